@@ -1,0 +1,102 @@
+// Package history holds the record of one trial. Verdicts and reports are pure functions of it.
+//
+// The record is a set of tables whose rows carry Moments, which put everything in one order.
+// Rows refer to each other by number, counted from 1; 0 means none.
+package history
+
+// History is everything that was observed in a trial, and what is needed to judge it.
+type History struct {
+	Setting    Setting     `json:"setting"`
+	Operations []Operation `json:"operations"`
+	Deliveries []Delivery  `json:"deliveries"`
+	Requests   []Request   `json:"requests"`
+	Effects    []Effect    `json:"effects"`
+	Claims     []Claim     `json:"claims"`
+	Webhooks   []Webhook   `json:"webhooks,omitempty"`
+	Marks      []Mark      `json:"marks"`
+}
+
+// Moment places an event. Seq is unique in a trial and gives the order; the zero Moment is "never".
+type Moment struct {
+	Seq int `json:"seq"`
+	// Ms is real time since the trial began.
+	Ms float64 `json:"ms"`
+	// Jumped is how many seconds the harness has moved the clocks so far.
+	Jumped float64 `json:"jumped,omitempty"`
+}
+
+// Happened reports whether the event took place.
+func (m Moment) Happened() bool { return m.Seq > 0 }
+
+// Before reports whether m took place, and did so before other. An event that never happened is last.
+func (m Moment) Before(other Moment) bool {
+	return m.Happened() && (!other.Happened() || m.Seq < other.Seq)
+}
+
+// Operation is one authorised business action.
+type Operation struct {
+	N      int    `json:"n"`
+	ID     string `json:"id"`
+	Tenant string `json:"tenant"`
+	Params Params `json:"params"`
+	// Changed is what a delivery with changed parameters carries instead of Params.
+	Changed Params `json:"changed,omitzero"`
+}
+
+// Params are the generated parameters of an operation.
+type Params struct {
+	Amount int    `json:"amount"`
+	Text   string `json:"text"`
+	Name   string `json:"name"`
+	Email  string `json:"email"`
+	Phone  string `json:"phone"`
+}
+
+// Delivery is one handing-over of an operation to a worker. Its reply is the Claim that names it.
+type Delivery struct {
+	N         int    `json:"n"`
+	Operation int    `json:"operation"`
+	Worker    string `json:"worker"`
+	Changed   bool   `json:"changed,omitempty"`
+	Began     Moment `json:"began"`
+	Ended     Moment `json:"ended,omitzero"`
+}
+
+// Effect is something that a destination committed.
+type Effect struct {
+	N    int    `json:"n"`
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+	// Aliases are other identifiers that the destination gave out for it, such as a payment's charge.
+	Aliases []string `json:"aliases,omitempty"`
+	// Parent is the ID of the object that it acts on: a refund's payment, an update's object.
+	Parent string `json:"parent,omitempty"`
+	// Update is set when it changed or deleted an object instead of creating one.
+	Update  bool   `json:"update,omitempty"`
+	Request int    `json:"request"`
+	At      Moment `json:"at"`
+}
+
+// Webhook is one sending of an event to a worker.
+type Webhook struct {
+	Event  string `json:"event"`
+	Type   string `json:"type"`
+	Effect int    `json:"effect"`
+	Worker string `json:"worker"`
+	Sent   Moment `json:"sent"`
+	Ended  Moment `json:"ended,omitzero"`
+	// Status is the worker's HTTP status, 0 if it gave none.
+	Status int `json:"status"`
+}
+
+// Request returns the request with that number.
+func (h *History) Request(n int) *Request { return &h.Requests[n-1] }
+
+// Delivery returns the delivery with that number.
+func (h *History) Delivery(n int) *Delivery { return &h.Deliveries[n-1] }
+
+// Operation returns the operation with that number.
+func (h *History) Operation(n int) *Operation { return &h.Operations[n-1] }
+
+// Effect returns the effect with that number.
+func (h *History) Effect(n int) *Effect { return &h.Effects[n-1] }

@@ -1,0 +1,47 @@
+package history
+
+// Mark is something that the harness did or noticed, apart from deliveries, requests and claims.
+type Mark struct {
+	Kind MarkKind `json:"kind"`
+	At   Moment   `json:"at"`
+	// Worker and Request are set where the mark concerns one.
+	Worker  string `json:"worker,omitempty"`
+	Request int    `json:"request,omitempty"`
+	// Text is a short phrase for people: "25h0m0s pass", "held after the commit".
+	Text string `json:"text"`
+}
+
+// MarkKind says what a Mark records.
+type MarkKind string
+
+// The kinds of mark.
+const (
+	Started    MarkKind = "started" // a long-lived worker is up
+	Killed     MarkKind = "killed"
+	Terminated MarkKind = "terminated"
+	Paused     MarkKind = "paused"
+	Resumed    MarkKind = "resumed"
+	Held       MarkKind = "held"
+	Released   MarkKind = "released"
+	Cut        MarkKind = "cut" // the sender was cut off while its request lives on
+	Advanced   MarkKind = "advanced"
+	Crowded    MarkKind = "crowded" // other people's objects were added to the destination
+	Recovered  MarkKind = "recovered"
+	StoreDown  MarkKind = "store-down"
+	StoreUp    MarkKind = "store-up"
+	Settling   MarkKind = "settling"
+	Idle       MarkKind = "idle"    // the idle action said that no work is left
+	Watched    MarkKind = "watched" // without an idle action, how long nothing happened
+	Blocked    MarkKind = "blocked" // a worker tried to reach another host
+	Noted      MarkKind = "noted"
+)
+
+// FirstMark returns when a kind of mark was first made, or the zero Moment.
+func (h *History) FirstMark(kind MarkKind) Moment {
+	for _, m := range h.Marks {
+		if m.Kind == kind {
+			return m.At
+		}
+	}
+	return Moment{}
+}

@@ -1,0 +1,81 @@
+package history
+
+// Request is one HTTP request that reached a destination. A write is an attempt.
+type Request struct {
+	N           int    `json:"n"`
+	Worker      string `json:"worker"`
+	Destination string `json:"destination"`
+	// Delivery is the delivery that the worker was busy with, if there was just one.
+	Delivery int `json:"delivery,omitempty"`
+	// Write is which of the clean run's writes this is an attempt at; 0 if none of them.
+	Write int `json:"write,omitempty"`
+	Call
+	// Reused is set when the connection had carried a request before.
+	Reused bool `json:"reused,omitempty"`
+
+	Arrived  Moment  `json:"arrived"`
+	Answered Moment  `json:"answered,omitzero"`
+	Outcome  Outcome `json:"outcome"`
+	// Response is what the destination answered, whether or not it got through.
+	Response Response `json:"response,omitzero"`
+	// Fault is what the harness did to the exchange, as a plan spells it.
+	Fault string `json:"fault,omitempty"`
+	// Lost is set when the sender did not get the whole response.
+	Lost bool `json:"lost,omitempty"`
+}
+
+// Call is a request as a destination understands it.
+type Call struct {
+	Class Class `json:"class"`
+	// Route names the route without the values in it: "POST /v1/payment_intents/{id}/confirm", "SendMessage".
+	Route string `json:"route"`
+	// Kind is the kind of effect that the route makes or reads.
+	Kind   string `json:"kind,omitempty"`
+	Method string `json:"method"`
+	// URL is the path and query.
+	URL    string            `json:"url"`
+	Header map[string]string `json:"header,omitempty"`
+	Body   string            `json:"body,omitempty"`
+	// Key is the idempotency key that the destination goes by.
+	Key string `json:"key,omitempty"`
+	// IgnoredKey is something that looks like an idempotency key, sent where the destination does not read one.
+	IgnoredKey string `json:"ignored_key,omitempty"`
+	// Params are a write's path, query and body parameters without the key, flattened to dotted names.
+	Params map[string]string `json:"params,omitempty"`
+}
+
+// Class sorts requests by what they can do.
+type Class string
+
+// The classes of request.
+const (
+	Write    Class = "write"
+	Lookup   Class = "lookup"
+	Unrouted Class = "unrouted"
+)
+
+// Response is a destination's answer.
+type Response struct {
+	Status int               `json:"status"`
+	Header map[string]string `json:"header,omitempty"`
+	Body   string            `json:"body,omitempty"`
+}
+
+// Outcome is what the destination did with a request.
+type Outcome string
+
+// The outcomes of a request.
+const (
+	Committed   Outcome = "committed"   // made an effect, whatever the response said
+	Unchanged   Outcome = "unchanged"   // succeeded with nothing to change
+	Replayed    Outcome = "replayed"    // the key was known; no new effect
+	Mismatched  Outcome = "mismatched"  // the key was known with other parameters; no new effect
+	Conflicted  Outcome = "conflicted"  // the key was in flight
+	Declined    Outcome = "declined"    // refused for good after the key was taken
+	Invalid     Outcome = "invalid"     // malformed, unauthorised or unrouted
+	Unavailable Outcome = "unavailable" // 503 before the key was read
+	Throttled   Outcome = "throttled"   // 429 before the key was read
+	Dropped     Outcome = "dropped"     // never taken
+	Read        Outcome = "read"        // a look-up that saw all there was
+	Stale       Outcome = "stale"       // a look-up from which lag hid an effect
+)

@@ -1,0 +1,62 @@
+package history
+
+// Setting is what the rules need to know beyond the events.
+type Setting struct {
+	Contracts []Contract `json:"contracts"`
+	// Writes are the writes of the clean run, in order.
+	Writes []CleanWrite `json:"writes"`
+	// Expect says how many effects of each kind one operation calls for.
+	Expect []Expectation `json:"expect"`
+	// Clock is the config's target.clock; empty when unset.
+	Clock       string `json:"clock,omitempty"`
+	MaxAttempts int    `json:"max_attempts"`
+	// APIKey is the dummy credential that the workers were given. It is not stored.
+	APIKey string `json:"-"`
+	// IdempotentTool names the MCP tool that deliveries call, if it declares idempotentHint.
+	IdempotentTool string `json:"idempotent_tool,omitempty"`
+}
+
+// Contract is the part of a destination's contract that bears on a verdict.
+type Contract struct {
+	Name string `json:"name"`
+	// Key says where the key goes, such as "the Idempotency-Key header"; empty if there are no keys.
+	Key string `json:"key,omitempty"`
+	// Retention is a key's life in seconds; 0 if keys never expire or there are none.
+	Retention float64 `json:"retention,omitempty"`
+	// Findable lists the kinds of effect that a look-up without lag can find without knowing their id.
+	Findable []string `json:"findable,omitempty"`
+}
+
+// CleanWrite is one write of the clean run.
+type CleanWrite struct {
+	Destination string `json:"destination"`
+	Route       string `json:"route"`
+	Kind        string `json:"kind"`
+	Update      bool   `json:"update,omitempty"`
+	// Params has the operation's own values replaced by their variables: "${DRILL_AMOUNT}".
+	Params map[string]string `json:"params,omitempty"`
+	// Reused is set when it came on a connection that had been used before.
+	Reused bool `json:"reused,omitempty"`
+	// AfterWebhook is set when it came only after the reply and a webhook.
+	AfterWebhook bool `json:"after_webhook,omitempty"`
+}
+
+// Expectation bounds the effects of one kind for one operation.
+type Expectation struct {
+	Kind string `json:"kind"`
+	Min  int    `json:"min"`
+	// Max is negative when there is no bound.
+	Max int `json:"max"`
+	// Undoes names the kind that an effect of this kind takes back.
+	Undoes string `json:"undoes,omitempty"`
+}
+
+// Contract returns the contract of the named destination.
+func (s Setting) Contract(name string) Contract {
+	for _, c := range s.Contracts {
+		if c.Name == name {
+			return c
+		}
+	}
+	return Contract{}
+}

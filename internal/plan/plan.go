@@ -1,0 +1,138 @@
+// Package plan holds a trial's steps as data, so that they can be saved, shrunk, replayed and written by hand.
+package plan
+
+import "github.com/retrydrill/retrydrill/internal/yamlfile"
+
+// Version is the format version of plans.
+const Version = 1
+
+// Plan is the steps of a trial up to settling, which always follows.
+type Plan struct {
+	Version int    `yaml:"version" json:"version"`
+	Story   string `yaml:"story,omitempty" json:"story,omitempty"`
+	Steps   []Step `yaml:"steps" json:"steps"`
+}
+
+// Step is one verb, the first field that is set, with its details.
+type Step struct {
+	// Fault breaks the next request that the step selects and no earlier step has taken.
+	Fault Fault `yaml:"fault,omitempty" json:"fault,omitempty"`
+	// Hold stops that request at a gate.
+	Hold Gate `yaml:"hold,omitempty" json:"hold,omitempty"`
+	// Await waits for a request to reach a hold; Release lets it go on; Drop discards it. Holds count from 1.
+	Await   int `yaml:"await,omitempty" json:"await,omitempty"`
+	Release int `yaml:"release,omitempty" json:"release,omitempty"`
+	Drop    int `yaml:"drop,omitempty" json:"drop,omitempty"`
+	// Add makes a further operation; the first exists from the start.
+	Add Likeness `yaml:"add,omitempty" json:"add,omitempty"`
+	// The verbs that follow name a worker. Retry delivers only what is neither confirmed nor accepted.
+	Deliver   string `yaml:"deliver,omitempty" json:"deliver,omitempty"`
+	Retry     string `yaml:"retry,omitempty" json:"retry,omitempty"`
+	Kill      string `yaml:"kill,omitempty" json:"kill,omitempty"`
+	Terminate string `yaml:"terminate,omitempty" json:"terminate,omitempty"`
+	Pause     string `yaml:"pause,omitempty" json:"pause,omitempty"`
+	Resume    string `yaml:"resume,omitempty" json:"resume,omitempty"`
+	// Advance moves the clocks.
+	Advance yamlfile.Duration `yaml:"advance,omitempty" json:"advance,omitempty"`
+	// Webhooks changes how the destination's events are sent, or sends them.
+	Webhooks Sending `yaml:"webhooks,omitempty" json:"webhooks,omitempty"`
+	// Do is any other action.
+	Do Action `yaml:"do,omitempty" json:"do,omitempty"`
+
+	// Write selects attempts at that write of the clean run, and Route requests to that route. The default is any write.
+	Write int    `yaml:"write,omitempty" json:"write,omitempty"`
+	Route string `yaml:"route,omitempty" json:"route,omitempty"`
+	// Lookups selects look-ups instead of writes.
+	Lookups bool `yaml:"lookups,omitempty" json:"lookups,omitempty"`
+	// Throughout repeats a fault until the delivery ends.
+	Throughout bool `yaml:"throughout,omitempty" json:"throughout,omitempty"`
+	// Optional says that the trial stands even if no such request comes.
+	Optional bool `yaml:"optional,omitempty" json:"optional,omitempty"`
+	// Then is what to do once a request reaches the hold, which is released afterwards.
+	Then []Step `yaml:"then,omitempty" json:"then,omitempty"`
+	// Operation is the number of the operation concerned; the default is 1.
+	Operation int `yaml:"operation,omitempty" json:"operation,omitempty"`
+	// Changed delivers the operation with another amount and text.
+	Changed bool `yaml:"changed,omitempty" json:"changed,omitempty"`
+
+	// Line is where the step stands in its file.
+	Line int `yaml:"-" json:"-"`
+}
+
+// Under Then, these stand for the worker whose request is held, and for one that is not in use.
+const (
+	Sender = "sender"
+	Other  = "other"
+)
+
+// Fault is a way to break an exchange.
+type Fault string
+
+// The faults.
+const (
+	Reset       Fault = "reset"        // the request is served; the connection is reset instead of the response
+	Close       Fault = "close"        // likewise, closed
+	CutBody     Fault = "cut-body"     // likewise, closed after half of the body
+	Hang        Fault = "hang"         // likewise, silent until the client gives up
+	LoseRequest Fault = "lose-request" // cut before the destination takes it
+	Late        Fault = "late"         // cut, and taken only when the trial settles
+	LateWithKey Fault = "late-with-key"
+	Error       Fault = "error"       // committed, and answered with the provider's 500
+	BadGateway  Fault = "bad-gateway" // served, and answered with a gateway's HTML 502
+	Decline     Fault = "decline"
+	Unavailable Fault = "unavailable"
+	Throttle    Fault = "throttle"
+)
+
+// Faults lists every Fault.
+func Faults() []Fault {
+	return []Fault{Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle}
+}
+
+// Gate is a point in a write at which it can be held.
+type Gate string
+
+// The gates, in the order in which a write passes them.
+const (
+	BeforeKey   Gate = "before-key"
+	AfterKey    Gate = "after-key"
+	AfterCommit Gate = "after-commit"
+)
+
+// Likeness says how a further operation resembles an earlier one.
+type Likeness string
+
+// The likenesses.
+const (
+	Unrelated  Likeness = "unrelated"   // nothing in common but the tenant
+	SameParams Likeness = "same-params" // another id
+	SameID     Likeness = "same-id"     // another tenant, other parameters
+	SameBoth   Likeness = "same-both"   // another tenant
+)
+
+// Sending is a way to send webhooks. Without one, each event is sent once after the delivery has replied.
+type Sending string
+
+// The ways to send webhooks. All but Withhold send the events so far, at once.
+const (
+	Withhold  Sending = "withhold"  // send none until a later step or settling does
+	Due       Sending = "due"       // those not yet acknowledged
+	Reversed  Sending = "reversed"  // likewise, newest first
+	Again     Sending = "again"     // all, acknowledged or not
+	Rewrapped Sending = "rewrapped" // all, each in a new envelope
+)
+
+// Action is a step that needs no further word.
+type Action string
+
+// The actions.
+const (
+	Status         Action = "status"
+	Review         Action = "review" // status, judged as an operator's view
+	Recover        Action = "recover"
+	Lag            Action = "lag"   // look-ups that may lag do so until settling's last recover
+	Crowd          Action = "crowd" // other people's objects push the effects off a list's first page
+	NewConnections Action = "new-connections"
+	CutStore       Action = "cut-store"
+	RestoreStore   Action = "restore-store"
+)

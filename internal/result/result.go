@@ -1,0 +1,190 @@
+// Package result holds a run's results in the shape of report.json. Fields may be added, never changed.
+package result
+
+import (
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
+
+// Version is the format version of report.json.
+const Version = 1
+
+// Report is the outcome of one run, or of several merged shards.
+type Report struct {
+	Version int     `json:"version"`
+	Verdict Verdict `json:"verdict"`
+	// Error says why the run could not start or finish. The trials that did finish are still listed.
+	Error string `json:"error,omitempty"`
+	Run   Run    `json:"run"`
+	// Exploration is set by the explore command.
+	Exploration *Exploration `json:"exploration,omitempty"`
+	Trials      []Trial      `json:"trials"`
+}
+
+// Run says what was run.
+type Run struct {
+	Tool   string `json:"tool"` // retrydrill's version
+	Config string `json:"config"`
+	// Digest identifies the content of the config, its contracts and its plans.
+	Digest       string    `json:"digest"`
+	Destinations []string  `json:"destinations"`
+	Scenarios    []string  `json:"scenarios,omitempty"` // the selection; empty for all
+	Seed         int64     `json:"seed"`
+	Repeat       int       `json:"repeat"`
+	Strict       bool      `json:"strict,omitempty"`
+	Shard        Shard     `json:"shard,omitzero"`
+	Started      time.Time `json:"started"`
+	Ms           float64   `json:"ms"`
+}
+
+// Shard says which part of a run this is. Every shard runs the clean trial; only the first lists it.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Trials is how many trials all shards have together.
+	Trials int `json:"trials"`
+}
+
+// Exploration says which fault schedules were tried.
+type Exploration struct {
+	Covered    []string `json:"covered"`
+	NotCovered []string `json:"not_covered"`
+}
+
+// Verdict is the judgement of a trial or a run.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass         Verdict = "pass"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+	Skipped      Verdict = "skipped"
+)
+
+// Conclude sets the run's verdict from its trials.
+func (r *Report) Conclude() {
+	r.Verdict = Pass
+	if r.Error != "" {
+		r.Verdict = Inconclusive
+	}
+	for _, t := range r.Trials {
+		if t.Verdict == Fail {
+			r.Verdict = Fail
+			return
+		}
+		if t.Verdict == Inconclusive {
+			r.Verdict = Inconclusive
+		}
+	}
+}
+
+// ExitCode is the command's exit code for a concluded report.
+func (r *Report) ExitCode() int {
+	switch {
+	case r.Error != "":
+		return 2
+	case r.Verdict == Fail:
+		return 1
+	case r.Verdict == Inconclusive:
+		return 3
+	}
+	return 0
+}
+
+// Trial is one judged run of a scenario. Users' specs have the scenario "spec", and plans "plan".
+type Trial struct {
+	Scenario string `json:"scenario"`
+	Variant  string `json:"variant"`
+	// Repeat counts from 1 under --repeat.
+	Repeat int `json:"repeat,omitempty"`
+	// Position is the trial's place in the whole run, from 0, across shards.
+	Position int     `json:"position"`
+	Story    string  `json:"story,omitempty"`
+	Verdict  Verdict `json:"verdict"`
+	// Reason says why a trial is skipped or inconclusive, or which assertion of a user's spec failed.
+	Reason string `json:"reason,omitempty"`
+	// Waived is the config's reason for not counting an inconclusive trial.
+	Waived string `json:"waived,omitempty"`
+	// Effects counts all that the destinations committed.
+	Effects    int         `json:"effects"`
+	Findings   []Finding   `json:"findings"`
+	Operations []Operation `json:"operations,omitempty"`
+	Rerun      string      `json:"rerun,omitempty"`
+	Ms         float64     `json:"ms"`
+
+	// Trimmed is set when the plan, history, logs and claims of a passing trial were left out of a long run.
+	Trimmed bool             `json:"trimmed,omitempty"`
+	Plan    *plan.Plan       `json:"plan,omitempty"`
+	History *history.History `json:"history,omitempty"`
+	Logs    []Log            `json:"logs,omitempty"`
+}
+
+// Name is the trial's name on the command line.
+func (t Trial) Name() string {
+	if t.Variant == "" {
+		return t.Scenario
+	}
+	return t.Scenario + "/" + t.Variant
+}
+
+// Operation is how one operation ended.
+type Operation struct {
+	// N is its number in the history.
+	N      int    `json:"n"`
+	ID     string `json:"id"`
+	Tenant string `json:"tenant"`
+	// Effects are the numbers of its effects in the history, and Extra those that it did not call for.
+	Effects []int `json:"effects"`
+	Extra   []int `json:"extra,omitempty"`
+	// Saw is the last reply to a delivery: what the user saw.
+	Saw history.Claim `json:"saw,omitzero"`
+	// Stored is the last status: the state left in the system. It is absent without a status action.
+	Stored history.Claim `json:"stored,omitzero"`
+	// Unknown is set when the target could not tell the outcome even after settling.
+	Unknown bool `json:"unknown"`
+	// ReconcileMs is the real time from the first unanswered attempt to the claim that resolved it.
+	ReconcileMs float64 `json:"reconcile_ms,omitempty"`
+}
+
+// Log is the end of what one worker printed.
+type Log struct {
+	Worker string `json:"worker"`
+	Text   string `json:"text"`
+}
+
+// Severity tells harm from risk.
+type Severity string
+
+// The severities.
+const (
+	Violation Severity = "violation"
+	Warning   Severity = "warning"
+)
+
+// Finding is one broken rule.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Message is the headline: "1 operation, 2 payments".
+	Message string `json:"message"`
+	// Observed tells what the history shows, and nothing else.
+	Observed string `json:"observed,omitempty"`
+	// Cause is a short id of the likely cause, such as "key-changed"; failures are grouped by it.
+	Cause string `json:"cause,omitempty"`
+	// Inferred tells the likely cause.
+	Inferred string `json:"inferred,omitempty"`
+	Mend     string `json:"mend,omitempty"`
+	// Operation and Requests are numbers in the history.
+	Operation int   `json:"operation,omitempty"`
+	Requests  []int `json:"requests,omitempty"`
+	// Waived is the config's reason for not counting the finding.
+	Waived string `json:"waived,omitempty"`
+}
+
+// Counts reports whether the finding fails its trial.
+func (f Finding) Counts(strict bool) bool {
+	return f.Waived == "" && (strict || f.Severity == Violation)
+}

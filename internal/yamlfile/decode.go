@@ -1,0 +1,140 @@
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
+)
+
+// Decode fills a value from a node. A key that its structs lack is an error that names the nearest valid one.
+// The keys of structs may be written in any letter case; Decode lowers them in the node.
+// A type with its own UnmarshalYAML should call Decode for its parts.
+func Decode[T any](node *yaml.Node, into *T) error {
+	if err := fit(node, reflect.TypeFor[T](), "this"); err != nil {
+		return err
+	}
+	return plain(node.Decode(into))
+}
+
+// Word returns the choice that a node spells, in any letter case. What names the thing chosen: "clock".
+func Word[S ~string](node *yaml.Node, what string, choices ...S) (S, error) {
+	word, err := Choose(node.Value, what, choices...)
+	if err != nil {
+		return "", Errorf(node, "%w", err)
+	}
+	return word, nil
+}
+
+// Choose is Word for text that has no line.
+func Choose[S ~string](text, what string, choices ...S) (S, error) {
+	var names []string
+	for _, choice := range choices {
+		if strings.EqualFold(strings.TrimSpace(text), string(choice)) {
+			return choice, nil
+		}
+		names = append(names, string(choice))
+	}
+	if len(names) == 0 {
+		return "", fmt.Errorf("unknown %s %q; there are none", what, text)
+	}
+	distance := func(name string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(text[:min(len(text), 100)]), strings.ToLower(name))
+	}
+	nearest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	return "", fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, text, nearest, strings.Join(names, ", "))
+}
+
+// fit checks that a node has the shape and the keys of a type.
+func fit(node *yaml.Node, t reflect.Type, name string) error {
+	node = Resolve(node)
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	ownsDecoding := reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]())
+	if ownsDecoding || t == reflect.TypeFor[yaml.Node]() || t.Kind() == reflect.Interface || node.ShortTag() == "!!null" {
+		return nil
+	}
+	switch t.Kind() {
+	case reflect.Struct, reflect.Map:
+		if node.Kind != yaml.MappingNode {
+			return Errorf(node, "%s must be a map of keys to values", name)
+		}
+		return fitEntries(node, t)
+	case reflect.Slice:
+		if node.Kind != yaml.SequenceNode {
+			return Errorf(node, "%s must be a list", name)
+		}
+		for _, item := range node.Content {
+			if err := fit(item, t.Elem(), "each item of "+name); err != nil {
+				return err
+			}
+		}
+	case reflect.Int, reflect.Int64:
+		if node.ShortTag() != "!!int" {
+			return Errorf(node, "%s must be a whole number, not %q", name, node.Value)
+		}
+	case reflect.Bool:
+		if node.Decode(new(bool)) != nil {
+			return Errorf(node, "%s must be true or false, not %q", name, node.Value)
+		}
+	default:
+		if node.Kind != yaml.ScalarNode {
+			return Errorf(node, "%s must be a single value; put it in quotes if it holds { [ or a colon", name)
+		}
+	}
+	return nil
+}
+
+func fitEntries(node *yaml.Node, t reflect.Type) error {
+	for i := 0; i < len(node.Content); i += 2 {
+		key, value := node.Content[i], node.Content[i+1]
+		var valueType reflect.Type
+		switch {
+		case key.ShortTag() == "!!merge" && value.Kind == yaml.SequenceNode:
+			valueType = reflect.SliceOf(t)
+		case key.ShortTag() == "!!merge":
+			valueType = t
+		case t.Kind() == reflect.Map:
+			valueType = t.Elem()
+		default:
+			fields := keysOf(t)
+			known, err := Word(key, "key", slices.Sorted(maps.Keys(fields))...)
+			if err != nil {
+				return err
+			}
+			key.Value, valueType = known, fields[known]
+		}
+		if err := fit(value, valueType, key.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keysOf maps a struct's YAML keys to their types. Only tagged fields are keys.
+func keysOf(t reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	for field := range t.Fields() {
+		switch name, options, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case options == "inline":
+			maps.Copy(keys, keysOf(field.Type))
+		case name != "" && name != "-":
+			keys[name] = field.Type
+		}
+	}
+	return keys
+}
+
+// plain drops the library's heading from a list of errors, each of which starts with its line.
+func plain(err error) error {
+	if list, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return errors.New(strings.Join(list.Errors, "; "))
+	}
+	return err
+}

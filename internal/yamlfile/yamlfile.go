@@ -1,0 +1,118 @@
+// Package yamlfile reads the YAML that users write, and names the line of whatever is wrong with it.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const maxSize = 1 << 20
+
+// Read parses a file of one YAML document and returns its top node. Errors do not name the file.
+func Read(path string) (*yaml.Node, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, maxSize+1))
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	if len(text) > maxSize {
+		return nil, errors.New("the file is larger than the limit of 1 MiB")
+	}
+	return Parse(text)
+}
+
+// Parse is Read for text in memory.
+func Parse(text []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var document, next yaml.Node
+	switch err := decoder.Decode(&document); {
+	case errors.Is(err, io.EOF):
+		return nil, errors.New("the file is empty")
+	case err != nil:
+		return nil, err
+	}
+	switch err := decoder.Decode(&next); {
+	case err == nil && next.Content[0].ShortTag() != "!!null":
+		return nil, Errorf(&next, "a second YAML document starts here; a file holds one")
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	}
+	// The library finds repeated keys and runaway aliases only while it decodes values.
+	var whole any
+	if err := document.Decode(&whole); err != nil {
+		return nil, plain(err)
+	}
+	return document.Content[0], nil
+}
+
+// Errorf returns an error that starts with the node's line.
+func Errorf(at *yaml.Node, format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", at.Line, fmt.Errorf(format, args...))
+}
+
+// At returns the value under a path of keys or, where the path ends early, the last node on it.
+// It serves to give a line to errors that are found after decoding.
+func At(node *yaml.Node, keys ...string) *yaml.Node {
+	node = Resolve(node)
+	if len(keys) == 0 || node.Kind != yaml.MappingNode {
+		return node
+	}
+	for i := 0; i < len(node.Content); i += 2 {
+		if node.Content[i].Value == keys[0] {
+			return At(node.Content[i+1], keys[1:]...)
+		}
+	}
+	return node
+}
+
+// Resolve follows an alias.
+func Resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// Duration is a length of time as Go spells it: 90s, 1h30m.
+type Duration time.Duration
+
+// UnmarshalYAML refuses a bare number, whose unit would be a guess.
+func (d *Duration) UnmarshalYAML(node *yaml.Node) error {
+	if err := d.UnmarshalText([]byte(node.Value)); err != nil || *d <= 0 {
+		return Errorf(node, "%q is not a length of time; write it like 500ms, 90s, 5m or 48h", node.Value)
+	}
+	return nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(strings.ToLower(string(text)))
+	*d = Duration(parsed)
+	return err
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// String leaves out trailing zero units: 25h, not 25h0m0s.
+func (d Duration) String() string {
+	text := time.Duration(d).String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if strings.HasSuffix(text, "h0m") {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return text
+}
