@@ -1,0 +1,94 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// A notice is something that limits what the verdict is worth, with the trials that it concerns.
+type notice struct {
+	Kind    string
+	Text    string
+	Entries []*entry
+}
+
+// The kinds of notice, in the order in which they are shown.
+var noticeKinds = []string{"inconclusive", "blocked host", "unrouted request", "waived", "skipped", "watched"}
+
+// Notices lists the trials without a verdict, the waivers, and what the harness could not serve or see.
+func (o *overview) Notices() []*notice {
+	var notices []*notice
+	known := map[[2]string]*notice{}
+	note := func(kind, text string, e *entry) {
+		n := known[[2]string{kind, text}]
+		if n == nil {
+			n = &notice{Kind: kind, Text: text}
+			known[[2]string{kind, text}], notices = n, append(notices, n)
+		}
+		if len(n.Entries) == 0 || n.Entries[len(n.Entries)-1] != e {
+			n.Entries = append(n.Entries, e)
+		}
+	}
+	for _, c := range o.Waivers {
+		notices = append(notices, &notice{"waived", c.Rule + " (" + c.Message + "). Reason: " + c.Waived, c.Entries})
+	}
+	for _, e := range o.Entries {
+		switch {
+		case e.Waived != "":
+			note("waived", "inconclusive ("+e.Reason+"). Reason: "+e.Waived, e)
+		case e.Verdict == result.Inconclusive || e.Verdict == result.Skipped:
+			note(string(e.Verdict), e.Reason, e)
+		}
+		if e.History == nil {
+			continue
+		}
+		for _, r := range e.History.Requests {
+			if r.Class == history.Unrouted {
+				path, _, _ := strings.Cut(r.URL, "?")
+				note("unrouted request", r.Destination+" has no route for "+cmp.Or(r.Route, r.Method+" "+path), e)
+			}
+		}
+		for _, m := range e.History.Marks {
+			switch m.Kind {
+			case history.Blocked:
+				note("blocked host", m.Text, e)
+			case history.Watched:
+				note("watched", m.Text, e)
+			}
+		}
+	}
+	slices.SortStableFunc(notices, func(a, b *notice) int {
+		return slices.Index(noticeKinds, a.Kind) - slices.Index(noticeKinds, b.Kind)
+	})
+	return fold(notices)
+}
+
+// fold bounds the notices of each kind, whose texts can differ in every trial, by joining the last ones.
+func fold(notices []*notice) []*notice {
+	const limit = 20
+	var folded []*notice
+	seen := map[string]int{}
+	var listed map[*entry]bool
+	for _, n := range notices {
+		seen[n.Kind]++
+		if seen[n.Kind] <= limit {
+			folded = append(folded, n)
+			continue
+		}
+		if seen[n.Kind] == limit+1 {
+			folded, listed = append(folded, &notice{Kind: n.Kind}), map[*entry]bool{}
+		}
+		rest := folded[len(folded)-1]
+		rest.Text = number(seen[n.Kind]-limit) + " more; each trial has its own"
+		for _, e := range n.Entries {
+			if !listed[e] {
+				listed[e], rest.Entries = true, append(rest.Entries, e)
+			}
+		}
+	}
+	return folded
+}

@@ -1,0 +1,156 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// verdicts lists the verdicts, worst first.
+var verdicts = []result.Verdict{result.Fail, result.Inconclusive, result.Pass, result.Skipped}
+
+// An overview is what the formats say of a run as a whole.
+type overview struct {
+	*result.Report
+	Entries   []*entry
+	Tally     tally
+	Scenarios []*scenario
+	Totals    totals
+	// Failures, Warnings and Waivers divide the findings among them.
+	Failures, Warnings, Waivers []*cause
+}
+
+// An entry is a trial under a label that no other trial of the report has.
+type entry struct {
+	*result.Trial
+	Label string
+	// Causes has the keys of the causes that list the trial.
+	Causes []string
+}
+
+// A scenario is one row of the grid, and a variant one cell.
+type scenario struct {
+	Name     string
+	Entries  []*entry
+	Variants []*variant
+}
+
+type variant struct {
+	Name    string
+	Tally   tally
+	Entries []*entry
+	Waived  bool
+}
+
+type tally map[result.Verdict]int
+
+type totals struct {
+	Operations, Effects, Extra, Unknown int
+	// Reconciled has the times to reconcile in milliseconds, shortest first.
+	Reconciled []float64
+}
+
+func survey(r *result.Report) *overview {
+	o := &overview{Report: r, Tally: tally{}}
+	taken := map[string]int{}
+	for i := range r.Trials {
+		t := &r.Trials[i]
+		label := visible(t.Name())
+		if t.Repeat > 1 || t.Repeat == 1 && r.Run.Repeat > 1 {
+			label += fmt.Sprintf(" #%d", t.Repeat)
+		}
+		for taken[label]++; taken[label] > 1; taken[label]++ {
+			label += fmt.Sprintf(" (%d)", taken[label])
+		}
+		o.Entries = append(o.Entries, &entry{Trial: t, Label: label})
+		o.Tally[t.Verdict]++
+		o.Totals.add(t)
+	}
+	slices.Sort(o.Totals.Reconciled)
+	o.Scenarios = grid(o.Entries)
+	o.Failures, o.Warnings, o.Waivers = groupByCause(o.Entries, r.Run.Strict)
+	return o
+}
+
+func grid(entries []*entry) []*scenario {
+	var rows []*scenario
+	scenarios, variants := map[string]*scenario{}, map[[2]string]*variant{}
+	for _, e := range entries {
+		s := scenarios[e.Scenario]
+		if s == nil {
+			s = &scenario{Name: e.Scenario}
+			scenarios[e.Scenario], rows = s, append(rows, s)
+		}
+		name := [2]string{e.Scenario, e.Variant}
+		v := variants[name]
+		if v == nil {
+			v = &variant{Name: e.Variant, Tally: tally{}}
+			variants[name], s.Variants = v, append(s.Variants, v)
+		}
+		s.Entries, v.Entries = append(s.Entries, e), append(v.Entries, e)
+		v.Tally[e.Verdict]++
+		v.Waived = v.Waived || e.hasWaiver()
+	}
+	return rows
+}
+
+func (e *entry) hasWaiver() bool {
+	return e.Waived != "" || slices.ContainsFunc(e.Findings, func(f result.Finding) bool { return f.Waived != "" })
+}
+
+// Worst returns the variant's first trial with its worst verdict.
+func (v *variant) Worst() *entry {
+	return slices.MinFunc(v.Entries, func(a, b *entry) int {
+		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
+	})
+}
+
+func (t tally) String() string {
+	var parts []string
+	for i, word := range []string{"failed", "inconclusive", "passed", "skipped"} {
+		if n := t[verdicts[i]]; n > 0 {
+			parts = append(parts, number(n)+" "+word)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s *totals) add(t *result.Trial) {
+	s.Effects += t.Effects
+	s.Operations += len(t.Operations)
+	for _, op := range t.Operations {
+		s.Extra += len(op.Extra)
+		if op.Unknown {
+			s.Unknown++
+		}
+		if op.ReconcileMs > 0 {
+			s.Reconciled = append(s.Reconciled, op.ReconcileMs)
+		}
+	}
+}
+
+// Median and Longest need at least one reconciled operation.
+func (s totals) Median() float64 {
+	n := len(s.Reconciled)
+	return (s.Reconciled[(n-1)/2] + s.Reconciled[n/2]) / 2
+}
+
+func (s totals) Longest() float64 { return slices.Max(s.Reconciled) }
+
+// Headline says in one sentence how the run ended.
+func (o *overview) Headline() string {
+	ran := len(o.Trials) - o.Tally[result.Skipped]
+	switch {
+	case o.Tally[result.Fail] > 0:
+		return fmt.Sprintf("%s of %s failed", number(o.Tally[result.Fail]), counted(ran, "trial"))
+	case o.Error != "":
+		return "The run did not finish"
+	case o.Tally[result.Inconclusive] > 0:
+		return fmt.Sprintf("%s of %s could not be judged", number(o.Tally[result.Inconclusive]), counted(ran, "trial"))
+	case ran == 0:
+		return "No trial ran"
+	}
+	return counted(ran, "trial") + " passed"
+}

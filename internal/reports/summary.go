@@ -1,0 +1,144 @@
+package reports
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// GitHub drops a step's summary beyond 1 MiB. This leaves room for what else the step appends.
+const summaryLimit = 512 << 10
+
+var signs = map[result.Verdict]string{result.Fail: "❌", result.Inconclusive: "⚠️", result.Pass: "✅", result.Skipped: "➖"}
+
+// A summary takes whole pieces of Markdown until one does not fit, so that the cut never falls inside a block.
+type summary struct {
+	text bytes.Buffer
+	cut  bool
+}
+
+func (s *summary) add(piece string) {
+	s.cut = s.cut || s.text.Len()+len(piece) > summaryLimit
+	if !s.cut {
+		s.text.WriteString(piece)
+	}
+}
+
+func writeSummary(w *bufio.Writer, o *overview) error {
+	var s summary
+	s.add(fmt.Sprintf("## %s retrydrill: %s\n\n**%s.** ", signs[o.Verdict], prose(strings.ToUpper(string(o.Verdict))), o.Headline()))
+	s.add("Config " + code(o.Run.Config) + ", against " + prose(strings.Join(o.Run.Destinations, ", ")))
+	if part := o.Run.Shard; part.Count > 0 {
+		s.add(fmt.Sprintf(", shard %d/%d", part.Index, part.Count))
+	}
+	s.add(".\n\n")
+	if o.Error != "" {
+		s.add("The run did not finish:\n\n" + fenced(o.Error) + "\n")
+	}
+	if len(o.Trials) > 0 {
+		s.totals(o)
+		s.failures(o.Failures)
+		s.notices(o)
+		s.scenarios(o.Scenarios)
+	}
+	s.exploration(o.Exploration)
+	if s.cut {
+		s.text.WriteString("\nThe summary is cut here to fit its size limit.\n")
+	}
+	s.text.WriteString("\nOpen `index.html` for each trial's sequence diagram, requests and logs.\n")
+	_, err := s.text.WriteTo(w)
+	return err
+}
+
+func (s *summary) totals(o *overview) {
+	t, reconcile := o.Totals, "not observed"
+	if len(t.Reconciled) > 0 {
+		reconcile = "median " + duration(t.Median()) + ", longest " + duration(t.Longest())
+	}
+	s.add("| Trials | Effects | Extra effects | Left unknown | Time to reconcile |\n|---|--:|--:|--:|---|\n")
+	s.add(fmt.Sprintf("| %s | %s | %s | %s | %s |\n\n", o.Tally, number(t.Effects), number(t.Extra), number(t.Unknown), reconcile))
+}
+
+func (s *summary) failures(causes []*cause) {
+	for _, c := range causes[:min(len(causes), shownCauses)] {
+		piece := fmt.Sprintf("### %s %s (%s)\n\n", signs[result.Fail], prose(c.Message), code(c.Rule))
+		for _, part := range [][2]string{{"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Mend", c.Mend}} {
+			if part[1] != "" {
+				piece += "- **" + part[0] + ":** " + prose(part[1]) + "\n"
+			}
+		}
+		piece += "- **Seen in:** " + names(c.Entries) + "\n\n"
+		if c.Example.Rerun != "" {
+			piece += fenced(c.Example.Rerun) + "\n"
+		}
+		s.add(piece)
+	}
+	if rest := len(causes) - shownCauses; rest > 0 {
+		s.add("And " + counted(rest, "more cause") + ".\n\n")
+	}
+}
+
+func (s *summary) notices(o *overview) {
+	var lines []string
+	for _, c := range o.Warnings {
+		lines = append(lines, "- **Warning:** "+prose(c.Message)+" ("+code(c.Rule)+") — "+names(c.Entries)+"\n")
+	}
+	for _, n := range o.Notices() {
+		lines = append(lines, "- **"+capitalised(n.Kind)+":** "+prose(n.Text)+" — "+names(n.Entries)+"\n")
+	}
+	s.section("Also worth knowing", lines)
+}
+
+func (s *summary) scenarios(scenarios []*scenario) {
+	lines := []string{"| Scenario | Trials |\n|---|---|\n"}
+	for _, row := range scenarios {
+		counts := tally{}
+		for _, e := range row.Entries {
+			counts[e.Verdict]++
+		}
+		worst := (&variant{Entries: row.Entries}).Worst()
+		lines = append(lines, fmt.Sprintf("| %s %s | %s |\n", signs[worst.Verdict], code(row.Name), counts))
+	}
+	s.section("Scenarios", lines)
+}
+
+func (s *summary) exploration(e *result.Exploration) {
+	if e == nil {
+		return
+	}
+	var lines []string
+	for _, text := range e.Covered {
+		lines = append(lines, "- **Covered:** "+prose(text)+"\n")
+	}
+	for _, text := range e.NotCovered {
+		lines = append(lines, "- **Not covered:** "+prose(text)+"\n")
+	}
+	s.section("Exploration", lines)
+}
+
+func (s *summary) section(title string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	s.add("### " + title + "\n\n")
+	for _, line := range lines {
+		s.add(line)
+	}
+	s.add("\n")
+}
+
+func names(entries []*entry) string {
+	const named = 6
+	var labels []string
+	for _, e := range entries[:min(len(entries), named)] {
+		labels = append(labels, code(e.Label))
+	}
+	text := strings.Join(labels, ", ")
+	if len(entries) > named {
+		text += " and " + number(len(entries)-named) + " more"
+	}
+	return text
+}
