@@ -1,0 +1,115 @@
+package fake
+
+import (
+	"encoding/json"
+	"hash/fnv"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Crowd puts other people's objects before and after each object committed so far, enough to push it off
+// the first page of any list, in either order. They make no effects and no webhooks. They have the real
+// object's fields, so that a client can parse them, and none of the values that identify it.
+func (d *Destination) Crowd() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	each := max(d.contract.largestPage(), 10) + 1
+	var all []*object
+	for _, o := range d.store.objects {
+		if o.background || o.crowded {
+			all = append(all, o)
+			continue
+		}
+		o.crowded = true
+		for i := range 2 * each {
+			if i == each {
+				all = append(all, o)
+			}
+			all = append(all, stranger(i+1).lookalike(o))
+		}
+	}
+	d.store.objects = all
+}
+
+// stranger is one of the other people. Each replaces a given value in the same way wherever it occurs,
+// so their objects refer to each other as the real ones do.
+type stranger int
+
+// sharedFields identify nobody, and clients filter by them or parse them strictly.
+var sharedFields = []string{
+	"object", "type", "status", "currency", "api_version", "capture_method", "confirmation_method", "priority",
+	"created", "created_at", "updated_at", "launchTime", "instanceState", "instanceType", "placement",
+}
+
+func (s stranger) lookalike(o *object) *object {
+	f := s.fields(o.fields)
+	id := s.text(o.id)
+	if o.fields.text("id") == o.id {
+		id = f.text("id")
+	}
+	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, background: true}
+}
+
+func (s stranger) fields(real fields) fields {
+	f := fields{}
+	for name, value := range real {
+		inner, isObject := asFields(value)
+		switch {
+		case isObject && name != "metadata" && (name == "object" || !slices.Contains(sharedFields, name)):
+			f[name] = s.fields(inner)
+		case slices.Contains(sharedFields, name):
+			f[name] = mapLeaves(value, func(leaf any) any { return leaf })
+		default:
+			f[name] = mapLeaves(value, s.leaf)
+		}
+	}
+	return f
+}
+
+func (s stranger) leaf(value any) any {
+	switch value := value.(type) {
+	case string:
+		return s.text(value)
+	case int64, json.Number:
+		// The step is above every amount that the harness generates. Zero, as in amount_refunded, says nothing.
+		n, err := strconv.ParseFloat(textOf(value), 64)
+		if err == nil && n != 0 {
+			return json.Number(strconv.FormatFloat(n+float64(s)*10_007, 'f', -1, 64))
+		}
+	}
+	return value
+}
+
+var (
+	idPrefix  = regexp.MustCompile(`^(pi|ch|re|cus|evt|acct|req|pm)_|^[ir]-`)
+	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?$`)
+)
+
+// text keeps the shape of a value, so that an id, a UUID or an e-mail address still looks like one.
+func (s stranger) text(real string) string {
+	if real == "" || timestamp.MatchString(real) {
+		return real
+	}
+	sum := fnv.New64a()
+	sum.Write([]byte(real))
+	random := rand.New(rand.NewPCG(sum.Sum64(), uint64(s)))
+	prefix := idPrefix.FindString(real)
+	other := prefix + strings.Map(func(c rune) rune {
+		switch {
+		case unicode.IsDigit(c):
+			return '1' + random.Int32N(9)
+		case unicode.IsLetter(c):
+			return 'a' + random.Int32N(6)
+		}
+		return c
+	}, real[len(prefix):])
+	// A short value has too few lookalikes: one could be the value itself, or another operation's.
+	if len(real) < 8 || other == real {
+		other += strconv.Itoa(100_000 + int(s))
+	}
+	return other
+}

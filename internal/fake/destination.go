@@ -1,0 +1,104 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Options tie a destination to its trial.
+type Options struct {
+	// Now gives the timestamps in objects and the Date header.
+	Now func() time.Time
+	// Elapsed is the only clock by which keys expire and lag runs out.
+	Elapsed func() time.Duration
+	// Seed decides the ids.
+	Seed uint64
+	// WebhookSecret is "whsec_" and standard base64. Each provider's scheme uses it in its own way.
+	WebhookSecret string
+}
+
+// Destination is one fake with its own keys and objects. It starts no goroutine and is safe for concurrent use.
+type Destination struct {
+	contract *Contract
+	received atomic.Int64
+
+	mu    sync.Mutex
+	keys  map[scopedKey]*keyRecord
+	store store
+}
+
+// New returns a destination that holds nothing but the contract's existing objects.
+func New(c *Contract, o Options) *Destination {
+	d := &Destination{contract: c, keys: map[scopedKey]*keyRecord{}, store: store{Options: o, salt: c.name}}
+	for _, existing := range c.existing {
+		// Loading the contract has tried them all.
+		_ = c.place(&d.store, existing)
+	}
+	return d
+}
+
+// Receive reads, routes and parses a request. It changes no key and no object.
+func (d *Destination) Receive(from *http.Request) *Exchange {
+	c := d.contract
+	r, unreadable := readRequest(from, d.store.digest("request", int(d.received.Add(1)))[:32])
+	undecodable := c.dialect.decode(r)
+	x := &Exchange{destination: d, request: r, route: c.match(r), malformed: cmp.Or(unreadable, undecodable)}
+	x.call = history.Call{
+		Class: history.Unrouted, Route: cmp.Or(r.action, r.endpoint()),
+		Method: from.Method, URL: from.URL.RequestURI(), Header: map[string]string{}, Body: string(r.body),
+	}
+	for name, values := range from.Header {
+		x.call.Header[http.CanonicalHeaderKey(name)] = strings.Join(values, ", ")
+	}
+	if x.route == nil {
+		return x
+	}
+	r.bind(x.route)
+	x.call.Class, x.call.Route, x.call.Kind = history.Lookup, x.route.name, x.route.kind
+	if x.route.write != nil {
+		x.call.Class = history.Write
+		x.readWrite()
+	}
+	return x
+}
+
+// readWrite separates a write's key from its parameters.
+func (x *Exchange) readWrite() {
+	c, r := x.destination.contract, x.request
+	params := r.parameters()
+	r.key, r.keyField = c.keyOf(r, params), c.key.field
+	x.key = c.key.scoped(r, params)
+	params.remove(c.key.field)
+	x.fingerprint = x.route.name + " " + jsonText(params)
+
+	x.call.Key = r.key
+	for _, name := range slices.Sorted(maps.Keys(r.header)) {
+		isRead := strings.EqualFold(name, c.key.header) && c.key.covers(r.method)
+		if keyLike.MatchString(name) && !isRead {
+			x.call.IgnoredKey = r.header.Get(name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		if keyLike.MatchString(name) && params.child(name) == nil {
+			x.call.IgnoredKey = params.text(name)
+			delete(params, name)
+		}
+	}
+	if flat, ok := params.flatten(); ok {
+		x.call.Params = flat
+	} else {
+		x.malformed = invalidf("The parameters are nested too deeply.")
+	}
+}
+
+// keyLike leaves out X-Request-Id, which more often traces a request than deduplicates it.
+var keyLike = regexp.MustCompile(`(?i)idempoten|dedup(e|lication)?[-_]?(id|key|token)|^client[-_]?token$|^(paypal|repeatability)-request-id$`)

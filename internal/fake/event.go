@@ -1,0 +1,94 @@
+package fake
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// scheme is a way to sign webhooks.
+type scheme string
+
+const (
+	noWebhooks       scheme = "none"
+	standardWebhooks scheme = "standard"
+	stripeWebhooks   scheme = "stripe"
+	metaWebhooks     scheme = "meta"
+)
+
+// Event is one webhook event.
+type Event struct {
+	ID, Type string
+
+	// body is a snapshot: nothing changes it.
+	body   fields
+	scheme scheme
+	secret string
+}
+
+// eventsOf gives a route that has no events of its own one in the Standard Webhooks shape.
+func (d *Destination) eventsOf(done change) []Event {
+	if !d.contract.SendsWebhooks() || done.silent {
+		return nil
+	}
+	events := done.events
+	if len(events) == 0 {
+		what := done.effect.Kind + ".created"
+		if done.effect.Update {
+			what = done.object.kind + ".updated"
+		}
+		if d.store.find(done.object.kind, done.object.id) == nil {
+			what = done.object.kind + ".deleted"
+		}
+		events = []Event{{ID: d.store.mint("msg_", 24), Type: what, body: fields{
+			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.fields.clone(),
+		}}}
+	}
+	for i := range events {
+		events[i].scheme, events[i].secret = d.contract.webhooks, d.store.WebhookSecret
+	}
+	return events
+}
+
+// Sign returns the headers and the body of one sending, as the provider makes them.
+func (e Event) Sign(at time.Time) (http.Header, []byte) {
+	body, unix := jsonText(e.body), strconv.FormatInt(at.Unix(), 10)
+	header := http.Header{"Content-Type": {"application/json"}}
+	switch e.scheme {
+	case stripeWebhooks:
+		header.Set("Stripe-Signature", "t="+unix+",v1="+hex.EncodeToString(sign([]byte(e.secret), unix+"."+body)))
+	case metaWebhooks:
+		header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(sign([]byte(e.secret), body)))
+	default:
+		// Options says that the secret is base64.
+		secret, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(e.secret, "whsec_"))
+		header.Set("Webhook-Id", e.ID)
+		header.Set("Webhook-Timestamp", unix)
+		header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(sign(secret, e.ID+"."+unix+"."+body)))
+	}
+	return header, []byte(body)
+}
+
+func sign(secret []byte, message string) []byte {
+	mac := hmac.New(sha256.New, secret)
+	mac.Write([]byte(message))
+	return mac.Sum(nil)
+}
+
+// Rewrapped is the same news under a new event id, where the id is part of the body, as Stripe's is.
+// WhatsApp has no event id, and Standard Webhooks promises that an event keeps its id, so theirs stay as they are.
+func (e Event) Rewrapped() Event {
+	if !e.body.has("id") {
+		return e
+	}
+	sum := sha256.Sum256([]byte(e.ID))
+	e.ID = "evt_" + hex.EncodeToString(sum[:12])
+	e.body = e.body.clone()
+	e.body["id"] = e.ID
+	return e
+}

@@ -1,0 +1,256 @@
+package fake
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Exchange is one request on its way through a destination. One goroutine drives it, phase by phase,
+// and may wait for as long as it likes between phases: those are the gates.
+//
+// Receive is followed by Refuse, Abandon or Begin. If Begin returns true, exactly one of Commit,
+// CommitAndFail, Decline and Abandon follows.
+type Exchange struct {
+	destination *Destination
+	request     *request
+	route       *route // nil if unrouted
+	malformed   *refusal
+	call        history.Call
+
+	key         scopedKey
+	fingerprint string
+	held        *keyRecord
+
+	outcome  history.Outcome
+	response history.Response
+	events   []Event
+}
+
+// Call is the request as the destination understands it. Nothing in it is redacted.
+func (x *Exchange) Call() history.Call { return x.call }
+
+// Outcome is empty until the exchange has ended.
+func (x *Exchange) Outcome() history.Outcome { return x.outcome }
+
+// Response has the whole body, and every header but Content-Length.
+func (x *Exchange) Response() history.Response { return x.response }
+
+// Events are the webhook events of this exchange's commit, in order.
+func (x *Exchange) Events() []Event { return x.events }
+
+// Refuse answers, before the key is read, that the destination is Unavailable or the client Throttled.
+func (x *Exchange) Refuse(o history.Outcome) {
+	if o != history.Throttled {
+		x.refuse(o, refusef(unavailable, http.StatusServiceUnavailable, "The service is unavailable for the moment."))
+		return
+	}
+	x.refuse(o, refusef(throttled, http.StatusTooManyRequests, "Too many requests. Try again in a second."))
+	x.response.Header["Retry-After"] = "1"
+}
+
+// Begin authenticates, validates and takes the key. It returns false if the exchange is answered already.
+// With lagging set, a look-up that may lag misses what is younger than its lag.
+func (x *Exchange) Begin(lagging bool) bool {
+	if refused := x.validate(); refused != nil {
+		x.refuse(history.Invalid, refused)
+		return false
+	}
+	x.destination.mu.Lock()
+	defer x.destination.mu.Unlock()
+	if x.route.read != nil {
+		x.lookUp(lagging)
+		return false
+	}
+	return x.takeKey()
+}
+
+func (x *Exchange) validate() *refusal {
+	c, r := x.destination.contract, x.request
+	switch {
+	case x.route == nil && x.malformed != nil && r.path == "/":
+		// Where the body names the route, a bad body is the cause.
+		return x.malformed
+	case x.route == nil:
+		return refusef(unrouted, http.StatusNotFound,
+			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.name, x.call.Route)
+	case c.dialect.authorised != nil && !c.dialect.authorised(r):
+		return refusef(unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
+	case x.malformed != nil:
+		return x.malformed
+	}
+	if x.route.check != nil {
+		if refused := x.route.check(r); refused != nil {
+			return refused
+		}
+	}
+	if x.route.write != nil {
+		return c.key.check(r)
+	}
+	return nil
+}
+
+func (x *Exchange) lookUp(lagging bool) {
+	d := x.destination
+	read := func(s *store) (reply, history.Outcome) {
+		answer, refused := x.route.read(s, x.request)
+		switch {
+		case refused == nil:
+			return answer, history.Read
+		case refused.reason == notFound:
+			return x.word(refused), history.Read
+		}
+		return x.word(refused), history.Invalid
+	}
+	answer, outcome := read(&d.store)
+	if lag := d.contract.lagOf(x.route); lagging && lag > 0 {
+		if late, _ := read(d.store.behind(lag)); late != answer {
+			answer, outcome = late, history.Stale
+		}
+	}
+	x.answer(outcome, answer, x.request.id)
+}
+
+// Commit carries out the write. It reports false if nothing was committed: the object's state did not allow
+// the write, it changed nothing, or a duplicate that the contract let in has ended first.
+func (x *Exchange) Commit() (effect history.Effect, ok bool) { return x.commit(false) }
+
+// CommitAndFail is Commit with the provider's 500 for an answer. Where the contract does not store errors,
+// a retry with the key gets the success.
+func (x *Exchange) CommitAndFail() (effect history.Effect, ok bool) { return x.commit(true) }
+
+func (x *Exchange) commit(fail bool) (history.Effect, bool) {
+	d, r := x.destination, x.request
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if x.overtaken() {
+		return history.Effect{}, false
+	}
+	done, refused := x.route.write(&d.store, r)
+	if refused != nil {
+		x.turnDown(refused)
+		return history.Effect{}, false
+	}
+	answer := done.answer(r)
+	result := &storedResult{reply: answer, request: r.id, current: done.answer}
+	if fail {
+		answer = x.word(refusef(serverError, http.StatusInternalServerError, "An unexpected error occurred."))
+		if d.contract.storesErrors {
+			result = &storedResult{reply: answer, request: r.id}
+		}
+	}
+	x.releaseKey(result)
+	if done.effect.ID == "" {
+		x.answer(history.Unchanged, answer, r.id)
+		return history.Effect{}, false
+	}
+	done.effect.Kind = x.route.kind
+	x.events = d.eventsOf(done)
+	x.answer(history.Committed, answer, r.id)
+	return done.effect, true
+}
+
+// Decline gives the provider's definite refusal, which has no effect.
+func (x *Exchange) Decline() {
+	x.destination.mu.Lock()
+	defer x.destination.mu.Unlock()
+	if !x.overtaken() {
+		x.turnDown(refusef(declined, 0, "The request was declined."))
+	}
+}
+
+// turnDown refuses a write that has taken its key.
+func (x *Exchange) turnDown(refused *refusal) {
+	c := x.destination.contract
+	outcome, answer := history.Invalid, reply{}
+	if refused.reason == declined {
+		outcome, answer = history.Declined, x.wordBy(c.decline, refused)
+	} else {
+		answer = x.word(refused)
+	}
+	var result *storedResult
+	if c.storesDeclines {
+		result = &storedResult{reply: answer, request: x.request.id}
+	}
+	x.releaseKey(result)
+	x.answer(outcome, answer, x.request.id)
+}
+
+// Abandon frees the key as if the request had never come.
+func (x *Exchange) Abandon() {
+	x.destination.mu.Lock()
+	defer x.destination.mu.Unlock()
+	x.releaseKey(nil)
+	x.outcome = history.Dropped
+}
+
+// answerRepeat answers a request whose key has a result.
+func (x *Exchange) answerRepeat(record *keyRecord) {
+	c, result := x.destination.contract, record.result
+	outcome, answer := history.Replayed, result.reply
+	if record.fingerprint != x.fingerprint {
+		if !c.mismatch.replays {
+			x.answerMismatch()
+			return
+		}
+		outcome = history.Mismatched
+	}
+	if result.current != nil {
+		if c.replay.Current {
+			answer = result.current(x.request)
+		}
+		answer.status = cmp.Or(c.replay.Status, answer.status)
+	}
+	x.answer(outcome, answer, result.request)
+	if c.replay.Header != "" {
+		x.response.Header[http.CanonicalHeaderKey(c.replay.Header)] = cmp.Or(c.replay.Value, "true")
+	}
+}
+
+func (x *Exchange) answerMismatch() {
+	refused := refusef(mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.key)
+	x.answer(history.Mismatched, x.wordBy(x.destination.contract.mismatch, refused), x.request.id)
+}
+
+func (x *Exchange) answerConflict() {
+	refused := refusef(inFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.key)
+	x.answer(history.Conflicted, x.wordBy(x.destination.contract.inFlight, refused), x.request.id)
+}
+
+func (x *Exchange) word(refused *refusal) reply {
+	return x.destination.contract.dialect.refuse(x.request, *refused)
+}
+
+// wordBy gives a refusal the contract's status and, if it has one, its body.
+func (x *Exchange) wordBy(rule answerRule, refused *refusal) reply {
+	if rule.respond != nil {
+		return jsonReply(rule.status, rule.respond.fill(x.request.parameters()))
+	}
+	refused.status = rule.status
+	return x.word(refused)
+}
+
+func (x *Exchange) refuse(outcome history.Outcome, refused *refusal) {
+	x.answer(outcome, x.word(refused), x.request.id)
+}
+
+func (x *Exchange) answer(outcome history.Outcome, answer reply, first string) {
+	d, speaks := x.destination, x.destination.contract.dialect
+	if speaks.encode != nil {
+		answer = speaks.encode(x.request, answer)
+	}
+	header := map[string]string{"Date": d.store.Now().UTC().Format(http.TimeFormat)}
+	if answer.status == http.StatusNoContent {
+		answer.body = ""
+	} else {
+		header["Content-Type"] = answer.contentType
+	}
+	if name, value := answer.header[0], answer.header[1]; name != "" {
+		header[name] = value
+	}
+	if speaks.stamp != nil {
+		speaks.stamp(x.request, first, header)
+	}
+	x.outcome, x.response = outcome, history.Response{Status: answer.status, Header: header, Body: answer.body}
+}

@@ -1,0 +1,66 @@
+package fake
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// addExisting reads `objects`, which maps each kind to a list of objects that are there before the trial.
+func (c *Contract) addExisting(node *yaml.Node) error {
+	var kinds map[string][]yaml.Node
+	if err := yamlfile.Decode(node, &kinds); err != nil {
+		return err
+	}
+	known := slices.Sorted(maps.Keys(c.dialect.existing))
+	for _, r := range c.routes {
+		if r.object != "" && !slices.Contains(known, r.object) {
+			known = append(known, r.object)
+		}
+	}
+	c.existing = slices.Clone(c.existing)
+	trial := New(c, Options{Now: time.Now, Elapsed: func() time.Duration { return 0 }})
+	// In the file's order, because a refund needs its payment.
+	for i := 0; i < len(node.Content); i += 2 {
+		kind, err := yamlfile.Word(node.Content[i], "kind of object", known...)
+		if err != nil {
+			return err
+		}
+		for _, item := range kinds[node.Content[i].Value] {
+			var written template
+			if err := yamlfile.Decode(&item, &written); err != nil {
+				return err
+			}
+			f, _ := asFields(written.value)
+			if f.text("id") == "" {
+				return yamlfile.Errorf(&item, "an object is a map with an id, by which the target can name it")
+			}
+			if slices.ContainsFunc(c.existing, func(e existingObject) bool { return e.kind == kind && e.fields.text("id") == f.text("id") }) {
+				return yamlfile.Errorf(&item, "two objects have the id %q", f.text("id"))
+			}
+			existing := existingObject{kind, f}
+			if refused := c.place(&trial.store, existing); refused != nil {
+				return yamlfile.Errorf(&item, "%s", refused.message)
+			}
+			c.existing = append(c.existing, existing)
+		}
+	}
+	return nil
+}
+
+func (c *Contract) place(s *store, e existingObject) *refusal {
+	before := len(s.objects)
+	if build := c.dialect.existing[e.kind]; build == nil {
+		s.add(e.kind, e.fields.text("id"), e.fields.clone())
+	} else if refused := build(s, e.fields.clone()); refused != nil {
+		return refused
+	}
+	for _, o := range s.objects[before:] {
+		o.background = true
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package fake
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// scopedKey is a key within the scope in which it is unique.
+type scopedKey struct{ scope, key string }
+
+// keyRecord is what a destination remembers of a key.
+type keyRecord struct {
+	fingerprint string
+	taken       time.Duration
+	// holders counts the exchanges in flight. There are several only where a duplicate in flight is let in.
+	holders int
+	// result is nil until one of them has ended with something that is stored.
+	result *storedResult
+}
+
+type storedResult struct {
+	reply   reply
+	request string
+	// current is nil for a failure.
+	current func(*request) reply
+}
+
+func (k keyRule) covers(method string) bool {
+	return k.exists() && (len(k.methods) == 0 || slices.Contains(k.methods, method))
+}
+
+// keyOf returns the key that the destination goes by; empty if there is none.
+func (c *Contract) keyOf(r *request, params fields) string {
+	if !c.key.covers(r.method) {
+		return ""
+	}
+	key := params.text(c.key.field)
+	if c.key.header != "" {
+		key = r.header.Get(c.key.header)
+		// The IETF draft makes the value a quoted string, and most clients send it bare.
+		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect == resourceDialect {
+			key = bare
+		}
+	}
+	if key != "" || c.key.required || !c.key.fromContent {
+		return key
+	}
+	content := jsonText(params)
+	if c.dialect.content != nil {
+		content = c.dialect.content(r)
+	}
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:])
+}
+
+func (k keyRule) scoped(r *request, params fields) scopedKey {
+	scope := []string{r.realm}
+	if k.perEndpoint {
+		scope = append(scope, r.endpoint(), r.action)
+	}
+	for _, name := range k.per {
+		scope = append(scope, params.text(name), r.header.Get(name))
+	}
+	return scopedKey{strings.Join(scope, "\x00"), r.key}
+}
+
+func (k keyRule) check(r *request) *refusal {
+	switch {
+	case r.key == "" && k.required && k.covers(r.method):
+		return invalidf("This request needs an idempotency key in %s.", k.place())
+	case k.maxLength > 0 && utf8.RuneCountInString(r.key) > k.maxLength:
+		return invalidf("The idempotency key in %s is longer than %d characters.", k.place(), k.maxLength)
+	}
+	return nil
+}
+
+// liveRecord returns nil for a key that is new or has expired. A key in flight does not expire.
+func (d *Destination) liveRecord(key scopedKey) *keyRecord {
+	record, retention := d.keys[key], d.contract.retention
+	if record != nil && record.holders == 0 && retention > 0 && d.store.Elapsed()-record.taken >= retention {
+		return nil
+	}
+	return record
+}
+
+// takeKey reports whether the write may go ahead. If not, the exchange is answered.
+func (x *Exchange) takeKey() bool {
+	d, c := x.destination, x.destination.contract
+	if x.key.key == "" {
+		return true
+	}
+	record := d.liveRecord(x.key)
+	switch {
+	case record == nil:
+		record = &keyRecord{fingerprint: x.fingerprint, taken: d.store.Elapsed()}
+		d.keys[x.key] = record
+	case record.result != nil:
+		x.answerRepeat(record)
+		return false
+	case !c.inFlight.replays:
+		x.answerConflict()
+		return false
+	case record.fingerprint != x.fingerprint && !c.mismatch.replays:
+		x.answerMismatch()
+		return false
+	}
+	record.holders++
+	x.held = record
+	return true
+}
+
+// releaseKey ends the exchange's hold. A key with no result and no holder is forgotten.
+func (x *Exchange) releaseKey(result *storedResult) {
+	record := x.held
+	if record == nil {
+		return
+	}
+	x.held = nil
+	record.holders--
+	if result != nil {
+		record.fingerprint, record.result = x.fingerprint, result
+	}
+	if record.result == nil && record.holders == 0 {
+		delete(x.destination.keys, x.key)
+	}
+}
+
+// overtaken answers the exchange, and reports true, if a duplicate that shared its key has ended first.
+func (x *Exchange) overtaken() bool {
+	if x.held == nil || x.held.result == nil {
+		return false
+	}
+	x.answerRepeat(x.held)
+	x.releaseKey(nil)
+	return true
+}

@@ -1,0 +1,66 @@
+package fake
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+)
+
+func (res *resource) list(s *store, r *request) (reply, *refusal) {
+	found, params := res.filtered(s, r), r.parameters()
+	size := len(found)
+	if res.PageSize > 0 {
+		size = min(res.PageSize, cmp.Or(max(int(params.number("limit")), 0), res.PageSize))
+	}
+	items, next, known := page(found, params.text("starting_after"), size)
+	if !known {
+		return reply{}, invalidf("starting_after is not the id of an item of this list.")
+	}
+	status := cmp.Or(res.Status, http.StatusOK)
+	if res.Respond == nil {
+		return jsonReply(status, fields{"data": fieldsOf(items), "has_more": next != ""}), nil
+	}
+	params["items"], params["count"], params["has_more"], params["next"] = fieldsOf(items), int64(len(found)), next != "", orNull(next)
+	return jsonReply(status, res.Respond.fill(params)), nil
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.
+func (res *resource) filtered(s *store, r *request) []*object {
+	all := s.where(res.Object, func(*object) bool { return true })
+	found := slices.Clone(all)
+	filters, _ := r.parameters().flatten()
+	for name, value := range filters {
+		if slices.ContainsFunc(all, func(o *object) bool { return len(o.valuesOf(name)) > 0 }) {
+			found = slices.DeleteFunc(found, func(o *object) bool { return !o.holds(name, value) })
+		}
+	}
+	return found
+}
+
+var keyFilter = regexp.MustCompile(`(?i)^(key|(x[-_])?(idempotency[-_]?key|request[-_]?id))$`)
+
+// valuesOf gives what an object can be found by under a name: a field that was sent, one that
+// its creation's answer showed, or the key that it was created with.
+func (o *object) valuesOf(name string) []string {
+	switch {
+	case name == "id" && o.sentID != "":
+		return []string{o.id, o.sentID}
+	case o.fields.has(name):
+		return []string{o.fields.text(name)}
+	case o.shown.has(name):
+		return []string{o.shown.text(name)}
+	case o.key != "" && keyFilter.MatchString(name):
+		return []string{o.key, `"` + o.key + `"`}
+	}
+	return nil
+}
+
+func (o *object) holds(name, value string) bool { return slices.Contains(o.valuesOf(name), value) }

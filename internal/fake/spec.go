@@ -1,0 +1,205 @@
+package fake
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// contractSpec is a contract as it is written. Its values stay nodes, so that errors have their lines
+// and what is left out can be told from what is set to nothing.
+type contractSpec struct {
+	Name      yaml.Node `yaml:"name"`
+	Like      yaml.Node `yaml:"like"`
+	Summary   string    `yaml:"summary"`
+	Hosts     yaml.Node `yaml:"hosts"`
+	Key       yaml.Node `yaml:"key"`
+	Scope     yaml.Node `yaml:"scope"`
+	Retention yaml.Node `yaml:"retention"`
+	Stores    yaml.Node `yaml:"stores"`
+	Replay    yaml.Node `yaml:"replay"`
+	Mismatch  yaml.Node `yaml:"mismatch"`
+	InFlight  yaml.Node `yaml:"in_flight"`
+	Decline   yaml.Node `yaml:"decline"`
+	Lag       yaml.Node `yaml:"lag"`
+	Webhooks  yaml.Node `yaml:"webhooks"`
+	Routes    yaml.Node `yaml:"routes"`
+	Objects   yaml.Node `yaml:"objects"`
+}
+
+func given(node yaml.Node) bool { return node.Kind != 0 && node.ShortTag() != "!!null" }
+
+func is(node *yaml.Node, word string) bool {
+	return node.Kind == yaml.ScalarNode && strings.EqualFold(node.Value, word)
+}
+
+// over returns c with what the spec overrides.
+func (s *contractSpec) over(c Contract) (*Contract, error) {
+	c.summary = cmp.Or(s.Summary, c.summary)
+	for _, part := range []struct {
+		node      yaml.Node
+		set       func(*yaml.Node) error
+		aboutKeys bool
+	}{
+		{s.Name, c.setName, false},
+		{s.Hosts, c.setHosts, false},
+		{s.Key, c.setKey, false},
+		{s.Scope, c.setScope, true},
+		{s.Retention, c.setRetention, true},
+		{s.Stores, c.setStores, true},
+		{s.Replay, c.setReplay, true},
+		{s.Mismatch, c.mismatch.set, true},
+		{s.InFlight, c.inFlight.set, true},
+		{s.Decline, c.setDecline, false},
+		{s.Webhooks, c.setWebhooks, false},
+		{s.Routes, c.addRoutes, false},
+		{s.Lag, c.setLag, false},
+		{s.Objects, c.addExisting, false},
+	} {
+		if !given(part.node) {
+			continue
+		}
+		if part.aboutKeys && !c.key.exists() {
+			return nil, yamlfile.Errorf(&part.node, "this describes keys, but the destination has none; remove it, or say where the key goes with `key`")
+		}
+		if err := part.set(yamlfile.Resolve(&part.node)); err != nil {
+			return nil, err
+		}
+	}
+	return &c, nil
+}
+
+// words reads one word or a list of them.
+func words(node *yaml.Node) ([]string, error) {
+	if node.Kind == yaml.ScalarNode {
+		return []string{node.Value}, nil
+	}
+	var list []string
+	err := yamlfile.Decode(node, &list)
+	return list, err
+}
+
+func (c *Contract) setName(node *yaml.Node) error {
+	if node.Value == "" || notInName.MatchString(node.Value) {
+		return yamlfile.Errorf(node, "a name becomes part of DRILL_URL_<NAME>, so it may hold only letters, digits, - and _")
+	}
+	c.name = node.Value
+	return nil
+}
+
+func (c *Contract) setHosts(node *yaml.Node) error {
+	hosts, err := words(node)
+	c.hosts = nil
+	for _, host := range hosts {
+		if _, err := path.Match(host, ""); err != nil || host == "" || strings.ContainsAny(host, "/: ") {
+			return yamlfile.Errorf(node, "%q is not a host name; write it like api.example.com or *.example.com", host)
+		}
+		c.hosts = append(c.hosts, strings.ToLower(host))
+	}
+	return err
+}
+
+func (c *Contract) setRetention(node *yaml.Node) error {
+	if is(node, "forever") {
+		c.retention = 0
+		return nil
+	}
+	return yamlfile.Decode(node, (*yamlfile.Duration)(&c.retention))
+}
+
+func (c *Contract) setStores(node *yaml.Node) error {
+	stored, err := words(node)
+	if err != nil {
+		return err
+	}
+	for i, word := range stored {
+		if stored[i], err = yamlfile.Choose(word, "result", "successes", "declines", "errors"); err != nil {
+			return yamlfile.Errorf(node, "%w", err)
+		}
+	}
+	if !slices.Contains(stored, "successes") {
+		return yamlfile.Errorf(node, "a key that does not store successes prevents nothing; add successes, or write `key: none`")
+	}
+	c.storesDeclines, c.storesErrors = slices.Contains(stored, "declines"), slices.Contains(stored, "errors")
+	return nil
+}
+
+func (c *Contract) setReplay(node *yaml.Node) error {
+	if err := yamlfile.Decode(node, &c.replay); err != nil {
+		return err
+	}
+	switch r := c.replay; {
+	case r.Header != "" && !headerName.MatchString(r.Header):
+		return yamlfile.Errorf(node, "%q is not a header's name; write it like {header: Idempotent-Replayed, value: \"true\"}", r.Header)
+	case r.Header == "" && r.Value != "":
+		return yamlfile.Errorf(node, "a replay's value needs the header that carries it")
+	case r.Status != 0 && (r.Status < 200 || r.Status > 499):
+		return yamlfile.Errorf(node, "a replay's status must be from 200 to 499, not %d", r.Status)
+	}
+	return nil
+}
+
+// set reads `replay`, a status, or a status and a body.
+func (a *answerRule) set(node *yaml.Node) error {
+	spec := struct {
+		Status  int       `yaml:"status"`
+		Respond *template `yaml:"respond"`
+	}{Status: a.status}
+	var err error
+	switch {
+	case is(node, "replay"):
+		a.replays = true
+		return nil
+	case node.ShortTag() == "!!int":
+		err = yamlfile.Decode(node, &spec.Status)
+	case node.Kind == yaml.MappingNode:
+		err = yamlfile.Decode(node, &spec)
+	default:
+		err = yamlfile.Errorf(node, "%q is not an answer; write a status such as 409, {status: 409, respond: ...} or replay", node.Value)
+	}
+	if err == nil && (spec.Status < 400 || spec.Status > 599) {
+		err = yamlfile.Errorf(node, "a refusal's status must be from 400 to 599, not %d", spec.Status)
+	}
+	*a = answerRule{status: spec.Status, respond: spec.Respond}
+	return err
+}
+
+func (c *Contract) setDecline(node *yaml.Node) error {
+	if err := c.decline.set(node); err != nil {
+		return err
+	}
+	if c.decline.replays || c.decline.status >= 500 {
+		return yamlfile.Errorf(node, "a decline is a definite refusal, so it needs a status from 400 to 499")
+	}
+	return nil
+}
+
+func (c *Contract) setWebhooks(node *yaml.Node) (err error) {
+	c.webhooks, err = yamlfile.Word(node, "webhook signature", standardWebhooks, stripeWebhooks, metaWebhooks, noWebhooks)
+	return err
+}
+
+func (c *Contract) setLag(node *yaml.Node) (err error) {
+	if c.lag, err = readLag(node); err != nil {
+		return err
+	}
+	if c.lag > 0 && !slices.ContainsFunc(c.routes, func(r route) bool { return r.lags }) {
+		return yamlfile.Errorf(node, "no route would lag by this; it applies to `list` routes that have no lag of their own")
+	}
+	return nil
+}
+
+func readLag(node *yaml.Node) (time.Duration, error) {
+	var lag yamlfile.Duration
+	if is(node, "none") {
+		return 0, nil
+	}
+	err := yamlfile.Decode(node, &lag)
+	return time.Duration(lag), err
+}

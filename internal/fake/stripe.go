@@ -1,0 +1,205 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const stripeVersion = "2026-05-27.dahlia"
+
+// The kinds of Stripe object, as their "object" field spells them.
+const (
+	intentObject   = "payment_intent"
+	chargeObject   = "charge"
+	refundObject   = "refund"
+	customerObject = "customer"
+	eventObject    = "event"
+)
+
+var stripeV1Dialect = &dialect{
+	routes: compiled(
+		route{name: "POST /v1/payment_intents", kind: "payment", check: checkPayment, write: createIntent},
+		route{name: "POST /v1/charges", kind: "payment", check: checkPayment, write: createCharge},
+		route{name: "POST /v1/refunds", kind: "refund", check: checkRefund, write: createRefund},
+		route{name: "POST /v1/charges/{charge}/refunds", kind: "refund", check: checkRefund, write: createRefund},
+		route{name: "POST /v1/customers", kind: "customer", check: checkMetadata, write: createCustomer},
+		route{name: "POST /v1/payment_intents/{id}/confirm", kind: "confirmation", write: confirmIntent},
+		route{name: "POST /v1/payment_intents/{id}/capture", kind: "capture", write: captureIntent},
+		route{name: "POST /v1/charges/{id}/capture", kind: "capture", write: captureCharge},
+		route{name: "POST /v1/payment_intents/{id}/cancel", kind: "cancellation", write: cancelIntent},
+		stripeUpdate("payment_intents", intentObject, "payment_update"),
+		stripeUpdate("charges", chargeObject, "payment_update"),
+		stripeUpdate("refunds", refundObject, "refund_update"),
+		stripeUpdate("customers", customerObject, "customer_update"),
+		route{name: "DELETE /v1/customers/{id}", kind: "customer_deletion", write: deleteCustomer},
+
+		stripeRetrieve("payment_intents", intentObject, "payment"),
+		stripeRetrieve("charges", chargeObject, "payment"),
+		stripeRetrieve("refunds", refundObject, "refund"),
+		stripeRetrieve("customers", customerObject, "customer"),
+		stripeRetrieve("events", eventObject, ""),
+		stripeList("payment_intents", intentObject, "payment", "customer"),
+		stripeList("charges", chargeObject, "payment", "customer", "payment_intent", "transfer_group"),
+		stripeList("refunds", refundObject, "refund", "payment_intent", "charge"),
+		stripeList("charges/{charge}/refunds", refundObject, "refund", "charge"),
+		stripeList("customers", customerObject, "customer", "email"),
+		stripeList("events", eventObject, "", "type", "types"),
+		stripeSearch("payment_intents", intentObject, "payment", "amount", "currency", "customer", "status"),
+		stripeSearch("charges", chargeObject, "payment", "amount", "currency", "customer", "status", "refunded", "disputed"),
+		stripeSearch("customers", customerObject, "customer", "email", "name", "phone"),
+	),
+	decode:     decodeForm,
+	refuse:     refuseStripeV1,
+	authorised: hasCredential,
+	stamp:      stampStripe,
+	existing: map[string]func(*store, fields) *refusal{
+		"payment": existingPayment,
+		"customer": func(s *store, f fields) *refusal {
+			newCustomer(s, f.text("id"), f)
+			return nil
+		},
+	},
+}
+
+func stripeRequestID(id string) string { return "req_" + id[:14] }
+
+func stampStripe(r *request, first string, header map[string]string) {
+	header["Request-Id"] = stripeRequestID(r.id)
+	header["Stripe-Version"] = cmp.Or(r.header.Get("Stripe-Version"), stripeVersion)
+	if r.key != "" {
+		header["Idempotency-Key"], header["Original-Request"] = r.key, stripeRequestID(first)
+	}
+}
+
+func refuseStripeV1(_ *request, f refusal) reply {
+	problem := fields{"type": "invalid_request_error", "message": f.message}
+	hint := ""
+	switch f.reason {
+	case mismatch:
+		problem["type"] = "idempotency_error"
+	case inFlight:
+		f.code = "idempotency_key_in_use"
+	case throttled:
+		f.code = "rate_limit"
+	case unavailable:
+		problem["type"] = "api_error"
+	case serverError:
+		problem["type"], hint = "api_error", "false"
+	case declined:
+		problem["type"], problem["decline_code"], problem["message"] = "card_error", "generic_decline", "Your card was declined."
+		f.code, hint = "card_declined", "false"
+	}
+	if f.code != "" {
+		problem["code"] = f.code
+	}
+	if f.param != "" {
+		problem["param"] = f.param
+	}
+	answer := jsonReply(f.status, fields{"error": problem})
+	if hint != "" {
+		answer.header = [2]string{"Stripe-Should-Retry", hint}
+	}
+	return answer
+}
+
+func checkMetadata(r *request) *refusal {
+	metadata := r.fields.child("metadata")
+	if metadata == nil && r.fields.text("metadata") != "" || len(metadata) > 50 {
+		return invalidf("Metadata must be up to 50 key-value pairs, written like metadata[order]=1.").coded("", "metadata")
+	}
+	for _, name := range slices.Sorted(maps.Keys(metadata)) {
+		if value, ok := metadata[name].(string); !ok || utf8.RuneCountInString(name) > 40 || utf8.RuneCountInString(value) > 500 {
+			return invalidf("Metadata keys can have up to 40 characters, and values must be strings of up to 500.").coded("", "metadata["+name+"]")
+		}
+	}
+	return nil
+}
+
+// newStripeObject adds an object with the given text fields, which are null unless sent. Echoing only
+// fields of a known type keeps typed SDKs working whatever else a request holds.
+func newStripeObject(s *store, kind, id string, sent fields, texts ...string) *object {
+	f := fields{"id": id, "object": kind, "created": s.Now().Unix(), "livemode": false, "metadata": fields{}}
+	for _, name := range texts {
+		f[name] = nil
+	}
+	o := s.add(kind, id, f)
+	setStripeFields(o, sent, texts)
+	return o
+}
+
+// setStripeFields takes an empty value to unset a field, as Stripe does.
+func setStripeFields(o *object, sent fields, texts []string) {
+	for _, name := range texts {
+		if sent.has(name) {
+			o.fields[name] = orNull(sent.text(name))
+		}
+	}
+	if sent["metadata"] == "" {
+		o.fields["metadata"] = fields{}
+	}
+	for name, value := range sent.child("metadata") {
+		if o.fields.child("metadata")[name] = textOf(value); value == "" {
+			delete(o.fields.child("metadata"), name)
+		}
+	}
+}
+
+// stripeTexts are the text fields that a request can set on each kind of object.
+var stripeTexts = map[string][]string{
+	intentObject: {
+		"customer", "description", "payment_method", "receipt_email", "setup_future_usage",
+		"statement_descriptor", "statement_descriptor_suffix", "transfer_group",
+	},
+	chargeObject:   {"customer", "description", "payment_method", "receipt_email", "statement_descriptor", "transfer_group"},
+	refundObject:   {"reason"},
+	customerObject: {"description", "email", "name", "phone"},
+}
+
+func findStripe(s *store, kind, id, param string) (*object, *refusal) {
+	if o := s.find(kind, id); o != nil {
+		return o, nil
+	}
+	status := http.StatusNotFound
+	if param != "id" {
+		status = http.StatusBadRequest
+	}
+	return nil, refusef(notFound, status,
+		"No such %s: '%s'. If it should exist before the trial, put it under `objects` in a contract like stripe-v1.", kind, id).coded("resource_missing", param)
+}
+
+// showStripe answers with an object, and those that the request asks to expand.
+func showStripe(s *store, o *object) func(*request) reply {
+	return func(r *request) reply { return jsonReply(http.StatusOK, expanded(s, o, r, "")) }
+}
+
+func expanded(s *store, o *object, r *request, prefix string) fields {
+	f := maps.Clone(o.fields)
+	for _, item := range r.fields.items("expand") {
+		name, _, _ := strings.Cut(strings.TrimPrefix(textOf(item), prefix), ".")
+		if inner := s.find(strings.TrimPrefix(name, "latest_"), f.text(name)); inner != nil {
+			f[name] = inner.fields
+		}
+		if name == "refunds" && o.kind == chargeObject {
+			refunds := s.where(refundObject, func(refund *object) bool { return refund.fields.text("charge") == o.id })
+			slices.Reverse(refunds)
+			f[name] = fields{"object": "list", "data": fieldsOf(refunds), "has_more": false, "url": "/v1/charges/" + o.id + "/refunds"}
+		}
+	}
+	return f
+}
+
+// stripeEvent records an event with the object as it is now.
+func stripeEvent(s *store, r *request, what string, o *object) Event {
+	id := s.mint("evt_", 24)
+	body := fields{
+		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
+		"pending_webhooks": int64(1), "type": what, "data": fields{"object": o.fields.clone()},
+		"request": fields{"id": stripeRequestID(r.id), "idempotency_key": orNull(r.key)},
+	}
+	s.add(eventObject, id, body)
+	return Event{ID: id, Type: what, body: body}
+}

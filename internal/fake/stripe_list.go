@@ -1,0 +1,107 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+)
+
+const largestStripePage = 100
+
+func stripePageSize(sent fields) (int, *refusal) {
+	if sent.has("limit") && sent.number("limit") < 1 {
+		return 0, invalidf("The limit must be a whole number from 1 to 100.").coded("parameter_invalid_integer", "limit")
+	}
+	return int(min(cmp.Or(sent.number("limit"), 10), largestStripePage)), nil
+}
+
+// stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
+func stripeList(collection, kindOfObject, kind string, filters ...string) route {
+	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
+	read := func(s *store, r *request) (reply, *refusal) {
+		sent := r.parameters()
+		for _, name := range slices.Sorted(maps.Keys(sent)) {
+			if !slices.Contains(known, name) {
+				return reply{}, invalidf("Received unknown parameter: %s", name).coded("parameter_unknown", name)
+			}
+		}
+		size, refused := stripePageSize(sent)
+		if refused != nil {
+			return reply{}, refused
+		}
+		// The cursor is a place in the whole list, whether or not its object passes the filters.
+		param := "starting_after"
+		if sent.text("ending_before") != "" {
+			param = "ending_before"
+		}
+		found := s.where(kindOfObject, func(o *object) bool {
+			return o.id == sent.text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
+		})
+		if param == "starting_after" {
+			slices.Reverse(found)
+		}
+		items, next, ok := page(found, sent.text(param), size)
+		if !ok {
+			return reply{}, invalidf("No such %s: '%s'", kindOfObject, sent.text(param)).coded("resource_missing", param)
+		}
+		if param == "ending_before" {
+			slices.Reverse(items)
+		}
+		return jsonReply(http.StatusOK, fields{"object": "list", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
+	}
+	return route{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
+}
+
+func expandedAll(s *store, items []*object, r *request) []fields {
+	data := make([]fields, len(items))
+	for i, o := range items {
+		data[i] = expanded(s, o, r, "data.")
+	}
+	return data
+}
+
+func passesStripeFilters(o *object, sent fields, filters []string) bool {
+	for _, name := range filters {
+		wanted := sent.text(name)
+		passes := wanted == "" || o.fields.text(name) == wanted
+		switch {
+		case name == "type" && !passes:
+			passes, _ = path.Match(wanted, o.fields.text("type"))
+		case name == "types" && !passes:
+			passes = slices.Contains(sent.items(name), o.fields["type"])
+		}
+		if !passes {
+			return false
+		}
+	}
+	return true
+}
+
+func createdWithin(o *object, sent fields) bool {
+	at := o.fields.number("created")
+	if sent.child("created") == nil {
+		return !sent.has("created") || at == sent.number("created")
+	}
+	for word, operator := range map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<="} {
+		if sent.has("created."+word) && !compares(at, operator, sent.number("created."+word)) {
+			return false
+		}
+	}
+	return true
+}
+
+func compares(a int64, operator string, b int64) bool {
+	switch operator {
+	case ">":
+		return a > b
+	case ">=":
+		return a >= b
+	case "<":
+		return a < b
+	case "<=":
+		return a <= b
+	}
+	return a == b
+}

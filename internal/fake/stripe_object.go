@@ -1,0 +1,69 @@
+package fake
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+)
+
+func newCustomer(s *store, id string, sent fields) *object {
+	return newStripeObject(s, customerObject, id, sent, stripeTexts[customerObject]...)
+}
+
+func createCustomer(s *store, r *request) (change, *refusal) {
+	customer := newCustomer(s, s.mint("cus_", 14), r.fields)
+	done := created(customer, showStripe(s, customer))
+	done.events = []Event{stripeEvent(s, r, "customer.created", customer)}
+	return done, nil
+}
+
+func deleteCustomer(s *store, r *request) (change, *refusal) {
+	customer, refused := findStripe(s, customerObject, r.pathParams["id"], "id")
+	if refused != nil {
+		return change{}, refused
+	}
+	s.delete(customer)
+	done := updated(customer, func(*request) reply {
+		return jsonReply(http.StatusOK, fields{"id": customer.id, "object": customerObject, "deleted": true})
+	})
+	done.events = []Event{stripeEvent(s, r, "customer.deleted", customer)}
+	return done, nil
+}
+
+func stripeUpdate(collection, object, kind string) route {
+	check := func(r *request) *refusal { return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r)) }
+	write := func(s *store, r *request) (change, *refusal) {
+		o, refused := findStripe(s, object, r.pathParams["id"], "id")
+		if refused != nil {
+			return change{}, refused
+		}
+		before := jsonText(o.fields)
+		if r.fields.has("amount") {
+			if !slices.Contains(unconfirmed, o.fields.text("status")) {
+				return change{}, invalidf("The amount of this %s can no longer be changed.", object).coded("payment_intent_unexpected_state", "amount")
+			}
+			o.fields["amount"] = r.fields.number("amount")
+		}
+		setStripeFields(o, r.fields, stripeTexts[object])
+		if jsonText(o.fields) == before {
+			return change{answer: showStripe(s, o)}, nil
+		}
+		done := updated(o, showStripe(s, o))
+		// Stripe has no event for an updated payment intent.
+		if done.silent = object == intentObject; !done.silent {
+			done.events = []Event{stripeEvent(s, r, object+".updated", o)}
+		}
+		return done, nil
+	}
+	return route{name: "POST /v1/" + collection + "/{id}", kind: kind, check: check, write: write}
+}
+
+func stripeRetrieve(collection, object, kind string) route {
+	return route{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store, r *request) (reply, *refusal) {
+		o, refused := findStripe(s, object, r.pathParams["id"], "id")
+		if refused != nil {
+			return reply{}, refused
+		}
+		return showStripe(s, o)(r), nil
+	}}
+}

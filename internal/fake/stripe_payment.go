@@ -1,0 +1,217 @@
+package fake
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func checkPayment(r *request) *refusal {
+	for _, name := range []string{"amount", "currency"} {
+		if r.fields.text(name) == "" {
+			return invalidf("Missing required param: %s.", name).coded("parameter_missing", name)
+		}
+	}
+	if len(r.fields.text("currency")) != 3 {
+		return invalidf("Invalid currency: %s.", r.fields.text("currency")).coded("", "currency")
+	}
+	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
+}
+
+func checkAmount(sent fields, name string) *refusal {
+	if sent.has(name) && sent.number(name) < 1 {
+		return invalidf("Invalid positive integer: %s", sent.text(name)).coded("parameter_invalid_integer", name)
+	}
+	return nil
+}
+
+// declinedCard recognises Stripe's test values for a card that is declined.
+func declinedCard(sent fields) *refusal {
+	if strings.Contains(sent.text("payment_method")+sent.text("source"), "chargeDeclined") {
+		return refusef(declined, 0, "Your card was declined.")
+	}
+	return nil
+}
+
+// chargeIDOf lets a payment's effect name its charge before a confirmation has made it.
+func chargeIDOf(intent *object) string { return "ch_" + strings.TrimPrefix(intent.id, "pi_") }
+
+func newIntent(s *store, id string, sent fields) *object {
+	intent := newStripeObject(s, intentObject, id, sent, stripeTexts[intentObject]...)
+	intent.fields.merge(fields{
+		"amount": sent.number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
+		"currency": strings.ToLower(sent.text("currency")), "status": "requires_payment_method",
+		"capture_method": cmp.Or(sent.text("capture_method"), "automatic"), "confirmation_method": "automatic",
+		"client_secret": id + "_secret_" + s.mint("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
+		"canceled_at": nil, "cancellation_reason": nil,
+	})
+	if sent.has("payment_method") {
+		intent.fields["status"] = "requires_confirmation"
+	}
+	return intent
+}
+
+func createIntent(s *store, r *request) (change, *refusal) {
+	confirm := r.fields.flag("confirm")
+	if refused := declinedCard(r.fields); confirm && refused != nil {
+		return change{}, refused
+	}
+	intent := newIntent(s, s.mint("pi_", 24), r.fields)
+	done := created(intent, showStripe(s, intent))
+	done.effect.Aliases = []string{chargeIDOf(intent)}
+	done.events = []Event{stripeEvent(s, r, "payment_intent.created", intent)}
+	if confirm {
+		done.events = append(done.events, stripeEvent(s, r, charge(s, intent), intent))
+	}
+	return done, nil
+}
+
+// charge makes an intent's charge, and returns the type of the event that tells of it.
+func charge(s *store, intent *object) string {
+	automatic := intent.fields.text("capture_method") != "manual"
+	made := newCharge(s, chargeIDOf(intent), intent.fields, automatic)
+	made.fields["payment_intent"], intent.fields["latest_charge"] = intent.id, made.id
+	if automatic {
+		intent.fields["status"], intent.fields["amount_received"] = "succeeded", intent.fields["amount"]
+		return "payment_intent.succeeded"
+	}
+	intent.fields["status"], intent.fields["amount_capturable"] = "requires_capture", intent.fields["amount"]
+	return "payment_intent.amount_capturable_updated"
+}
+
+func newCharge(s *store, id string, sent fields, captured bool) *object {
+	o := newStripeObject(s, chargeObject, id, sent, stripeTexts[chargeObject]...)
+	o.fields.merge(fields{
+		"amount": sent.number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
+		"currency": strings.ToLower(sent.text("currency")), "status": "succeeded", "payment_intent": nil,
+		"paid": true, "captured": captured, "refunded": false, "disputed": false,
+	})
+	if captured {
+		o.fields["amount_captured"] = o.fields["amount"]
+	}
+	return o
+}
+
+func createCharge(s *store, r *request) (change, *refusal) {
+	if refused := declinedCard(r.fields); refused != nil {
+		return change{}, refused
+	}
+	o := newCharge(s, s.mint("ch_", 24), r.fields, !r.fields.has("capture") || r.fields.flag("capture"))
+	done := created(o, showStripe(s, o))
+	done.events = []Event{stripeEvent(s, r, "charge.succeeded", o)}
+	return done, nil
+}
+
+// existingPayment makes a charge if the id is a charge's, and otherwise a payment intent that has succeeded unless it says.
+func existingPayment(s *store, f fields) *refusal {
+	if f.number("amount") < 1 {
+		return invalidf("a payment needs an amount, a whole number of cents")
+	}
+	f["currency"] = cmp.Or(f.text("currency"), "usd")
+	status := cmp.Or(f.text("status"), "succeeded")
+	if !slices.Contains(append([]string{"succeeded", "requires_capture"}, unconfirmed...), status) {
+		return invalidf("a payment's status must be succeeded, requires_capture, %s", strings.Join(unconfirmed, " or "))
+	}
+	if strings.HasPrefix(f.text("id"), "ch_") {
+		newCharge(s, f.text("id"), f, status == "succeeded")
+		return nil
+	}
+	if status == "requires_capture" {
+		f["capture_method"] = "manual"
+	}
+	intent := newIntent(s, f.text("id"), f)
+	if intent.fields["status"] = status; !slices.Contains(unconfirmed, status) {
+		charge(s, intent)
+	}
+	return nil
+}
+
+var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
+
+// intentIn finds the request's payment intent, if its status allows the step.
+func intentIn(s *store, r *request, step string, statuses ...string) (*object, *refusal) {
+	intent, refused := findStripe(s, intentObject, r.pathParams["id"], "id")
+	if refused == nil && !slices.Contains(statuses, intent.fields.text("status")) {
+		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.fields.text("status")).
+			coded("payment_intent_unexpected_state", "")
+	}
+	return intent, refused
+}
+
+// stepped is the change of a payment that has moved on.
+func stepped(s *store, r *request, payment *object, event string) change {
+	done := updated(payment, showStripe(s, payment))
+	if payment.kind == intentObject {
+		done.effect.Aliases = []string{chargeIDOf(payment)}
+	}
+	done.events = []Event{stripeEvent(s, r, event, payment)}
+	return done
+}
+
+func confirmIntent(s *store, r *request) (change, *refusal) {
+	intent, refused := intentIn(s, r, "confirmed", unconfirmed...)
+	if refused != nil {
+		return change{}, refused
+	}
+	card := fields{"payment_method": cmp.Or(r.fields.text("payment_method"), intent.fields.text("payment_method"))}
+	if refused := declinedCard(card); refused != nil {
+		return change{}, refused
+	}
+	setStripeFields(intent, r.fields, append([]string{"capture_method"}, stripeTexts[intentObject]...))
+	return stepped(s, r, intent, charge(s, intent)), nil
+}
+
+func captureIntent(s *store, r *request) (change, *refusal) {
+	intent, refused := intentIn(s, r, "captured", "requires_capture")
+	if refused != nil {
+		return change{}, refused
+	}
+	held := s.find(chargeObject, intent.fields.text("latest_charge"))
+	if refused := capture(held, r.fields, "amount_to_capture"); refused != nil {
+		return change{}, refused
+	}
+	setStripeFields(intent, r.fields, nil)
+	intent.fields.merge(fields{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.fields["amount_captured"]})
+	return stepped(s, r, intent, "payment_intent.succeeded"), nil
+}
+
+func captureCharge(s *store, r *request) (change, *refusal) {
+	held, refused := findStripe(s, chargeObject, r.pathParams["id"], "id")
+	if refused != nil {
+		return change{}, refused
+	}
+	if held.fields.has("payment_intent") {
+		return change{}, invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
+	}
+	if refused := capture(held, r.fields, "amount"); refused != nil {
+		return change{}, refused
+	}
+	return stepped(s, r, held, "charge.captured"), nil
+}
+
+func capture(held *object, sent fields, param string) *refusal {
+	whole := held.fields.number("amount")
+	switch amount := cmp.Or(sent.number(param), whole); {
+	case held.fields.flag("captured"):
+		return invalidf("Charge %s has already been captured.", held.id).coded("charge_already_captured", "")
+	case checkAmount(sent, param) != nil:
+		return checkAmount(sent, param)
+	case amount > whole:
+		return invalidf("The amount to capture is greater than the %d that was authorised.", whole).coded("amount_too_large", param)
+	default:
+		held.fields["captured"], held.fields["amount_captured"] = true, amount
+		return nil
+	}
+}
+
+func cancelIntent(s *store, r *request) (change, *refusal) {
+	intent, refused := intentIn(s, r, "canceled", append([]string{"requires_capture"}, unconfirmed...)...)
+	if refused != nil {
+		return change{}, refused
+	}
+	intent.fields.merge(fields{
+		"status": "canceled", "amount_capturable": int64(0),
+		"canceled_at": s.Now().Unix(), "cancellation_reason": orNull(r.fields.text("cancellation_reason")),
+	})
+	return stepped(s, r, intent, "payment_intent.canceled"), nil
+}

@@ -1,0 +1,66 @@
+package fake
+
+import (
+	"cmp"
+	"slices"
+)
+
+func checkRefund(r *request) *refusal {
+	if sent := r.parameters(); sent.text("payment_intent") == "" && sent.text("charge") == "" {
+		return invalidf("One of the following params should be provided for this request: payment_intent or charge.").coded("parameter_missing", "")
+	}
+	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
+}
+
+func createRefund(s *store, r *request) (change, *refusal) {
+	sent := r.parameters()
+	kind := intentObject
+	if sent.text(kind) == "" {
+		kind = chargeObject
+	}
+	payment, refused := findStripe(s, kind, sent.text(kind), kind)
+	if refused != nil {
+		return change{}, refused
+	}
+	intentID, paid := payment.fields.text("payment_intent"), payment
+	if kind == intentObject {
+		intentID, paid = payment.id, s.find(chargeObject, payment.fields.text("latest_charge"))
+	}
+	paymentID := cmp.Or(intentID, payment.id)
+
+	// An intent that was never confirmed counts as a payment here, so it can be taken back like one.
+	left := payment.fields.number("amount")
+	if paid != nil && paid.fields.flag("captured") {
+		left = paid.fields.number("amount_captured")
+	} else if intentID != "" && !slices.Contains(unconfirmed, payment.fields.text("status")) {
+		return change{}, invalidf("This PaymentIntent (%s) does not have a successful charge to refund.", intentID)
+	}
+	for _, earlier := range s.where(refundObject, func(o *object) bool {
+		return cmp.Or(o.fields.text("payment_intent"), o.fields.text("charge")) == paymentID
+	}) {
+		left -= earlier.fields.number("amount")
+	}
+	amount := cmp.Or(sent.number("amount"), left)
+	switch {
+	case left <= 0:
+		return change{}, invalidf("Charge %s has already been refunded.", paymentID).coded("charge_already_refunded", "")
+	case amount > left:
+		return change{}, invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).coded("amount_too_large", "amount")
+	}
+
+	refund := newStripeObject(s, refundObject, s.mint("re_", 24), sent, stripeTexts[refundObject]...)
+	refund.fields.merge(fields{
+		"amount": amount, "currency": payment.fields["currency"], "status": "succeeded", "payment_intent": orNull(intentID), "charge": nil,
+	})
+	if paid != nil {
+		refund.fields["charge"] = paid.id
+		paid.fields["amount_refunded"], paid.fields["refunded"] = paid.fields.number("amount_refunded")+amount, amount == left
+	}
+	done := created(refund, showStripe(s, refund))
+	done.effect.Parent = paymentID
+	done.events = []Event{stripeEvent(s, r, "refund.created", refund)}
+	if paid != nil {
+		done.events = append(done.events, stripeEvent(s, r, "charge.refunded", paid))
+	}
+	return done, nil
+}

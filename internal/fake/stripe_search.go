@@ -1,0 +1,111 @@
+package fake
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func stripeSearch(collection, kindOfObject, kind string, searchable ...string) route {
+	searchable = append(searchable, "created")
+	read := func(s *store, r *request) (reply, *refusal) {
+		size, refused := stripePageSize(r.fields)
+		if refused != nil {
+			return reply{}, refused
+		}
+		query, refused := parseSearch(r.fields.text("query"), searchable)
+		if refused != nil {
+			return reply{}, refused
+		}
+		found := s.where(kindOfObject, query.matches)
+		slices.Reverse(found)
+		items, next, ok := page(found, r.fields.text("page"), size)
+		if !ok {
+			return reply{}, invalidf("The page is not a next_page of this search.").coded("", "page")
+		}
+		return jsonReply(http.StatusOK, fields{
+			"object": "search_result", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": orNull(next),
+		}), nil
+	}
+	return route{name: "GET /v1/" + collection + "/search", kind: kind, read: read, lists: true, lags: true, largestPage: largestStripePage}
+}
+
+// searchQuery is Stripe's search language: clauses joined all by AND, which a space also means, or all by OR.
+type searchQuery struct {
+	clauses []searchClause
+	either  bool
+}
+
+type searchClause struct {
+	negated, inMetadata    bool
+	field, operator, value string
+}
+
+const quoted = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
+
+var (
+	clausePattern = regexp.MustCompile(`^(-?)(?:metadata\[(` + quoted + `)\]|([\w.]+))\s*(>=|<=|[:~<>=])\s*(` + quoted + `|[^\s'"]+)(?:\s+((?i:AND|OR))\s+|\s+|$)`)
+	escape        = regexp.MustCompile(`\\(.)`)
+)
+
+func parseSearch(text string, searchable []string) (searchQuery, *refusal) {
+	var query searchQuery
+	text, both := strings.TrimSpace(text), false
+	if text == "" {
+		return query, invalidf("Missing required param: query.").coded("parameter_missing", "query")
+	}
+	for text != "" {
+		m := clausePattern.FindStringSubmatch(text)
+		if m == nil {
+			return query, invalidf("The search query cannot be parsed at: %s", text).coded("", "query")
+		}
+		clause := searchClause{negated: m[1] != "", inMetadata: m[2] != "", field: unquote(m[2] + m[3]), operator: m[4], value: unquote(m[5])}
+		if strings.EqualFold(m[5], "null") {
+			clause.value = ""
+		}
+		if !clause.inMetadata && !slices.Contains(searchable, clause.field) {
+			return query, invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.", clause.field, strings.Join(searchable, ", ")).coded("", "query")
+		}
+		query.clauses = append(query.clauses, clause)
+		if text = text[len(m[0]):]; strings.EqualFold(m[6], "OR") {
+			query.either = true
+		} else if text != "" {
+			both = true
+		}
+	}
+	if both && query.either {
+		return query, invalidf("A search query cannot mix AND and OR.").coded("", "query")
+	}
+	return query, nil
+}
+
+func unquote(text string) string {
+	if text[0] != '\'' && text[0] != '"' {
+		return text
+	}
+	return escape.ReplaceAllString(text[1:len(text)-1], "$1")
+}
+
+func (q searchQuery) matches(o *object) bool {
+	if q.either {
+		return slices.ContainsFunc(q.clauses, func(c searchClause) bool { return c.matches(o) != c.negated })
+	}
+	return !slices.ContainsFunc(q.clauses, func(c searchClause) bool { return c.matches(o) == c.negated })
+}
+
+func (c searchClause) matches(o *object) bool {
+	actual := o.fields.text(c.field)
+	if c.inMetadata {
+		actual = textOf(o.fields.child("metadata")[c.field])
+	}
+	switch c.operator {
+	case ":", "=":
+		return strings.EqualFold(actual, c.value)
+	case "~":
+		return strings.Contains(strings.ToLower(actual), strings.ToLower(c.value))
+	}
+	bound, err := strconv.ParseInt(c.value, 10, 64)
+	return err == nil && compares(o.fields.number(c.field), c.operator, bound)
+}
