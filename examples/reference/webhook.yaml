@@ -1,0 +1,27 @@
+# WhatsApp messages, as an HTTP service. The status webhook settles a send that is in doubt.
+version: 1
+destination: whatsapp
+build: go build -o .bin/reference .
+target:
+  setup: .bin/reference migrate
+  start: .bin/reference serve
+  ready: /healthz
+  deliver:
+    http: PUT /tenants/${DRILL_TENANT}/messages/${DRILL_OP}
+    json: {to: "${DRILL_PHONE}", text: "${DRILL_TEXT}"}
+  status: {http: "GET /admin/tenants/${DRILL_TENANT}/operations/${DRILL_OP}"}
+  recover: .bin/reference reconcile
+  webhook: /webhooks/whatsapp
+  tenants: true
+  clock: offset
+  claim: {state: status, states: {done: confirmed, being checked: unknown}}
+  env:
+    LISTEN: 127.0.0.1:${DRILL_PORT}
+    DATABASE: ${DRILL_STATE_DIR}/ledger.db
+    WHATSAPP_URL: ${DRILL_URL}
+    WHATSAPP_TOKEN: ${DRILL_API_KEY}
+    WHATSAPP_PHONE_NUMBER_ID: "100200300"
+    WHATSAPP_APP_SECRET: ${DRILL_WEBHOOK_SECRET}
+    CLOCK_OFFSET_FILE: ${DRILL_CLOCK_FILE}
+    REQUEST_TIMEOUT: 2s
+    RETRY_BACKOFF: 40ms
