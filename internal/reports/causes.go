@@ -13,9 +13,11 @@ var harms = []string{
 	"mismatch-ignored", "wrong-receipt", "personal-data-in-key", "retry-storm", "review-incomplete",
 }
 
+// shownCauses bounds the causes that the page and the summary spell out.
+const shownCauses = 30
+
 // A cause is the findings that one change to the target would probably mend.
 type cause struct {
-	Key string
 	// Finding is the worst of them, and Example the first trial to have it.
 	result.Finding
 	Example *entry
@@ -61,10 +63,9 @@ func groupByCause(entries []*entry, strict bool) (failures, warnings, waivers []
 			case !f.Counts(strict):
 				list, key = &warnings, "warning "+f.Rule
 			}
-			key = excerpt(key)
 			c := known[key]
 			if c == nil {
-				c = &cause{Key: key, Finding: f, Example: e}
+				c = &cause{Finding: f, Example: e}
 				known[key], *list = c, append(*list, c)
 			}
 			c.add(e, f)
@@ -85,9 +86,7 @@ func (c *cause) add(e *entry, f result.Finding) {
 	if !slices.Contains(c.Rules, f.Rule) {
 		c.Rules = append(c.Rules, f.Rule)
 	}
-	if !slices.Contains(e.Causes, c.Key) {
-		e.Causes, c.Entries = append(e.Causes, c.Key), append(c.Entries, e)
-	}
+	c.Entries = with(c.Entries, e)
 }
 
 // A shownEffect is one effect of the operation that a cause's example is about.

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -33,7 +32,7 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 	scenarios := o.Scenarios
 	if o.Error != "" {
 		run := &entry{Label: "run", Trial: &result.Trial{Scenario: "run", Verdict: result.Inconclusive, Reason: o.Error}}
-		scenarios = append([]*scenario{{Name: "run", Entries: []*entry{run}}}, scenarios...)
+		scenarios = append([]*scenario{{cell: cell{Name: "run", Entries: []*entry{run}}}}, scenarios...)
 	}
 	var all []*entry
 	for _, s := range scenarios {
@@ -60,7 +59,7 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 
 func writeSuite(encoder *xml.Encoder, s *scenario, run result.Run) error {
 	suite := junitElement("testsuite", visible(s.Name), s.Entries)
-	suite.Attr = append(suite.Attr, attribute("timestamp", run.Started.UTC().Format(strings.TrimSuffix(time.RFC3339, "Z07:00"))))
+	suite.Attr = append(suite.Attr, attribute("timestamp", run.Started.UTC().Format("2006-01-02T15:04:05")))
 	if err := encoder.EncodeToken(suite); err != nil {
 		return err
 	}

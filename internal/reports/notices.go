@@ -17,9 +17,9 @@ type notice struct {
 }
 
 // The kinds of notice, in the order in which they are shown.
-var noticeKinds = []string{"inconclusive", "blocked host", "unrouted request", "waived", "skipped", "watched"}
+var noticeKinds = []string{"inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"}
 
-// Notices lists the trials without a verdict, the waivers, and what the harness could not serve or see.
+// Notices lists the trials without a verdict, the findings that do not count, and what the harness could not serve or see.
 func (o *overview) Notices() []*notice {
 	var notices []*notice
 	known := map[[2]string]*notice{}
@@ -29,9 +29,10 @@ func (o *overview) Notices() []*notice {
 			n = &notice{Kind: kind, Text: text}
 			known[[2]string{kind, text}], notices = n, append(notices, n)
 		}
-		if len(n.Entries) == 0 || n.Entries[len(n.Entries)-1] != e {
-			n.Entries = append(n.Entries, e)
-		}
+		n.Entries = with(n.Entries, e)
+	}
+	for _, c := range o.Warnings {
+		notices = append(notices, &notice{"warning", c.Message + " (" + c.Rule + "). " + c.Mend, c.Entries})
 	}
 	for _, c := range o.Waivers {
 		notices = append(notices, &notice{"waived", c.Rule + " (" + c.Message + "). Reason: " + c.Waived, c.Entries})

@@ -26,22 +26,31 @@ type overview struct {
 type entry struct {
 	*result.Trial
 	Label string
-	// Causes has the keys of the causes that list the trial.
-	Causes []string
+	// Index is its place in the report.
+	Index int
 }
 
-// A scenario is one row of the grid, and a variant one cell.
+// with adds e to a list that is filled trial by trial, unless it is there.
+func with(entries []*entry, e *entry) []*entry {
+	if len(entries) > 0 && entries[len(entries)-1] == e {
+		return entries
+	}
+	return append(entries, e)
+}
+
+// A scenario is one row of the grid, with a cell for each variant.
 type scenario struct {
-	Name     string
-	Entries  []*entry
-	Variants []*variant
+	cell
+	Variants []*cell
 }
 
-type variant struct {
+type cell struct {
 	Name    string
 	Tally   tally
 	Entries []*entry
-	Waived  bool
+	// Worst is the first trial with the worst verdict.
+	Worst  *entry
+	Waived bool
 }
 
 type tally map[result.Verdict]int
@@ -64,7 +73,7 @@ func survey(r *result.Report) *overview {
 		for taken[label]++; taken[label] > 1; taken[label]++ {
 			label += fmt.Sprintf(" (%d)", taken[label])
 		}
-		o.Entries = append(o.Entries, &entry{Trial: t, Label: label})
+		o.Entries = append(o.Entries, &entry{Trial: t, Label: label, Index: i})
 		o.Tally[t.Verdict]++
 		o.Totals.add(t)
 	}
@@ -76,22 +85,21 @@ func survey(r *result.Report) *overview {
 
 func grid(entries []*entry) []*scenario {
 	var rows []*scenario
-	scenarios, variants := map[string]*scenario{}, map[[2]string]*variant{}
+	scenarios, variants := map[string]*scenario{}, map[[2]string]*cell{}
 	for _, e := range entries {
 		s := scenarios[e.Scenario]
 		if s == nil {
-			s = &scenario{Name: e.Scenario}
+			s = &scenario{cell: cell{Name: e.Scenario, Tally: tally{}}}
 			scenarios[e.Scenario], rows = s, append(rows, s)
 		}
 		name := [2]string{e.Scenario, e.Variant}
 		v := variants[name]
 		if v == nil {
-			v = &variant{Name: e.Variant, Tally: tally{}}
+			v = &cell{Name: e.Variant, Tally: tally{}}
 			variants[name], s.Variants = v, append(s.Variants, v)
 		}
-		s.Entries, v.Entries = append(s.Entries, e), append(v.Entries, e)
-		v.Tally[e.Verdict]++
-		v.Waived = v.Waived || e.hasWaiver()
+		s.add(e)
+		v.add(e)
 	}
 	return rows
 }
@@ -100,11 +108,13 @@ func (e *entry) hasWaiver() bool {
 	return e.Waived != "" || slices.ContainsFunc(e.Findings, func(f result.Finding) bool { return f.Waived != "" })
 }
 
-// Worst returns the variant's first trial with its worst verdict.
-func (v *variant) Worst() *entry {
-	return slices.MinFunc(v.Entries, func(a, b *entry) int {
-		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
-	})
+func (c *cell) add(e *entry) {
+	c.Entries = append(c.Entries, e)
+	c.Tally[e.Verdict]++
+	c.Waived = c.Waived || e.hasWaiver()
+	if c.Worst == nil || slices.Index(verdicts, e.Verdict) < slices.Index(verdicts, c.Worst.Verdict) {
+		c.Worst = e
+	}
 }
 
 func (t tally) String() string {

@@ -83,24 +83,16 @@ func (s *summary) failures(causes []*cause) {
 
 func (s *summary) notices(o *overview) {
 	var lines []string
-	for _, c := range o.Warnings {
-		lines = append(lines, "- **Warning:** "+prose(c.Message)+" ("+code(c.Rule)+") — "+names(c.Entries)+"\n")
-	}
 	for _, n := range o.Notices() {
 		lines = append(lines, "- **"+capitalised(n.Kind)+":** "+prose(n.Text)+" — "+names(n.Entries)+"\n")
 	}
-	s.section("Also worth knowing", lines)
+	s.section("Caveats", lines)
 }
 
 func (s *summary) scenarios(scenarios []*scenario) {
 	lines := []string{"| Scenario | Trials |\n|---|---|\n"}
 	for _, row := range scenarios {
-		counts := tally{}
-		for _, e := range row.Entries {
-			counts[e.Verdict]++
-		}
-		worst := (&variant{Entries: row.Entries}).Worst()
-		lines = append(lines, fmt.Sprintf("| %s %s | %s |\n", signs[worst.Verdict], code(row.Name), counts))
+		lines = append(lines, fmt.Sprintf("| %s %s | %s |\n", signs[row.Worst.Verdict], code(row.Name), row.Tally))
 	}
 	s.section("Scenarios", lines)
 }

@@ -1,0 +1,166 @@
+// The sequence diagram is a CSS grid with two columns a lane, so that its text wraps and its rows can open.
+
+function diagram(trial) {
+  const h = trial.history;
+  const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
+  const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.marks].map((row) => row.worker));
+  const destinations = distinct(h.requests.map((request) => request.destination));
+  if (!workers.length) workers.push("");
+  if (!destinations.length) destinations.push(h.setting.contracts?.[0]?.name ?? "");
+  const network = workers.length;
+  const stage = {
+    trial,
+    h,
+    network,
+    worker: (name) => Math.max(workers.indexOf(name), 0),
+    destination: (name) => network + 1 + Math.max(destinations.indexOf(name), 0),
+    cited: new Set(trial.findings.flatMap((finding) => finding.requests ?? [])),
+  };
+  const lanes = [
+    ...workers.map((name) => el("span", el("small", "worker"), " ", name)),
+    el("span.network", "network"),
+    ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
+  ];
+  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(stage, story(trial)));
+  node.style.setProperty("--lanes", lanes.length);
+  return node;
+}
+
+function drawEvents(stage, events) {
+  return batches(events, 150, (event) => {
+    const { shape, detail } = drawers[event.type](stage, event);
+    const line = [el("time", duration(event.at.ms)), el("span.track", shape)];
+    return detail ? lazy(`details.event.${event.type}`, line, detail) : el(`div.event.${event.type}`, el("div", line));
+  });
+}
+
+function place(node, from, to) {
+  node.style.setProperty("--from", from);
+  node.style.setProperty("--to", to);
+  return node;
+}
+
+/** Draws an arrow between the middles of two lanes. A cut one ends in a cross. */
+function arrow(from, to, classes, label, span = to) {
+  const between = (a, b) => [2 * Math.min(a, b) + 2, 2 * Math.max(a, b) + 2];
+  return [
+    place(el(`span.label.${from < to ? "right" : "left"}${classes}`, label), ...between(from, span)),
+    place(el(`span.arrow.${from < to ? "right" : "left"}${classes}`), ...between(from, to)),
+  ];
+}
+
+/** Draws a note on a lane. It may spread over the next lane inwards. */
+function note(stage, lane, classes, ...content) {
+  const side = lane > stage.network ? "east" : lane < stage.network ? "west" : "middle";
+  const [from, to] = { west: [2 * lane + 1, -1], east: [1, 2 * lane + 3], middle: [1, -1] }[side];
+  return place(el(`span.spot.${side}`, el(`span.note${classes}`, content)), from, to);
+}
+
+const band = (classes, ...content) => el(`span.band${classes}`, el("span", content));
+const speaker = (text) => el("span.unseen", `${text}: `);
+
+const outcomes = {
+  replayed: "replayed, no new effect",
+  mismatched: "key known with other parameters",
+  conflicted: "key in flight",
+  unchanged: "nothing to change",
+  stale: "stale: lag hid an effect",
+  committed: "",
+  read: "",
+};
+
+const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
+
+const drawers = {
+  delivery(stage, { delivery }) {
+    const op = stage.h.operations[delivery.operation - 1];
+    const what = stage.h.operations.length > 1 ? ` of operation ${delivery.operation}` : "";
+    const changed = delivery.changed && el("mark", "changed parameters");
+    return {
+      shape: note(stage, stage.worker(delivery.worker), ".given", speaker(`worker ${delivery.worker}`), `↓ Delivery ${delivery.n}${what} `, changed),
+      detail: op && (() => el("div.detail", parameters(op, delivery.changed ? op.changed : op.params))),
+    };
+  },
+
+  request(stage, event) {
+    const { request, attempt, last } = event;
+    const [from, to] = [stage.worker(request.worker), stage.destination(request.destination)];
+    const dropped = request.outcome === "dropped";
+    const key = request.key ?? request.ignored_key;
+    const keyChanged = event.changes.some((change) => change.key);
+    const label = [
+      speaker(`worker ${request.worker} to ${request.destination}`),
+      el("b", { write: `Attempt ${attempt}`, lookup: "Look-up" }[request.class] ?? "No such route"),
+      " ",
+      el("code", request.route || `${request.method} ${request.url}`),
+      " ",
+      keyChanged ? el("mark", key ? "new key " : "key dropped", key && el("code", short(key))) : key && el("span.key", last ? "same key " : "key ", el("code", short(key))),
+      request.class === "write" && !key && !keyChanged && el("span.key", "no key"),
+      request.ignored_key && !request.key && el("span.key", " (ignored)"),
+      event.changes.some((change) => !change.key) && [" ", el("mark", "parameters changed")],
+      dropped && [" ", el("b.loss", "request lost", request.fault && ` (${request.fault})`)],
+    ];
+    const classes = (dropped ? ".cut" : "") + (stage.cited.has(request.n) ? ".cited" : "");
+    return { shape: arrow(from, dropped ? stage.network : to, classes, label, to), detail: () => exchange(event) };
+  },
+
+  response(stage, event) {
+    const { request } = event;
+    const [from, to] = [stage.destination(request.destination), stage.worker(request.worker)];
+    const answer = [request.response?.status, outcomes[request.outcome] ?? request.outcome].filter(Boolean).join(" ");
+    const label = [
+      speaker(`${request.destination} to worker ${request.worker}`),
+      request.lost ? [el("b.loss", "response lost", request.fault && ` (${request.fault})`), " "] : request.fault && [el("b.loss", `fault: ${request.fault}`), " "],
+      answer,
+    ];
+    return { shape: arrow(from, request.lost ? stage.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
+  },
+
+  commit(stage, { effect, wrong }) {
+    const lane = stage.destination(stage.h.requests[effect.request - 1]?.destination);
+    const title = wrong ? `▲ ${wrong}` : "● commit";
+    return { shape: note(stage, lane, wrong ? ".extra" : ".effect", el("b", title), ` ${effect.kind}${effect.update ? " update" : ""} `, el("code", effect.id)) };
+  },
+
+  reply: (stage, event) => drawClaim(stage, event, "Reply"),
+  status: (stage, event) => drawClaim(stage, event, event.claim.review ? "Operator's view" : "Status"),
+
+  webhook(stage, { webhook }) {
+    const effect = stage.h.effects[webhook.effect - 1];
+    const from = stage.destination(stage.h.requests[effect?.request - 1]?.destination);
+    const label = [el("b", "Webhook "), el("code", webhook.type), " ", el("span.key", short(webhook.event)), webhook.status ? ` answered ${webhook.status}` : " not answered"];
+    return { shape: arrow(from, stage.worker(webhook.worker), "", label) };
+  },
+
+  mark(stage, { mark }) {
+    if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
+    if (["held", "released", "cut"].includes(mark.kind)) return { shape: note(stage, stage.network, ".gate", mark.text || mark.kind) };
+    if (!mark.worker) return { shape: band("", mark.text || mark.kind) };
+    const title = markTitles[mark.kind];
+    return { shape: note(stage, stage.worker(mark.worker), title ? ".blow" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };
+  },
+
+  loop(stage, { folded, rounds }) {
+    const extra = folded.filter((event) => event.wrong).length;
+    const span = duration(folded.at(-1).at.ms - folded[0].at.ms);
+    return {
+      shape: band(".again", `↻ the same ${counted(rounds, "more time")} in ${span}`, extra && [", with ", el("b.loss", counted(extra, "extra effect"))]),
+      detail: () => el("div", drawEvents(stage, folded)),
+    };
+  },
+};
+
+function drawClaim(stage, { claim, reads, until }, title) {
+  const which = stage.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
+  const again = reads > 1 && el("small", ` read ${number(reads)} times, until ${duration(until.ms)}`);
+  return {
+    shape: note(stage, stage.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, el("b", claim.state), claim.inferred && el("small", ` from ${claim.how}`), again),
+    detail: () => el("div.detail", claimView(claim)),
+  };
+}
+
+/** Keeps both ends of a long identifier, since either may be what differs. */
+function short(text) {
+  const letters = [...text];
+  return letters.length > 20 ? `${letters.slice(0, 9).join("")}…${letters.slice(-6).join("")}` : text;
+}

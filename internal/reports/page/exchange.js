@@ -1,0 +1,35 @@
+/** Shows a request beside its response, under what changed since the last attempt. */
+function exchange({ request, last, attempt, changes }) {
+  const response = request.response;
+  return el(
+    "div.detail",
+    last && (changes.length ? changeTable(attempt, changes) : el("p.quiet", `The key and the parameters are those of attempt ${attempt - 1}.`)),
+    el(
+      "div.pair",
+      el("div", el("h4", "Request", request.reused && el("small", " on a reused connection")), message(`${request.method} ${request.url}`, request)),
+      el(
+        "div",
+        el("h4", "Response", request.lost && el("small.loss", " which did not get through whole")),
+        response ? message(String(response.status), response) : el("p.quiet", "The destination gave none."),
+        fields([["Outcome", request.outcome], ["Fault", request.fault]]),
+      ),
+    ),
+  );
+}
+
+function changeTable(attempt, changes) {
+  const value = (tag, text) => el("td", text === undefined ? el("span.quiet", "not sent") : el(tag, text || "(empty)"));
+  return el(
+    "table.changes",
+    el("tr", ["Changed", `Attempt ${attempt - 1}`, `Attempt ${attempt}`].map((title) => el("th", title))),
+    changes.map((change) => el("tr", el("td", change.name), value("del", change.before), value("ins", change.after))),
+  );
+}
+
+function message(firstLine, { header, body }) {
+  const headers = Object.entries(header ?? {}).map(([name, value]) => ["\n", el("span.quiet", `${name}: `), value]);
+  return block(el("b", firstLine), headers, body && `\n\n${body}`);
+}
+
+/** A block can scroll, so the keyboard must be able to reach it. */
+const block = (...content) => el("pre", { tabindex: 0 }, content);

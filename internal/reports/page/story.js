@@ -1,0 +1,100 @@
+// A story is a trial's history as one ordered list of events, without drawing them.
+// Events with equal signatures differ in nothing that a reader looks for.
+
+function story(trial) {
+  const h = trial.history;
+  const events = [
+    ...h.deliveries.map((delivery) => ({ type: "delivery", at: delivery.began, delivery, signature: `delivery ${delivery.n}` })),
+    ...exchanges(h),
+    ...h.effects.map((effect) => {
+      const wrong = excess(trial, effect);
+      return { type: "commit", at: effect.at, effect, wrong, signature: `commit ${wrong ? effect.kind + wrong : effect.n}` };
+    }),
+    ...h.claims.map((claim) => ({
+      type: claim.delivery ? "reply" : "status",
+      at: claim.at,
+      claim,
+      signature: JSON.stringify([claim.delivery, claim.operation, claim.state, claim.receipt, claim.attempts, claim.evidence, claim.review]),
+    })),
+    ...h.webhooks.map((webhook) => ({ type: "webhook", at: webhook.sent, webhook, signature: `${webhook.event} ${webhook.worker} ${webhook.status}` })),
+    ...h.marks.map((mark) => ({ type: "mark", at: mark.at, mark, signature: `${mark.kind} ${mark.worker} ${mark.text}` })),
+  ];
+  events.sort((a, b) => a.at.seq - b.at.seq);
+  return foldLoops(joinStatusReads(events));
+}
+
+/** Returns each request and response, with what changed since the operation's last attempt at the same write. */
+function exchanges(h) {
+  const latest = new Map();
+  const commits = new Map(h.effects.map((effect) => [effect.request, effect.at]));
+  return h.requests.flatMap((request) => {
+    const sent = { type: "request", at: request.arrived, request, changes: [] };
+    if (request.class === "write") {
+      const series = JSON.stringify([operationOf(h, request), request.destination, request.write || request.route]);
+      const last = latest.get(series);
+      latest.set(series, sent);
+      sent.attempt = (last?.attempt ?? 0) + 1;
+      sent.last = last?.request;
+      if (last) sent.changes = changes(last.request, request);
+    }
+    const gist = `${request.worker} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
+    sent.signature = `request ${gist} ${sent.changes.map((change) => change.name)}`;
+    if (request.outcome === "dropped" || !(request.answered || request.lost)) return [sent];
+    const before = commits.get(request.n) ?? request.arrived;
+    const at = request.answered ?? { ...before, seq: before.seq + 0.5 };
+    return [sent, { ...sent, type: "response", at, signature: `response ${gist} ${request.response?.status}` }];
+  });
+}
+
+function changes(last, next) {
+  const key = (request) => request.key ?? request.ignored_key;
+  const [before, after] = [last, next].map((request) => new Map(Object.entries(request.params ?? {})));
+  const all = [
+    { name: "idempotency key", key: true, before: key(last), after: key(next) },
+    ...[...new Set([...before.keys(), ...after.keys()])].map((name) => ({ name, before: before.get(name), after: after.get(name) })),
+  ];
+  return all.filter((change) => change.before !== change.after);
+}
+
+/** Counts a status read that says nothing new with the one before, until the harness does something. */
+function joinStatusReads(events) {
+  const latest = new Map();
+  return events.filter((event) => {
+    if (event.type === "delivery" || event.mark?.kind === "advanced" || event.mark?.kind === "killed") latest.clear();
+    if (event.type !== "status") return true;
+    const last = latest.get(event.claim.operation);
+    if (last?.signature === event.signature) {
+      last.reads++;
+      last.until = event.at;
+      return false;
+    }
+    event.reads = 1;
+    latest.set(event.claim.operation, event);
+    return true;
+  });
+}
+
+/** Keeps the first and last round of a loop, and folds those between into one event. */
+function foldLoops(events) {
+  const longestRound = 12;
+  const fewestRounds = 4;
+  const told = [];
+  for (let i = 0; i < events.length; ) {
+    let loop;
+    for (let size = 1; size <= longestRound && !loop; size++) {
+      let end = i + size;
+      while (end < events.length && events[end].signature === events[end - size].signature) end++;
+      const rounds = Math.floor((end - i) / size);
+      if (rounds >= fewestRounds) loop = { size, rounds };
+    }
+    if (!loop) {
+      told.push(events[i++]);
+      continue;
+    }
+    const last = i + (loop.rounds - 1) * loop.size;
+    const folded = events.slice(i + loop.size, last);
+    told.push(...events.slice(i, i + loop.size), { type: "loop", at: folded[0].at, folded, rounds: loop.rounds - 2 });
+    i = last;
+  }
+  return told;
+}

@@ -1,0 +1,124 @@
+package reports
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+const (
+	// A block of trials is unpacked as a whole when one of them is opened.
+	blockBytes = 2 << 20
+	// A report of up to plainTrials keeps its index, and plainBytes of its trials, readable in the file's source.
+	plainTrials = 2000
+	plainBytes  = 3 << 20
+)
+
+// A row is what the list needs to show, filter and find a trial.
+type row struct {
+	Label   string         `json:"label"`
+	Verdict result.Verdict `json:"verdict"`
+	// Notes are the trial's findings, worst first, and its reason.
+	Notes   []string `json:"notes,omitempty"`
+	Effects int      `json:"effects"`
+	Waived  bool     `json:"waived,omitempty"`
+	// Review is set when the trial belongs in the review queue.
+	Review bool `json:"review,omitempty"`
+}
+
+type index struct {
+	Strict     bool             `json:"strict"`
+	Rows       []row            `json:"rows"`
+	Selections []selectedTrials `json:"selections"`
+	// Blocks lists the rows whose trials each block holds.
+	Blocks [][]int `json:"blocks"`
+}
+
+// writeData writes every trial whole, in blocks, and then the index.
+func (p *page) writeData(w *bufio.Writer) error {
+	small, plain := len(p.Entries) <= plainTrials, 0
+	x := index{Strict: p.Run.Strict, Rows: []row{}, Selections: p.selections, Blocks: [][]int{}}
+	var ordered []*entry // trials of one variant are alike, and pack better side by side
+	for _, s := range p.Scenarios {
+		for _, v := range s.Variants {
+			ordered = append(ordered, v.Entries...)
+		}
+	}
+	var block bytes.Buffer
+	var members []int
+	for i, e := range ordered {
+		if err := json.NewEncoder(&block).Encode(e.Trial); err != nil {
+			return fmt.Errorf("trial %s: %w", e.Label, err)
+		}
+		members = append(members, e.Index)
+		if block.Len() < blockBytes && i < len(ordered)-1 {
+			continue
+		}
+		plain += block.Len()
+		if err := writeBlock(w, fmt.Sprint("block-", len(x.Blocks)), block.Bytes(), small && plain <= plainBytes); err != nil {
+			return err
+		}
+		x.Blocks, members = append(x.Blocks, members), nil
+		block.Reset()
+	}
+	for _, e := range p.Entries {
+		x.Rows = append(x.Rows, e.row(p.Run.Strict))
+	}
+	text, err := json.Marshal(x)
+	if err != nil {
+		return err
+	}
+	return writeBlock(w, "index", text, small)
+}
+
+func (e *entry) row(strict bool) row {
+	r := row{Label: e.Label, Verdict: e.Verdict, Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
+	if e.Reason != "" && e.Verdict != result.Fail {
+		r.Notes = append(r.Notes, excerpt(e.Reason))
+	}
+	for _, f := range e.findings(strict) {
+		if note := excerpt(f.Message) + " (" + f.Rule + ")"; !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+	return r
+}
+
+// needsReview reports whether an operation stayed unknown, or was unknown when an operator looked.
+func (e *entry) needsReview() bool {
+	if slices.ContainsFunc(e.Operations, func(op result.Operation) bool { return op.Unknown }) {
+		return true
+	}
+	return e.History != nil && slices.ContainsFunc(e.History.Claims, func(c history.Claim) bool {
+		return c.Review && (c.State == history.Unknown || c.State == history.Pending)
+	})
+}
+
+// writeBlock takes lines of JSON. They cannot end the element, since encoding/json escapes every "<".
+func writeBlock(w *bufio.Writer, id string, lines []byte, plain bool) error {
+	if plain {
+		fmt.Fprintf(w, "<script type=\"application/x-ndjson\" id=%q>%s</script>\n", id, lines)
+		return nil
+	}
+	fmt.Fprintf(w, "<script type=\"application/gzip\" id=%q>", id)
+	letters := base64.NewEncoder(base64.StdEncoding, w)
+	packed := gzip.NewWriter(letters)
+	if _, err := packed.Write(lines); err != nil {
+		return err
+	}
+	if err := packed.Close(); err != nil {
+		return err
+	}
+	if err := letters.Close(); err != nil {
+		return err
+	}
+	fmt.Fprint(w, "</script>\n")
+	return nil
+}
