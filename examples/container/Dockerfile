@@ -1,0 +1,3 @@
+FROM scratch
+COPY .bin/shop /shop
+CMD ["/shop"]

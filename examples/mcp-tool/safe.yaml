@@ -1,0 +1,13 @@
+# The tool derives its key from the case's id.
+version: 1
+destination: zendesk
+build: go build -o .bin/support .
+target:
+  mcp: .bin/support
+  deliver:
+    tool: escalate_case
+    json: {case_id: "${DRILL_OP}", summary: "${DRILL_TEXT}"}
+  claim: {receipt: ticket}
+  clock: none
+  retry_horizon: 1h # the agent gives up before Zendesk forgets a key
+  env: {ZENDESK_URL: "${DRILL_URL}", ZENDESK_TOKEN: "${DRILL_API_KEY}"}

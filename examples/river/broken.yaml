@@ -1,0 +1,24 @@
+# The key includes the attempt number, so the retry that River schedules pays again.
+version: 1
+destination: stripe-v1
+build: go build -o .bin/billing .
+target:
+  postgres: true
+  setup: .bin/billing migrate
+  start:
+    api: .bin/billing api
+    consumer: .bin/billing -key-per-attempt consumer
+  ready: {api: /healthz}
+  deliver:
+    http: PUT /payments/${DRILL_OP}
+    json: {amount: "${DRILL_AMOUNT}"}
+  status: {sql: "SELECT state, receipt, amount, attempts, evidence FROM payments WHERE id = ${DRILL_OP}"}
+  idle: {sql: "SELECT count(*) FROM river_job WHERE finalized_at IS NULL"}
+  recover: .bin/billing rescue
+  clock: real # the key's age comes from the database's now()
+  env:
+    LISTEN: 127.0.0.1:${DRILL_PORT}
+    DATABASE_URL: ${DRILL_DATABASE_URL}
+    STRIPE_URL: ${DRILL_URL}
+    STRIPE_API_KEY: ${DRILL_API_KEY}
+    KEY_RETENTION: ${DRILL_RETENTION_SECONDS}s
