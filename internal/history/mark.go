@@ -30,6 +30,7 @@ const (
 	StoreDown  MarkKind = "store-down"
 	StoreUp    MarkKind = "store-up"
 	Settling   MarkKind = "settling"
+	Settled    MarkKind = "settled"
 	Idle       MarkKind = "idle"    // the idle action said that no work is left
 	Watched    MarkKind = "watched" // without an idle action, how long nothing happened
 	Blocked    MarkKind = "blocked" // a worker tried to reach another host

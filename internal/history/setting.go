@@ -1,5 +1,7 @@
 package history
 
+import "time"
+
 // Setting is what the rules need to know beyond the events.
 type Setting struct {
 	Contracts []Contract `json:"contracts"`
@@ -60,3 +62,6 @@ func (s Setting) Contract(name string) Contract {
 	}
 	return Contract{}
 }
+
+// KeyLife returns Retention as a duration.
+func (c Contract) KeyLife() time.Duration { return time.Duration(c.Retention * float64(time.Second)) }

@@ -119,6 +119,7 @@ const (
 	Due       Sending = "due"       // those not yet acknowledged
 	Reversed  Sending = "reversed"  // likewise, newest first
 	Again     Sending = "again"     // all, acknowledged or not
+	Twice     Sending = "twice"     // those not yet acknowledged, to two workers at the same time
 	Rewrapped Sending = "rewrapped" // all, each in a new envelope
 )
 

@@ -43,11 +43,15 @@ func Choose[S ~string](text, what string, choices ...S) (S, error) {
 	if len(names) == 0 {
 		return "", fmt.Errorf("unknown %s %q; there are none", what, text)
 	}
+	return "", fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, text, Nearest(text, names), strings.Join(names, ", "))
+}
+
+// Nearest returns the name that text is most likely a slip for. There must be at least one.
+func Nearest(text string, names []string) string {
 	distance := func(name string) int {
 		return levenshtein.ComputeDistance(strings.ToLower(text[:min(len(text), 100)]), strings.ToLower(name))
 	}
-	nearest := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
-	return "", fmt.Errorf("unknown %s %q; did you mean %q? (valid: %s)", what, text, nearest, strings.Join(names, ", "))
+	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }
 
 // fit checks that a node has the shape and the keys of a type.

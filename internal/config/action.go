@@ -1,0 +1,133 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Action is a way to ask something of the target: a command, an HTTP request, a tool call or a query.
+type Action struct {
+	Command      string
+	Method, Path string
+	Tool         string
+	SQL          string
+	Headers      map[string]string
+	// body is JSON text whose strings may hold variables.
+	body string
+}
+
+var requestLine = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (a *Action) UnmarshalYAML(node *yaml.Node) error {
+	const forms = "an action is a command, or a map with one of http, tool and sql"
+	if node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) != "" {
+		a.Command = node.Value
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		return yamlfile.Errorf(node, forms)
+	}
+	var written struct {
+		HTTP    string            `yaml:"http"`
+		Tool    string            `yaml:"tool"`
+		SQL     string            `yaml:"sql"`
+		Headers map[string]string `yaml:"headers"`
+		JSON    any               `yaml:"json"`
+	}
+	if err := yamlfile.Decode(node, &written); err != nil {
+		return err
+	}
+	kinds := slices.DeleteFunc([]string{written.HTTP, written.Tool, written.SQL}, func(s string) bool { return s == "" })
+	line := requestLine.FindStringSubmatch(strings.TrimSpace(written.HTTP))
+	switch {
+	case len(kinds) != 1:
+		return yamlfile.Errorf(node, forms)
+	case written.HTTP != "" && line == nil:
+		return yamlfile.Errorf(yamlfile.At(node, "http"), "http must be a method and a path, such as \"POST /orders\"")
+	case written.Headers != nil && written.HTTP == "":
+		return yamlfile.Errorf(yamlfile.At(node, "headers"), "headers belong to an http action")
+	case written.JSON != nil && written.SQL != "":
+		return yamlfile.Errorf(yamlfile.At(node, "json"), "json belongs to an http or a tool action")
+	}
+	*a = Action{Tool: written.Tool, SQL: written.SQL, Headers: written.Headers}
+	if line != nil {
+		a.Method, a.Path = strings.ToUpper(line[1]), line[2]
+	}
+	if written.JSON != nil {
+		body, err := json.Marshal(written.JSON)
+		if err != nil {
+			return yamlfile.Errorf(yamlfile.At(node, "json"), "this is not JSON; are all its keys text? (%w)", err)
+		}
+		a.body = string(body)
+	}
+	return nil
+}
+
+// String names the action in messages.
+func (a *Action) String() string {
+	switch {
+	case a.Method != "":
+		return a.Method + " " + a.Path
+	case a.Tool != "":
+		return "tool " + a.Tool
+	}
+	return strings.TrimSpace(a.Command + a.SQL)
+}
+
+// URL returns the path and query, with each variable escaped for the part that it stands in.
+func (a *Action) URL(v Variables) string {
+	path, query, hasQuery := strings.Cut(a.Path, "?")
+	path = v.Expand(path, url.PathEscape)
+	if hasQuery {
+		path += "?" + v.Expand(query, url.QueryEscape)
+	}
+	return path
+}
+
+// JSON returns the body or the tool's arguments, or nil if there are none.
+func (a *Action) JSON(v Variables) []byte {
+	if a.body == "" {
+		return nil
+	}
+	body := a.body
+	if amount := v["DRILL_AMOUNT"]; amount != "" {
+		body = wholeAmount.ReplaceAllString(body, "${1}"+amount)
+	}
+	return []byte(v.Expand(body, func(value string) string {
+		quoted, _ := json.Marshal(value) // a string always encodes
+		return string(quoted[1 : len(quoted)-1])
+	}))
+}
+
+// A quote inside a JSON string follows a backslash, so this matches whole strings only.
+var wholeAmount = regexp.MustCompile(`(^|[:,\[])"\$\{DRILL_AMOUNT\}"`)
+
+// sqlPart is a quoted string or a variable outside one.
+var sqlPart = regexp.MustCompile(`'(?:[^']|'')*'|` + variable.String())
+
+// Query returns the SQL with a bound parameter for each variable, also for one inside quotes.
+func (a *Action) Query(v Variables) (sql string, args []string) {
+	bind := func(value string) string {
+		args = append(args, value)
+		return fmt.Sprintf("$%d", len(args))
+	}
+	sql = sqlPart.ReplaceAllStringFunc(a.SQL, func(part string) string {
+		switch {
+		case part[0] != '\'':
+			return v.Expand(part, bind)
+		case variable.MatchString(part):
+			return bind(v.Expand(strings.ReplaceAll(part[1:len(part)-1], "''", "'"), nil))
+		}
+		return part
+	})
+	return sql, args
+}

@@ -1,0 +1,141 @@
+// Package config reads retrydrill.yaml.
+package config
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Version is the format version of configs.
+const Version = 1
+
+// Config is a checked config file, with its defaults filled in.
+type Config struct {
+	Version     int       `yaml:"version"`
+	Destination yaml.Node `yaml:"destination"`
+	Build       string    `yaml:"build"`
+	Target      Target    `yaml:"target"`
+	Expect      Expect    `yaml:"expect"`
+	Timeouts    Timeouts  `yaml:"timeouts"`
+	MaxAttempts int       `yaml:"max_attempts"`
+	Operation   struct {
+		Params map[string]string `yaml:"params"`
+	} `yaml:"operation"`
+	Waive     []Waiver `yaml:"waive"`
+	PlanPaths []string `yaml:"plans"`
+
+	// Path is the file as the user named it, and Dir its folder as an absolute path.
+	Path      string           `yaml:"-"`
+	Dir       string           `yaml:"-"`
+	Contracts []*fake.Contract `yaml:"-"`
+	Plans     []Plan           `yaml:"-"`
+	// Digest changes with the meaning of the config, its contracts and its plans.
+	Digest string `yaml:"-"`
+}
+
+// Timeouts bound every wait.
+type Timeouts struct {
+	Action yamlfile.Duration `yaml:"action"`
+	Ready  yamlfile.Duration `yaml:"ready"`
+	Settle yamlfile.Duration `yaml:"settle"`
+	Watch  yamlfile.Duration `yaml:"watch"`
+	Hang   yamlfile.Duration `yaml:"hang"`
+}
+
+func defaults() Config {
+	const second = yamlfile.Duration(time.Second)
+	return Config{
+		MaxAttempts: 30,
+		Timeouts:    Timeouts{Action: 30 * second, Ready: 20 * second, Settle: 20 * second, Watch: second, Hang: 6 * second},
+	}
+}
+
+// Load reads and checks a config file, and the contracts and plans that it names.
+func Load(path string) (*Config, error) {
+	c := defaults()
+	c.Path = path
+	if err := c.load(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &c, nil
+}
+
+func (c *Config) load() error {
+	root, err := yamlfile.Read(c.Path)
+	if err != nil {
+		return err
+	}
+	// The version comes first: the keys of a later format are no typing errors.
+	if at := yamlfile.At(root, "version"); at != root && at.Value != strconv.Itoa(Version) {
+		return yamlfile.Errorf(at, "this retrydrill reads configs of version %d, not %q", Version, at.Value)
+	}
+	switch err := yamlfile.Decode(root, c); {
+	case err != nil:
+		return err
+	case c.Version != Version:
+		return yamlfile.Errorf(root, "a config starts with \"version: %d\"", Version)
+	case c.Destination.IsZero():
+		return yamlfile.Errorf(root, "destination is missing; name one, such as stripe-v1 (see: retrydrill list)")
+	case c.MaxAttempts < 1:
+		return yamlfile.Errorf(yamlfile.At(root, "max_attempts"), "max_attempts must be at least 1")
+	}
+	if c.Dir, err = filepath.Abs(filepath.Dir(c.Path)); err != nil {
+		return err
+	}
+	if c.Contracts, err = fake.Load(&c.Destination, c.Dir); err != nil {
+		return err
+	}
+	return cmp.Or(
+		c.Target.check(yamlfile.At(root, "target")),
+		c.checkVariables(root),
+		c.Expect.check(c.Contracts),
+		c.loadPlans(yamlfile.At(root, "plans")),
+		c.digest(root),
+	)
+}
+
+func (c *Config) digest(root *yaml.Node) error {
+	var meaning any // whatever the file holds, without its comments and layout
+	if err := root.Decode(&meaning); err != nil {
+		return err
+	}
+	hash := sha256.New()
+	fmt.Fprint(hash, meaning)
+	for _, contract := range c.Contracts {
+		hash.Write(contract.Source())
+	}
+	for _, p := range c.Plans {
+		text, err := p.YAML()
+		if err != nil {
+			return err
+		}
+		hash.Write(text)
+	}
+	c.Digest = fmt.Sprintf("%x", hash.Sum(nil)[:8])
+	return nil
+}
+
+// Retention returns the shortest life of a key at any destination, or 0 if none expire.
+func (c *Config) Retention() time.Duration {
+	var shortest time.Duration
+	for _, contract := range c.Contracts {
+		if life := contract.Facts().KeyLife(); life > 0 && (shortest == 0 || life < shortest) {
+			shortest = life
+		}
+	}
+	return shortest
+}
+
+// Lease returns how long the target may honour a dead worker's lock.
+func (c *Config) Lease() time.Duration {
+	return cmp.Or(time.Duration(c.Target.Lease), min(time.Hour, cmp.Or(c.Retention()/2, time.Hour)))
+}

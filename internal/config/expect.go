@@ -1,0 +1,83 @@
+package config
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Expect is the user's own word on which effects an operation calls for.
+type Expect struct {
+	Kinds []history.Expectation
+	nodes []*yaml.Node
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (e *Expect) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return yamlfile.Errorf(node, "expect must map kinds of effect to counts, such as {payment: 1}")
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		expectation, err := bounds(yamlfile.Resolve(pair[1]))
+		if err != nil {
+			return err
+		}
+		expectation.Kind = pair[0].Value
+		e.Kinds, e.nodes = append(e.Kinds, expectation), append(e.nodes, pair[0])
+	}
+	return nil
+}
+
+func bounds(node *yaml.Node) (history.Expectation, error) {
+	var written struct {
+		Min    int    `yaml:"min"`
+		Max    *int   `yaml:"max"`
+		Undoes string `yaml:"undoes"`
+	}
+	var err error
+	if node.Kind == yaml.MappingNode {
+		err = yamlfile.Decode(node, &written)
+	} else {
+		err, written.Max = yamlfile.Decode(node, &written.Min), &written.Min
+	}
+	e := history.Expectation{Min: written.Min, Max: -1, Undoes: written.Undoes}
+	switch {
+	case err != nil:
+		return e, err
+	case written.Min < 0:
+		return e, yamlfile.Errorf(node, "a count cannot be negative")
+	case written.Max == nil:
+		return e, nil
+	case *written.Max < written.Min:
+		return e, yamlfile.Errorf(node, "max is less than min")
+	}
+	e.Max = *written.Max
+	return e, nil
+}
+
+func (e *Expect) check(contracts []*fake.Contract) (err error) {
+	var made, listed []string
+	for _, contract := range contracts {
+		made = append(made, contract.Kinds()...)
+	}
+	for i := range e.Kinds {
+		if e.Kinds[i].Kind, err = yamlfile.Word(e.nodes[i], "kind of effect", made...); err != nil {
+			return err
+		}
+		listed = append(listed, e.Kinds[i].Kind)
+	}
+	for i, kind := range e.Kinds {
+		if kind.Undoes == "" {
+			continue
+		}
+		others := slices.Delete(slices.Clone(listed), i, i+1)
+		if e.Kinds[i].Undoes, err = yamlfile.Choose(kind.Undoes, "kind under expect", others...); err != nil {
+			return yamlfile.Errorf(e.nodes[i], "undoes: %w", err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Target says how to run the integration under test.
+type Target struct {
+	Deliver      *Action           `yaml:"deliver"`
+	Status       *Action           `yaml:"status"`
+	Recover      *Action           `yaml:"recover"`
+	Idle         *Action           `yaml:"idle"`
+	Setup        string            `yaml:"setup"`
+	Start        Roles             `yaml:"start"`
+	Ready        Roles             `yaml:"ready"`
+	MCP          string            `yaml:"mcp"`
+	Image        string            `yaml:"image"`
+	Webhook      string            `yaml:"webhook"`
+	Postgres     bool              `yaml:"postgres"`
+	Tenants      bool              `yaml:"tenants"`
+	Clock        Clock             `yaml:"clock"`
+	Lease        yamlfile.Duration `yaml:"lease"`
+	RetryHorizon yamlfile.Duration `yaml:"retry_horizon"`
+	Claim        Claim             `yaml:"claim"`
+	Env          map[string]string `yaml:"env"`
+	PassEnv      []string          `yaml:"pass_env"`
+}
+
+// LongLived reports whether workers outlive a delivery.
+func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP != "" }
+
+// Actions yields the actions that are set, under their keys.
+func (t *Target) Actions(yield func(string, *Action) bool) {
+	for i, action := range []*Action{t.Deliver, t.Status, t.Recover, t.Idle} {
+		if action != nil && !yield([]string{"deliver", "status", "recover", "idle"}[i], action) {
+			return
+		}
+	}
+}
+
+func (t *Target) check(node *yaml.Node) error {
+	refuse := func(key, format string, args ...any) error {
+		return yamlfile.Errorf(yamlfile.At(node, key), format, args...)
+	}
+	switch {
+	case t.Deliver == nil:
+		return refuse("deliver", "target.deliver is missing: the command, http or tool action that hands over an operation")
+	case len(t.Ready) > 0 && len(t.Start) == 0:
+		return refuse("ready", "ready needs start, the command of a long-lived worker")
+	case t.Webhook != "" && len(t.Start) == 0:
+		return refuse("webhook", "webhook needs start, the command of a worker that listens on DRILL_PORT")
+	case t.Webhook != "" && !strings.HasPrefix(t.Webhook, "/"):
+		return refuse("webhook", "webhook must be a path, such as /webhooks")
+	case t.Clock == Faketime && t.Image != "":
+		return refuse("clock", "clock: faketime cannot reach into a container; use offset or real")
+	}
+	for _, ready := range t.Ready {
+		if !strings.HasPrefix(ready.Value, "/") {
+			return refuse("ready", "ready must be a path, such as /health")
+		}
+		if ready.Name != "" && t.Start.Of(ready.Name) == "" {
+			return refuse("ready", "ready names the role %q, which start does not have", ready.Name)
+		}
+	}
+	for key, action := range t.Actions {
+		switch {
+		case action.Method != "" && len(t.Start) == 0:
+			return refuse(key, "an http action needs start, the command of a worker that listens on DRILL_PORT")
+		case action.Tool != "" && t.MCP == "":
+			return refuse(key, "a tool action needs mcp, the command of an MCP server")
+		case action.SQL != "" && !t.Postgres:
+			return refuse(key, "an sql action needs postgres: true")
+		case action.SQL != "" && key != "status" && key != "idle":
+			return refuse(key, "sql only reads, so it can be the status or the idle action, but not %s", key)
+		}
+	}
+	return nil
+}
+
+// Clock says how the target's time is moved. The zero Clock is unset.
+type Clock string
+
+// The clocks.
+const (
+	Offset   Clock = "offset"
+	Faketime Clock = "faketime"
+	Real     Clock = "real"
+	None     Clock = "none"
+)
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Clock) UnmarshalYAML(node *yaml.Node) (err error) {
+	*c, err = yamlfile.Word(node, "clock", Offset, Faketime, Real, None)
+	return err
+}
+
+// Jumps reports whether the target's time can be moved at once.
+func (c Clock) Jumps() bool { return c == Offset || c == Faketime }
+
+// Roles is one value, which has no name, or a map of roles to values in the order written.
+type Roles []Role
+
+// Role is a command or a path for one kind of long-lived process.
+type Role struct{ Name, Value string }
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (r *Roles) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode && node.Value != "" {
+		*r = Roles{{Value: node.Value}}
+		return nil
+	}
+	if node.Kind != yaml.MappingNode || len(node.Content) == 0 {
+		return yamlfile.Errorf(node, "this must be one line of text, or a map of roles to such lines")
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		value := yamlfile.Resolve(pair[1])
+		if value.Kind != yaml.ScalarNode || value.Value == "" {
+			return yamlfile.Errorf(value, "the role %q needs one line of text", pair[0].Value)
+		}
+		*r = append(*r, Role{pair[0].Value, value.Value})
+	}
+	return nil
+}
+
+// Of returns a role's value.
+func (r Roles) Of(name string) string {
+	for _, role := range r {
+		if role.Name == name {
+			return role.Value
+		}
+	}
+	return ""
+}
+
+// Claim says where in the target's JSON its claim is. An empty path is the field of the same name.
+type Claim struct {
+	State    string `yaml:"state"`
+	Receipt  string `yaml:"receipt"`
+	Attempts string `yaml:"attempts"`
+	Evidence string `yaml:"evidence"`
+	States   States `yaml:"states"`
+}
+
+// States maps the target's words, in lower case, to ours.
+type States map[string]history.State
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (s *States) UnmarshalYAML(node *yaml.Node) error {
+	var words map[string]yaml.Node
+	if err := yamlfile.Decode(node, &words); err != nil {
+		return err
+	}
+	*s = States{}
+	for _, word := range slices.Sorted(maps.Keys(words)) {
+		value := words[word]
+		state, err := yamlfile.Word(yamlfile.Resolve(&value), "state", history.States()...)
+		if err != nil {
+			return fmt.Errorf("%w; states maps the target's words to these", err)
+		}
+		(*s)[strings.ToLower(word)] = state
+	}
+	return nil
+}
+
+// Translate returns the state that a word of the target means. Our own words need no entry.
+func (s States) Translate(word string) (history.State, bool) {
+	word = strings.ToLower(strings.TrimSpace(word))
+	if state, ok := s[word]; ok {
+		return state, true
+	}
+	return history.State(word), slices.Contains(history.States(), history.State(word))
+}

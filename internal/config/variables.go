@@ -1,0 +1,114 @@
+package config
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Variables are a worker's environment.
+type Variables map[string]string
+
+var (
+	variable     = regexp.MustCompile(`\$?\$\{(\w+)\}`)
+	variableName = regexp.MustCompile(`^[^=\s\x00]+$`)
+	notInName    = regexp.MustCompile(`[^A-Z0-9]`)
+)
+
+// Expand replaces each ${NAME}, once, by its value passed through escape if that is not nil. $${NAME} gives ${NAME}.
+func (v Variables) Expand(text string, escape func(string) string) string {
+	return variable.ReplaceAllStringFunc(text, func(reference string) string {
+		if strings.HasPrefix(reference, "$$") {
+			return reference[1:]
+		}
+		value := v[reference[2:len(reference)-1]]
+		if escape != nil {
+			return escape(value)
+		}
+		return value
+	})
+}
+
+// Variable spells a name as the end of a variable's: DRILL_URL and stripe-v1 give DRILL_URL_STRIPE_V1.
+func Variable(prefix, name string) string {
+	return prefix + "_" + notInName.ReplaceAllString(strings.ToUpper(name), "_")
+}
+
+// Inherited lists what workers get from the caller without pass_env: enough to find programs, and no credentials.
+func Inherited() []string {
+	return []string{
+		"PATH", "HOME", "USER", "LANG", "LC_ALL", "TZ", "TMPDIR",
+		"GOROOT", "GOPATH", "GOCACHE", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN",
+		"JAVA_HOME", "PYENV_ROOT", "PYENV_VERSION", "VIRTUAL_ENV", "CARGO_HOME", "RUSTUP_HOME",
+	}
+}
+
+// checkVariables refuses a ${NAME} that nothing sets: left empty, it could send a client to its real host.
+func (c *Config) checkVariables(root *yaml.Node) error {
+	target := yamlfile.At(root, "target")
+	known := []string{
+		"DRILL_URL", "DRILL_API_KEY", "DRILL_STATE_DIR", "DRILL_WORKER", "DRILL_PORT", "DRILL_WEBHOOK_SECRET",
+		"DRILL_CLOCK_FILE", "DRILL_RETENTION_SECONDS", "DRILL_OP", "DRILL_TENANT", "DRILL_AMOUNT", "DRILL_TEXT",
+		"DRILL_NAME", "DRILL_EMAIL", "DRILL_PHONE", "DRILL_DELIVERY",
+	}
+	if c.Target.Postgres {
+		known = append(known, "DRILL_DATABASE_URL")
+	}
+	for _, contract := range c.Contracts {
+		known = append(known, Variable("DRILL_URL", contract.Name()))
+	}
+	for _, role := range c.Target.Start {
+		if role.Name != "" {
+			known = append(known, Variable("DRILL_PORT", role.Name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Operation.Params)) {
+		spelt := Variable("DRILL_PARAM", name)
+		if slices.Contains(known, spelt) {
+			return yamlfile.Errorf(yamlfile.At(root, "operation", "params", name), "two parameters would both be %s", spelt)
+		}
+		known = append(known, spelt)
+	}
+	own := slices.Sorted(maps.Keys(c.Target.Env))
+	for key, names := range map[string][]string{"env": own, "pass_env": c.Target.PassEnv} {
+		if i := slices.IndexFunc(names, func(name string) bool { return !variableName.MatchString(name) }); i >= 0 {
+			return yamlfile.Errorf(yamlfile.At(target, key), "%q under %s is not the name of a variable", names[i], key)
+		}
+	}
+	known = slices.Concat(known, c.Target.PassEnv, Inherited())
+	if c.Target.Env != nil {
+		if err := checkReferences(yamlfile.At(target, "env"), known); err != nil {
+			return err
+		}
+	}
+	for key, action := range c.Target.Actions {
+		if action.Command == "" {
+			if err := checkReferences(yamlfile.At(target, key), slices.Concat(known, own)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func checkReferences(node *yaml.Node, known []string) error {
+	node = yamlfile.Resolve(node)
+	for _, match := range variable.FindAllStringSubmatch(node.Value, -1) {
+		if strings.HasPrefix(match[0], "$$") || slices.Contains(known, match[1]) {
+			continue
+		}
+		return yamlfile.Errorf(node, "nothing sets ${%s}; did you mean ${%s}? To take it from your shell, list it under pass_env",
+			match[1], yamlfile.Nearest(match[1], known))
+	}
+	for _, child := range node.Content {
+		if err := checkReferences(child, known); err != nil {
+			return err
+		}
+	}
+	return nil
+}

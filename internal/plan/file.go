@@ -1,0 +1,91 @@
+package plan
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+const maxSteps = 200
+
+// Load reads and checks a plan file.
+func Load(path string) (*Plan, error) {
+	p, err := load(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+func load(path string) (*Plan, error) {
+	root, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	// The version comes first: the keys of a later format are no typing errors.
+	if at := yamlfile.At(root, "version"); at != root && at.Value != strconv.Itoa(Version) {
+		return nil, yamlfile.Errorf(at, "this retrydrill reads plans of version %d, not %q", Version, at.Value)
+	}
+	var p Plan
+	switch err := yamlfile.Decode(root, &p); {
+	case err != nil:
+		return nil, err
+	case p.Version != Version:
+		return nil, yamlfile.Errorf(root, "a plan starts with \"version: %d\"", Version)
+	case len(p.Steps) > maxSteps:
+		return nil, yamlfile.Errorf(root, "the plan has %d steps; the limit is %d", len(p.Steps), maxSteps)
+	}
+	order := Order{}
+	for _, step := range p.Steps {
+		if err := order.Admit(step); err != nil {
+			return nil, err
+		}
+	}
+	if !order.delivered {
+		return nil, yamlfile.Errorf(root, "the plan delivers nothing; add a step such as \"- deliver: a\"")
+	}
+	return &p, nil
+}
+
+// UnmarshalYAML keeps the step's line, and reads its words in any letter case.
+func (s *Step) UnmarshalYAML(node *yaml.Node) error {
+	type fields Step
+	if err := yamlfile.Decode(node, (*fields)(s)); err != nil {
+		return err
+	}
+	s.Line = node.Line
+	for _, err := range []error{
+		spell(&s.Fault, node, "fault", Faults()...),
+		spell(&s.Hold, node, "hold", BeforeKey, AfterKey, AfterCommit),
+		spell(&s.Add, node, "add", Unrelated, SameParams, SameID, SameBoth),
+		spell(&s.Webhooks, node, "webhooks", Withhold, Due, Reversed, Again, Twice, Rewrapped),
+		spell(&s.Do, node, "do", Status, Review, Recover, Lag, Crowd, NewConnections, CutStore, RestoreStore),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func spell[S ~string](word *S, step *yaml.Node, key string, choices ...S) (err error) {
+	if *word != "" {
+		*word, err = yamlfile.Word(yamlfile.At(step, key), key, choices...)
+	}
+	return err
+}
+
+// YAML returns the plan as a file that Load reads.
+func (p *Plan) YAML() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(p); err != nil {
+		return nil, fmt.Errorf("writing a plan: %w", err)
+	}
+	return text.Bytes(), nil
+}

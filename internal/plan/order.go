@@ -1,0 +1,129 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var workerName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
+
+// Order checks steps one after another, each against those before it. Its zero value is ready for the first.
+type Order struct {
+	holds, added int
+	delivered    bool
+	workers      map[string]bool
+}
+
+// Admit takes the next step, or says why it makes no sense there.
+func (o *Order) Admit(s Step) error { return o.admit(s, false) }
+
+func (o *Order) admit(s Step, nested bool) error {
+	if err := o.check(s, nested); err != nil {
+		return s.Errorf("%w", err)
+	}
+	switch {
+	case s.Hold != "":
+		o.holds++
+	case s.Add != "":
+		o.added++
+	case s.Deliver != "" || s.Retry != "":
+		if o.workers == nil {
+			o.workers = map[string]bool{}
+		}
+		o.workers[s.Worker()] = true
+		o.delivered = o.delivered || !nested
+	}
+	for _, next := range s.Then {
+		if err := o.admit(next, true); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Order) check(s Step, nested bool) error {
+	verbs, worker := s.verbs(), s.Worker()
+	selects, delivers := s.Fault != "" || s.Hold != "", s.Deliver != "" || s.Retry != ""
+	relative := worker == Sender || worker == Other
+	switch hold := s.Await + s.Release + s.Drop; {
+	case len(verbs) == 0:
+		return errors.New("the step does nothing; start it with fault, hold, await, release, drop, add, deliver, retry, " +
+			"kill, terminate, pause, resume, advance, webhooks or do")
+	case len(verbs) > 1:
+		return fmt.Errorf("the step has both %s; make it one step each", strings.Join(verbs, " and "))
+	case hold < 0 || hold > o.holds:
+		return fmt.Errorf("there is no hold %d; %d come before this step", hold, o.holds)
+	case s.Operation < 0 || s.Operation > o.added+1:
+		return fmt.Errorf("there is no operation %d; make it with an add step", s.Operation)
+	case s.Write < 0 || s.Advance < 0:
+		return errors.New("writes count from 1, and time only moves forward")
+	case !selects && (s.Write != 0 || s.Route != "" || s.Lookups || s.Optional):
+		return errors.New("write, route, lookups and optional belong to a fault or a hold")
+	case s.Lookups && (s.Write != 0 || !s.Fault.FitsLookups()):
+		return errors.New("look-ups have no write number, and can only be lost, refused or throttled")
+	case s.Throughout && (s.Fault == "" || s.Fault == Late || s.Fault == LateWithKey):
+		return errors.New("throughout belongs to a fault, and not to a late request")
+	case s.Then != nil && s.Hold == "":
+		return errors.New("then belongs to a hold")
+	case nested && (s.Hold != "" || s.Add != ""):
+		return errors.New("a hold or an add cannot stand under then; put it before this hold")
+	case s.Changed && s.Deliver == "":
+		return errors.New("changed belongs to a deliver step")
+	case s.Changed && !o.delivered:
+		return errors.New("changed needs an earlier delivery with the original parameters")
+	case worker != "" && !workerName.MatchString(worker):
+		return fmt.Errorf("%q is not a worker's name; use letters, digits, - and _", worker)
+	case relative && !nested:
+		return fmt.Errorf("%q has a meaning only under a hold's then; name the worker", worker)
+	case worker != "" && !delivers && !nested && !o.workers[worker]:
+		return fmt.Errorf("worker %q has had no delivery before this step", worker)
+	}
+	return nil
+}
+
+// FitsLookups reports whether the fault can happen to a request that commits nothing.
+func (f Fault) FitsLookups() bool {
+	return f != "" && f != Late && f != LateWithKey && f != Error && f != Decline
+}
+
+// Worker returns the worker that the step names, if any.
+func (s Step) Worker() string { return s.Deliver + s.Retry + s.Kill + s.Terminate + s.Pause + s.Resume }
+
+// Errorf returns an error about the step, with its line if it came from a file.
+func (s Step) Errorf(format string, args ...any) error {
+	if s.Line == 0 {
+		return fmt.Errorf(format, args...)
+	}
+	return fmt.Errorf("line %d: %w", s.Line, fmt.Errorf(format, args...))
+}
+
+func (s Step) verbs() []string {
+	var verbs []string
+	for _, verb := range []struct {
+		name string
+		set  bool
+	}{
+		{"fault", s.Fault != ""}, {"hold", s.Hold != ""}, {"await", s.Await != 0}, {"release", s.Release != 0},
+		{"drop", s.Drop != 0}, {"add", s.Add != ""}, {"deliver", s.Deliver != ""}, {"retry", s.Retry != ""},
+		{"kill", s.Kill != ""}, {"terminate", s.Terminate != ""}, {"pause", s.Pause != ""}, {"resume", s.Resume != ""},
+		{"advance", s.Advance != 0}, {"webhooks", s.Webhooks != ""}, {"do", s.Do != ""},
+	} {
+		if verb.set {
+			verbs = append(verbs, verb.name)
+		}
+	}
+	return verbs
+}
+
+// Walk yields every step of the plan, those under a then too.
+func (p *Plan) Walk(yield func(Step) bool) {
+	for _, step := range p.Steps {
+		for _, s := range append([]Step{step}, step.Then...) {
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}

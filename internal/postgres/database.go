@@ -1,0 +1,106 @@
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// Database is one trial's database. Only a Database can be dropped, and only Create makes one.
+type Database struct {
+	*wire.Relay
+	server *Server
+	name   string
+}
+
+// Create makes an empty database with a new name.
+func (s *Server) Create(ctx context.Context) (*Database, error) {
+	relay, err := wire.NewRelay(pgconn.NetworkAddress(s.config.Host, s.config.Port))
+	if err != nil {
+		return nil, err
+	}
+	d := &Database{relay, s, "retrydrill_" + strings.ToLower(rand.Text())}
+	// The server would finish a creation that we cancelled, and nobody would drop that database.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
+	defer cancel()
+	if err := s.exec(ctx, "CREATE DATABASE "+d.name+" TEMPLATE template0"); err != nil {
+		relay.Close()
+		return nil, fmt.Errorf("creating the trial's database: %w", err)
+	}
+	return d, nil
+}
+
+// URL leads to the database through the relay.
+func (d *Database) URL() string {
+	query := d.server.url.Query()
+	for _, key := range []string{"host", "hostaddr", "port", "dbname", "user", "password"} {
+		query.Del(key)
+	}
+	user := url.User(d.server.config.User)
+	if password := d.server.Password(); password != "" {
+		user = url.UserPassword(d.server.config.User, password)
+	}
+	return (&url.URL{Scheme: d.server.url.Scheme, User: user, Host: d.Addr(), Path: "/" + d.name, RawQuery: query.Encode()}).String()
+}
+
+// Row is the first row of a result, as a JSON value for each column.
+type Row map[string]json.RawMessage
+
+// Read runs a query read-only, past the relay, and returns its first row or nil.
+func (d *Database) Read(ctx context.Context, sql string, args []string) (Row, error) {
+	config := d.server.config.Copy()
+	config.Database, config.RuntimeParams["default_transaction_read_only"] = d.name, "on"
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close(ctx)
+	var values [][]byte
+	for _, arg := range args {
+		values = append(values, []byte(arg))
+	}
+	// Parameters go as text without a type, so that the server reads each as its column's.
+	rows := conn.PgConn().ExecParams(ctx, sql, values, nil, nil, nil)
+	var row Row
+	if rows.NextRow() {
+		row = Row{}
+		for i, column := range rows.FieldDescriptions() {
+			row[column.Name] = asJSON(column.DataTypeOID, rows.Values()[i])
+		}
+	}
+	_, err = rows.Close()
+	return row, err
+}
+
+func asJSON(kind uint32, text []byte) json.RawMessage {
+	switch {
+	case text == nil:
+		return json.RawMessage("null")
+	case kind == pgtype.BoolOID:
+		return fmt.Append(nil, string(text) == "t")
+	case kind == pgtype.JSONOID || kind == pgtype.JSONBOID || kind == pgtype.Int2OID || kind == pgtype.Int4OID || kind == pgtype.Int8OID:
+		return json.RawMessage(string(text))
+	}
+	quoted, _ := json.Marshal(string(text)) // a string always encodes
+	return quoted
+}
+
+// Drop closes the relay and drops the database.
+func (d *Database) Drop() error {
+	d.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	if err := d.server.exec(ctx, "DROP DATABASE "+d.name+" WITH (FORCE)"); err != nil {
+		return fmt.Errorf("dropping the database %s: %w", d.name, err)
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+// Package postgres gives each trial a database of its own, behind a relay that can be cut.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/moby/moby/api/types/container"
+	"github.com/moby/moby/api/types/network"
+	"github.com/testcontainers/testcontainers-go"
+
+	"github.com/retrydrill/retrydrill/internal/worker"
+)
+
+// The caller's variables that say where the server comes from.
+const (
+	URLVariable   = "RETRYDRILL_POSTGRES_URL"
+	ImageVariable = "RETRYDRILL_POSTGRES_IMAGE"
+)
+
+const timeout = time.Minute
+
+// Server is the user's PostgreSQL server, or one in a container.
+type Server struct {
+	url       *url.URL
+	config    *pgx.ConnConfig
+	container testcontainers.Container
+}
+
+// Open finds or starts the server, and checks that it answers.
+func Open(ctx context.Context, janitor *worker.Janitor) (*Server, error) {
+	s := &Server{}
+	if given := os.Getenv(URLVariable); given != "" {
+		err := s.parse(given)
+		if err == nil {
+			err = s.exec(ctx, "SELECT 1")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the PostgreSQL server in %s: %w", URLVariable, err)
+		}
+		return s, nil
+	}
+	if err := s.start(ctx, janitor); err != nil {
+		s.Close()
+		return nil, fmt.Errorf("postgres: true needs a server's URL in %s, or else a container (%s names its image): %w",
+			URLVariable, ImageVariable, err)
+	}
+	return s, nil
+}
+
+func (s *Server) parse(text string) (err error) {
+	if s.url, err = url.Parse(text); err != nil || (s.url.Scheme != "postgres" && s.url.Scheme != "postgresql") {
+		return errors.New("it must be a URL like postgres://user:password@127.0.0.1:5432/postgres") // err could show the password
+	}
+	if s.config, err = pgx.ParseConfig(text); err == nil {
+		s.config.ConnectTimeout = cmp.Or(s.config.ConnectTimeout, 10*time.Second)
+	}
+	return err
+}
+
+func (s *Server) start(ctx context.Context, janitor *worker.Janitor) error {
+	image, err := worker.FindImage(ctx, cmp.Or(os.Getenv(ImageVariable), "postgres:17-alpine"), janitor)
+	if err != nil {
+		return err
+	}
+	defer image.Close()
+	const port = "5432/tcp"
+	password := rand.Text()
+	s.container, err = image.Create(ctx, testcontainers.GenericContainerRequest{Started: true, ContainerRequest: testcontainers.ContainerRequest{
+		Env:          map[string]string{"POSTGRES_PASSWORD": password},
+		ExposedPorts: []string{port},
+		HostConfigModifier: func(host *container.HostConfig) {
+			host.PortBindings = network.PortMap{network.MustParsePort(port): {{HostIP: netip.MustParseAddr("127.0.0.1")}}}
+		},
+	}})
+	if err != nil {
+		return err
+	}
+	mapped, err := s.container.MappedPort(ctx, port)
+	if err != nil {
+		return fmt.Errorf("finding the container's port: %w", err)
+	}
+	if err := s.parse(fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%s/postgres?sslmode=disable", password, mapped.Port())); err != nil {
+		return err
+	}
+	return s.awaitReady(ctx)
+}
+
+func (s *Server) awaitReady(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	for {
+		err := s.exec(ctx, "SELECT 1")
+		if err == nil {
+			return nil
+		}
+		if state, stateErr := s.container.State(ctx); stateErr != nil || !state.Running {
+			return fmt.Errorf("the container never took a connection: %w", err)
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+func (s *Server) exec(ctx context.Context, sql string) error {
+	conn, err := pgx.ConnectConfig(ctx, s.config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, sql)
+	return err
+}
+
+// Password is to be kept out of reports.
+func (s *Server) Password() string { return s.config.Password }
+
+// Close removes the container, if there is one.
+func (s *Server) Close() {
+	if s.container != nil {
+		worker.Remove(s.container)
+	}
+}

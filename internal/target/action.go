@@ -1,0 +1,92 @@
+package target
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+)
+
+// outputLimit is how much of an action's output is searched for a claim: the end, if there is more.
+const outputLimit = 1 << 20
+
+// Reply is what came of an action.
+type Reply struct {
+	Ending Ending
+	// How tells the ending to people: "exit 0", "HTTP 202".
+	How    string
+	Output string
+	// Status is set for an HTTP action that was answered.
+	Status int
+	// Err is set when the action itself is at fault, rather than the operation: it cannot be run, or ran amok.
+	Err error
+}
+
+// Ending sorts the ways in which an action can end.
+type Ending int
+
+// The endings.
+const (
+	Errored   Ending = iota // another exit code, 5xx, a tool error
+	Succeeded               // exit 0, 2xx, a tool result, a row
+	Accepted                // 202
+	Refused                 // 4xx but 404
+	NotFound                // 404, no row, or exit 1 without a word
+	Died                    // no answer
+)
+
+// Perform runs an action to its end, or until the context ends.
+func (w *Worker) Perform(ctx context.Context, action *config.Action, extra config.Variables) Reply {
+	if action.Command != "" {
+		return w.run(ctx, action.Command, extra)
+	}
+	v := w.variables(extra)
+	switch {
+	case action.Tool != "":
+		return w.callTool(ctx, action.Tool, action.JSON(v))
+	case action.SQL != "":
+		return w.query(ctx, action, v)
+	}
+	m := message{method: action.Method, url: action.URL(v), body: action.JSON(v), header: http.Header{}}
+	if m.body != nil {
+		m.header.Set("Content-Type", "application/json")
+	}
+	for name, value := range action.Headers {
+		m.header.Set(name, v.Expand(value, headerText.Replace))
+	}
+	return send(ctx, w.port(), m)
+}
+
+// Idle runs the idle action. Its Reply has Succeeded if no work is left.
+func (w *Worker) Idle(ctx context.Context) Reply {
+	action := w.site.target.config.Target.Idle
+	reply := w.Perform(ctx, action, nil)
+	if action.SQL == "" || reply.Ending != Succeeded {
+		return reply
+	}
+	var row map[string]json.RawMessage
+	if json.Unmarshal([]byte(reply.Output), &row) != nil || len(row) != 1 {
+		reply.Err = fmt.Errorf("the idle query must return one value, true or a count of 0 when idle, not %s", reply.Output)
+	}
+	for _, value := range row {
+		if reply.How = "the value " + string(value); string(value) != "true" && string(value) != "0" {
+			reply.Ending = Errored
+		}
+	}
+	return reply
+}
+
+func (w *Worker) query(ctx context.Context, action *config.Action, v config.Variables) Reply {
+	sql, args := action.Query(v)
+	row, err := w.site.Database.Read(ctx, sql, args)
+	switch {
+	case err != nil:
+		return Reply{Ending: Errored, How: "a failed query", Output: err.Error()}
+	case row == nil:
+		return Reply{Ending: NotFound, How: "no row"}
+	}
+	text, err := json.Marshal(row)
+	return Reply{Ending: Succeeded, How: "a row", Output: string(text), Err: err}
+}

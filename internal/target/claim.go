@@ -1,0 +1,102 @@
+package target
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// ReadReply reads the claim in the reply to a delivery.
+// The error is about a state that has no meaning; the claim is then unknown.
+func ReadReply(t *config.Target, reply Reply) (history.Claim, error) {
+	inferred := history.Unknown
+	switch {
+	case reply.Ending == Accepted, reply.Ending == Succeeded && t.Deliver.Command != "" && len(t.Start) > 0:
+		inferred = history.Pending
+	case reply.Ending == Succeeded:
+		inferred = history.Confirmed
+	case reply.Status/100 == 4:
+		inferred = history.Rejected
+	}
+	return read(t.Claim, reply, inferred)
+}
+
+// ReadStatus is ReadReply for the status action.
+func ReadStatus(t *config.Target, reply Reply) (history.Claim, error) {
+	inferred := history.Unknown
+	if output := strings.TrimSpace(reply.Output); reply.Ending == NotFound || (reply.Ending == Succeeded && (output == "" || output == "null")) {
+		inferred = history.Absent
+	}
+	return read(t.Claim, reply, inferred)
+}
+
+func read(paths config.Claim, reply Reply, inferred history.State) (history.Claim, error) {
+	claim := history.Claim{State: inferred, Inferred: true, How: reply.How, Text: strings.TrimSpace(reply.Output)}
+	statePath := cmp.Or(paths.State, "state")
+	object := lastObject(reply.Output, statePath)
+	if object == "" || reply.Ending == Died {
+		return claim, nil
+	}
+	claim.Text = object
+	claim.Receipt = given(gjson.Get(object, cmp.Or(paths.Receipt, "receipt"))).String()
+	claim.Attempts = given(gjson.Get(object, cmp.Or(paths.Attempts, "attempts"))).Raw
+	claim.Evidence = given(gjson.Get(object, cmp.Or(paths.Evidence, "evidence"))).Raw
+	word := gjson.Get(object, statePath).String()
+	if word == "" {
+		return claim, nil
+	}
+	state, known := paths.States.Translate(word)
+	if !known {
+		claim.State = history.Unknown
+		return claim, fmt.Errorf("the target gave the state %q, which has no meaning here; say what it means, like "+
+			"target.claim.states: {%q: confirmed} (or failed, pending, unknown, rejected, absent)", word, word)
+	}
+	claim.State, claim.Inferred = state, false
+	return claim, nil
+}
+
+// given turns a value that says nothing (null, "", [], {}, 0, false) into no value.
+func given(value gjson.Result) gjson.Result {
+	switch strings.Join(strings.Fields(value.Raw), "") {
+	case "null", `""`, "[]", "{}", "0", "false":
+		return gjson.Result{}
+	}
+	return value
+}
+
+// lastObject returns the last JSON object in the output that has a state or, if none has, the last of all.
+// A structured log line after the claim therefore does not hide it.
+func lastObject(output, statePath string) string {
+	var last, stated string
+	// Text full of objects that never close would otherwise be read again from every brace.
+	budget := 32 * outputLimit
+	for budget > 0 {
+		start := strings.IndexByte(output, '{')
+		if start < 0 {
+			break
+		}
+		output = output[start:]
+		var object json.RawMessage
+		if err := json.NewDecoder(strings.NewReader(output)).Decode(&object); err != nil {
+			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+				budget -= int(syntax.Offset)
+			} else {
+				budget -= len(output)
+			}
+			output = output[1:]
+			continue
+		}
+		last, output = string(object), output[len(object):]
+		if gjson.Get(last, statePath).Exists() {
+			stated = last
+		}
+	}
+	return cmp.Or(stated, last)
+}

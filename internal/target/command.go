@@ -1,0 +1,72 @@
+package target
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/worker"
+)
+
+// floodLimit is how much one command may print before it is stopped.
+const floodLimit = 256 << 20
+
+func (w *Worker) run(ctx context.Context, command string, extra config.Variables) Reply {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout, printed := &worker.Tail{Limit: outputLimit}, &meter{overflow: stop}
+	process, err := w.spawn(ctx, worker.Spec{
+		Command: command, Stdout: io.MultiWriter(stdout, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed),
+	}, extra)
+	if err != nil {
+		return Reply{Ending: Died, How: "could not start", Err: err}
+	}
+	select {
+	case <-process.Exited():
+	case <-ctx.Done():
+		w.discard(process)
+	}
+	// Children that it left running may still be doing its work; they end with the trial.
+	if process.Activity() == worker.Gone {
+		w.discard(process)
+	}
+	exit := process.Exit()
+	reply := Reply{Ending: Errored, How: describe(exit), Output: stdout.String()}
+	switch {
+	case printed.bytes.Load() > floodLimit:
+		reply.Err = fmt.Errorf("%q floods its output: it was stopped after printing %d MiB", command, floodLimit>>20)
+	case exit.Signal != 0 || exit.Code == 128+int(syscall.SIGKILL):
+		reply.Ending = Died
+	case exit.Code == 0:
+		reply.Ending = Succeeded
+	case exit.Code == 1 && printed.bytes.Load() == 0:
+		reply.Ending = NotFound
+	case (exit.Code == 126 || exit.Code == 127) && strings.TrimSpace(reply.Output) == "":
+		reply.Err = fmt.Errorf("%q could not be run (%s): a command is not found or not executable; commands run in %s",
+			command, reply.How, w.site.target.config.Dir)
+	}
+	return reply
+}
+
+func describe(exit worker.Exit) string {
+	if exit.Signal != 0 {
+		return "signal: " + exit.Signal.String()
+	}
+	return fmt.Sprintf("exit %d", exit.Code)
+}
+
+type meter struct {
+	bytes    atomic.Int64
+	overflow func()
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	if m.bytes.Add(int64(len(p))) > floodLimit {
+		m.overflow()
+	}
+	return len(p), nil
+}

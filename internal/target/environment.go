@@ -1,0 +1,116 @@
+package target
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+//go:embed sitecustomize.py
+var sitecustomize []byte
+
+// shared is the folder of the files that every worker of the run reads.
+func (t *Target) shared() string { return filepath.Join(t.dir, "shared") }
+
+// prepareEnvironment starts from nothing, so that live keys in the caller's shell stay out.
+func (t *Target) prepareEnvironment() error {
+	ca := filepath.Join(t.shared(), "ca.pem")
+	err := errors.Join(
+		os.Mkdir(t.shared(), 0o755),
+		os.WriteFile(ca, t.Authority.PEM(), 0o644),
+		os.WriteFile(filepath.Join(t.shared(), "sitecustomize.py"), sitecustomize, 0o644),
+	)
+	if err != nil {
+		return fmt.Errorf("writing the run's files: %w", err)
+	}
+	t.base = config.Variables{
+		"NO_PROXY": "127.0.0.1,localhost,::1", "no_proxy": "127.0.0.1,localhost,::1", "NODE_USE_ENV_PROXY": "1",
+		"SSL_CERT_FILE": ca, "CURL_CA_BUNDLE": ca, "REQUESTS_CA_BUNDLE": ca, "AWS_CA_BUNDLE": ca, "NODE_EXTRA_CA_CERTS": ca,
+		"AWS_EC2_METADATA_DISABLED": "true", "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_CONFIG_FILE": os.DevNull,
+		"AWS_ACCESS_KEY_ID": "retrydrill", "AWS_SECRET_ACCESS_KEY": "retrydrill",
+		"AWS_REGION": "us-east-1", "AWS_DEFAULT_REGION": "us-east-1",
+		"NO_GCE_CHECK": "true", "METADATA_SERVER_DETECTION": "none",
+		"PYTHONUNBUFFERED": "1", // or a killed worker's log would be empty
+	}
+	if t.image == nil {
+		t.inherit(config.Inherited())
+	}
+	t.inherit(t.config.Target.PassEnv)
+	for _, name := range t.config.Target.PassEnv {
+		t.secrets = append(t.secrets, os.Getenv(name))
+	}
+	for name, value := range t.config.Operation.Params {
+		t.base[config.Variable("DRILL_PARAM", name)] = value
+	}
+	if t.config.Target.Clock == config.Faketime {
+		return t.preloadFaketime()
+	}
+	return nil
+}
+
+func (t *Target) inherit(names []string) {
+	for _, name := range names {
+		if value, set := os.LookupEnv(name); set {
+			t.base[name] = value
+		}
+	}
+}
+
+// Endpoint is a destination as one worker reaches it.
+type Endpoint struct{ Name, URL string }
+
+// endpointVariables also makes the first endpoint the worker's proxy, which forwards nothing.
+func endpointVariables(endpoints []Endpoint) config.Variables {
+	v := config.Variables{}
+	for _, name := range []string{"DRILL_URL", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
+		v[name] = endpoints[0].URL
+	}
+	for _, endpoint := range endpoints {
+		v[config.Variable("DRILL_URL", endpoint.Name)] = endpoint.URL
+	}
+	return v
+}
+
+// OperationVariables describes an operation to the target.
+func OperationVariables(op history.Operation, p history.Params) config.Variables {
+	return config.Variables{
+		"DRILL_OP": op.ID, "DRILL_TENANT": op.Tenant, "DRILL_AMOUNT": strconv.Itoa(p.Amount),
+		"DRILL_TEXT": p.Text, "DRILL_NAME": p.Name, "DRILL_EMAIL": p.Email, "DRILL_PHONE": p.Phone,
+	}
+}
+
+// variables lays the config's env over everything else that an action of this worker gets.
+func (w *Worker) variables(extra config.Variables) config.Variables {
+	t := w.site.target
+	given := config.Variables{}
+	w.mu.Lock()
+	for _, layer := range []config.Variables{t.base, w.site.variables, w.own, extra} {
+		maps.Copy(given, layer)
+	}
+	w.mu.Unlock()
+	all := maps.Clone(given)
+	for name, value := range t.config.Target.Env {
+		all[name] = given.Expand(value, nil)
+	}
+	// In a container this would hide the image's own PYTHONPATH.
+	if t.image == nil || all["PYTHONPATH"] != "" {
+		all["PYTHONPATH"] = strings.TrimSuffix(t.shared()+":"+all["PYTHONPATH"], ":")
+	}
+	return all
+}
+
+func environment(v config.Variables) []string {
+	entries := make([]string, 0, len(v))
+	for name, value := range v {
+		entries = append(entries, name+"="+value)
+	}
+	return entries
+}

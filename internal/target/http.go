@@ -1,0 +1,64 @@
+package target
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+// direct uses a new connection each time: on a reused one, Go could send a delivery twice by itself.
+var direct = &http.Transport{DisableKeepAlives: true}
+
+var headerText = strings.NewReplacer("\r", " ", "\n", " ")
+
+type message struct {
+	method, url string
+	header      http.Header
+	body        []byte
+}
+
+// Post sends a webhook to the worker.
+func (w *Worker) Post(ctx context.Context, header http.Header, body []byte) Reply {
+	return send(ctx, w.port(), message{"POST", w.site.target.config.Target.Webhook, header, body})
+}
+
+func (w *Worker) port() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.own["DRILL_PORT"]
+}
+
+// send follows no redirect, which could lead off this machine.
+func send(ctx context.Context, port string, m message) Reply {
+	request, err := http.NewRequestWithContext(ctx, m.method, "http://127.0.0.1:"+port+m.url, bytes.NewReader(m.body))
+	if err != nil {
+		return Reply{Ending: Died, How: "no request", Err: fmt.Errorf("%s %s: %w", m.method, m.url, err)}
+	}
+	if m.header != nil {
+		request.Header, request.Host = m.header, m.header.Get("Host")
+	}
+	response, err := direct.RoundTrip(request)
+	if err != nil {
+		return Reply{Ending: Died, How: "no answer", Output: err.Error()}
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, outputLimit))
+	if err != nil {
+		return Reply{Ending: Died, How: "half an answer", Output: err.Error()}
+	}
+	reply := Reply{Status: response.StatusCode, How: fmt.Sprint("HTTP ", response.StatusCode), Output: string(body)}
+	switch {
+	case reply.Status == http.StatusAccepted:
+		reply.Ending = Accepted
+	case reply.Status == http.StatusNotFound:
+		reply.Ending = NotFound
+	case reply.Status/100 == 2:
+		reply.Ending = Succeeded
+	case reply.Status/100 == 4:
+		reply.Ending = Refused
+	}
+	return reply
+}

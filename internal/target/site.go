@@ -1,0 +1,109 @@
+package target
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/worker"
+)
+
+// Site is the target's fresh state for one trial: a folder, a clock and perhaps a database.
+type Site struct {
+	// Database is nil without postgres: true.
+	Database *postgres.Database
+
+	target    *Target
+	dir       string
+	variables config.Variables
+	workers   []*Worker
+}
+
+// Terms are what a trial's destinations tell the target.
+type Terms struct {
+	APIKey, WebhookSecret string
+	// Retention is 0 if no key expires.
+	Retention time.Duration
+}
+
+// NewSite makes fresh state. The caller must Close it.
+func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
+	dir, err := os.MkdirTemp(t.dir, "trial-")
+	if err != nil {
+		return nil, fmt.Errorf("making the trial's folder: %w", err)
+	}
+	s := &Site{target: t, dir: dir, variables: config.Variables{
+		"DRILL_API_KEY": terms.APIKey, "DRILL_WEBHOOK_SECRET": terms.WebhookSecret,
+		"DRILL_STATE_DIR": filepath.Join(dir, "state"), "DRILL_CLOCK_FILE": filepath.Join(dir, "clock"),
+	}}
+	if terms.Retention > 0 {
+		s.variables["DRILL_RETENTION_SECONDS"] = strconv.Itoa(int(terms.Retention.Seconds()))
+	}
+	if err := s.open(ctx); err != nil {
+		os.RemoveAll(dir)
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Site) open(ctx context.Context) (err error) {
+	state := s.variables["DRILL_STATE_DIR"]
+	if err := os.Mkdir(state, 0o755); err != nil {
+		return fmt.Errorf("making the state folder: %w", err)
+	}
+	if s.target.image != nil { // for the image's user, whoever that is; the run's folder keeps others out
+		_, _ = os.Chmod(s.dir, 0o755), os.Chmod(state, 0o777)
+	}
+	if s.target.config.Target.Clock == config.Faketime {
+		s.variables["FAKETIME_TIMESTAMP_FILE"] = filepath.Join(s.dir, "faketime")
+	}
+	if err := s.SetClock(0); err != nil {
+		return err
+	}
+	if s.target.postgres != nil {
+		if s.Database, err = s.target.postgres.Create(ctx); err != nil {
+			return err
+		}
+		s.variables["DRILL_DATABASE_URL"] = s.Database.URL()
+	}
+	return nil
+}
+
+// SetClock tells the target how far ahead of real time it is.
+func (s *Site) SetClock(offset time.Duration) error {
+	// A target that preloads libfaketime must not add the offset once more.
+	path, text := s.variables["DRILL_CLOCK_FILE"], fmt.Sprintf("%d\n", int(offset.Seconds()))
+	if faketime := s.variables["FAKETIME_TIMESTAMP_FILE"]; faketime != "" {
+		path, text = faketime, "+"+text
+	}
+	// A reader sees the old offset or the new one, never an empty file.
+	err := os.WriteFile(path+".new", []byte(text), 0o644)
+	if err == nil {
+		err = os.Rename(path+".new", path)
+	}
+	if err != nil {
+		return fmt.Errorf("moving the target's clock: %w", err)
+	}
+	return nil
+}
+
+// Close ends every worker and removes the state. Looking for processes that left their group costs more than
+// a cheap trial, so it is done only when asked for or after some were found; the Target looks once more at its end.
+func (s *Site) Close(lookForStrays bool) error {
+	for _, w := range s.workers {
+		w.Stop()
+	}
+	if (lookForStrays || s.target.strays.Load()) && worker.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
+		s.target.strays.Store(true)
+	}
+	os.RemoveAll(s.dir) // the janitor removes what resists
+	if s.Database != nil {
+		return s.Database.Drop()
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+// Package target runs the integration under test: it makes workers, asks things of them, and reads their claims.
+package target
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/wire"
+	"github.com/retrydrill/retrydrill/internal/worker"
+)
+
+// Target holds what all trials of a run share.
+type Target struct {
+	Authority *wire.Authority
+
+	config   *config.Config
+	dir      string
+	janitor  *worker.Janitor
+	runtime  worker.Runtime
+	image    *worker.Image
+	postgres *postgres.Server
+	// base is the environment that does not depend on the trial.
+	base    config.Variables
+	secrets []string
+	// strays is set once a process has been seen to leave its group.
+	strays atomic.Bool
+	// protocol is the MCP handshake that worked, once one has.
+	protocol atomic.Pointer[string]
+}
+
+// Open prepares to run a config's target. The caller must Close it.
+func Open(ctx context.Context, c *config.Config) (*Target, error) {
+	dir, err := os.MkdirTemp("", "retrydrill-")
+	if err != nil {
+		return nil, fmt.Errorf("making the run's folder: %w", err)
+	}
+	t := &Target{config: c, dir: dir}
+	if t.janitor, err = worker.NewJanitor(dir); err != nil {
+		os.Remove(dir)
+		return nil, err
+	}
+	if err := t.open(ctx); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Target) open(ctx context.Context) (err error) {
+	local := &worker.Local{Dir: t.config.Dir, Janitor: t.janitor}
+	t.runtime = local
+	if t.config.Target.Clock == config.Faketime {
+		local.AfterClose = removeFaketimeFiles
+	}
+	if name := t.config.Target.Image; name != "" {
+		if t.image, err = worker.FindImage(ctx, name, t.janitor); err != nil {
+			return err
+		}
+		t.runtime = &worker.Containers{Image: t.image, Dir: t.config.Dir}
+	}
+	if t.config.Target.Postgres {
+		if t.postgres, err = postgres.Open(ctx, t.janitor); err != nil {
+			return err
+		}
+		t.secrets = append(t.secrets, ":"+t.postgres.Password()+"@")
+	}
+	if t.Authority, err = wire.NewAuthority(); err != nil {
+		return err
+	}
+	return t.prepareEnvironment()
+}
+
+// Secrets lists the values that must not appear in any output.
+func (t *Target) Secrets() []string { return t.secrets }
+
+// Close ends whatever is left of the run, and removes its files.
+func (t *Target) Close() {
+	worker.KillStrays("DRILL_STATE_DIR=" + t.dir + string(filepath.Separator))
+	if t.postgres != nil {
+		t.postgres.Close()
+	}
+	if t.image != nil {
+		t.image.Close()
+	}
+	t.janitor.Close()
+}
+
+// Build runs the config's build command, if it has one, with the caller's own environment.
+func Build(ctx context.Context, c *config.Config) error {
+	if c.Build == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
+	defer cancel()
+	output := &worker.Tail{Limit: logLimit}
+	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", c.Build)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, output, output, time.Second
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	if err := cmd.Run(); err != nil && !cmd.ProcessState.Success() {
+		return withLog(fmt.Errorf("build (%s) failed: %w", c.Build, err), output)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/worker"
+)
+
+const logLimit = 8 << 10
+
+// Worker is one replica of the target: its long-lived processes, if it has any, and the commands it is running.
+// Start, Stop and Signal belong to the goroutine that drives the trial; actions may run on any.
+type Worker struct {
+	Name string
+	Log  *worker.Tail
+
+	site *Site
+	// ports are held while the long-lived processes live.
+	ports []io.Closer
+	// lasting are the long-lived processes.
+	lasting []worker.Process
+
+	mu        sync.Mutex
+	own       config.Variables
+	processes []worker.Process
+	session   *mcp.ClientSession
+	tools     []*mcp.Tool
+}
+
+// NewWorker adds a worker that has no process yet.
+func (s *Site) NewWorker(name string, endpoints []Endpoint) *Worker {
+	w := &Worker{Name: name, Log: &worker.Tail{Limit: logLimit}, site: s, own: endpointVariables(endpoints)}
+	w.own["DRILL_WORKER"] = name
+	s.workers = append(s.workers, w)
+	return w
+}
+
+func (w *Worker) spawn(ctx context.Context, spec worker.Spec, extra config.Variables) (worker.Process, error) {
+	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
+	process, err := w.site.target.runtime.Start(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.processes = append(w.processes, process)
+	return process, nil
+}
+
+func (w *Worker) discard(process worker.Process) {
+	process.Close()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.processes = slices.DeleteFunc(w.processes, func(p worker.Process) bool { return p == process })
+}
+
+func (w *Worker) running() []worker.Process {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.processes)
+}
+
+// Signal signals every process of the worker.
+func (w *Worker) Signal(signal syscall.Signal) (err error) {
+	for _, process := range w.running() {
+		err = errors.Join(err, process.Signal(signal))
+	}
+	return err
+}
+
+// Activity is that of the worker's most active process.
+func (w *Worker) Activity() worker.Activity {
+	activity := worker.Gone
+	for _, process := range w.running() {
+		activity = max(activity, process.Activity())
+	}
+	return activity
+}
+
+// Stop kills every process of the worker and waits for them. The worker can be started again.
+func (w *Worker) Stop() {
+	_ = w.Signal(syscall.SIGKILL) // all at once, so that no role sees another die; discard makes sure
+	for _, process := range w.running() {
+		w.discard(process)
+	}
+	w.disconnect()
+	for _, port := range w.ports {
+		port.Close()
+	}
+	w.lasting, w.ports = nil, nil
+}
+
+// withLog adds the end of a log to an error.
+func withLog(err error, log *worker.Tail) error {
+	text := strings.TrimSpace(log.String())
+	if text == "" {
+		return fmt.Errorf("%w\nIt printed nothing", err)
+	}
+	lines := strings.Split(text, "\n")
+	return fmt.Errorf("%w\nThe end of its log:\n  | %s", err, strings.Join(lines[max(0, len(lines)-15):], "\n  | "))
+}
+
+// Blame adds the end of the worker's log to an error.
+func (w *Worker) Blame(err error) error { return withLog(err, w.Log) }
