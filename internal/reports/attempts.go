@@ -84,3 +84,11 @@ func firstWhere(requests []history.Request, match func(history.Moment) bool) his
 	}
 	return history.Request{}
 }
+
+// numbered returns a row of a history's table, or the zero row for none.
+func numbered[T any](table []T, n int) (row T) {
+	if n >= 1 && n <= len(table) {
+		return table[n-1]
+	}
+	return row
+}

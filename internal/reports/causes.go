@@ -88,34 +88,3 @@ func (c *cause) add(e *entry, f result.Finding) {
 	}
 	c.Entries = with(c.Entries, e)
 }
-
-// A shownEffect is one effect of the operation that a cause's example is about.
-type shownEffect struct {
-	Kind, ID, Key string
-	Extra         bool
-}
-
-// Effects returns what the example's operation did at the destination.
-func (c *cause) Effects() []shownEffect {
-	h := c.Example.History
-	i := slices.IndexFunc(c.Example.Operations, func(op result.Operation) bool { return op.N == c.Operation })
-	if h == nil || i < 0 {
-		return nil
-	}
-	op := c.Example.Operations[i]
-	var shown []shownEffect
-	for _, effect := range h.Effects {
-		if extra := slices.Contains(op.Extra, effect.N); extra || slices.Contains(op.Effects, effect.N) {
-			shown = append(shown, shownEffect{effect.Kind, effect.ID, numbered(h.Requests, effect.Request).Key, extra})
-		}
-	}
-	return shown
-}
-
-// numbered returns a row of a history's table, or the zero row: a stored report may refer to one that is not there.
-func numbered[T any](table []T, n int) (row T) {
-	if n >= 1 && n <= len(table) {
-		return table[n-1]
-	}
-	return row
-}

@@ -7,8 +7,8 @@ import (
 
 var (
 	// active matches what Markdown, or GitHub's and GitLab's additions to it, would act on. Addresses and
-	// mentions come first; an underscore inside a word is matched only so that it is left alone.
-	active    = regexp.MustCompile("[\\w.+@-]*@[\\w.+@-]*|[[:alnum:]]+(?:_[[:alnum:]]+)+|(?i:www\\.)|:\\S|[\\\\`*_\\[\\]<>&|~#$!]")
+	// mentions come first; an underscore inside a word and a colon before a space are matched only to be left alone.
+	active    = regexp.MustCompile("[\\w.+@-]*@[\\w.+@-]*|[[:alnum:]]+(?:_[[:alnum:]]+)+\\.?|(?i:www\\.)|: ?|[\\\\`*_\\[\\]<>&|~#$!]")
 	plainName = regexp.MustCompile(`^[\w./#:=+,() -]+$`)
 	backticks = regexp.MustCompile("`+")
 	entities  = strings.NewReplacer("<", "&lt;", ">", "&gt;", "&", "&amp;", "`", "&#96;", "|", "&#124;", `\`, "&#92;")
@@ -21,12 +21,10 @@ func prose(s string) string {
 
 func neutralised(match string) string {
 	switch {
-	case match[0] == ':':
-		return `\:` + prose(match[1:])
 	case strings.Contains(match, "@"):
 		return "`" + match + "`" // no escape keeps an address or a mention from becoming a link
-	case strings.EqualFold(match, "www."):
-		return match[:3] + `\.`
+	case strings.HasSuffix(strings.ToLower(match), "www."):
+		return strings.TrimSuffix(match, ".") + `\.`
 	case len(match) > 1:
 		return match
 	}

@@ -1,0 +1,76 @@
+# Copy to .github/workflows/retrydrill.yml. It expects retrydrill.yaml at the top of the repository.
+name: retrydrill
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  # Pin this: merge refuses shards that different versions ran.
+  RETRYDRILL_VERSION: latest
+
+jobs:
+  drill:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      # The merge needs every shard, also after one has failed.
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    env:
+      SHARD: ${{ matrix.shard }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - name: Install retrydrill
+        run: go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
+      # Install what your integration needs here.
+      - name: Run this shard
+        env:
+          SHARDS: ${{ strategy.job-total }}
+        run: retrydrill run --seed 1 --shard "$SHARD/$SHARDS" --out "shards/$SHARD"
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: retrydrill-shard-${{ matrix.shard }}
+          path: shards/${{ matrix.shard }}
+          overwrite: true
+
+  report:
+    needs: drill
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - name: Install retrydrill
+        run: go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
+      - uses: actions/download-artifact@v6
+        with:
+          pattern: retrydrill-shard-*
+          path: shards
+      - name: Merge the shards
+        run: retrydrill merge --out retrydrill-report shards/*
+      - name: Write the job summary
+        if: ${{ !cancelled() && hashFiles('retrydrill-report/summary.md') != '' }}
+        run: cat retrydrill-report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      # The artifact has index.html, and junit.xml for a test reporter.
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: retrydrill-report
+          path: retrydrill-report
+          overwrite: true

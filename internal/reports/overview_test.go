@@ -1,0 +1,59 @@
+package reports
+
+import (
+	"fmt"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+func TestFailuresAreGroupedByCauseWorstFirst(t *testing.T) {
+	g := NewWithT(t)
+	failing := func(findings ...result.Finding) result.Trial { return newScript().trial("s", "", findings...) }
+	warning := result.Finding{Rule: "no-backoff", Severity: result.Warning}
+	r := reportOf(
+		failing(violation("retry-storm", "")), failing(violation("retry-storm", "")), failing(violation("retry-storm", ""), warning),
+		failing(violation("duplicate-effect", "key-expired")),
+		failing(violation("false-failure", "key-changed")),
+		failing(violation("duplicate-effect", "key-changed"), violation("duplicate-effect", "key-changed")),
+	)
+	causes := func() (got []string) {
+		for _, c := range survey(r).Failures {
+			got = append(got, fmt.Sprint(c.Rule, " ", c.Cause, " ", len(c.Entries)))
+		}
+		return got
+	}
+	want := []string{"duplicate-effect key-changed 2", "duplicate-effect key-expired 1", "retry-storm  3"}
+	g.Expect(causes()).To(Equal(want))
+	r.Run.Strict = true
+	g.Expect(causes()).To(Equal(append(want, "no-backoff  1")))
+}
+
+func TestTotals(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(survey(mixed()).Totals).To(Equal(totals{Operations: 5, Effects: 6, Extra: 1, Unknown: 1, Reconciled: []float64{300}}))
+	g.Expect(totals{Reconciled: []float64{10, 20, 40, 900}}.Median()).To(Equal(30.0))
+}
+
+func TestEveryTrialHasItsOwnLabel(t *testing.T) {
+	spec := func(name string) result.Trial {
+		return result.Trial{Scenario: "spec", Variant: name, Verdict: result.Pass}
+	}
+	var labels []string
+	for _, e := range survey(reportOf(spec("x"), spec("x (2)"), spec("x"), spec("x"))).Entries {
+		labels = append(labels, e.Label)
+	}
+	NewWithT(t).Expect(labels).To(Equal([]string{"spec/x", "spec/x (2)", "spec/x (2) (2)", "spec/x (3)"}))
+}
+
+func TestNoticesStayFewAndLoseNoTrial(t *testing.T) {
+	var trials []result.Trial
+	for i := range 100 {
+		trials = append(trials, result.Trial{Scenario: "s", Verdict: result.Inconclusive, Reason: fmt.Sprint("op_", i, " is pending")})
+	}
+	notices := survey(reportOf(trials...)).Notices()
+	NewWithT(t).Expect(notices).To(HaveLen(21))
+	NewWithT(t).Expect(notices[20].Entries).To(HaveLen(80))
+}
