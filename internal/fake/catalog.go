@@ -25,7 +25,11 @@ func init() {
 		dialect *dialect
 	}{
 		{"stripe-v1", stripeV1Dialect},
+		{"stripe-v2", stripeV2Dialect},
 		{"whatsapp", whatsAppDialect},
+		{"zendesk", zendeskDialect},
+		{"sqs-fifo", sqsDialect},
+		{"ec2", ec2Dialect},
 		{"ietf", resourceDialect},
 	} {
 		c, err := loadBuiltin(provider.name, provider.dialect)

@@ -15,6 +15,7 @@ type Contract struct {
 	hosts         []string
 	source        []byte
 	dialect       *dialect
+	translator    Translator
 
 	key       keyRule
 	retention time.Duration // 0 if keys never expire

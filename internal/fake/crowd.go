@@ -42,16 +42,17 @@ type stranger int
 // sharedFields identify nobody, and clients filter by them or parse them strictly.
 var sharedFields = []string{
 	"object", "type", "status", "currency", "api_version", "capture_method", "confirmation_method", "priority",
-	"created", "created_at", "updated_at", "launchTime", "instanceState", "instanceType", "placement",
+	"created", "created_at", "updated_at", "launchTime", "instanceState", "instanceType", "placement", "region",
 }
 
 func (s stranger) lookalike(o *object) *object {
 	f := s.fields(o.fields)
 	id := s.text(o.id)
 	if o.fields.text("id") == o.id {
+		// It may be a number.
 		id = f.text("id")
 	}
-	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, background: true}
+	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, shown: s.fields(o.shown), background: true}
 }
 
 func (s stranger) fields(real fields) fields {

@@ -38,7 +38,7 @@ type Destination struct {
 
 // New returns a destination that holds nothing but the contract's existing objects.
 func New(c *Contract, o Options) *Destination {
-	d := &Destination{contract: c, keys: map[scopedKey]*keyRecord{}, store: store{Options: o, salt: c.name}}
+	d := &Destination{contract: c, keys: map[scopedKey]*keyRecord{}, store: store{Options: o, contract: c}}
 	for _, existing := range c.existing {
 		// Loading the contract has tried them all.
 		_ = c.place(&d.store, existing)
@@ -50,7 +50,7 @@ func New(c *Contract, o Options) *Destination {
 func (d *Destination) Receive(from *http.Request) *Exchange {
 	c := d.contract
 	r, unreadable := readRequest(from, d.store.digest("request", int(d.received.Add(1)))[:32])
-	undecodable := c.dialect.decode(r)
+	undecodable := c.decode(r, from)
 	x := &Exchange{destination: d, request: r, route: c.match(r), malformed: cmp.Or(unreadable, undecodable)}
 	x.call = history.Call{
 		Class: history.Unrouted, Route: cmp.Or(r.action, r.endpoint()),

@@ -21,8 +21,8 @@ type dialect struct {
 	authorised func(*request) bool
 	// stamp adds the provider's headers to an answer. First is the id of the request whose answer it is.
 	stamp func(r *request, first string, header map[string]string)
-	// encode turns every answer from JSON into the wire format.
-	encode func(*request, reply) reply
+	// optionalSuffix may end any path.
+	optionalSuffix string
 	// content gives the key of a request that has none, where the contract asks for that.
 	content func(*request) string
 	// existing makes the provider's own kinds of object from a contract's `objects`.
@@ -36,6 +36,8 @@ type reply struct {
 	body        string
 	// header is a name and a value that are stored and replayed with the body, if there are any.
 	header [2]string
+	// refused is empty for a success.
+	refused reason
 }
 
 func jsonReply[T any](status int, body T) reply {

@@ -69,13 +69,13 @@ func (x *Exchange) Begin(lagging bool) bool {
 func (x *Exchange) validate() *refusal {
 	c, r := x.destination.contract, x.request
 	switch {
-	case x.route == nil && x.malformed != nil && r.path == "/":
+	case x.route == nil && x.malformed != nil && (r.path == "/" || c.translator.Decode != nil):
 		// Where the body names the route, a bad body is the cause.
 		return x.malformed
 	case x.route == nil:
 		return refusef(unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.name, x.call.Route)
-	case c.dialect.authorised != nil && !c.dialect.authorised(r):
+	case !x.route.own && c.dialect.authorised != nil && !c.dialect.authorised(r):
 		return refusef(unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
 		return x.malformed
@@ -219,16 +219,19 @@ func (x *Exchange) answerConflict() {
 }
 
 func (x *Exchange) word(refused *refusal) reply {
-	return x.destination.contract.dialect.refuse(x.request, *refused)
+	answer := x.destination.contract.dialect.refuse(x.request, *refused)
+	answer.refused = refused.reason
+	return answer
 }
 
 // wordBy gives a refusal the contract's status and, if it has one, its body.
 func (x *Exchange) wordBy(rule answerRule, refused *refusal) reply {
-	if rule.respond != nil {
-		return jsonReply(rule.status, rule.respond.fill(x.request.parameters()))
-	}
 	refused.status = rule.status
-	return x.word(refused)
+	answer := x.word(refused)
+	if rule.respond != nil {
+		answer.contentType, answer.body = "application/json", jsonText(rule.respond.fill(x.request.parameters()))
+	}
+	return answer
 }
 
 func (x *Exchange) refuse(outcome history.Outcome, refused *refusal) {
@@ -237,9 +240,6 @@ func (x *Exchange) refuse(outcome history.Outcome, refused *refusal) {
 
 func (x *Exchange) answer(outcome history.Outcome, answer reply, first string) {
 	d, speaks := x.destination, x.destination.contract.dialect
-	if speaks.encode != nil {
-		answer = speaks.encode(x.request, answer)
-	}
 	header := map[string]string{"Date": d.store.Now().UTC().Format(http.TimeFormat)}
 	if answer.status == http.StatusNoContent {
 		answer.body = ""
@@ -253,4 +253,7 @@ func (x *Exchange) answer(outcome history.Outcome, answer reply, first string) {
 		speaks.stamp(x.request, first, header)
 	}
 	x.outcome, x.response = outcome, history.Response{Status: answer.status, Header: header, Body: answer.body}
+	if encode := d.contract.translator.Encode; encode != nil {
+		encode(x.call.Route, string(answer.refused), &x.response)
+	}
 }

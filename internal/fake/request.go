@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"path"
@@ -64,9 +65,10 @@ func (r *request) endpoint() string { return r.method + " " + r.path }
 
 func (r *request) bind(to *route) {
 	values := to.pattern.FindStringSubmatch(r.endpoint())
-	for i, name := range to.parameterNames() {
-		// The server has refused every path with a bad escape.
-		r.pathParams[name], _ = url.PathUnescape(values[i+1])
+	for i, name := range parameterNames(to.name) {
+		// Only a translator's path can hold a bad escape, and then it means what it says.
+		unescaped, _ := url.PathUnescape(values[i+1])
+		r.pathParams[name] = cmp.Or(unescaped, values[i+1])
 	}
 }
 
@@ -133,12 +135,26 @@ func decodeForm(r *request) *refusal {
 
 // decodeJSONOrForm goes by the body as well as its type, because curl and urllib label JSON as a form.
 func decodeJSONOrForm(r *request) *refusal {
-	mediaType, _, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
+	mediaType, options, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
 	isForm := mediaType == "application/x-www-form-urlencoded"
+	if mediaType == "multipart/form-data" {
+		return decodeMultipart(r, options["boundary"])
+	}
 	if isForm && len(r.text()) > 0 && !bytes.ContainsAny(r.text()[:1], "{[") {
 		return decodeForm(r)
 	}
 	return decodeJSON(r)
+}
+
+// decodeMultipart keeps a form's values and leaves out its files.
+func decodeMultipart(r *request, boundary string) *refusal {
+	// The whole body fits in this much memory, so nothing goes to disk.
+	form, err := multipart.NewReader(bytes.NewReader(r.body), boundary).ReadForm(2 * maxBody)
+	if err != nil {
+		return invalidf("The request body is not a valid multipart form: %v.", err)
+	}
+	r.fields = nest(form.Value)
+	return nil
 }
 
 // nest reads names such as metadata[order] and expand[] as paths. A repeated name gives a list.

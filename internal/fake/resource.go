@@ -25,10 +25,12 @@ type resource struct {
 	verb verb
 	name string
 	lag  time.Duration
+	// creatable is set when some route creates the objects that this one acts on.
+	creatable bool
 }
 
 func (res *resource) route() route {
-	r := route{name: res.name, kind: res.Effect, object: res.Object, ownLag: res.lag, check: res.check}
+	r := route{own: true, name: res.name, kind: res.Effect, object: res.Object, ownLag: res.lag, check: res.check}
 	switch res.verb {
 	case createVerb:
 		r.write = res.create
@@ -39,11 +41,16 @@ func (res *resource) route() route {
 	case getVerb:
 		r.read = res.get
 		// A route such as /bookings/by-reference/{reference} finds an object without its id.
-		r.lists = !strings.HasSuffix(strings.ToLower(res.lastParameter()), "id")
+		r.lists = res.Object != "" && !isID(res.lastParameter(), res.Object)
 	case listVerb:
 		r.read, r.lists, r.lags, r.largestPage = res.list, true, !given(res.Lag), res.PageSize
 	}
 	return r
+}
+
+// isID reports whether a path parameter's name may stand for an object's own id: id, uuid, booking, bookingId.
+func isID(name, kind string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "id") || strings.EqualFold(name, kind)
 }
 
 func (res *resource) check(r *request) *refusal {
@@ -57,7 +64,7 @@ func (res *resource) check(r *request) *refusal {
 }
 
 func (res *resource) lastParameter() string {
-	names := (&route{name: res.name}).parameterNames()
+	names := parameterNames(res.name)
 	if len(names) == 0 {
 		return ""
 	}
@@ -68,19 +75,18 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 	f := r.parameters()
 	id := s.mint(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
-	if named := r.pathParams["id"]; r.method == http.MethodPut && strings.HasSuffix(res.name, "/{id}") {
+	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.name, "}") {
 		if s.find(res.Object, named) != nil {
 			return res.update(s, r)
 		}
 		id = named
 	}
 	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
-	sentID := f.text("id")
+	sentID := cmp.Or(r.pathParams["id"], f.text("id"))
 	f["id"] = id
 	o := s.add(res.Object, id, f)
 	o.key, o.sentID = r.key, sentID
 	res.set(o)
-	// What the answer says of the object is what a later look-up says, too.
 	if res.Respond != nil {
 		if shown, ok := asFields(res.Respond.fill(o.values())); ok {
 			o.shown = shown
@@ -102,13 +108,13 @@ func aliasesIn(shown fields, id string) []string {
 
 // parent is the object that a new one refers to, as a refund does to its order: by its path or else by a field.
 func (res *resource) parent(s *store, r *request, o *object) string {
-	names := append([]string{r.pathParams[res.lastParameter()]}, slices.Sorted(maps.Keys(r.fields))...)
-	for i, name := range names {
-		if i > 0 {
-			name = r.fields.text(name)
-		}
-		if at := slices.IndexFunc(s.objects, func(other *object) bool { return other != o && other.id == name }); at >= 0 {
-			return name
+	values := []string{r.pathParams[res.lastParameter()]}
+	for _, name := range slices.Sorted(maps.Keys(r.fields)) {
+		values = append(values, textOf(r.fields[name]))
+	}
+	for _, value := range values {
+		if slices.ContainsFunc(s.objects, func(other *object) bool { return other != o && other.id == value }) {
+			return value
 		}
 	}
 	return ""
@@ -123,7 +129,7 @@ func (res *resource) set(o *object) {
 
 // update is always an effect when it is a POST, which asks for something to be done, and otherwise only if it changes a field.
 func (res *resource) update(s *store, r *request) (change, *refusal) {
-	o, refused := res.addressed(s, r)
+	o, refused := res.subject(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
@@ -134,14 +140,15 @@ func (res *resource) update(s *store, r *request) (change, *refusal) {
 	o.fields.merge(sent)
 	res.set(o)
 	answer := res.shows(o, http.StatusOK)
-	if r.method != http.MethodPost && jsonText(o.fields) == before {
+	if r.method != http.MethodPost && !o.assumed && jsonText(o.fields) == before {
 		return change{answer: answer}, nil
 	}
+	o.assumed = false
 	return updated(o, answer), nil
 }
 
 func (res *resource) delete(s *store, r *request) (change, *refusal) {
-	o, refused := res.addressed(s, r)
+	o, refused := res.subject(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
@@ -150,6 +157,9 @@ func (res *resource) delete(s *store, r *request) (change, *refusal) {
 }
 
 func (res *resource) get(s *store, r *request) (reply, *refusal) {
+	if res.Object == "" {
+		return res.shows(&object{}, http.StatusOK)(r), nil
+	}
 	o, refused := res.addressed(s, r)
 	if refused != nil {
 		return reply{}, refused
@@ -173,26 +183,4 @@ func (o *object) values() fields {
 	values := fields{"object": o.fields}
 	maps.Copy(values, o.fields)
 	return values
-}
-
-// addressed finds the object that a request names: by the path's last parameter, which is its id or
-// the field of that name, or, where the path has none, by the request's other parameters.
-func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
-	name := res.lastParameter()
-	value := r.pathParams[name]
-	found := s.where(res.Object, func(o *object) bool {
-		if name != "" {
-			return o.id == value || o.holds(name, value)
-		}
-		params := r.parameters()
-		return o.holds("id", cmp.Or(params.text("id"), params.text(res.Object+"_id")))
-	})
-	if name == "" && res.verb == getVerb && len(found) == 0 {
-		found = res.filtered(s, r)
-	}
-	if len(found) == 0 {
-		return nil, refusef(notFound, http.StatusNotFound,
-			"There is no %s %s. If it should exist before the trial, put it under `objects` in the contract.", res.Object, cmp.Or(value, "like that"))
-	}
-	return found[0], nil
 }

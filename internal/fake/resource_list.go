@@ -34,21 +34,27 @@ func orNull(text string) any {
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.
 func (res *resource) filtered(s *store, r *request) []*object {
-	all := s.where(res.Object, func(*object) bool { return true })
+	all := s.all(res.Object)
+	// Until the trial has made an object, nothing shows which fields it will have.
+	unseen := !slices.ContainsFunc(all, func(o *object) bool { return !o.background })
 	found := slices.Clone(all)
 	filters, _ := r.parameters().flatten()
 	for name, value := range filters {
-		if slices.ContainsFunc(all, func(o *object) bool { return len(o.valuesOf(name)) > 0 }) {
+		named := slices.ContainsFunc(all, func(o *object) bool { return len(o.valuesOf(name)) > 0 })
+		if named || unseen && r.query.Has(name) && !listOption.MatchString(name) {
 			found = slices.DeleteFunc(found, func(o *object) bool { return !o.holds(name, value) })
 		}
 	}
 	return found
 }
 
-var keyFilter = regexp.MustCompile(`(?i)^(key|(x[-_])?(idempotency[-_]?key|request[-_]?id))$`)
+var (
+	keyFilter  = regexp.MustCompile(`(?i)^(key|(x[-_])?(idempotency[-_]?key|request[-_]?id))$`)
+	listOption = regexp.MustCompile(`^(limit|offset|cursor|starting_after|per_page|page.*|sort.*|order_by|expand|include|fields)`)
+)
 
-// valuesOf gives what an object can be found by under a name: a field that was sent, one that
-// its creation's answer showed, or the key that it was created with.
+// valuesOf gives what an object can be found by under a name: a field that was sent, one that its creation's
+// answer showed, the key that it was created with, or a field one level down, as in metadata.
 func (o *object) valuesOf(name string) []string {
 	switch {
 	case name == "id" && o.sentID != "":
@@ -60,7 +66,13 @@ func (o *object) valuesOf(name string) []string {
 	case o.key != "" && keyFilter.MatchString(name):
 		return []string{o.key, `"` + o.key + `"`}
 	}
-	return nil
+	var inner []string
+	for outer := range o.fields {
+		if o.fields.child(outer).has(name) {
+			inner = append(inner, o.fields.child(outer).text(name))
+		}
+	}
+	return inner
 }
 
 func (o *object) holds(name, value string) bool { return slices.Contains(o.valuesOf(name), value) }

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -14,7 +15,8 @@ type route struct {
 	name    string
 	pattern *regexp.Regexp
 	kind    string
-	// object is the kind of object that a contract's own route acts on.
+	// own is set on a route that a contract describes, and object is the kind of object that it acts on.
+	own    bool
 	object string
 
 	// check validates parameters before the key is taken, so its refusals are never stored.
@@ -64,12 +66,24 @@ func compiled(routes ...route) []route {
 	return routes
 }
 
-func (r *route) parameterNames() []string {
+func parameterNames(route string) []string {
 	var names []string
-	for _, match := range pathParameter.FindAllStringSubmatch(r.name, -1) {
+	for _, match := range pathParameter.FindAllStringSubmatch(route, -1) {
 		names = append(names, match[1])
 	}
 	return names
+}
+
+// decode fills a request's fields. A contract's own routes take JSON and forms, whatever provider it is like.
+func (c *Contract) decode(r *request, from *http.Request) *refusal {
+	r.path = strings.TrimSuffix(r.path, c.dialect.optionalSuffix)
+	if c.translator.Decode != nil {
+		return c.translator.decode(r, from)
+	}
+	if to := c.match(r); to != nil && to.own {
+		return decodeJSONOrForm(r)
+	}
+	return c.dialect.decode(r)
 }
 
 // match finds the route of a request: of those that fit, the last with the fewest path parameters,
@@ -78,7 +92,10 @@ func (c *Contract) match(r *request) *route {
 	var best *route
 	for i := range c.routes {
 		candidate := &c.routes[i]
-		fits := candidate.name == r.action || candidate.pattern.MatchString(r.endpoint())
+		fits := candidate.pattern.MatchString(r.endpoint())
+		if isAction := !strings.Contains(candidate.name, " "); isAction {
+			fits = candidate.name == r.action
+		}
 		if fits && (best == nil || candidate.pattern.NumSubexp() <= best.pattern.NumSubexp()) {
 			best = candidate
 		}

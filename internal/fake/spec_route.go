@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"path"
 	"regexp"
@@ -42,7 +43,8 @@ type routeSpec struct {
 	PageSize int       `yaml:"page_size"`
 }
 
-func (c *Contract) addRoutes(node *yaml.Node) error {
+// addRoutes reads `routes`. Declared holds the kinds under `objects`.
+func (c *Contract) addRoutes(node *yaml.Node, declared []string) error {
 	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 {
 		return yamlfile.Errorf(node, "routes must be a list such as [{create: POST /orders, effect: order}]")
 	}
@@ -52,6 +54,7 @@ func (c *Contract) addRoutes(node *yaml.Node) error {
 		if err != nil {
 			return err
 		}
+		r.name = strings.TrimSuffix(r.name, c.dialect.optionalSuffix)
 		shape := func(r *resource) string { return pathParameter.ReplaceAllString(r.name, "{}") }
 		if slices.ContainsFunc(resources, func(other *resource) bool { return shape(other) == shape(r) }) {
 			return yamlfile.Errorf(item, "%s is in the contract twice", r.name)
@@ -59,9 +62,17 @@ func (c *Contract) addRoutes(node *yaml.Node) error {
 		resources = append(resources, r)
 	}
 	c.routes = slices.Clone(c.routes)
-	for _, r := range resources {
-		r.findObjectKind(resources)
+	for i, r := range resources {
+		if err := r.findKinds(resources); err != nil {
+			return yamlfile.Errorf(node.Content[i], "%s: %w", r.name, err)
+		}
 		c.routes = append(c.routes, compiled(r.route())...)
+	}
+	for i, r := range resources {
+		written := slices.ContainsFunc(c.routes, func(other route) bool { return other.write != nil && other.object == r.Object })
+		if r.verb.reads() && r.Respond == nil && !written && !slices.Contains(declared, r.Object) {
+			return yamlfile.Errorf(node.Content[i], "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.name, r.Object)
+		}
 	}
 	if len(c.Kinds()) == 0 {
 		return yamlfile.Errorf(node, "no route writes, so there is nothing to drill; add a create, update or delete route")
@@ -118,8 +129,8 @@ func (r *resource) contradiction() string {
 	switch {
 	case strings.ContainsAny(pathParameter.ReplaceAllString(r.name, ""), "{}"):
 		return "a path parameter is written like {id}"
-	case !kindName.MatchString(r.Effect):
-		return "it needs `effect`, one word for what it makes or reads, such as booking"
+	case !kindName.MatchString(r.Effect) && (r.Effect != "" || r.verb == createVerb):
+		return needsEffect
 	case !r.verb.reads() && strings.HasPrefix(r.name, http.MethodGet):
 		return "a GET cannot " + string(r.verb)
 	case r.Status != 0 && (r.Status < 200 || r.Status > 299):
@@ -138,21 +149,33 @@ func (r *resource) contradiction() string {
 	return ""
 }
 
-// findObjectKind settles which objects a route acts on. Unless it says, an update such as
-// {update: "POST /bookings/{id}/cancel", effect: cancellation} acts on what the route above its path creates.
-func (r *resource) findObjectKind(all []*resource) {
-	r.Object = cmp.Or(r.Object, r.createdAbove(all), r.Effect)
+const needsEffect = "it needs `effect`, one word for what it makes or reads, such as booking"
+
+// findKinds settles which objects a route acts on. Unless it says, an update such as
+// {update: "POST /bookings/{id}/cancel", effect: cancellation} acts on those of the route above its path.
+func (r *resource) findKinds(all []*resource) error {
+	creates := func(kind string) bool {
+		return slices.ContainsFunc(all, func(other *resource) bool { return other.verb == createVerb && other.Effect == kind })
+	}
+	if r.Effect == "" || !r.verb.reads() && !creates(r.Effect) {
+		r.Object = cmp.Or(r.Object, r.kindAbove(all))
+	}
+	r.Object, r.Effect = cmp.Or(r.Object, r.Effect), cmp.Or(r.Effect, r.Object)
+	r.creatable = creates(r.Object)
+	// A get with nothing but `respond` gives a fixed answer.
+	if r.Effect == "" && (r.verb != getVerb || r.Respond == nil) {
+		return errors.New(needsEffect)
+	}
+	return nil
 }
 
-func (r *resource) createdAbove(all []*resource) string {
+// kindAbove is the effect of the create or get route whose path is the longest start of this one's.
+func (r *resource) kindAbove(all []*resource) string {
 	pathOf := func(r *resource) string { return pathParameter.ReplaceAllString(strings.Fields(r.name)[1], "{}") + "/" }
 	kind, longest := "", 0
 	for _, other := range all {
-		switch {
-		case other.verb != createVerb:
-		case other.Effect == r.Effect:
-			return r.Effect
-		case !r.verb.reads() && strings.HasPrefix(pathOf(r), pathOf(other)) && len(pathOf(other)) > longest:
+		namesObjects := other.Effect != "" && (other.verb == createVerb || other.verb == getVerb)
+		if namesObjects && strings.HasPrefix(pathOf(r), pathOf(other)) && len(pathOf(other)) > longest {
 			kind, longest = other.Effect, len(pathOf(other))
 		}
 	}

@@ -20,19 +20,22 @@ type object struct {
 	// background is set on objects that the trial did not make. They never lag and are never crowded.
 	background bool
 	crowded    bool
+	// assumed is set until the first update of an object whose earlier fields nobody knows.
+	assumed bool
 }
 
 // store holds a destination's objects, oldest first. The destination's lock guards it.
 type store struct {
 	Options
-	salt    string
-	objects []*object
-	minted  int
+	contract *Contract
+	objects  []*object
+	deleted  []*object
+	minted   int
 }
 
 // digest gives 64 hexadecimal digits that depend only on the seed, the destination, a purpose and a number.
 func (s *store) digest(purpose string, n int) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %d", s.Seed, s.salt, purpose, n))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %d", s.Seed, s.contract.name, purpose, n))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -55,6 +58,7 @@ func (s *store) add(kind, id string, f fields) *object {
 }
 
 func (s *store) delete(o *object) {
+	s.deleted = append(s.deleted, o)
 	s.objects = slices.DeleteFunc(s.objects, func(other *object) bool { return other == o })
 }
 
@@ -77,6 +81,10 @@ func (s *store) where(kind string, matches func(*object) bool) []*object {
 		}
 	}
 	return found
+}
+
+func (s *store) all(kind string) []*object {
+	return s.where(kind, func(*object) bool { return true })
 }
 
 // behind is the store as a look-up that lags sees it.

@@ -14,7 +14,10 @@ import (
 // template is a JSON value, written in YAML, whose strings may hold ${name}.
 type template struct{ value any }
 
-var placeholder = regexp.MustCompile(`\$\{\s*([^{}\s]+)\s*\}`)
+var (
+	placeholder        = regexp.MustCompile(`\$\{\s*([^{}\s]+)\s*\}`)
+	foreignPlaceholder = regexp.MustCompile(`\{\{ *\.?([A-Za-z_][\w.]*) *\}\}`)
+)
 
 // UnmarshalYAML keeps dates and other scalars that JSON lacks as the text that was written.
 func (t *template) UnmarshalYAML(node *yaml.Node) error {
@@ -26,6 +29,9 @@ func (t *template) UnmarshalYAML(node *yaml.Node) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return yamlfile.Errorf(node, "this cannot be written as JSON: %w", err)
+	}
+	if name := foreignPlaceholder.FindSubmatch(text); name != nil {
+		return yamlfile.Errorf(node, "write ${%s} instead of %s", name[1], name[0])
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

@@ -1,0 +1,13 @@
+contract:
+  summary: "Stripe API v2: accounts and meter events; keys last 30 days, failures run again, lists lag"
+  hosts: [api.stripe.com]
+  key: {header: Idempotency-Key, max_length: 255, methods: [POST, DELETE]}
+  scope: [endpoint, Stripe-Context, Stripe-Account]
+  retention: 720h
+  stores: [successes]
+  replay: {current: true}
+  mismatch: 409
+  in_flight: 409
+  decline: 400
+  lag: 5m
+  webhooks: stripe

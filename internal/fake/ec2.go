@@ -1,0 +1,227 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+)
+
+const (
+	largestEC2Page = 1000
+	largestLaunch  = 20
+)
+
+var ec2Dialect = &dialect{
+	routes: compiled(
+		route{name: "RunInstances", kind: "instance", check: checkLaunch, write: runInstances},
+		route{name: "TerminateInstances", kind: "termination", write: terminateInstances},
+		route{name: "CreateTags", kind: "tagging", write: createTags},
+		route{name: "DescribeInstances", kind: "instance", read: describeInstances, lists: true, lags: true, largestPage: largestEC2Page},
+	),
+	decode: func(r *request) *refusal {
+		r.realm = regionOf(r)
+		return decodeAWSQuery(r)
+	},
+	refuse: func(r *request, f refusal) reply {
+		code := awsCode(r, &f, ec2Codes)
+		return xmlReply(f.status, "Response", fields{
+			"Errors": fields{"Error": fields{"Code": code, "Message": f.message}}, "RequestID": awsRequestID(r),
+		})
+	},
+	stamp: stampAWS,
+}
+
+var ec2Codes = map[reason]string{
+	unrouted: "InvalidAction", notFound: "InvalidInstanceID.NotFound", mismatch: "IdempotentParameterMismatch",
+	inFlight: "ConcurrentOperation", declined: "InstanceLimitExceeded", throttled: "RequestLimitExceeded",
+	unavailable: "Unavailable", serverError: "InternalError",
+}
+
+var instanceStates = map[string]int64{"pending": 0, "running": 16, "terminated": 48}
+
+func instanceState(name string) fields { return fields{"code": instanceStates[name], "name": name} }
+
+func ec2Reply(r *request, content fields) reply {
+	content["requestId"] = awsRequestID(r)
+	return xmlReply(http.StatusOK, r.action+"Response", content)
+}
+
+func checkLaunch(r *request) *refusal {
+	if refused := requireAWS(r, "MinCount", "MaxCount"); refused != nil {
+		return refused
+	}
+	switch least := r.fields.number("MinCount"); {
+	case least < 1 || r.fields.number("MaxCount") < least:
+		return invalidf("MinCount must be at least 1, and MaxCount at least MinCount.")
+	case least > largestLaunch:
+		return invalidf("You cannot launch more than %d instances at once.", largestLaunch).coded("InstanceLimitExceeded", "")
+	}
+	return nil
+}
+
+// runInstances is one effect, however many instances it launches.
+func runInstances(s *store, first *request) (change, *refusal) {
+	sent, reservation := first.fields, s.mint("r-", 17)
+	var launched []*object
+	aliases := []string{reservation}
+	for range min(sent.number("MaxCount"), largestLaunch) {
+		id := s.mint("i-", 17)
+		instance := s.add("instance", id, fields{
+			"instanceId": id, "reservationId": reservation, "region": first.realm, "clientToken": sent.text("ClientToken"),
+			"imageId": sent.text("ImageId"), "instanceType": cmp.Or(sent.text("InstanceType"), "m1.small"),
+			"subnetId": orNull(sent.text("SubnetId")), "keyName": orNull(sent.text("KeyName")),
+			"placement":  fields{"availabilityZone": cmp.Or(sent.text("Placement.AvailabilityZone"), first.realm+"a")},
+			"launchTime": s.Now().UTC().Format(millisecondTime), "instanceState": instanceState("running"), "metadata": fields{},
+		})
+		for _, tags := range sent.members("TagSpecification") {
+			if tags.text("ResourceType") == "instance" {
+				setTags(instance, tags)
+			}
+		}
+		launched, aliases = append(launched, instance), append(aliases, id)
+	}
+	done := created(launched[0], func(r *request) reply {
+		if r == first {
+			return ec2Reply(r, reservationOf(launched, instanceState("pending")))
+		}
+		return ec2Reply(r, reservationOf(launched, nil))
+	})
+	done.effect.Aliases = aliases
+	return done, nil
+}
+
+// setTags keeps tags as metadata, whose names a crowd shares and whose values it does not.
+func setTags(instance *object, sent fields) (changed bool) {
+	tags := instance.fields.child("metadata")
+	for _, tag := range sent.members("Tag") {
+		changed = changed || tags[tag.text("Key")] != tag.text("Value")
+		tags[tag.text("Key")] = tag.text("Value")
+	}
+	return changed
+}
+
+// reservationOf shows instances that were launched together, in the given state or else their own.
+func reservationOf(instances []*object, state fields) fields {
+	var items []fields
+	for _, instance := range instances {
+		item := maps.Clone(instance.fields)
+		var tags []fields
+		for _, pair := range nameValuePairs(item.child("metadata")) {
+			tags = append(tags, fields{"key": pair["Name"], "value": pair["Value"]})
+		}
+		item["tagSet"], item["metadata"], item["region"], item["reservationId"] = fields{"item": tags}, nil, nil, nil
+		if state != nil {
+			item["instanceState"] = state
+		}
+		items = append(items, item)
+	}
+	return fields{"reservationId": instances[0].fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields{"item": items}}
+}
+
+func instancesNamed(s *store, r *request, param string) ([]*object, *refusal) {
+	var named []*object
+	for _, id := range r.fields.items(param) {
+		instance := s.find("instance", textOf(id))
+		if instance == nil || instance.fields["region"] != r.realm {
+			return nil, refusef(notFound, http.StatusBadRequest, "The instance ID '%s' does not exist", textOf(id))
+		}
+		named = append(named, instance)
+	}
+	return named, nil
+}
+
+func terminateInstances(s *store, r *request) (change, *refusal) {
+	named, refused := instancesNamed(s, r, "InstanceId")
+	if refused = cmp.Or(refused, requireAWS(r, "InstanceId")); refused != nil {
+		return change{}, refused
+	}
+	var done change
+	var items []fields
+	for _, instance := range named {
+		before := instance.fields.child("instanceState")
+		if before.text("name") != "terminated" && done.object == nil {
+			done = updated(instance, nil)
+		}
+		instance.fields["instanceState"] = instanceState("terminated")
+		items = append(items, fields{"instanceId": instance.id, "previousState": before, "currentState": instanceState("terminated")})
+	}
+	done.answer = func(r *request) reply { return ec2Reply(r, fields{"instancesSet": fields{"item": items}}) }
+	return done, nil
+}
+
+func createTags(s *store, r *request) (change, *refusal) {
+	named, refused := instancesNamed(s, r, "ResourceId")
+	if refused = cmp.Or(refused, requireAWS(r, "ResourceId", "Tag")); refused != nil {
+		return change{}, refused
+	}
+	var done change
+	for _, instance := range named {
+		if setTags(instance, r.fields) && done.object == nil {
+			done = updated(instance, nil)
+		}
+	}
+	done.answer = func(r *request) reply { return ec2Reply(r, fields{"return": true}) }
+	return done, nil
+}
+
+var instanceFilters = map[string]string{
+	"client-token": "clientToken", "instance-id": "instanceId", "reservation-id": "reservationId", "image-id": "imageId",
+	"instance-type": "instanceType", "instance-state-name": "instanceState.name", "instance-state-code": "instanceState.code",
+	"availability-zone": "placement.availabilityZone", "subnet-id": "subnetId", "key-name": "keyName", "launch-time": "launchTime",
+}
+
+func describeInstances(s *store, r *request) (reply, *refusal) {
+	found, refused := instancesNamed(s, r, "InstanceId")
+	if refused != nil {
+		return reply{}, refused
+	}
+	if found == nil {
+		found = s.where("instance", func(o *object) bool { return o.fields["region"] == r.realm })
+	}
+	for _, filter := range r.fields.members("Filter") {
+		name := filter.text("Name")
+		if instanceFilters[name] == "" && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
+			return reply{}, invalidf("The filter '%s' is invalid", name)
+		}
+		found = slices.DeleteFunc(found, func(o *object) bool { return !passesFilter(o, name, filter.items("Value")) })
+	}
+	size := len(found)
+	if r.fields.has("MaxResults") {
+		size = int(min(max(r.fields.number("MaxResults"), 1), largestEC2Page))
+	}
+	items, next, known := page(found, r.fields.text("NextToken"), size)
+	if !known {
+		return reply{}, invalidf("The token is not one that this call gave out.").coded("InvalidPaginationToken", "")
+	}
+	var reservations []fields
+	for len(items) > 0 {
+		end := 1
+		for end < len(items) && items[end].fields["reservationId"] == items[0].fields["reservationId"] {
+			end++
+		}
+		reservations, items = append(reservations, reservationOf(items[:end], nil)), items[end:]
+	}
+	return ec2Reply(r, fields{"reservationSet": fields{"item": reservations}, "nextToken": orNull(next)}), nil
+}
+
+func passesFilter(instance *object, name string, patterns []any) bool {
+	tags := instance.fields.child("metadata")
+	var values []string
+	switch tag, isTag := strings.CutPrefix(name, "tag:"); {
+	case name == "tag-key":
+		values = slices.Collect(maps.Keys(tags))
+	case !isTag:
+		values = []string{instance.fields.text(instanceFilters[name])}
+	case tags[tag] != nil:
+		values = []string{textOf(tags[tag])}
+	}
+	return slices.ContainsFunc(patterns, func(pattern any) bool {
+		return slices.ContainsFunc(values, func(value string) bool {
+			wild, _ := path.Match(textOf(pattern), value)
+			return wild || value == pattern
+		})
+	})
+}

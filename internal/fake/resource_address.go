@@ -1,0 +1,54 @@
+package fake
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+)
+
+// address is how a request names an object: by the path's last parameter or, where the path has none, by a parameter for its id.
+func (res *resource) address(r *request) (name, value string) {
+	if name = res.lastParameter(); name != "" {
+		return name, r.pathParams[name]
+	}
+	params := r.parameters()
+	return "id", cmp.Or(params.text("id"), params.text(res.Object+"_id"))
+}
+
+// addressed finds the object whose id, or whose field of the parameter's name, a request gives.
+func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
+	name, value := res.address(r)
+	found := s.where(res.Object, func(o *object) bool { return o.id == value || o.holds(name, value) })
+	if value == "" && res.verb == getVerb {
+		found = res.filtered(s, r)
+	}
+	if len(found) == 0 {
+		return nil, refusef(notFound, http.StatusNotFound,
+			"There is no %s %s. If it should exist before the trial, put it under `objects` in the contract.", res.Object, cmp.Or(value, "like that"))
+	}
+	return found[0], nil
+}
+
+// subject is the object of an update or a delete. Where a contract neither creates nor lists objects of
+// a kind, any that a write names is taken to exist, until it is deleted.
+func (res *resource) subject(s *store, r *request) (*object, *refusal) {
+	o, refused := res.addressed(s, r)
+	declared := slices.ContainsFunc(s.contract.existing, func(e existingObject) bool { return e.kind == res.Object })
+	if refused == nil || res.creatable || declared {
+		return o, refused
+	}
+	_, id := res.address(r)
+	id = cmp.Or(id, res.Object)
+	if o := s.find(res.Object, id); o != nil {
+		return o, nil
+	}
+	if slices.ContainsFunc(s.deleted, func(o *object) bool { return o.kind == res.Object && o.id == id }) {
+		return nil, refusef(notFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
+	}
+	o = s.add(res.Object, id, fields{})
+	for name, value := range r.pathParams {
+		o.fields[name] = value
+	}
+	o.fields["id"], o.assumed = id, true
+	return o, nil
+}

@@ -1,0 +1,212 @@
+package fake
+
+import (
+	"cmp"
+	"crypto/md5"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
+var sqsDialect = &dialect{
+	routes: compiled(
+		route{name: "SendMessage", kind: "message", check: checkSend, write: sendMessage},
+		route{name: "SendMessageBatch", kind: "message", check: checkSend, write: sendMessage},
+		route{name: "DeleteMessage", kind: "message_deletion", write: deleteMessage},
+		route{name: "ReceiveMessage", kind: "message", read: peekMessages},
+		route{name: "GetQueueAttributes", read: queueAttributes},
+		route{name: "GetQueueUrl", read: queueURL},
+		route{name: "CreateQueue", read: queueURL},
+	),
+	decode:  decodeSQS,
+	refuse:  refuseSQS,
+	stamp:   stampAWS,
+	content: func(r *request) string { return r.fields.text("MessageBody") },
+}
+
+func speaksJSON(r *request) bool { return r.header.Get("X-Amz-Target") != "" }
+
+// Each worker reaches the fake on another port, so only the path of a queue's URL names the queue.
+var urlOrigin = regexp.MustCompile(`^\w+://[^/]*`)
+
+func decodeSQS(r *request) *refusal {
+	decode := decodeAWSQuery
+	if speaksJSON(r) {
+		decode, r.action = decodeJSON, strings.TrimPrefix(r.header.Get("X-Amz-Target"), "AmazonSQS.")
+	}
+	refused := decode(r)
+	if r.action == "SendMessageBatch" {
+		refused = cmp.Or(refused, unpackBatch(r.fields))
+	}
+	for _, attribute := range r.fields.members("MessageAttribute") {
+		r.fields.put([]string{"MessageAttributes", attribute.text("Name")}, attribute["Value"])
+	}
+	delete(r.fields, "MessageAttribute")
+	if queue := r.fields.text("QueueUrl"); queue != "" {
+		r.fields["QueueUrl"] = path.Clean("/" + urlOrigin.ReplaceAllString(queue, ""))
+	} else if r.path != "/" {
+		r.fields["QueueUrl"] = r.path
+	}
+	return refused
+}
+
+// unpackBatch takes a batch of one. One request is one attempt with one key, so it cannot hold more.
+func unpackBatch(sent fields) *refusal {
+	entries := append(sent.members("Entries"), sent.members("SendMessageBatchRequestEntry")...)
+	if len(entries) != 1 {
+		return invalidf("retrydrill takes a batch of exactly one message, not %d. Send them one at a time.", len(entries))
+	}
+	delete(sent, "Entries")
+	delete(sent, "SendMessageBatchRequestEntry")
+	maps.Copy(sent, entries[0])
+	return nil
+}
+
+var sqsCodes = map[reason]string{
+	unrouted: "InvalidAction", declined: "KmsDisabled", throttled: "RequestThrottled",
+	unavailable: "ServiceUnavailable", serverError: "InternalFailure",
+}
+
+func refuseSQS(r *request, f refusal) reply {
+	code, party := awsCode(r, &f, sqsCodes), "Sender"
+	if f.status >= http.StatusInternalServerError {
+		party = "Receiver"
+	}
+	if !speaksJSON(r) {
+		return xmlReply(f.status, "ErrorResponse", fields{
+			"Error": fields{"Type": party, "Code": code, "Message": f.message}, "RequestId": awsRequestID(r),
+		})
+	}
+	return reply{
+		status: f.status, contentType: amazonJSON, header: [2]string{"X-Amzn-Query-Error", code + ";" + party},
+		body: jsonText(fields{"__type": "com.amazonaws.sqs#" + code, "message": f.message}),
+	}
+}
+
+const amazonJSON = "application/x-amz-json-1.0"
+
+// sqsReply answers in the request's protocol. The two name their lists and maps differently.
+func sqsReply(r *request, inJSON, inXML fields) reply {
+	if speaksJSON(r) {
+		return reply{status: http.StatusOK, contentType: amazonJSON, body: jsonText(inJSON)}
+	}
+	return xmlReply(http.StatusOK, r.action+"Response", fields{
+		r.action + "Result": inXML, "ResponseMetadata": fields{"RequestId": awsRequestID(r)},
+	})
+}
+
+func nameValuePairs(f fields) []fields {
+	var pairs []fields
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		pairs = append(pairs, fields{"Name": name, "Value": f[name]})
+	}
+	return pairs
+}
+
+var sqsToken = regexp.MustCompile(`^[!-~]{0,128}$`)
+
+func checkSend(r *request) *refusal {
+	for _, name := range []string{"MessageGroupId", "MessageDeduplicationId"} {
+		if !sqsToken.MatchString(r.fields.text(name)) {
+			return invalidf("%s can only include up to 128 alphanumeric and punctuation characters.", name)
+		}
+	}
+	return requireAWS(r, "QueueUrl", "MessageBody", "MessageGroupId")
+}
+
+func sendMessage(s *store, r *request) (change, *refusal) {
+	message := s.add("message", uuidOf(s.mint("", 32)), r.fields.clone())
+	sequence := fmt.Sprintf("18%018d", s.mintNumber())
+	message.key, message.fields["SequenceNumber"] = r.key, sequence
+	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
+	done := created(message, func(r *request) reply {
+		sent := checksums(r.fields, "MD5OfMessageBody")
+		sent["MessageId"], sent["SequenceNumber"] = message.id, sequence
+		if r.action == "SendMessage" {
+			return sqsReply(r, sent, sent)
+		}
+		sent["Id"] = r.fields.text("Id")
+		return sqsReply(r, fields{"Successful": []fields{sent}, "Failed": []fields{}}, fields{"SendMessageBatchResultEntry": sent})
+	})
+	done.effect.Aliases = []string{sequence}
+	return done, nil
+}
+
+// checksums digests a message's body, under the given name, and its attributes.
+func checksums(message fields, name string) fields {
+	digest := func(data []byte) string {
+		sum := md5.Sum(data)
+		return hex.EncodeToString(sum[:])
+	}
+	sums := fields{name: digest([]byte(message.text("MessageBody")))}
+	var encoded []byte
+	add := func(text string) {
+		encoded = append(binary.BigEndian.AppendUint32(encoded, uint32(len(text))), text...)
+	}
+	for _, pair := range nameValuePairs(message.child("MessageAttributes")) {
+		add(pair.text("Name"))
+		add(pair.text("Value.DataType"))
+		transport, value := byte(1), pair.text("Value.StringValue")
+		if pair.has("Value.BinaryValue") {
+			// Bad base64 only spoils the sender's own checksum.
+			raw, _ := base64.StdEncoding.DecodeString(pair.text("Value.BinaryValue"))
+			transport, value = 2, string(raw)
+		}
+		encoded = append(encoded, transport)
+		add(value)
+	}
+	if encoded != nil {
+		sums["MD5OfMessageAttributes"] = digest(encoded)
+	}
+	return sums
+}
+
+func queued(s *store, r *request) []*object {
+	return s.where("message", func(o *object) bool { return o.fields.text("QueueUrl") == r.fields.text("QueueUrl") })
+}
+
+// peekMessages shows the head of the queue. Unlike SQS it neither waits nor hides what it has shown.
+func peekMessages(s *store, r *request) (reply, *refusal) {
+	all := queued(s, r)
+	inJSON, inXML := []fields{}, []fields{}
+	for _, o := range all[:min(len(all), int(max(r.fields.number("MaxNumberOfMessages"), 1)), 10)] {
+		attributes := fields{"MessageGroupId": o.fields.text("MessageGroupId"), "MessageDeduplicationId": o.key, "SequenceNumber": o.fields["SequenceNumber"]}
+		message := checksums(o.fields, "MD5OfBody")
+		message.merge(fields{"MessageId": o.id, "ReceiptHandle": o.id, "Body": o.fields.text("MessageBody")})
+		plain := maps.Clone(message)
+		message["Attributes"], plain["Attribute"] = attributes, nameValuePairs(attributes)
+		if own := o.fields.child("MessageAttributes"); own != nil {
+			message["MessageAttributes"], plain["MessageAttribute"] = own, nameValuePairs(own)
+		}
+		inJSON, inXML = append(inJSON, message), append(inXML, plain)
+	}
+	return sqsReply(r, fields{"Messages": inJSON}, fields{"Message": inXML}), nil
+}
+
+func deleteMessage(s *store, r *request) (change, *refusal) {
+	answer := func(r *request) reply { return sqsReply(r, fields{}, fields{}) }
+	message := s.find("message", r.fields.text("ReceiptHandle"))
+	if message == nil {
+		return change{answer: answer}, nil
+	}
+	s.delete(message)
+	return updated(message, answer), nil
+}
+
+func queueAttributes(s *store, r *request) (reply, *refusal) {
+	attributes := fields{"FifoQueue": "true", "ApproximateNumberOfMessages": fmt.Sprint(len(queued(s, r)))}
+	return sqsReply(r, fields{"Attributes": attributes}, fields{"Attribute": nameValuePairs(attributes)}), nil
+}
+
+func queueURL(_ *store, r *request) (reply, *refusal) {
+	result := fields{"QueueUrl": r.origin + "/123456789012/" + r.fields.text("QueueName")}
+	return sqsReply(r, result, result), requireAWS(r, "QueueName")
+}

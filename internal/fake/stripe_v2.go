@@ -1,0 +1,216 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+)
+
+const (
+	accountObject = "v2.core.account"
+	thinEvent     = "v2.core.event"
+	meterEvent    = "v2.billing.meter_event"
+	// millisecondTime is RFC 3339 as Stripe v2 and EC2 write it.
+	millisecondTime = "2006-01-02T15:04:05.000Z"
+)
+
+var stripeV2Dialect = &dialect{
+	routes: compiled(
+		route{name: "POST /v2/core/accounts", kind: "account", check: checkMetadataV2, write: createAccount},
+		route{name: "POST /v2/core/accounts/{id}", kind: "account_update", check: checkMetadataV2, write: updateAccount},
+		route{name: "POST /v2/billing/meter_events", kind: "meter_event", check: checkMeterEvent, write: createMeterEvent},
+		route{name: "GET /v2/core/accounts/{id}", kind: "account", read: retrieveV2(accountObject)},
+		route{name: "GET /v2/core/events/{id}", read: retrieveV2(thinEvent)},
+		route{name: "GET /v2/core/accounts", kind: "account", read: listAccounts, lists: true, lags: true, largestPage: largestStripePage},
+	),
+	decode: func(r *request) *refusal {
+		if r.header.Get("Stripe-Version") == "" {
+			return invalidf("API v2 requests need a Stripe-Version header, such as %s.", stripeVersion)
+		}
+		return decodeJSON(r)
+	},
+	refuse:     refuseStripeV2,
+	authorised: hasCredential,
+	stamp:      stampStripe,
+	existing: map[string]func(*store, fields) *refusal{
+		"account": func(s *store, f fields) *refusal {
+			newAccount(s, f.text("id"), f)
+			return nil
+		},
+	},
+}
+
+var stripeV2Errors = map[reason]struct{ kind, code string }{
+	invalid:      {"invalid_request_error", "invalid_fields"},
+	unauthorised: {"invalid_request_error", "unauthorized"},
+	unrouted:     {"invalid_request_error", "not_found"},
+	notFound:     {"invalid_request_error", "not_found"},
+	mismatch:     {"idempotency_error", "idempotency_error"},
+	inFlight:     {"invalid_request_error", "idempotency_key_in_use"},
+	declined:     {"invalid_request_error", "account_create_activation_required"},
+	throttled:    {"rate_limit", "rate_limit"},
+	unavailable:  {"api_error", "service_unavailable"},
+	serverError:  {"api_error", "internal_error"},
+}
+
+func refuseStripeV2(_ *request, f refusal) reply {
+	words := stripeV2Errors[f.reason]
+	return jsonReply(f.status, fields{"error": fields{"type": words.kind, "code": cmp.Or(f.code, words.code), "message": f.message}})
+}
+
+// checkMetadataV2 allows null, which is how API v2 unsets a key.
+func checkMetadataV2(r *request) *refusal {
+	for _, value := range r.fields.child("metadata") {
+		if _, ok := value.(string); !ok && value != nil {
+			return invalidf("Metadata values must be strings.")
+		}
+	}
+	return nil
+}
+
+func newAccount(s *store, id string, sent fields) *object {
+	account := s.add(accountObject, id, fields{
+		"id": id, "object": accountObject, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
+		"applied_configurations": []any{}, "metadata": fields{},
+	})
+	setAccountFields(account, sent)
+	return account
+}
+
+func setAccountFields(account *object, sent fields) {
+	for _, name := range []string{"display_name", "contact_email", "contact_phone", "dashboard"} {
+		if sent.has(name) {
+			account.fields[name] = sent.text(name)
+		}
+	}
+	// These are kept, so that changing them is an effect, but shown only when a request includes them.
+	for _, name := range includable {
+		if sent.child(name) != nil {
+			account.fields.merge(fields{name: sent[name]})
+		}
+	}
+	metadata := account.fields.child("metadata")
+	maps.Copy(metadata, sent.child("metadata"))
+	maps.DeleteFunc(metadata, func(_ string, value any) bool { return value == nil })
+}
+
+var includable = []string{"configuration", "defaults", "identity"}
+
+func shownV2(o *object, r *request) fields {
+	f, sent := maps.Clone(o.fields), r.parameters()
+	for _, name := range includable {
+		if sent["include"] != name && !slices.Contains(sent.items("include"), any(name)) {
+			delete(f, name)
+		}
+	}
+	return f
+}
+
+func showV2(o *object) func(*request) reply {
+	return func(r *request) reply { return jsonReply(http.StatusOK, shownV2(o, r)) }
+}
+
+func createAccount(s *store, r *request) (change, *refusal) {
+	account := newAccount(s, s.mint("acct_", 16), r.fields)
+	done := created(account, showV2(account))
+	done.events = []Event{accountEvent(s, r, "created", account)}
+	return done, nil
+}
+
+func updateAccount(s *store, r *request) (change, *refusal) {
+	account, refused := findV2(s, accountObject, r)
+	if refused != nil {
+		return change{}, refused
+	}
+	before := jsonText(account.fields)
+	if setAccountFields(account, r.fields); jsonText(account.fields) == before {
+		return change{answer: showV2(account)}, nil
+	}
+	done := updated(account, showV2(account))
+	done.events = []Event{accountEvent(s, r, "updated", account)}
+	return done, nil
+}
+
+func accountEvent(s *store, r *request, what string, account *object) Event {
+	id, what := s.mint("evt_", 24), accountObject+"."+what
+	body := fields{
+		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
+		"related_object": fields{"id": account.id, "type": accountObject, "url": "/v2/core/accounts/" + account.id},
+		"reason":         fields{"type": "request", "request": fields{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
+	}
+	s.add(thinEvent, id, body)
+	return Event{ID: id, Type: what, body: body}
+}
+
+func checkMeterEvent(r *request) *refusal {
+	if r.fields.text("event_name") == "" || r.fields.child("payload") == nil {
+		return invalidf("A meter event needs event_name and payload.")
+	}
+	return nil
+}
+
+func createMeterEvent(s *store, r *request) (change, *refusal) {
+	id := cmp.Or(r.fields.text("identifier"), s.mint("", 32))
+	if len(s.where(meterEvent, func(o *object) bool { return o.id == id && (s.Elapsed()-o.born).Hours() < 24 })) > 0 {
+		return change{}, invalidf("An event already exists with identifier %s.", id).coded("duplicate_meter_event", "")
+	}
+	now := s.Now().UTC().Format(millisecondTime)
+	event := s.add(meterEvent, id, fields{
+		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.fields.text("event_name"),
+		"payload": r.fields.child("payload").clone(), "timestamp": cmp.Or(r.fields.text("timestamp"), now),
+	})
+	done := created(event, showV2(event))
+	done.silent = true
+	return done, nil
+}
+
+func findV2(s *store, kind string, r *request) (*object, *refusal) {
+	if o := s.find(kind, r.pathParams["id"]); o != nil {
+		return o, nil
+	}
+	return nil, refusef(notFound, http.StatusNotFound, "No such %s: '%s'.", kind, r.pathParams["id"])
+}
+
+func retrieveV2(kind string) func(*store, *request) (reply, *refusal) {
+	return func(s *store, r *request) (reply, *refusal) {
+		o, refused := findV2(s, kind, r)
+		if refused != nil {
+			return reply{}, refused
+		}
+		return showV2(o)(r), nil
+	}
+}
+
+func listAccounts(s *store, r *request) (reply, *refusal) {
+	size, refused := stripePageSize(r.parameters())
+	if refused != nil {
+		return reply{}, refused
+	}
+	all := s.all(accountObject)
+	slices.Reverse(all)
+	cursor := r.query.Get("page")
+	items, next, known := page(all, cursor, size)
+	if !known {
+		return reply{}, invalidf("The page is not one that a list gave out.")
+	}
+	link := func(cursor string) string {
+		return r.path + "?" + url.Values{"limit": {strconv.Itoa(size)}, "page": {cursor}}.Encode()
+	}
+	data := make([]fields, len(items))
+	for i, account := range items {
+		data[i] = shownV2(account, r)
+	}
+	list := fields{"data": data, "next_page_url": nil, "previous_page_url": nil}
+	if next != "" {
+		list["next_page_url"] = link(next)
+	}
+	if at := slices.IndexFunc(all, func(o *object) bool { return o.id == cursor }); at >= size {
+		list["previous_page_url"] = link(all[at-size].id)
+	} else if at >= 0 {
+		list["previous_page_url"] = link("")
+	}
+	return jsonReply(http.StatusOK, list), nil
+}

@@ -1,0 +1,64 @@
+package fake
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Translator is a dialect from another module. It stands between a wire format and a contract's own routes.
+type Translator struct {
+	// Decode returns a method and a path that the contract's routes know, and parameters with dotted names.
+	Decode func(*http.Request) (route string, params map[string]string, err error)
+	// Encode rewrites an answer in place. Refusal is empty for a success.
+	Encode func(route, refusal string, answer *history.Response)
+}
+
+// Register gives a contract a name, by which every config can use it. Either function of t may be nil.
+func Register(name string, contract []byte, t Translator) error {
+	if name == "" || notInName.MatchString(name) {
+		return errors.New("a name may hold only letters, digits, - and _")
+	}
+	node, err := yamlfile.Parse(contract)
+	if err != nil {
+		return err
+	}
+	c, err := loadContract(node, name)
+	if err != nil {
+		return err
+	}
+	c.name, c.source, c.translator = name, contract, t
+
+	catalog.Lock()
+	defer catalog.Unlock()
+	if slices.ContainsFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.name, name) }) {
+		return fmt.Errorf("there is a destination called %q already", name)
+	}
+	catalog.contracts = append(catalog.contracts, c)
+	return nil
+}
+
+func (t Translator) decode(r *request, from *http.Request) *refusal {
+	again := from.Clone(from.Context())
+	again.Body = io.NopCloser(bytes.NewReader(r.body))
+	route, params, err := t.Decode(again)
+	if route != "" {
+		r.method, r.path, _ = strings.Cut(route, " ")
+	}
+	if err != nil {
+		return invalidf("%v", err)
+	}
+	r.query = nil
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		r.fields.put(strings.SplitN(name, ".", maxDepth+2), params[name])
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func listTickets(s *store, r *request) (reply, *refusal) {
+	return zendeskPage(r, "tickets", s.where("ticket", func(o *object) bool {
+		return !r.query.Has("external_id") || strings.EqualFold(o.fields.text("external_id"), r.query.Get("external_id"))
+	}))
+}
+
+func listComments(s *store, r *request) (reply, *refusal) {
+	ticket, refused := findTicket(s, r)
+	if refused != nil {
+		return reply{}, refused
+	}
+	return zendeskPage(r, "comments", s.where("comment", func(o *object) bool { return o.fields.text("ticket_id") == ticket.id }))
+}
+
+// zendeskPage pages by cursor if the request has page[size] or page[after], and otherwise by number.
+func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
+	sent := nest(r.query)
+	if strings.HasPrefix(sent.text("sort"), "-") || sent.text("sort_order") == "desc" {
+		slices.Reverse(found)
+	}
+	size := int(min(cmp.Or(sent.number("page.size"), sent.number("per_page"), largestZendeskPage), largestZendeskPage))
+	number := int(min(cmp.Or(sent.number("page"), 1), 1<<20))
+	if size < 1 || number < 1 {
+		return reply{}, invalidf("A page and its size must be positive.").coded("InvalidPaginationParameter", "")
+	}
+	link := func(exists bool, name, value string) any {
+		if !exists {
+			return nil
+		}
+		query := maps.Clone(r.query)
+		query.Set(name, value)
+		return r.origin + r.path + ".json?" + query.Encode()
+	}
+	if sent.child("page") == nil {
+		start, end := min((number-1)*size, len(found)), min(number*size, len(found))
+		return jsonReply(http.StatusOK, fields{
+			name: fieldsOf(found[start:end]), "count": len(found),
+			"next_page":     link(end < len(found), "page", strconv.Itoa(number+1)),
+			"previous_page": link(number > 1, "page", strconv.Itoa(number-1)),
+		}), nil
+	}
+	items, next, known := page(found, sent.text("page.after"), size)
+	if !known {
+		return reply{}, invalidf("page[after] is not a cursor of this list.").coded("InvalidPaginationParameter", "")
+	}
+	return jsonReply(http.StatusOK, fields{
+		name:    fieldsOf(items),
+		"meta":  fields{"has_more": next != "", "after_cursor": orNull(next), "before_cursor": nil},
+		"links": fields{"next": link(next != "", "page[after]", next), "prev": nil},
+	}), nil
+}
+
+var ticketTerm = regexp.MustCompile(`(-?)(?:(\w+)(:|[<>]=?))?(?:"([^"]*)"|(\S+))`)
+
+func searchTickets(s *store, r *request) (reply, *refusal) {
+	terms := ticketTerm.FindAllStringSubmatch(strings.ToLower(r.query.Get("query")), -1)
+	if len(terms) == 0 {
+		return reply{}, invalidf("The parameter query is required.")
+	}
+	var results []*object
+	for _, ticket := range s.all("ticket") {
+		fails := func(term []string) bool {
+			return ticketMatches(ticket, term[2], term[3], term[4]+term[5]) == (term[1] == "-")
+		}
+		if !slices.ContainsFunc(terms, fails) {
+			result := &object{id: ticket.id, fields: fields{"result_type": "ticket"}}
+			maps.Copy(result.fields, ticket.fields)
+			results = append(results, result)
+		}
+	}
+	return zendeskPage(r, "results", results)
+}
+
+var ticketStatuses = []string{"new", "open", "pending", "hold", "solved", "closed"}
+
+// ticketMatches takes a term in lower case. A keyword that it does not know is searched for as text.
+func ticketMatches(ticket *object, keyword, operator, value string) bool {
+	text := func(name string) string { return strings.ToLower(ticket.fields.text(name)) }
+	switch keyword {
+	case "type":
+		return value == "ticket"
+	case "status":
+		return compares(int64(slices.Index(ticketStatuses, text(keyword))), operator, int64(slices.Index(ticketStatuses, value)))
+	case "created", "updated":
+		// RFC 3339 times sort as text, and a date covers its whole day.
+		at := text(keyword + "_at")
+		return compares(int64(strings.Compare(at[:min(len(at), len(value))], value)), operator, 0)
+	case "external_id", "priority":
+		return text(keyword) == value
+	case "requester":
+		return text("requester_id") == value || strings.EqualFold(ticket.shown.text("requester"), value)
+	case "tags":
+		return slices.ContainsFunc(ticket.fields.items("tags"), func(tag any) bool { return strings.EqualFold(textOf(tag), value) })
+	case "subject", "description":
+		return strings.Contains(text(keyword), value)
+	}
+	if id, ok := strings.CutPrefix(keyword, "custom_field_"); ok || keyword == "fieldvalue" {
+		return slices.ContainsFunc(ticket.fields.items("custom_fields"), func(item any) bool {
+			field, _ := asFields(item)
+			return (!ok || field.text("id") == id) && strings.EqualFold(field.text("value"), value)
+		})
+	}
+	return strings.Contains(text("subject")+"\n"+text("description")+"\n"+text("tags"), keyword+operator+value)
+}
