@@ -52,7 +52,7 @@ func (s stranger) lookalike(o *object) *object {
 		// It may be a number.
 		id = f.text("id")
 	}
-	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, shown: s.fields(o.shown), background: true}
+	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, shown: s.fields(o.shown), hidden: s.fields(o.hidden), background: true}
 }
 
 func (s stranger) fields(real fields) fields {

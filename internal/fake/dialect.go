@@ -21,6 +21,8 @@ type dialect struct {
 	authorised func(*request) bool
 	// stamp adds the provider's headers to an answer. First is the id of the request whose answer it is.
 	stamp func(r *request, first string, header map[string]string)
+	// byAction is set where the body, not the path, names the route.
+	byAction bool
 	// optionalSuffix may end any path.
 	optionalSuffix string
 	// content gives the key of a request that has none, where the contract asks for that.

@@ -21,6 +21,7 @@ var ec2Dialect = &dialect{
 		route{name: "CreateTags", kind: "tagging", write: createTags},
 		route{name: "DescribeInstances", kind: "instance", read: describeInstances, lists: true, lags: true, largestPage: largestEC2Page},
 	),
+	byAction: true,
 	decode: func(r *request) *refusal {
 		r.realm = regionOf(r)
 		return decodeAWSQuery(r)

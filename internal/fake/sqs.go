@@ -26,10 +26,11 @@ var sqsDialect = &dialect{
 		route{name: "GetQueueUrl", read: queueURL},
 		route{name: "CreateQueue", read: queueURL},
 	),
-	decode:  decodeSQS,
-	refuse:  refuseSQS,
-	stamp:   stampAWS,
-	content: func(r *request) string { return r.fields.text("MessageBody") },
+	byAction: true,
+	decode:   decodeSQS,
+	refuse:   refuseSQS,
+	stamp:    stampAWS,
+	content:  func(r *request) string { return r.fields.text("MessageBody") },
 }
 
 func speaksJSON(r *request) bool { return r.header.Get("X-Amz-Target") != "" }

@@ -12,6 +12,8 @@ import (
 type object struct {
 	kind, id string
 	fields   fields
+	// hidden holds what was sent and is never echoed. Changing it is a change all the same.
+	hidden fields
 	// A contract's own routes also find it by the key and the id that it was sent with, and by what `respond` showed.
 	key, sentID string
 	shown       fields

@@ -127,6 +127,7 @@ func newStripeObject(s *store, kind, id string, sent fields, texts ...string) *o
 		f[name] = nil
 	}
 	o := s.add(kind, id, f)
+	o.hidden = fields{}
 	setStripeFields(o, sent, texts)
 	return o
 }
@@ -138,6 +139,12 @@ func setStripeFields(o *object, sent fields, texts []string) {
 			o.fields[name] = orNull(sent.text(name))
 		}
 	}
+	rest := maps.Clone(sent)
+	maps.DeleteFunc(rest, func(name string, _ any) bool {
+		_, echoed := o.fields[name]
+		return echoed || name == "expand"
+	})
+	o.hidden.merge(rest)
 	if sent["metadata"] == "" {
 		o.fields["metadata"] = fields{}
 	}

@@ -37,7 +37,7 @@ func stripeUpdate(collection, object, kind string) route {
 		if refused != nil {
 			return change{}, refused
 		}
-		before := jsonText(o.fields)
+		before := jsonText([]fields{o.fields, o.hidden})
 		if r.fields.has("amount") {
 			if !slices.Contains(unconfirmed, o.fields.text("status")) {
 				return change{}, invalidf("The amount of this %s can no longer be changed.", object).coded("payment_intent_unexpected_state", "amount")
@@ -45,7 +45,7 @@ func stripeUpdate(collection, object, kind string) route {
 			o.fields["amount"] = r.fields.number("amount")
 		}
 		setStripeFields(o, r.fields, stripeTexts[object])
-		if jsonText(o.fields) == before {
+		if jsonText([]fields{o.fields, o.hidden}) == before {
 			return change{answer: showStripe(s, o)}, nil
 		}
 		done := updated(o, showStripe(s, o))

@@ -75,7 +75,7 @@ func newTicket(s *store, id int64, sent fields) *object {
 		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.mintNumber(),
 		"subject": nil, "external_id": nil, "priority": nil, "type": nil, "tags": []any{}, "custom_fields": []any{},
 	})
-	ticket.shown = fields{"requester": sent.text("requester.email")}
+	ticket.hidden = fields{"requester": sent.text("requester.email")}
 	setTicketFields(ticket, sent)
 	addComment(s, ticket, description, sent)
 	return ticket

@@ -100,7 +100,7 @@ func ticketMatches(ticket *object, keyword, operator, value string) bool {
 	case "external_id", "priority":
 		return text(keyword) == value
 	case "requester":
-		return text("requester_id") == value || strings.EqualFold(ticket.shown.text("requester"), value)
+		return text("requester_id") == value || strings.EqualFold(ticket.hidden.text("requester"), value)
 	case "tags":
 		return slices.ContainsFunc(ticket.fields.items("tags"), func(tag any) bool { return strings.EqualFold(textOf(tag), value) })
 	case "subject", "description":

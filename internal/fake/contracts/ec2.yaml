@@ -10,3 +10,10 @@ contract:
   in_flight: replay
   decline: 400
   lag: 5m
+documented:
+  https://docs.aws.amazon.com/ec2/latest/devguide/ec2-api-idempotency.html: [key, missing, length, scope, replay]
+assumed:
+  - Tokens are also scoped by the region in the request's signature. Signatures are not checked, and a request may have none.
+  - The code of a mismatch, `IdempotentParameterMismatch`, is documented, and so is that `DescribeInstances` is eventually consistent.
+  - One `RunInstances` is one effect and launches at most 20 instances. They are `pending` in its answer and `running` from then on.
+  - Throttling is a 429 with the code `RequestLimitExceeded`.

@@ -11,3 +11,10 @@ contract:
   decline: 400
   lag: 5m
   webhooks: stripe
+documented:
+  https://docs.stripe.com/api-v2-overview: [key, missing, scope, retention, stores, replay]
+  https://docs.stripe.com/api/v2/core/accounts/create: [mismatch]
+  https://github.com/stripe/stripe-go: [webhooks]
+assumed:
+  - An account needs no field. As at Stripe, every request needs a `Stripe-Version` header, and events are thin.
+  - Stripe documents that lists are eventually consistent, but not for how long.

@@ -4,3 +4,11 @@ contract:
   key: none
   decline: 400
   webhooks: meta
+documented:
+  https://github.com/facebook/openapi: [key]
+  https://developers.facebook.com/documentation/business-messaging/whatsapp/webhooks/create-webhook-endpoint: [webhooks]
+assumed:
+  - That a repeat sends a second message follows from the send route having no key.
+  - "`type` defaults to `text`, and `recipient_type` may be left out."
+  - Throttling is a 429 with code 130429, and a decline is code 131047. The codes are documented, their statuses are not.
+  - Every message gets a `sent` and then a `delivered` status, each with its `biz_opaque_callback_data`.

@@ -1,0 +1,171 @@
+package fake
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/destinations.md")
+
+const destinationsPage = "../../docs/destinations.md"
+
+const pageIntroduction = `# Destinations
+
+<!-- Generated from internal/fake/contracts by: go test ./internal/fake -run DestinationsPage -update -->
+
+Name one of these as a config's ` + "`destination`" + `. To change one, or to describe your own API, write a [contract](contracts.md).
+
+A behaviour is **documented** if the provider's documentation, API model or SDK states it, and **assumed** where the fake
+had to choose. None was checked against a live API. Any credential that is not empty will do, as Bearer or Basic.
+`
+
+// provenance is the part of a built-in contract's file that says where its behaviour comes from.
+type provenance struct {
+	Contract yaml.Node `yaml:"contract"`
+	// Documented maps a source to the ids of the behaviours that it states.
+	Documented map[string][]string `yaml:"documented"`
+	Assumed    []string            `yaml:"assumed"`
+}
+
+type behaviour struct {
+	id, title           string
+	aboutKeys, compared bool
+	of                  func(*Contract) string
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func durationOr(d time.Duration, zero string) string {
+	return either(d == 0, zero, yamlfile.Duration(d).String())
+}
+
+func (a answerRule) String() string {
+	return either(a.replays, "answered as a replay", fmt.Sprint(a.status))
+}
+
+var behaviours = []behaviour{
+	{"key", "Key", false, true, func(c *Contract) string {
+		return cmp.Or(strings.TrimPrefix(c.key.place(), "the "), "none") + either(c.key.methods != nil, " on "+strings.Join(c.key.methods, " and "), "")
+	}},
+	{"missing", "Without a key", true, false, func(c *Contract) string {
+		return either(c.key.required, "400", either(c.key.fromContent, "the key is the body's SHA-256", "every request runs"))
+	}},
+	{"length", "Longest key", true, false, func(c *Contract) string {
+		return either(c.key.maxLength == 0, "no limit", fmt.Sprint(c.key.maxLength))
+	}},
+	{"scope", "Scope", true, false, func(c *Contract) string {
+		return either(c.key.perEndpoint, "endpoint", "account") + either(c.key.per != nil, ", by `"+strings.Join(c.key.per, "` and `")+"`", "")
+	}},
+	{"retention", "Retention", true, true, func(c *Contract) string { return durationOr(c.retention, "forever") }},
+	{"stores", "Stored", true, true, func(c *Contract) string {
+		return "successes" + either(c.storesDeclines, ", declines", "") + either(c.storesErrors, ", errors", "")
+	}},
+	{"replay", "A replay shows", true, false, func(c *Contract) string {
+		return either(c.replay.Current, "the result as it is now", "the first answer")
+	}},
+	{"marker", "Replay marker", true, false, func(c *Contract) string {
+		return either(c.replay.Header == "", "none", "`"+c.replay.Header+": "+cmp.Or(c.replay.Value, "true")+"`")
+	}},
+	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return c.mismatch.String() }},
+	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return c.inFlight.String() }},
+	{"decline", "A decline", false, false, func(c *Contract) string { return c.decline.String() }},
+	{"lag", "Look-up lag", false, true, func(c *Contract) string { return durationOr(c.Lag(), "none") }},
+	{"webhooks", "Webhook signature", false, false, func(c *Contract) string {
+		return map[scheme]string{
+			noWebhooks: "no webhooks", standardWebhooks: "Standard Webhooks", stripeWebhooks: "`Stripe-Signature`", metaWebhooks: "`X-Hub-Signature-256`",
+		}[c.webhooks]
+	}},
+}
+
+func (b behaviour) appliesTo(c *Contract) bool { return !b.aboutKeys || c.key.exists() }
+
+func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+func table(titles ...string) string {
+	return "\n" + row(titles...) + strings.Repeat("|---", len(titles)) + "|\n"
+}
+
+func comparison(contracts []*Contract) string {
+	compared := slices.DeleteFunc(slices.Clone(behaviours), func(b behaviour) bool { return !b.compared })
+	titles := []string{"Destination"}
+	for _, b := range compared {
+		titles = append(titles, b.title)
+	}
+	text := table(titles...)
+	for _, c := range contracts {
+		cells := []string{fmt.Sprintf("[%s](#%s)", c.name, c.name)}
+		for _, b := range compared {
+			cells = append(cells, either(b.appliesTo(c), b.of(c), "-"))
+		}
+		text += row(cells...)
+	}
+	return text
+}
+
+func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []string) {
+	var p provenance
+	node, err := yamlfile.Read("contracts/" + c.name + ".yaml")
+	if err == nil {
+		err = yamlfile.Decode(node, &p)
+	}
+	if err != nil {
+		t.Fatal(c.name, err)
+	}
+	sources = map[string]string{}
+	for source, ids := range p.Documented {
+		for _, id := range ids {
+			if sources[id] != "" || !slices.ContainsFunc(behaviours, func(b behaviour) bool { return b.id == id }) {
+				t.Fatalf("%s: the behaviour %q is unknown or has two sources", c.name, id)
+			}
+			sources[id] = source
+		}
+	}
+	return sources, p.Assumed
+}
+
+func section(t *testing.T, c *Contract) string {
+	sources, notes := sourcesOf(t, c)
+	text := "\n## " + c.name + "\n\n" + c.summary + ".\n" + table("Behaviour", "In the fake", "Basis")
+	for _, b := range behaviours {
+		if b.appliesTo(c) {
+			text += row(b.title, b.of(c), either(sources[b.id] == "", "assumed", "[documented]("+sources[b.id]+")"))
+		}
+	}
+	text += table("Route", "Does")
+	for _, r := range c.routes {
+		does := either(r.write != nil, "effect `"+r.kind+"`", "look-up")
+		text += row("`"+r.name+"`", does+either(r.largestPage > 0, ", in pages", "")+either(c.lagOf(&r) > 0, ", may lag", ""))
+	}
+	return text + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
+}
+
+func TestDestinationsPageIsCurrent(t *testing.T) {
+	text := pageIntroduction + comparison(named())
+	for _, c := range named() {
+		text += section(t, c)
+	}
+	if *update {
+		if err := os.WriteFile(destinationsPage, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	saved, err := os.ReadFile(destinationsPage)
+	if err != nil || string(saved) != text {
+		t.Fatalf("docs/destinations.md is stale (%v); run: go test ./internal/fake -run DestinationsPage -update", err)
+	}
+}

@@ -1,0 +1,90 @@
+package fake
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestLoadNamesEachDestination(t *testing.T) {
+	dir := t.TempDir()
+	text := "\uFEFFKey: {Header: x-token}\r\n\r\nHosts: API.example.com\r\nroutes:\r\n  - {create: post /a, effect: a}\r\n"
+	if err := os.WriteFile(filepath.Join(dir, "my api.yaml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	contracts, err := loadText(`[Stripe-V1, my api.yaml, {like: zendesk}, {name: crm}, {routes: [{create: POST /b, effect: booking}]}]`, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, c := range contracts {
+		names = append(names, c.Name())
+	}
+	equal(t, "the names", strings.Join(names, " "), "stripe-v1 my-api zendesk crm booking")
+	equal(t, "the source", string(contracts[1].Source()), text)
+	equal(t, "the host", contracts[1].Hosts()[0], "api.example.com")
+	equal(t, "the key", contracts[1].Facts().Key, "the x-token header")
+}
+
+func TestLoadRefusesWithTheLine(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "bad.yaml"), []byte("like: ietf\n\nretension: 1h\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const create = "routes:\n- {create: POST /a, effect: a}\n"
+	for text, want := range map[string]string{
+		"strip":                                              `line 1: unknown destination "strip"; did you mean "stripe-v1"?`,
+		"[]":                                                 "line 1: the list of destinations is empty",
+		"- ietf\n- {like: IETF}":                             `line 2: two destinations are called "ietf"`,
+		"missing.yaml":                                       "line 1: contract file missing.yaml: no such file",
+		"bad.yaml":                                           `bad.yaml: line 3: unknown key "retension"; did you mean "retention"?`,
+		"name: a\nlike: zendsk":                              `line 2: unknown destination "zendsk"`,
+		"name: a b":                                          "line 1: a name becomes part of",
+		"hosts: [https://a.example]":                         `line 1: "https://a.example" is not a host name`,
+		"key: none\nretention: 1h":                           "line 2: this describes keys, but the destination has none",
+		"like: whatsapp\nmismatch: 400":                      "line 2: this describes keys",
+		"name: a\nkey: {header: A, field: b}":                "line 2: key has both",
+		"key: Idempotency-Key":                               "line 1: key must be",
+		"key: {header: a b}":                                 `line 1: "a b" is not a header's name`,
+		"key: {field: a..b}":                                 `line 1: "a..b" is not a field's path`,
+		"key: {max_length: 0}":                               "line 1: max_length must be",
+		"key: {methods: [GET]}":                              `line 1: unknown method "GET"`,
+		"key: {required: true, from_content: true}":          "line 1: a key that is required",
+		"scope: endpont":                                     "line 1: scope must be",
+		"retention: 24":                                      `line 1: "24" is not a length of time`,
+		"stores: [errors]":                                   "line 1: a key that does not store successes",
+		"replay: {value: hit}":                               "line 1: a replay's value needs",
+		"mismatch: 200":                                      "line 1: a refusal's status",
+		"in_flight: wait":                                    `line 1: "wait" is not an answer`,
+		"decline: 503":                                       "line 1: a decline is a definite refusal",
+		"webhooks: yes":                                      `line 1: unknown webhook signature "yes"`,
+		create + "lag: 1m":                                   "line 3: no route would lag",
+		"routes:\n- {effect: a}":                             "line 2: a route has exactly one of",
+		"routes:\n- {create: /a, effect: a}":                 `line 2: "/a" is not a route`,
+		"routes:\n- {create: POST /a}":                       "line 2: POST /a: it needs `effect`",
+		"routes:\n- {create: GET /a, effect: a}":             "line 2: GET /a: a GET cannot create",
+		"routes:\n- {get: GET /a, respond: {}}":              "line 2: no route writes",
+		create + "- {update: POST /a/, effect: b}":           "line 3: POST /a is in the contract twice",
+		create + "- {list: GET /a, effect: as}":              "line 3: GET /a would never find anything",
+		create + "- {get: 'GET /a/{id', effect: a}":          "line 3: GET /a/{id: a path parameter is written",
+		create + "- {update: PUT /a/:id, lag: 1m}":           "line 3: PUT /a/{id}: only get and list routes can lag",
+		create + "- {get: GET /a/:id, status: 404}":          "line 3: GET /a/{id}: status is that of a success",
+		create + "- {get: GET /a/:id, respond: '{{ id }}'}":  "line 3: write ${id} instead",
+		create + "objects:\n  b: [{id: 1}]":                  `line 4: unknown kind of object "b"`,
+		create + "objects:\n  a: [{n: 1}]":                   "line 4: an object is a map with an id",
+		create + "objects:\n  a:\n  - id: 1\n  - id: '1'":    `line 6: two objects have the id "1"`,
+		"like: stripe-v1\nobjects:\n  payment: [{id: pi_1}]": "line 3: a payment needs an amount",
+	} {
+		if _, err := loadText(text, dir); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s\n got: %v\nwant: %s", text, err, want)
+		}
+	}
+}
+
+func BenchmarkNew(b *testing.B) {
+	g := newRig(b, "stripe-v1")
+	for b.Loop() {
+		New(g.contract, g.store.Options)
+	}
+}

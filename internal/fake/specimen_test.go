@@ -1,0 +1,142 @@
+package fake
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+)
+
+// specimen is a contract, a write to it, and what its provider is known to do. The numbers are
+// written out here, not read from the contract, so that a wrong contract fails.
+type specimen struct {
+	destination string
+	// write has no key if the key is empty.
+	write func(key, text string) *http.Request
+	// list shows the first page of what write makes.
+	list, laggingList func() *http.Request
+
+	success, declined            int
+	keyless                      bool
+	retention                    time.Duration
+	maxKey                       int
+	mismatch, inFlight           int // 0 if answered as a replay
+	storesDeclines, storesErrors bool
+	marker                       string
+	needsCredential              bool
+	// errorShape is in the body of every refusal.
+	errorShape string
+}
+
+func keyed(endpoint, body, header string, more ...string) func(key, text string) *http.Request {
+	return func(key, text string) *http.Request {
+		return ask(endpoint, fmt.Sprintf(body, text), append([]string{header, key}, more...)...)
+	}
+}
+
+func keyedInBody(endpoint, body string, header ...string) func(key, text string) *http.Request {
+	return func(key, text string) *http.Request { return ask(endpoint, fmt.Sprintf(body, key, text), header...) }
+}
+
+func lookUp(endpoint string, header ...string) func() *http.Request {
+	return func() *http.Request { return ask(endpoint, "", header...) }
+}
+
+const (
+	keyHeader   = "Idempotency-Key"
+	stripeError = `{"error":{`
+	problem     = `"type":"about:blank"`
+	day         = 24 * time.Hour
+)
+
+var specimens = map[string]specimen{
+	"stripe-v1": {
+		destination: "stripe-v1",
+		write:       keyed("POST /v1/payment_intents", "amount=500&currency=usd&confirm=true&metadata[op]=%s", keyHeader),
+		list:        lookUp("GET /v1/payment_intents?limit=100"), laggingList: lookUp("GET /v1/payment_intents/search?query=currency:'usd'"),
+		success: 200, declined: 402, retention: day, maxKey: 255, mismatch: 400, inFlight: 409, storesDeclines: true, storesErrors: true,
+		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError,
+	},
+	"stripe-v2": {
+		destination: "stripe-v2",
+		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, keyHeader, "Stripe-Version", stripeVersion),
+		list:        lookUp("GET /v2/core/accounts?limit=100", "Stripe-Version", stripeVersion),
+		laggingList: lookUp("GET /v2/core/accounts", "Stripe-Version", stripeVersion),
+		success:     200, declined: 400, retention: 30 * day, maxKey: 255, mismatch: 409, inFlight: 409, needsCredential: true, errorShape: stripeError,
+	},
+	"whatsapp": {
+		destination: "whatsapp",
+		write:       keyed("POST /v23.0/100/messages", `{"messaging_product":"whatsapp","to":"+15550101","type":"text","text":{"body":%q}}`, keyHeader),
+		success:     200, declined: 400, keyless: true, needsCredential: true, errorShape: `"fbtrace_id"`,
+	},
+	"zendesk": {
+		destination: "zendesk",
+		write:       keyed("POST /api/v2/tickets.json", `{"ticket":{"comment":{"body":%q}}}`, keyHeader),
+		list:        lookUp("GET /api/v2/tickets?page[size]=100"), laggingList: lookUp("GET /api/v2/search.json?query=type:ticket"),
+		success: 201, declined: 422, retention: 2 * time.Hour, maxKey: 255, mismatch: 400, inFlight: 409,
+		marker: "X-Idempotency-Lookup: hit", needsCredential: true, errorShape: `"description"`,
+	},
+	"sqs-fifo": {
+		destination: "sqs-fifo",
+		write: keyedInBody("POST /", `{"QueueUrl":"http://q/1/a.fifo","MessageGroupId":"g","MessageDeduplicationId":%q,"MessageBody":%q}`,
+			"X-Amz-Target", "AmazonSQS.SendMessage"),
+		success: 200, declined: 400, retention: 5 * time.Minute, maxKey: 128, errorShape: `"__type":"com.amazonaws.sqs#`,
+	},
+	"sqs-fifo by query": {
+		destination: "sqs-fifo",
+		write:       keyedInBody("POST /1/a.fifo", "Action=SendMessage&MessageGroupId=g&MessageDeduplicationId=%s&MessageBody=%s"),
+		success:     200, declined: 400, retention: 5 * time.Minute, maxKey: 128, errorShape: "<ErrorResponse><Error><Code>",
+	},
+	"ec2": {
+		destination: "ec2",
+		write:       keyedInBody("POST /", "Action=RunInstances&MinCount=1&MaxCount=1&ClientToken=%s&ImageId=%s"),
+		list:        lookUp("GET /?Action=DescribeInstances&MaxResults=1000"), laggingList: lookUp("GET /?Action=DescribeInstances"),
+		success: 200, declined: 400, maxKey: 64, mismatch: 400, errorShape: "<Response><Errors><Error><Code>",
+	},
+	"ietf": {
+		destination: "ietf",
+		write:       keyed("POST /orders", `{"item":%q}`, keyHeader),
+		success:     201, declined: 402, retention: day, mismatch: 422, inFlight: 409, storesDeclines: true, storesErrors: true, errorShape: problem,
+	},
+	"own, key in the body": {
+		destination: `
+key: {field: meta.request, max_length: 40}
+retention: 2h
+stores: successes
+replay: {header: x-cache, value: again}
+mismatch: 409
+in_flight: 423
+decline: 410
+routes:
+  - {create: POST /v2/bookings, effect: booking, status: 200}
+  - {list: GET /v2/bookings, effect: booking, page_size: 20}
+  - {list: GET /v2/search, effect: booking, lag: 1m}`,
+		write: keyedInBody("POST /v2/bookings", `{"meta":{"request":%q},"guest":%q}`),
+		list:  lookUp("GET /v2/bookings"), laggingList: lookUp("GET /v2/search"),
+		success: 200, declined: 410, retention: 2 * time.Hour, maxKey: 40, mismatch: 409, inFlight: 423, marker: "X-Cache: again", errorShape: problem,
+	},
+	"own, keyless": {
+		destination: "{key: none, routes: [{create: POST /notes, effect: note}]}",
+		write:       keyed("POST /notes", "text=%s", keyHeader),
+		success:     201, declined: 402, keyless: true, errorShape: problem,
+	},
+}
+
+// forEach runs a test on a fresh destination for each specimen to which it applies.
+func forEach(t *testing.T, applies func(specimen) bool, test func(*testing.T, *rig, specimen)) {
+	for name, s := range specimens {
+		if applies(s) {
+			t.Run(name, func(t *testing.T) { test(t, newRig(t, s.destination), s) })
+		}
+	}
+}
+
+func always(specimen) bool     { return true }
+func withKeys(s specimen) bool { return !s.keyless }
+
+func TestEveryBuiltinHasASpecimen(t *testing.T) {
+	if i := slices.IndexFunc(Names(), func(name string) bool { return specimens[name].destination != name }); i >= 0 {
+		t.Fatalf("add %s to the specimens, so that the conformance tests run on it", Names()[i])
+	}
+}
