@@ -68,11 +68,11 @@ func (s *series) stopped(worker string, from, to history.Moment) bool {
 
 // inDoubt reports whether the sender of an attempt was left not knowing if it took effect.
 func inDoubt(r history.Request) bool {
-	return r.Lost || r.Outcome == history.Dropped || r.Fault != "" && r.Outcome == history.Committed && r.Response.Status >= 500
+	return r.Lost || r.Outcome == history.Dropped || r.Response.Status >= 500 && r.Outcome != history.Unavailable
 }
 
 func unsuccessful(r history.Request) bool {
-	return inDoubt(r) || r.Response.Status >= 500 || r.Outcome == history.Throttled
+	return inDoubt(r) || r.Outcome == history.Unavailable || r.Outcome == history.Throttled
 }
 
 // firstWhere returns the first of the requests whose arrival matches, or the zero Request.
