@@ -62,6 +62,8 @@ func (s stranger) fields(real fields) fields {
 		switch {
 		case isObject && name != "metadata" && (name == "object" || !slices.Contains(sharedFields, name)):
 			f[name] = s.fields(inner)
+		case name == "custom_fields" && !isObject:
+			f[name] = s.customFields(real.members(name))
 		case slices.Contains(sharedFields, name):
 			f[name] = mapLeaves(value, func(leaf any) any { return leaf })
 		default:
@@ -69,6 +71,17 @@ func (s stranger) fields(real fields) fields {
 		}
 	}
 	return f
+}
+
+// customFields keeps the ids, which are to Zendesk's custom fields what keys are to metadata.
+func (s stranger) customFields(real []fields) []any {
+	list := []any{}
+	for _, field := range real {
+		other := s.fields(field)
+		other["id"] = field["id"]
+		list = append(list, other)
+	}
+	return list
 }
 
 func (s stranger) leaf(value any) any {

@@ -162,12 +162,11 @@ func (x *Exchange) Decline() {
 // turnDown refuses a write that has taken its key.
 func (x *Exchange) turnDown(refused *refusal) {
 	c := x.destination.contract
-	outcome, answer := history.Invalid, reply{}
+	outcome, rule := history.Invalid, answerRule{status: refused.status}
 	if refused.reason == declined {
-		outcome, answer = history.Declined, x.wordBy(c.decline, refused)
-	} else {
-		answer = x.word(refused)
+		outcome, rule = history.Declined, c.decline
 	}
+	answer := x.wordBy(rule, refused)
 	var result *storedResult
 	if c.storesDeclines {
 		result = &storedResult{reply: answer, request: x.request.id}

@@ -108,7 +108,7 @@ func loadContract(node *yaml.Node, name string) (*Contract, error) {
 	base.name = cmp.Or(name, base.name)
 	c, err := spec.over(base)
 	if err == nil && ownAPI && name == "" && !given(spec.Name) {
-		c.name = c.Kinds()[0]
+		c.name = notInName.ReplaceAllString(c.Kinds()[0], "-")
 	}
 	return c, err
 }

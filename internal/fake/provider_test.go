@@ -47,7 +47,7 @@ func TestOnlyStripeRewrapsAnEventUnderANewID(t *testing.T) {
 
 func TestZendeskTickets(t *testing.T) {
 	g := newRig(t, "zendesk")
-	create := `{"ticket":{"subject":"Printer on fire","external_id":"op-1","tags":["hot"],"comment":{"body":"help"}}}`
+	create := `{"ticket":{"subject":"Printer on fire","external_id":"op-1","tags":["hot"],"custom_fields":[{"id":9,"value":"v"}],"comment":{"body":"help"}}}`
 	id := g.do("POST /api/v2/tickets", create, keyHeader, "k").effect.ID
 	g.do("POST /api/v2/tickets.json", create, keyHeader, "k").is(history.Replayed, 201)
 	g.do("POST /api/v2/tickets", `{"ticket":{}}`).is(history.Invalid, 422)
@@ -61,10 +61,11 @@ func TestZendeskTickets(t *testing.T) {
 	g.do("GET /api/v2/tickets/"+id+"/comments", "").has("count", "3")
 
 	g.Crowd()
+	g.do("GET /api/v2/tickets", "").has("tickets.0.custom_fields.0.id", "9")
 	g.do("GET /api/v2/tickets?external_id=op-1", "").has("count", "1", "tickets.0.id", id)
 	for query, want := range map[string]string{
 		"type:ticket external_id:op-1": "1", `tags:hot status<solved "on fire"`: "1", "subject:printer created>=2030-01-02": "1",
-		"tags:hot -status:open": "0", "help created>2030-01-02": "0",
+		"custom_field_9:v": "1", "tags:hot -status:open": "0", "help created>2030-01-02": "0",
 	} {
 		g.do("GET /api/v2/search?query="+url.QueryEscape(query), "").has("count", want)
 	}

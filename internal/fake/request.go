@@ -133,14 +133,14 @@ func decodeForm(r *request) *refusal {
 	return refused
 }
 
-// decodeJSONOrForm goes by the body as well as its type, because curl and urllib label JSON as a form.
+// decodeJSONOrForm goes by the body as well as its type, because curl and urllib label JSON as a form,
+// and other clients label nothing.
 func decodeJSONOrForm(r *request) *refusal {
 	mediaType, options, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
-	isForm := mediaType == "application/x-www-form-urlencoded"
 	if mediaType == "multipart/form-data" {
 		return decodeMultipart(r, options["boundary"])
 	}
-	if isForm && len(r.text()) > 0 && !bytes.ContainsAny(r.text()[:1], "{[") {
+	if !strings.HasSuffix(mediaType, "json") && len(r.text()) > 0 && !bytes.ContainsAny(r.text()[:1], "{[") {
 		return decodeForm(r)
 	}
 	return decodeJSON(r)

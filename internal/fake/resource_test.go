@@ -18,6 +18,14 @@ func TestIETFKeys(t *testing.T) {
 	g.do("GET /orders?idempotency_key=j", "").has("data", "[]")
 }
 
+func TestAContractsLagReachesItsLists(t *testing.T) {
+	g := newRig(t, "lag: 1m")
+	id := g.do("POST /orders", "a=1", "Content-Type", "").effect.ID
+	g.lagging(ask("GET /orders?a=1", "")).is(history.Stale, 200).has("data", "[]")
+	g.lagging(ask("GET /orders/"+id, "")).is(history.Read, 200)
+	equal(t, "findable kinds", len(g.contract.Facts().Findable), 0)
+}
+
 func TestWhenAKeyIsRequired(t *testing.T) {
 	for contract, want := range map[string]int{
 		"{retention: 1h}":                              201,
@@ -108,9 +116,10 @@ func TestAPutCreatesTheObjectThatItNamesOnce(t *testing.T) {
 }
 
 func TestOwnRoutesAddToAProviders(t *testing.T) {
-	g := newRig(t, "{like: stripe-v1, routes: [{create: POST /v1/transfers, effect: transfer}]}")
+	g := newRig(t, "{like: stripe-v1, routes: [{create: POST /v1/transfers, effect: transfer}, {list: GET /v1/transfers}]}")
 	g.do(pay, "amount=5&currency=usd").is(history.Committed, 200)
 	g.do("POST /v1/transfers", `{"amount":5}`, keyHeader, "k", "Authorization", "").is(history.Committed, 201)
+	g.lagging(ask("GET /v1/transfers", "")).is(history.Read, 200).has("data.0.amount", "5")
 	form := strings.ReplaceAll("--b\nContent-Disposition: form-data; name=\"amount\"\n\n6\n--b--\n", "\n", "\r\n")
 	g.do("POST /v1/transfers", form, keyHeader, "k", "Content-Type", "multipart/form-data; boundary=b").
 		is(history.Mismatched, 400).has("error.type", "idempotency_error")

@@ -42,10 +42,6 @@ func is(node *yaml.Node, word string) bool {
 // over returns c with what the spec overrides.
 func (s *contractSpec) over(c Contract) (*Contract, error) {
 	c.summary = cmp.Or(s.Summary, c.summary)
-	var declared []string
-	for i := 0; i < len(s.Objects.Content); i += 2 {
-		declared = append(declared, s.Objects.Content[i].Value)
-	}
 	for _, part := range []struct {
 		node      yaml.Node
 		set       func(*yaml.Node) error
@@ -62,7 +58,7 @@ func (s *contractSpec) over(c Contract) (*Contract, error) {
 		{s.InFlight, c.inFlight.set, true},
 		{s.Decline, c.setDecline, false},
 		{s.Webhooks, c.setWebhooks, false},
-		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, declared) }, false},
+		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
 		{s.Objects, c.addExisting, false},
 	} {
@@ -77,6 +73,11 @@ func (s *contractSpec) over(c Contract) (*Contract, error) {
 		}
 	}
 	return &c, nil
+}
+
+// declares reports whether `objects` has a kind.
+func (s *contractSpec) declares(kind string) bool {
+	return slices.ContainsFunc(s.Objects.Content, func(node *yaml.Node) bool { return is(node, kind) })
 }
 
 // words reads one word or a list of them.

@@ -43,8 +43,8 @@ type routeSpec struct {
 	PageSize int       `yaml:"page_size"`
 }
 
-// addRoutes reads `routes`. Declared holds the kinds under `objects`.
-func (c *Contract) addRoutes(node *yaml.Node, declared []string) error {
+// addRoutes reads the spec's `routes`.
+func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 {
 		return yamlfile.Errorf(node, "routes must be a list such as [{create: POST /orders, effect: order}]")
 	}
@@ -66,11 +66,14 @@ func (c *Contract) addRoutes(node *yaml.Node, declared []string) error {
 		if err := r.findKinds(resources); err != nil {
 			return yamlfile.Errorf(node.Content[i], "%s: %w", r.name, err)
 		}
-		c.routes = append(c.routes, compiled(r.route())...)
+		own := r.route()
+		// The lag of a provider's search says nothing about a list that a user adds.
+		own.lags = own.lags && (c.lag == 0 || given(spec.Lag))
+		c.routes = append(c.routes, compiled(own)...)
 	}
 	for i, r := range resources {
 		written := slices.ContainsFunc(c.routes, func(other route) bool { return other.write != nil && other.object == r.Object })
-		if r.verb.reads() && r.Respond == nil && !written && !slices.Contains(declared, r.Object) {
+		if r.verb.reads() && r.Respond == nil && !written && !spec.declares(r.Object) {
 			return yamlfile.Errorf(node.Content[i], "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.name, r.Object)
 		}
 	}

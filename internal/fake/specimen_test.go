@@ -29,9 +29,9 @@ type specimen struct {
 	errorShape string
 }
 
-func keyed(endpoint, body, header string, more ...string) func(key, text string) *http.Request {
+func keyed(endpoint, body string, more ...string) func(key, text string) *http.Request {
 	return func(key, text string) *http.Request {
-		return ask(endpoint, fmt.Sprintf(body, text), append([]string{header, key}, more...)...)
+		return ask(endpoint, fmt.Sprintf(body, text), append([]string{keyHeader, key}, more...)...)
 	}
 }
 
@@ -53,26 +53,26 @@ const (
 var specimens = map[string]specimen{
 	"stripe-v1": {
 		destination: "stripe-v1",
-		write:       keyed("POST /v1/payment_intents", "amount=500&currency=usd&confirm=true&metadata[op]=%s", keyHeader),
+		write:       keyed("POST /v1/payment_intents", "amount=500&currency=usd&confirm=true&metadata[op]=%s"),
 		list:        lookUp("GET /v1/payment_intents?limit=100"), laggingList: lookUp("GET /v1/payment_intents/search?query=currency:'usd'"),
 		success: 200, declined: 402, retention: day, maxKey: 255, mismatch: 400, inFlight: 409, storesDeclines: true, storesErrors: true,
 		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError,
 	},
 	"stripe-v2": {
 		destination: "stripe-v2",
-		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, keyHeader, "Stripe-Version", stripeVersion),
+		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, "Stripe-Version", stripeVersion),
 		list:        lookUp("GET /v2/core/accounts?limit=100", "Stripe-Version", stripeVersion),
 		laggingList: lookUp("GET /v2/core/accounts", "Stripe-Version", stripeVersion),
 		success:     200, declined: 400, retention: 30 * day, maxKey: 255, mismatch: 409, inFlight: 409, needsCredential: true, errorShape: stripeError,
 	},
 	"whatsapp": {
 		destination: "whatsapp",
-		write:       keyed("POST /v23.0/100/messages", `{"messaging_product":"whatsapp","to":"+15550101","type":"text","text":{"body":%q}}`, keyHeader),
+		write:       keyed("POST /v23.0/100/messages", `{"messaging_product":"whatsapp","to":"+15550101","type":"text","text":{"body":%q}}`),
 		success:     200, declined: 400, keyless: true, needsCredential: true, errorShape: `"fbtrace_id"`,
 	},
 	"zendesk": {
 		destination: "zendesk",
-		write:       keyed("POST /api/v2/tickets.json", `{"ticket":{"comment":{"body":%q}}}`, keyHeader),
+		write:       keyed("POST /api/v2/tickets.json", `{"ticket":{"comment":{"body":%q}}}`),
 		list:        lookUp("GET /api/v2/tickets?page[size]=100"), laggingList: lookUp("GET /api/v2/search.json?query=type:ticket"),
 		success: 201, declined: 422, retention: 2 * time.Hour, maxKey: 255, mismatch: 400, inFlight: 409,
 		marker: "X-Idempotency-Lookup: hit", needsCredential: true, errorShape: `"description"`,
@@ -96,7 +96,7 @@ var specimens = map[string]specimen{
 	},
 	"ietf": {
 		destination: "ietf",
-		write:       keyed("POST /orders", `{"item":%q}`, keyHeader),
+		write:       keyed("POST /orders", `{"item":%q}`),
 		success:     201, declined: 402, retention: day, mismatch: 422, inFlight: 409, storesDeclines: true, storesErrors: true, errorShape: problem,
 	},
 	"own, key in the body": {
@@ -118,7 +118,7 @@ routes:
 	},
 	"own, keyless": {
 		destination: "{key: none, routes: [{create: POST /notes, effect: note}]}",
-		write:       keyed("POST /notes", "text=%s", keyHeader),
+		write:       keyed("POST /notes", "text=%s"),
 		success:     201, declined: 402, keyless: true, errorShape: problem,
 	},
 }

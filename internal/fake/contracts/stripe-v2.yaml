@@ -17,4 +17,5 @@ documented:
   https://github.com/stripe/stripe-go: [webhooks]
 assumed:
   - An account needs no field. As at Stripe, every request needs a `Stripe-Version` header, and events are thin.
+  - The error codes, apart from that of a mismatch, are the fake's own choice.
   - Stripe documents that lists are eventually consistent, but not for how long.
