@@ -108,6 +108,7 @@ func answerTicket(ticket *object, status int) func(*request) reply {
 
 func createTicket(s *store, r *request) (change, *refusal) {
 	ticket := newTicket(s, s.mintNumber(), r.fields.child("ticket"))
+	ticket.fields["url"] = r.origin + "/api/v2/tickets/" + ticket.id + ".json"
 	return created(ticket, answerTicket(ticket, http.StatusCreated)), nil
 }
 
