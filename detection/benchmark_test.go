@@ -1,0 +1,78 @@
+//go:build detection
+
+package detection
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"testing"
+)
+
+func TestBenchmark(t *testing.T) {
+	flawColumns := []string{"Config", "`DEFECT`", "What is wrong", "Scenario", "Rule", "Cause"}
+	shapeColumns := []string{"Config", "What it does", "Trials passed"}
+	tables := []table{
+		measure(t, "defects", flawColumns, defects(), flaw.name, func(t *testing.T, f flaw) []string {
+			f.expect(t, "violation")
+			return f.row()
+		}),
+		measure(t, "warnings", flawColumns, habits, flaw.name, func(t *testing.T, f flaw) []string {
+			f.expect(t, "warning")
+			return f.row()
+		}),
+		measure(t, "correct", shapeColumns, slices.Concat(shapes, clients), shape.name, func(t *testing.T, s shape) []string {
+			return []string{code(s.config), s.what, strconv.Itoa(integration{config: s.config}.expectSafe(t))}
+		}),
+		measure(t, "deep", []string{"Config", "`DEFECT`", "What is wrong", "Rule"}, deepFlaws, deepFlaw.String, func(t *testing.T, f deepFlaw) []string {
+			f.expectSafe(t)
+			plans := f.explore(t, 1)
+			if plans == nil {
+				t.Fatal("explore did not find the defect")
+			}
+			for _, path := range plans {
+				f.expectShrunk(t, path)
+			}
+			return []string{code(f.config), code(f.defect), f.what, code(f.rule)}
+		}),
+	}
+	t.Run("docs", func(t *testing.T) { expectDocumented(t, tables) })
+}
+
+func TestExploringAccusesNoCorrectIntegration(t *testing.T) {
+	for _, s := range shapes {
+		t.Run(s.name(), func(t *testing.T) {
+			t.Parallel()
+			t.Logf("%d trials", s.expectUnaccused(t, 30, 1))
+		})
+	}
+}
+
+func (s shape) name() string { return s.config }
+
+func (f flaw) row() []string {
+	return []string{code(f.config), code(f.defect), f.what, code(f.scenario), code(f.rule), code(f.cause)}
+}
+
+// measure runs the cases side by side. One that fails or is skipped leaves its row nil.
+func measure[C any](t *testing.T, name string, columns []string, cases []C, nameOf func(C) string, run func(*testing.T, C) []string) table {
+	rows := make([][]string, len(cases))
+	t.Run(name, func(t *testing.T) {
+		for i, c := range cases {
+			t.Run(nameOf(c), func(t *testing.T) {
+				t.Parallel()
+				if row := run(t, c); !t.Failed() {
+					rows[i] = row
+				}
+			})
+		}
+	})
+	return table{name, columns, rows}
+}
+
+func code(text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("`%s`", text)
+}

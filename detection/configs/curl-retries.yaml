@@ -1,0 +1,11 @@
+# curl with retries on.
+version: 1
+destination: stripe-v1
+target:
+  deliver: sh ../integrations/scripts/pay.sh --retry 2 --retry-all-errors
+  tenants: true
+  clock: none
+  retry_horizon: 1h
+  claim: {receipt: id}
+  pass_env: [DEFECT]
+timeouts: {hang: 500ms}

@@ -1,0 +1,11 @@
+# go-retryablehttp as it comes.
+version: 1
+destination: stripe-v1
+target:
+  deliver: ../.bin/retryable
+  tenants: true
+  clock: none
+  retry_horizon: 1h
+  claim: {receipt: id}
+  pass_env: [DEFECT]
+timeouts: {hang: 500ms}

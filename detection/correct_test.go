@@ -1,0 +1,37 @@
+//go:build detection || soak
+
+package detection
+
+// shape is a correct integration.
+type shape struct{ config, what string }
+
+var shapes = []shape{
+	{"pay", "Stores a key before sending, and answers busy while another worker has the lock."},
+	{"pay-blocking", "Blocks on the lock."},
+	{"pay-slow", "Takes over a second to start."},
+	{"pay-noisy", "Prints a thousand log lines, JSON among them, around a reply of several lines."},
+	{"stateless", "Stores nothing: a derived key and a look-up."},
+	{"customer-pay", "Gets or creates the customer, then pays."},
+	{"pay-refund", "Pays, then refunds; takes a new key after a definite decline, as all with a store do."},
+	{"pay-message", "Writes to two destinations, one of them keyless."},
+	{"message", "Never resends a message that is in doubt."},
+	{"message-lease", "Takes over an expired lease, but not as proof."},
+	{"three-parts", "Sends a three-part message, and resumes where it stopped."},
+	{"event", "Sends to SQS, and stops resending before the five minutes are up."},
+	{"queue", "Accepts a job, and schedules its retries."},
+	{"shop", "An HTTP service whose webhook handler makes a second write."},
+	{"outbox", "Commits a row to PostgreSQL before sending."},
+}
+
+// These have a derived key, no store, and callers that give up after an hour.
+var clients = []shape{
+	{"derived-stripe", "net/http as it comes."},
+	{"retryablehttp-quick", "go-retryablehttp with short waits."},
+	{"stripe-go", "stripe-go as it comes, at https://api.stripe.com."},
+	{"stripe-go-no-retries", "stripe-go with retries off, at https://api.stripe.com."},
+	{"curl", "curl as it comes."},
+	{"curl-retries", "curl with --retry and --retry-all-errors."},
+	{"requests", "requests as it comes, at https://api.stripe.com."},
+	{"requests-retries", "requests with retries on, at https://api.stripe.com."},
+	{"python-stripe-retries", "Stripe's Python SDK with retries on, at https://api.stripe.com."},
+}

@@ -1,0 +1,91 @@
+package ledger
+
+import (
+	"crypto/rand"
+	"os"
+
+	"github.com/retrydrill/retrydrill/detection/integrations/defect"
+	"github.com/retrydrill/retrydrill/detection/integrations/provider"
+)
+
+// Step builds one write from the order and the receipt of the step before.
+type Step func(o provider.Order, previous string) provider.Write
+
+// Flow says how an operation is carried out.
+type Flow struct {
+	Steps     []Step
+	Exclusion Exclusion
+	// Tries bounds the attempts at one write in one run.
+	Tries int
+}
+
+// Deliver stores an order and carries it out.
+func (f Flow) Deliver(e Entry, o provider.Order) Claim {
+	if !e.Admit(o) {
+		return Claim{State: Rejected}
+	}
+	return f.Drive(e)
+}
+
+// Recover takes up every operation of a table whose outcome is unknown.
+func (f Flow) Recover(table string) {
+	for _, e := range Entries(table) {
+		if e.read().State == Unknown {
+			f.Drive(e)
+		}
+	}
+}
+
+// Drive takes a stored operation as far as is safe.
+func (f Flow) Drive(e Entry) Claim {
+	if done := e.read(); done.State == Confirmed && !defect.Is("success-forgotten") {
+		return done.Claim
+	}
+	release := f.Exclusion.take(e)
+	switch {
+	case release == nil && defect.Is("busy-read-as-done"):
+		return Claim{State: Confirmed}
+	case release == nil:
+		return Claim{State: Unknown, Evidence: []string{"busy"}}
+	}
+	defer release()
+	stored := e.update(reopen)
+	state, receipt, runID := Confirmed, "", rand.Text()
+	for n, step := range f.Steps {
+		t := task{Entry: e, n: n, step: step, order: stored.Order, previous: receipt, runID: runID}
+		if state = t.perform(f.Tries); state != Confirmed {
+			if n > 0 && defect.Is("later-steps-optional") {
+				state = Confirmed
+			}
+			break
+		}
+		receipt = e.read().Steps[n].Receipt
+	}
+	return conclude(e, state, receipt)
+}
+
+// reopen makes sure that a crash from here on does not leave "failed" beside an effect.
+func reopen(r *record) {
+	if r.State == Failed {
+		r.State = Unknown
+	}
+	for n, p := range r.Steps {
+		if defect.Is("success-forgotten") && r.State == Confirmed || defect.Is("steps-start-over") && p.Receipt != "" {
+			r.Steps[n] = progress{}
+		}
+	}
+}
+
+func conclude(e Entry, state State, receipt string) Claim {
+	if state == Unknown && defect.Is("row-deleted-on-error") {
+		Must(os.Remove(string(e)))
+		return Claim{State: Unknown}
+	}
+	return e.update(func(r *record) {
+		if state == Confirmed {
+			r.State, r.Receipt = state, receipt
+		} else if r.State != Confirmed {
+			r.State = state
+		}
+	}).Claim
+}

@@ -1,0 +1,47 @@
+//go:build !detection && !soak
+
+package detection
+
+import "testing"
+
+// quick names, for each scenario that needs only Go, the integration that stands for it in a plain "go test".
+var quick = map[string]integration{
+	"clean":              {"pay", "email-in-key"},
+	"lost-response":      {"pay", "silence-read-as-failure"},
+	"concurrent-workers": {"message", "check-then-act"},
+	"worker-restart":     {"pay", "key-per-run"},
+	"param-mismatch":     {"pay", "params-not-compared"},
+	"key-expiry":         {"pay", "key-trusted-for-ever"},
+	"same-content":       {"pay", "key-from-content"},
+	"redelivery":         {"message", "success-forgotten"},
+	"manual-review":      {"pay", "status-without-evidence"},
+	"lost-request":       {"pay", "silence-read-as-success"},
+	"late-request":       {"pay", "list-trusted"},
+	"stale-lock":         {"message-lease", "expired-lease-restarts"},
+	"error-after-commit": {"pay", "new-key-after-500"},
+	"lookup-lag":         {"pay", "search-trusted"},
+	"declined":           {"pay", "status-unchecked"},
+	"outage":             {"pay", "hot-loop"},
+	"tenant-scope":       {"pay", "key-without-tenant"},
+	"duplicate-webhook":  {"shop", "seen-before-handled"},
+	"webhook-race":       {"shop", "order-found-by-receipt"},
+}
+
+func TestEachScenarioCatchesADefectAndPassesItsTwin(t *testing.T) {
+	for _, scenario := range listedScenarios(t) {
+		if scenario == "store-failure" { // needs PostgreSQL
+			continue
+		}
+		t.Run(scenario, func(t *testing.T) {
+			t.Parallel()
+			for _, f := range defects() {
+				if f.scenario == scenario && f.integration() == quick[scenario] {
+					f.expect(t, "violation")
+					integration{config: f.config}.expectSafe(t, "--scenario", scenario, "--scenario", "redelivery")
+					return
+				}
+			}
+			t.Fatal("quick names no defect that this scenario catches")
+		})
+	}
+}
