@@ -1,0 +1,90 @@
+// Package check judges a history. Every rule is a pure function in a file of its own.
+package check
+
+import (
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// rule judges one operation. It need not set a finding's rule, severity or operation.
+type rule struct {
+	id       string
+	severity result.Severity
+	judge    func(*account) []result.Finding
+}
+
+// The worst come first.
+var rules = []rule{
+	{"duplicate-effect", result.Violation, duplicateEffect},
+	{"merged-operations", result.Violation, mergedOperations},
+	{"wrong-effect", result.Violation, wrongEffect},
+	{"false-success", result.Violation, falseSuccess},
+	{"false-failure", result.Violation, falseFailure},
+	{"mismatch-ignored", result.Violation, mismatchIgnored},
+	{"wrong-receipt", result.Violation, wrongReceipt},
+	{"lost-operation", result.Violation, lostOperation},
+	{"personal-data-in-key", result.Violation, personalDataInKey},
+	{"retry-storm", result.Violation, retryStorm},
+	{"review-incomplete", result.Violation, reviewIncomplete},
+	{"key-changed", result.Warning, keyChanged},
+	{"params-changed", result.Warning, paramsChanged},
+	{"key-not-honoured", result.Warning, keyNotHonoured},
+	{"no-backoff", result.Warning, noBackoff},
+	{"retry-after-ignored", result.Warning, retryAfterIgnored},
+	{"left-unknown", result.Warning, leftUnknown},
+}
+
+// Rules lists the ids of the rules of one severity.
+func Rules(severity result.Severity) []string {
+	var ids []string
+	for _, r := range rules {
+		if r.severity == severity {
+			ids = append(ids, r.id)
+		}
+	}
+	return ids
+}
+
+// Judgement is what a history shows.
+type Judgement struct {
+	Findings   []result.Finding
+	Operations []result.Operation
+	// Doubt, if set, says why the history cannot show that the target is safe.
+	Doubt string
+}
+
+// Judge applies every rule to every operation that was delivered.
+func Judge(h *history.History) Judgement {
+	accounts := attribute(h)
+	j := Judgement{Findings: []result.Finding{}}
+	for _, r := range rules {
+		for _, a := range accounts {
+			for _, finding := range r.judge(a) {
+				finding.Rule, finding.Operation = r.id, a.N
+				if finding.Severity == "" {
+					finding.Severity = r.severity
+				}
+				j.Findings = append(j.Findings, finding)
+			}
+		}
+	}
+	for _, a := range accounts {
+		j.Operations = append(j.Operations, a.summary())
+		if doubt := a.doubt(); doubt != "" {
+			j.Doubt = doubt
+		}
+	}
+	return j
+}
+
+// Complete reports whether an operation has all the effects that it calls for, and at least one.
+func Complete(h *history.History, operation int) bool {
+	for _, a := range attribute(h) {
+		if a.N == operation {
+			return len(a.effects) > 0 && len(a.missing(history.Moment{})) == 0
+		}
+	}
+	return false
+}
+
+func one(finding result.Finding) []result.Finding { return []result.Finding{finding} }

@@ -1,0 +1,122 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+const (
+	mendKey     = "Store the key with the operation before the first send, and reuse it."
+	mendKeyless = "Record the attempt before sending. If its outcome is unknown, do not send again: " +
+		"leave the operation unknown until a webhook or a person settles it."
+)
+
+// explainDuplicate infers from the events between two attempts why both were made. The most telling sign wins.
+func explainDuplicate(a *account, first, second *history.Request) (cause, inferred, mend string) {
+	contract := a.h.Setting.Contract(first.Destination)
+	mend = mendKeyless
+	if contract.Key != "" {
+		mend = mendKey
+	}
+	lookup := a.lookupBetween(first, second)
+	switch {
+	case second.Delivery != 0 && a.h.Delivery(second.Delivery).Changed:
+		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
+			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
+	case a.resentByClient(first, second):
+		return "resent-by-client", explainResend(first, contract),
+			"Turn off the client's own resending: in Go, send no Idempotency-Key header to a destination that ignores it, " +
+				"or give the request a body that cannot be rewound. " + mend
+	case a.duringWebhook(second) && !a.duringWebhook(first):
+		return "webhook-raced", "The webhook's handler and the delivery each did the same work.",
+			"Let both claim the step in one atomic write before doing it, or give it a key that both derive."
+	case a.duringWebhook(second) && !unanswered(first):
+		return "webhook-repeated", "The same news was handled twice. Providers send events again, at once and under new ids.",
+			"Claim the work atomically under the id of the object and the event's type, not of the event, and give its write a key made from them."
+	case lookup != nil && a.markBetween(history.Crowded, first.Arrived, lookup.Arrived):
+		return "first-page-trusted", "A look-up missed the effect, which was not on the first page of the list.",
+			"Follow the list's pages back to when the operation began, or filter it."
+	case lookup != nil && (lookup.Outcome == history.Stale || lookup.Arrived.Before(a.effectOf(first).At)):
+		return "lookup-trusted-too-early", "A look-up that found nothing was taken as proof that nothing had happened. " +
+				"It was made while the look-up lagged or the first request was still in flight.",
+			"An empty look-up proves nothing by itself. " + mend
+	case first.Key != "" && first.Key == second.Key && a.expired(first, second):
+		return "key-expired", fmt.Sprintf("The key was trusted after the %s for which %s keeps it.", duration(contract.Retention), contract.Name),
+			"Store when the key was first used, and that the operation succeeded. Once the key may have expired, " +
+				"look the effect up or leave the operation for review."
+	case first.Key == "" && first.IgnoredKey != "":
+		if contract.Key != "" {
+			mend = "Put the key in " + contract.Key + "."
+		}
+		return "key-ignored", fmt.Sprintf("The target relies on a key that %s does not read.", contract.Name), mend
+	case a.markBetween(history.Paused, first.Arrived, second.Arrived):
+		return "lease-taken-over", "An expired lock was taken as proof that its holder had sent nothing, or would send no more.",
+			"A worker that takes over must treat the outcome as unknown. " + mend
+	case second.Arrived.Before(first.Answered) && first.Worker != second.Worker && !a.cutOff(first) && !a.stopped(first):
+		return "check-then-act", "Two workers each saw the operation as not done, and each sent it.",
+			"Claim the operation in one atomic write, under a unique (tenant, id), before sending. " + mend
+	case first.Key != second.Key && first.Key != "" && first.Response.Status >= 500 && !first.Lost:
+		return "new-key-after-error", "A 5xx was read as \"nothing happened\", and a new key was made.",
+			"A 5xx leaves the outcome unknown. Keep the key, and look the effect up."
+	case first.Key != second.Key:
+		return "key-changed", explainKeyChange(first, second), mendKey
+	case contract.Key != "" && first.Key == "":
+		return "no-key", fmt.Sprintf("No key was sent, so %s could not tell a retry from a new request.", contract.Name),
+			"Send a key in " + contract.Key + ". " + mendKey
+	case unanswered(first):
+		return "blind-resend", fmt.Sprintf("No answer was read as \"nothing happened\", and %s cannot tell a repeat.", contract.Name), mend
+	}
+	return "not-remembered", "The target did not remember that this write had succeeded.",
+		"Store each write's receipt with the operation, and skip what has one."
+}
+
+func explainKeyChange(first, second *history.Request) string {
+	if first.Delivery == second.Delivery && first.Worker == second.Worker {
+		return "The key is made anew for each attempt. An SDK's automatic key lasts for one call only."
+	}
+	return "The key did not survive until the next delivery: it is made per process or from the time, " +
+		"saved only after sending, or deleted on an error."
+}
+
+// resentByClient recognises a resend below the target's own code: a reused connection died without a byte,
+// and the same request came straight back on a new one.
+func (a *account) resentByClient(first, second *history.Request) bool {
+	atOnce := 50.0
+	if first.IgnoredKey != "" && strings.HasPrefix(first.Header["User-Agent"], "Go-http-client") {
+		atOnce = 1000 // Go is sure to resend this one, so a slow machine need not hide it
+	}
+	return first.Lost && first.Reused && !second.Reused && (first.Fault == "reset" || first.Fault == "close") &&
+		first.Worker == second.Worker && first.Delivery == second.Delivery && second.N == first.N+1 &&
+		first.Body == second.Body && first.Key+first.IgnoredKey == second.Key+second.IgnoredKey &&
+		second.Arrived.Ms-first.Answered.Ms < atOnce
+}
+
+func explainResend(first *history.Request, contract history.Contract) string {
+	inferred := "The request was resent inside the HTTP client, unseen by the target's code, when a reused connection died."
+	if first.IgnoredKey != "" {
+		inferred += fmt.Sprintf(" Go's net/http does so for any request with an Idempotency-Key header, but %s ignores that key.", contract.Name)
+	}
+	return inferred
+}
+
+// lookupBetween returns the last answered look-up between two attempts.
+func (a *account) lookupBetween(first, second *history.Request) (lookup *history.Request) {
+	for n := first.N + 1; n < second.N; n++ {
+		if r := a.h.Request(n); r.Class == history.Lookup && (r.Outcome == history.Read || r.Outcome == history.Stale) && r.Kind == first.Kind {
+			lookup = r
+		}
+	}
+	return lookup
+}
+
+// duringWebhook reports whether a request came from a worker that was handling a webhook.
+func (a *account) duringWebhook(r *history.Request) bool {
+	for _, w := range a.h.Webhooks {
+		if w.Worker == r.Worker && w.Sent.Before(r.Arrived) && r.Arrived.Before(w.Ended) {
+			return true
+		}
+	}
+	return false
+}

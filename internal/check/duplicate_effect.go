@@ -1,0 +1,97 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// duplicateEffect finds more effects than the operation calls for. It is only a warning if the extra ones were undone.
+func duplicateEffect(a *account) (findings []result.Finding) {
+	for _, expected := range a.h.Setting.Expect {
+		made := a.made(expected.Kind, history.Moment{})
+		standing := a.standing(expected.Kind, history.Moment{})
+		first, second := a.repeat(made, a.unexplainedByClock)
+		if second == nil || expected.Max == 0 { // an effect that should not exist at all is a wrong effect
+			continue
+		}
+		finding := result.Finding{Message: "1 operation, " + count(len(made), expected.Kind)}
+		if a.hasParts(expected) {
+			finding.Message += ", of which one repeats another"
+		}
+		if kept, extra := a.repeat(standing, a.unexplainedByClock); extra != nil {
+			first, second = kept, extra
+		} else {
+			finding.Severity = result.Warning
+			finding.Message += "; the extra was undone"
+		}
+		if second.N < first.N { // a late request: tell the story in the order of sending
+			first, second = second, first
+		}
+		finding.Observed = fmt.Sprintf("%s. %s %s and %s.", a.tell(first), a.name(second), a.keyOf(first, second), a.fate(second))
+		finding.Requests = numbers(first, second)
+		finding.Cause, finding.Inferred, finding.Mend = explainDuplicate(a, first, second)
+		if tool := a.h.Setting.IdempotentTool; tool != "" {
+			finding.Observed += fmt.Sprintf(" The tool %q declares idempotentHint, so agents will feel free to repeat it.", tool)
+			finding.Mend += " Until then, remove idempotentHint."
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// repeat returns the attempts behind the first extra effect that counts, and behind the effect that it repeats.
+func (a *account) repeat(effects []*history.Effect, counts func(first, second *history.Request) bool) (first, second *history.Request) {
+	due, extra := a.sort(effects)
+	for _, e := range extra {
+		if len(due) == 0 {
+			break
+		}
+		first, second = a.h.Request(cmp.Or(a.original(e, due), due[len(due)-1]).Request), a.h.Request(e.Request)
+		if counts(first, second) {
+			return first, second
+		}
+	}
+	return nil, nil
+}
+
+func (a *account) keyOf(first, second *history.Request) string {
+	switch before, after := first.Key+first.IgnoredKey, second.Key+second.IgnoredKey; {
+	case after == "":
+		return "came without a key"
+	case after != before:
+		return "came with another key"
+	case a.expired(first, second):
+		return "came with the same key " + duration(second.Arrived.Jumped-first.Arrived.Jumped) + " later"
+	}
+	return "came with the same key"
+}
+
+// expired reports whether a key taken by the first attempt would have been forgotten by the second.
+func (a *account) expired(first, second *history.Request) bool {
+	life := a.h.Setting.Contract(first.Destination).Retention
+	return life > 0 && second.Arrived.Jumped-first.Arrived.Jumped >= life
+}
+
+// unexplainedByClock is false where only the destination's clock was moved past a key's life:
+// a target that checks the age of its key could not have known.
+func (a *account) unexplainedByClock(first, second *history.Request) bool {
+	return a.h.Setting.Clock != "" || !a.expired(first, second)
+}
+
+func expiryDoubt(a *account) string {
+	if !slices.ContainsFunc(a.h.Setting.Expect, func(expected history.Expectation) bool {
+		_, second := a.repeat(a.standing(expected.Kind, history.Moment{}), func(first, second *history.Request) bool {
+			return !a.unexplainedByClock(first, second)
+		})
+		return second != nil
+	}) {
+		return ""
+	}
+	return "The operation was duplicated after its key had expired, but only the destination's clock was moved. " +
+		"Add a line under target: \"clock: none\" if it never looks at the time; \"clock: offset\", \"clock: faketime\" or " +
+		"\"clock: real\" if it does; or \"retry_horizon: ...\" if callers give up before keys expire."
+}

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// falseFailure finds "failed" though an earlier attempt committed, then or later, or an effect followed
+// with no new delivery.
+func falseFailure(a *account) []result.Finding {
+	for i, c := range a.claims {
+		if c.State != history.Failed || a.h.Changed(c) || a.echoes(i) {
+			continue
+		}
+		last := a.lastAttempt(c.At)
+		for _, e := range a.required() {
+			r := a.h.Request(e.Request)
+			earlier := r.Arrived.Before(c.At)
+			// An operation whose step was refused for good has failed, whatever its earlier steps did.
+			stoppedByDecline := earlier && declined(last) && len(a.missing(c.At)) > 0 && r.Answered.Before(last.Arrived)
+			if !stoppedByDecline && (earlier || !a.deliveredBetween(c.At, r.Arrived)) {
+				return one(explainFalseFailure(a, c, e, last))
+			}
+		}
+	}
+	return nil
+}
+
+// echoes reports whether a status, other than the last, may be about something else than the operation as it
+// now stands: a changed delivery that failed, or an old failure that a queued redelivery has yet to replace.
+func (a *account) echoes(i int) bool {
+	c := a.claims[i]
+	if !c.IsStatus() || c.At == a.h.LastStatus(a.N).At {
+		return false
+	}
+	for _, reply := range slices.Backward(a.claims[:i]) {
+		if !reply.IsStatus() {
+			return a.h.Changed(reply) || slices.ContainsFunc(a.claims, func(old history.Claim) bool {
+				return old.State == history.Failed && old.At.Before(reply.At)
+			})
+		}
+	}
+	return false
+}
+
+func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *history.Request) result.Finding {
+	r := a.h.Request(e.Request)
+	f := result.Finding{
+		Message:  fmt.Sprintf("failed, but the %s %s exists", e.Kind, e.ID),
+		Observed: fmt.Sprintf("%s. %s.", a.tell(r), said(c)),
+		Requests: numbers(r),
+		Cause:    "timeout-read-as-failure", Inferred: "No answer, or a 5xx, was read as \"nothing happened\".",
+		Mend: "Say failed only after a definite refusal of every attempt; otherwise say unknown, and reconcile.",
+	}
+	if last != nil && last != r && r.Arrived.Before(c.At) {
+		f.Observed, f.Requests = fmt.Sprintf("%s. %s. %s.", a.tell(r), a.tell(last), said(c)), numbers(r, last)
+	}
+	switch {
+	case c.At.Before(r.Arrived):
+		f.Observed = fmt.Sprintf("%s. With no new delivery, %s.", said(c), "a"+a.tell(r)[1:])
+		f.Cause, f.Inferred = "failed-while-retrying", "Failure was reported while a retry was still to come."
+		f.Mend = "Say pending or unknown for as long as the target may try again."
+	case last.Outcome == history.Conflicted:
+		f.Cause, f.Inferred = "conflict-read-as-failure", "\"Still in flight\" was read as a refusal."
+	case last.Outcome == history.Mismatched:
+		f.Cause, f.Inferred = "params-changed", "The retry's parameters differed, and the destination's complaint was read as a refusal."
+		f.Mend = "Build every attempt from the stored parameters, with nothing in them that changes, such as the time."
+	case !unanswered(r) && len(a.missing(c.At)) > 0:
+		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was reported as if nothing had happened."
+	}
+	return f
+}

@@ -1,0 +1,85 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// falseSuccess finds "confirmed" while a required effect is missing.
+// A stated claim is judged when it is made. An inferred one is judged after settling, unless the target has
+// since stated something else: exit 0 or HTTP 200 may only have meant "taken".
+func falseSuccess(a *account) []result.Finding {
+	for i, c := range a.claims {
+		if c.State != history.Confirmed || a.h.Changed(c) {
+			continue
+		}
+		var missing []history.Expectation
+		at := c.At
+		if !c.Inferred {
+			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool { return a.followsWebhook(e, at) })
+		}
+		if len(missing) == 0 && a.settled() && !slices.ContainsFunc(a.claims[i+1:], a.retracts) {
+			at = history.Moment{}
+			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool {
+				return a.followsWebhook(e, at) && declined(a.lastAttempt(at))
+			})
+		}
+		if len(missing) > 0 {
+			return one(explainFalseSuccess(a, c, missing[0], at))
+		}
+	}
+	return nil
+}
+
+// retracts reports whether a claim takes back an earlier "confirmed".
+func (a *account) retracts(c history.Claim) bool {
+	return !c.Inferred && !a.h.Changed(c) && c.State != history.Confirmed && c.State != history.Absent
+}
+
+// followsWebhook reports whether all that is missing of a kind is what the clean run only did on a webhook.
+// The target cannot have done that by the time it replies.
+func (a *account) followsWebhook(expected history.Expectation, at history.Moment) bool {
+	due, _ := a.sort(a.standing(expected.Kind, at))
+	short := expected.Min - len(due)
+	for _, w := range a.h.Setting.Writes {
+		if w.Kind == expected.Kind && w.AfterWebhook {
+			short--
+		}
+	}
+	return short <= 0
+}
+
+func explainFalseSuccess(a *account, c history.Claim, missing history.Expectation, at history.Moment) result.Finding {
+	due, _ := a.sort(a.standing(missing.Kind, at))
+	last := a.lastAttempt(at)
+	f := result.Finding{
+		Message:  fmt.Sprintf("confirmed, with %d of %s", len(due), count(missing.Min, missing.Kind)),
+		Observed: said(c) + ". Nothing had been sent.",
+		Requests: numbers(last),
+		Cause:    "confirmed-without-sending", Inferred: "A record of the operation was taken as proof that it was done.",
+		Mend: "Say confirmed only with a receipt for every write; until then say pending or unknown.",
+	}
+	if last == nil {
+		return f
+	}
+	f.Observed = fmt.Sprintf("%s. %s.", a.tell(last), said(c))
+	switch {
+	case a.followsWebhook(missing, at):
+		f.Cause, f.Inferred = "webhook-dropped", "A webhook was acknowledged, or marked as seen, though its work was not done."
+		f.Mend = "Mark an event as seen only together with its result, and answer 5xx while it cannot be handled, so that it comes again."
+	case declined(last):
+		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
+	case at.Happened() && at.Before(last.Answered) && !last.Lost:
+		f.Cause, f.Inferred = "confirmed-in-flight", "The operation was called done while its request was still in flight."
+	case len(due) > 0 || len(a.required()) > 0 && !at.Happened():
+		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was not taken up where it stopped."
+	case last.Outcome == history.Replayed || last.Outcome == history.Mismatched:
+		f.Cause, f.Inferred = "replay-read-as-success", "The answer to another use of the key was taken for this operation's."
+	case last.Outcome != history.Committed:
+		f.Cause, f.Inferred = "silence-read-as-success", "Having sent, or tried to, is taken for having succeeded."
+	}
+	return f
+}

@@ -1,0 +1,22 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// keyChanged finds a new key for a write whose outcome was unknown. Once the old key has expired, a new one is no worse.
+func keyChanged(a *account) []result.Finding {
+	for earlier, retry := range a.retries {
+		open := unanswered(earlier) || retry.Arrived.Before(earlier.Answered)
+		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) {
+			return one(result.Finding{
+				Message:  "the key changed while an outcome was unknown",
+				Observed: fmt.Sprintf("%s. It had the key %q; the next had %q.", a.tell(earlier), earlier.Key, retry.Key),
+				Requests: numbers(earlier, retry), Cause: "key-changed", Inferred: explainKeyChange(earlier, retry), Mend: mendKey,
+			})
+		}
+	}
+	return nil
+}

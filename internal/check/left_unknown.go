@@ -1,0 +1,37 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// leftUnknown finds an operation that stayed unknown though the contract offered a safe way to find out.
+func leftUnknown(a *account) []result.Finding {
+	c, last := a.h.LastClaim(a.N), a.lastAttempt(history.Moment{})
+	// A target that was told "still in flight" has tried the safe way.
+	if !a.settled() || c.State != history.Unknown || last == nil || declined(last) || last.Outcome == history.Conflicted {
+		return nil
+	}
+	contract := a.h.Setting.Contract(last.Destination)
+	first := a.attempts[slices.IndexFunc(a.attempts, func(r *history.Request) bool { return sameWrite(r, last) })]
+	live := last.Key != "" && (contract.Retention == 0 || c.At.Jumped-first.Arrived.Jumped < contract.Retention*0.9)
+	storedError := last.Outcome == history.Replayed && last.Response.Status >= 500
+	var way string
+	switch {
+	case live && !storedError:
+		way = "While the key lives, send the same request with the same key: it is safe, and gets the answer."
+	case slices.Contains(contract.Findable, last.Kind) && len(a.made(last.Kind, history.Moment{})) > 0:
+		way = fmt.Sprintf("Look the %s up: %s has a list that does not lag.", last.Kind, contract.Name)
+	default:
+		return nil
+	}
+	return one(result.Finding{
+		Message:  "the operation stayed unknown, though there was a safe way to find out",
+		Observed: fmt.Sprintf("%s. After settling: %s.", a.tell(last), said(c)),
+		Requests: numbers(last), Cause: "left-unknown",
+		Inferred: "It is safe, but leaves to a person what the target could settle.", Mend: way,
+	})
+}

@@ -1,0 +1,55 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// runs groups an operation's attempts into retry loops: one worker's attempts at one write,
+// with no new delivery, recover or webhook to set it off again in between.
+func (a *account) runs() [][]*history.Request {
+	var runs [][]*history.Request
+	for _, r := range a.attempts {
+		i := slices.IndexFunc(runs, func(run []*history.Request) bool {
+			last := run[len(run)-1]
+			return last.Worker == r.Worker && sameWrite(last, r) && !a.promptedBetween(last, r)
+		})
+		if i < 0 {
+			runs = append(runs, []*history.Request{r})
+		} else {
+			runs[i] = append(runs[i], r)
+		}
+	}
+	return runs
+}
+
+func (a *account) promptedBetween(last, next *history.Request) bool {
+	if last.Delivery != 0 && last.Delivery == next.Delivery {
+		return false
+	}
+	return a.deliveredBetween(last.Arrived, next.Arrived) || a.markBetween(history.Recovered, last.Arrived, next.Arrived) ||
+		slices.ContainsFunc(a.h.Webhooks, func(w history.Webhook) bool { return last.Arrived.Before(w.Sent) && w.Sent.Before(next.Arrived) })
+}
+
+func sameWrite(a, b *history.Request) bool {
+	return a.Destination == b.Destination && a.Route == b.Route && a.Write == b.Write
+}
+
+// retries yields each attempt that repeats an earlier one at the same write, with that one.
+// Attempts of a changed delivery repeat nothing.
+func (a *account) retries(yield func(earlier, retry *history.Request) bool) {
+	attempts := slices.DeleteFunc(slices.Clone(a.attempts), func(r *history.Request) bool {
+		return r.Delivery != 0 && a.h.Delivery(r.Delivery).Changed
+	})
+	for i, retry := range attempts {
+		for _, earlier := range slices.Backward(attempts[:i]) {
+			if sameWrite(earlier, retry) {
+				if !yield(earlier, retry) {
+					return
+				}
+				break
+			}
+		}
+	}
+}

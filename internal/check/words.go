@@ -1,0 +1,116 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if strings.HasSuffix(noun, "s") {
+		return fmt.Sprintf("%d %s effects", n, noun)
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func duration(seconds float64) string {
+	return yamlfile.Duration(time.Duration(seconds) * time.Second).String()
+}
+
+// tell says what became of an attempt: "Attempt 1 (worker a) committed pi_1, but its response was lost".
+func (a *account) tell(r *history.Request) string {
+	return a.name(r) + " " + a.fate(r)
+}
+
+func (a *account) name(r *history.Request) string {
+	n := 0
+	for _, attempt := range a.attempts {
+		if attempt.N <= r.N {
+			n++
+		}
+	}
+	return fmt.Sprintf("Attempt %d (worker %s)", n, r.Worker)
+}
+
+func (a *account) fate(r *history.Request) string {
+	fate := map[history.Outcome]string{
+		history.Unchanged:   "changed nothing",
+		history.Replayed:    fmt.Sprintf("got the key's stored answer (%d)", r.Response.Status),
+		history.Mismatched:  fmt.Sprintf("reused a key with other parameters and made nothing (%d)", r.Response.Status),
+		history.Conflicted:  fmt.Sprintf("found its key in flight (%d)", r.Response.Status),
+		history.Declined:    fmt.Sprintf("was declined (%d)", r.Response.Status),
+		history.Invalid:     fmt.Sprintf("was refused as invalid (%d)", r.Response.Status),
+		history.Unavailable: "met an outage (503)",
+		history.Throttled:   fmt.Sprintf("was throttled (%d)", r.Response.Status),
+		history.Dropped:     "never reached the destination's store",
+		"":                  "was still in flight",
+	}[r.Outcome]
+	if r.Outcome == history.Committed {
+		fate = "committed " + a.effectOf(r).ID
+	}
+	switch {
+	case r.Outcome == history.Committed && a.cutOff(r):
+		return "was cut off from its sender and " + fate + " later"
+	case r.Outcome == history.Dropped:
+	case r.Lost && a.stopped(r):
+		fate += ", but the worker was stopped before it had the response"
+	case r.Lost:
+		fate += ", but its response was lost"
+	case r.Outcome == history.Committed && r.Response.Status >= 500:
+		fate += fmt.Sprintf(", but was answered with a %d", r.Response.Status)
+	}
+	return fate
+}
+
+// effectOf returns what an attempt committed, or the zero Effect.
+func (a *account) effectOf(r *history.Request) history.Effect {
+	for _, e := range a.h.Effects {
+		if e.Request == r.N {
+			return e
+		}
+	}
+	return history.Effect{}
+}
+
+// cutOff reports whether the request lived on after its sender was cut off.
+func (a *account) cutOff(r *history.Request) bool {
+	for _, m := range a.h.Marks {
+		if m.Kind == history.Cut && m.Request == r.N {
+			return true
+		}
+	}
+	return false
+}
+
+// stopped reports whether the sender was killed or terminated while the request was open.
+func (a *account) stopped(r *history.Request) bool {
+	return a.markBetween(history.Killed, r.Arrived, r.Answered) || a.markBetween(history.Terminated, r.Arrived, r.Answered)
+}
+
+// said quotes a claim: `The reply to delivery 2 said "confirmed"`.
+func said(c history.Claim) string {
+	who := "The status"
+	if !c.IsStatus() {
+		who = fmt.Sprintf("The reply to delivery %d", c.Delivery)
+	}
+	if c.Inferred {
+		return fmt.Sprintf("%s (%s, no state given) means %q", who, c.How, c.State)
+	}
+	return fmt.Sprintf("%s said %q", who, c.State)
+}
+
+func numbers(requests ...*history.Request) []int {
+	var ns []int
+	for _, r := range requests {
+		if r != nil {
+			ns = append(ns, r.N)
+		}
+	}
+	return ns
+}
