@@ -19,6 +19,9 @@ type Order struct {
 // Admit takes the next step, or says why it makes no sense there.
 func (o *Order) Admit(s Step) error { return o.admit(s, false) }
 
+// Holds returns how many holds have been admitted.
+func (o *Order) Holds() int { return o.holds }
+
 func (o *Order) admit(s Step, nested bool) error {
 	if err := o.check(s, nested); err != nil {
 		return s.Errorf("%w", err)
@@ -59,8 +62,8 @@ func (o *Order) check(s Step, nested bool) error {
 		return fmt.Errorf("there is no operation %d; make it with an add step", s.Operation)
 	case s.Write < 0 || s.Advance < 0:
 		return errors.New("writes count from 1, and time only moves forward")
-	case !selects && (s.Write != 0 || s.Route != "" || s.Lookups || s.Optional):
-		return errors.New("write, route, lookups and optional belong to a fault or a hold")
+	case !selects && (s.Write != 0 || s.Route != "" || s.Lookups):
+		return errors.New("write, route and lookups belong to a fault or a hold")
 	case s.Lookups && (s.Write != 0 || !s.Fault.FitsLookups()):
 		return errors.New("look-ups have no write number, and can only be lost, refused or throttled")
 	case s.Throughout && (s.Fault == "" || s.Fault == Late || s.Fault == LateWithKey):

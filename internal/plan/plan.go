@@ -46,8 +46,6 @@ type Step struct {
 	Lookups bool `yaml:"lookups,omitempty" json:"lookups,omitempty"`
 	// Throughout repeats a fault until the delivery ends.
 	Throughout bool `yaml:"throughout,omitempty" json:"throughout,omitempty"`
-	// Optional says that the trial stands even if no such request comes.
-	Optional bool `yaml:"optional,omitempty" json:"optional,omitempty"`
 	// Then is what to do once a request reaches the hold, which is released afterwards.
 	Then []Step `yaml:"then,omitempty" json:"then,omitempty"`
 	// Operation is the number of the operation concerned; the default is 1.
