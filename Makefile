@@ -1,0 +1,34 @@
+CONFIG ?= examples/reference/retrydrill.yaml
+OUT ?= retrydrill-report
+MODULES := . examples examples/spec fakes/clients detection
+# The race detector needs cgo, which Go turns off where there is no C compiler.
+RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build chaos test detection soak bench lint dist
+
+build:
+	go build -o bin/retrydrill ./cmd/retrydrill
+
+# FLAGS takes those of "retrydrill run", such as FLAGS="--strict --jobs 4".
+chaos: build
+	bin/retrydrill run -c "$(CONFIG)" --out "$(OUT)" $(FLAGS)
+
+test:
+	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -timeout 40m ./...; done
+
+detection:
+	go -C detection test -tags detection -count=1 -timeout 60m -v ./...
+
+soak:
+	go -C detection test -tags soak -count=1 -timeout 6h -v -run Soak ./...
+
+bench:
+	go run ./internal/bench
+
+lint:
+	@set -e; for module in $(MODULES); do \
+		(cd $$module && go vet -tags detection,soak ./... && golangci-lint run --build-tags detection,soak ./...); \
+	done
+
+dist:
+	ci/dist

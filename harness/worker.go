@@ -1,0 +1,36 @@
+package harness
+
+import "github.com/retrydrill/retrydrill/internal/plan"
+
+// Worker is one replica of the target. It is started when it is first given something to do, and again after a Kill.
+type Worker struct {
+	trial *Trial
+	name  string
+}
+
+// Worker returns the worker with that name: letters, digits, - and _.
+func (t *Trial) Worker(name string) Worker { return Worker{t, name} }
+
+// Deliver hands an operation to the worker.
+func (w Worker) Deliver(op Operation) { w.trial.do(op.step(plan.Step{Deliver: w.name})) }
+
+// DeliverChanged hands over the operation's id with another amount and text.
+func (w Worker) DeliverChanged(op Operation) {
+	w.trial.do(op.step(plan.Step{Deliver: w.name, Changed: true}))
+}
+
+// TakeOver is Deliver as a real caller would repeat it: not if the operation is confirmed, and not if the target
+// has accepted it. A long-lived worker is started either way.
+func (w Worker) TakeOver(op Operation) { w.trial.do(op.step(plan.Step{Retry: w.name})) }
+
+// Kill sends SIGKILL.
+func (w Worker) Kill() { w.trial.do(plan.Step{Kill: w.name}) }
+
+// Terminate sends SIGTERM, and SIGKILL to a worker that then only waits.
+func (w Worker) Terminate() { w.trial.do(plan.Step{Terminate: w.name}) }
+
+// Pause sends SIGSTOP.
+func (w Worker) Pause() { w.trial.do(plan.Step{Pause: w.name}) }
+
+// Resume sends SIGCONT.
+func (w Worker) Resume() { w.trial.do(plan.Step{Resume: w.name}) }

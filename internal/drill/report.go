@@ -1,0 +1,122 @@
+package drill
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/retrydrill/retrydrill/internal/reports"
+	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/trial"
+)
+
+// wholePasses is how many passing trials keep their histories. All others are always kept whole.
+const wholePasses = 500
+
+// makeOut finds a folder that cannot be written before the run rather than after it.
+func makeOut(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return fmt.Errorf("the report cannot be written to %s: %w", dir, err)
+	}
+	return nil
+}
+
+// Record adds a finished trial to the report, and returns it as it was kept.
+func (d *Drill) Record(t result.Trial) result.Trial {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if t.History != nil && t.Reason == "" && len(d.notes) < 10 {
+		d.notes = append(d.notes, trial.Strays(t.History)...)
+		slices.Sort(d.notes)
+		d.notes = slices.Compact(d.notes)
+	}
+	waived := t.Waived != "" || slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Waived != "" })
+	if t.Verdict == result.Pass && !waived {
+		if d.whole++; d.whole > wholePasses {
+			t = trimmed(t)
+		}
+	}
+	d.report.Trials = append(d.report.Trials, t)
+	d.console.Finished(t)
+	return t
+}
+
+func trimmed(t result.Trial) result.Trial {
+	t.Trimmed, t.Plan, t.History, t.Logs, t.Story = true, nil, nil, nil, ""
+	operations, findings := t.Operations, t.Findings
+	t.Operations, t.Findings = nil, []result.Finding{}
+	for _, op := range operations {
+		t.Operations = append(t.Operations, result.Operation{
+			N: op.N, ID: op.ID, Tenant: op.Tenant, Effects: op.Effects, Unknown: op.Unknown, ReconcileMs: op.ReconcileMs,
+		})
+	}
+	for _, f := range findings {
+		t.Findings = append(t.Findings, result.Finding{Rule: f.Rule, Severity: f.Severity, Message: f.Message, Cause: f.Cause})
+	}
+	return t
+}
+
+// Replace puts other trials in the place of all that were recorded: those of every process of a parallel Ginkgo run.
+func (d *Drill) Replace(trials []result.Trial) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.report.Trials = trials
+}
+
+// CommandLine returns a retrydrill command with this run's config and judging flags, quoted for a shell.
+func (d *Drill) CommandLine(command string, args ...string) string {
+	words := []string{d.options.Command, command}
+	if d.options.Config != DefaultConfig {
+		words = append(words, "-c", d.options.Config)
+	}
+	if d.options.Strict {
+		words = append(words, "--strict")
+	}
+	if d.options.Seed != 0 && command == "run" {
+		words = append(words, "--seed", fmt.Sprint(d.options.Seed))
+	}
+	return shellescape.QuoteCommand(append(words, args...))
+}
+
+func (d *Drill) rerun(t result.Trial) string {
+	if d.options.Replay != "" && t.Scenario == Plans {
+		return d.CommandLine("replay", d.options.Replay)
+	}
+	return d.CommandLine("run", "--scenario", t.Name())
+}
+
+// Page returns the path of the HTML report.
+func (d *Drill) Page() string { return filepath.Join(d.options.Out, "index.html") }
+
+// Finish waits for the trials that have been started, cleans up, writes the report and tells the outcome.
+// The error is that of a run that could not finish; the report has it too.
+func (d *Drill) Finish() (*result.Report, error) {
+	d.running.Wait()
+	if d.run != nil {
+		d.run.Close()
+	}
+	stopped := d.err()
+	d.cancel(nil)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	r := &d.report
+	if stopped != nil {
+		r.Error = stopped.Error()
+	}
+	slices.SortStableFunc(r.Trials, func(a, b result.Trial) int { return a.Position - b.Position })
+	r.Run.Ms = float64(time.Since(d.began).Milliseconds())
+	r.Conclude()
+	if len(r.Trials) > 1 || stopped == nil {
+		d.console.Summary(r, d.notes)
+	}
+	if err := reports.Write(d.options.Out, r); err != nil {
+		r.Error = err.Error()
+		return r, err
+	}
+	d.console.Printf("Report: %s", d.Page())
+	return r, stopped
+}

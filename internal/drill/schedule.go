@@ -1,0 +1,203 @@
+package drill
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/trial"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Scenario is a family of trials. The first in a catalogue is Clean.
+type Scenario struct {
+	ID, Story string
+	// Variants is asked after the clean run, which shows the writes to try them on.
+	Variants func(*trial.Run) []Variant
+}
+
+// Variant is one trial of a Scenario.
+type Variant struct {
+	Name, Story string
+	// Skip, if set, says why the trial cannot apply, and what to add.
+	Skip string
+	// Expires is that of trial.Label.
+	Expires bool
+	// Slow trials are started first, so that their waiting overlaps the others' work.
+	Slow bool
+	Play func(*trial.Trial)
+}
+
+type job struct {
+	*Variant
+	scenario         string
+	repeat, position int
+	started          bool
+	// outcome is valid once done is closed. It is nil if the run was stopped first.
+	outcome *result.Trial
+	done    chan struct{}
+}
+
+func planScenario(plans []config.Plan) Scenario {
+	return Scenario{ID: Plans, Story: "the plans that the config lists", Variants: func(run *trial.Run) (variants []Variant) {
+		for _, p := range plans {
+			variants = append(variants, Variant{Name: p.Name, Story: p.Story, Expires: run.Expires(p.Plan), Play: func(t *trial.Trial) { t.Follow(p.Plan) }})
+		}
+		return variants
+	}}
+}
+
+func (d *Drill) checkSelection() error {
+	selection := slices.Clone(d.options.Scenarios)
+	for i, selected := range selection {
+		id, variant, hasVariant := strings.Cut(selected, "/")
+		id, err := yamlfile.Choose(id, "scenario", d.Scenarios()...)
+		if err != nil {
+			return fmt.Errorf("--scenario: %w", err)
+		}
+		if id == Plans && len(d.config.Plans) == 0 {
+			return fmt.Errorf("--scenario %s: %s lists no plans", selected, d.config.Path)
+		}
+		if selection[i] = id; hasVariant {
+			selection[i] += "/" + variant
+		}
+	}
+	d.options.Scenarios = selection
+	return nil
+}
+
+// selected returns the variants of a scenario that were asked for. Clean is always among them, once.
+func (d *Drill) selected(s Scenario) ([]Variant, error) {
+	all := s.Variants(d.run)
+	if len(d.options.Scenarios) == 0 || slices.Contains(d.options.Scenarios, s.ID) {
+		return all, nil
+	}
+	var names, chosen []string
+	for _, v := range all {
+		names = append(names, v.Name)
+	}
+	for _, selected := range d.options.Scenarios {
+		name, isOurs := strings.CutPrefix(selected, s.ID+"/")
+		if !isOurs {
+			continue
+		}
+		if len(all) == 1 && all[0].Skip != "" {
+			return all, nil
+		}
+		name, err := yamlfile.Choose(name, "variant of "+s.ID, names...)
+		if err != nil {
+			return nil, fmt.Errorf("--scenario: %w", err)
+		}
+		chosen = append(chosen, name)
+	}
+	return slices.DeleteFunc(all, func(v Variant) bool { return !slices.Contains(chosen, v.Name) }), nil
+}
+
+// schedule lists this shard's trials. Every shard computes the same positions, and takes every Nth.
+func (d *Drill) schedule() error {
+	shard, position := d.options.Shard, 0
+	for _, s := range d.catalogue {
+		variants, err := d.selected(s)
+		if err != nil {
+			return err
+		}
+		repeats := d.options.Repeat
+		if s.ID == Clean && len(variants) == 0 {
+			variants, repeats = s.Variants(d.run), 1
+		}
+		for i := range variants {
+			for repeat := 1; repeat <= repeats; repeat++ {
+				if shard.Count == 0 || position%shard.Count == shard.Index-1 {
+					d.jobs = append(d.jobs, &job{Variant: &variants[i], scenario: s.ID, repeat: repeat, position: position, done: make(chan struct{})})
+				}
+				position++
+			}
+		}
+	}
+	if shard.Count > 0 {
+		d.report.Run.Shard.Trials = position
+	}
+	return nil
+}
+
+// Scheduled returns how many trials of the catalogue this run has.
+func (d *Drill) Scheduled() int { return len(d.jobs) }
+
+// Start begins to run the trials of some scenarios, as many at once as the jobs allow. Prepare must have succeeded.
+func (d *Drill) Start(scenarios ...string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var queue []*job
+	for _, j := range d.jobs {
+		if !j.started && slices.Contains(scenarios, j.scenario) {
+			j.started, queue = true, append(queue, j)
+		}
+	}
+	if len(queue) == len(d.jobs) {
+		d.console.Expect(len(queue))
+	}
+	rank := func(j *job) int {
+		if j.position == 0 {
+			return 0
+		}
+		return 2*j.repeat + map[bool]int{false: 1}[j.Slow]
+	}
+	slices.SortStableFunc(queue, func(a, b *job) int { return rank(a) - rank(b) })
+	d.running.Go(func() {
+		for _, j := range queue {
+			d.Go(func() {
+				defer close(j.done)
+				j.outcome = d.play(j)
+			})
+		}
+	})
+}
+
+// Go runs a function once a job is free, and does not wait for it to end.
+func (d *Drill) Go(work func()) {
+	d.slots <- struct{}{}
+	d.running.Go(func() {
+		defer func() { <-d.slots }()
+		work()
+	})
+}
+
+func (d *Drill) play(j *job) *result.Trial {
+	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat, Expires: j.Expires}
+	var outcome result.Trial
+	switch {
+	case j.position == 0:
+		outcome = d.clean
+	case d.ctx.Err() != nil:
+		return nil
+	case j.Skip != "":
+		outcome = result.Trial{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Verdict: result.Skipped, Reason: j.Skip, Findings: []result.Finding{}}
+	default:
+		t := d.run.Begin(d.ctx, label)
+		j.Play(t)
+		if outcome = t.Finish(); t.Interrupted() {
+			return nil
+		}
+	}
+	if outcome.Position, outcome.Repeat = j.position, 0; d.options.Repeat > 1 {
+		outcome.Repeat = j.repeat
+	}
+	if j.Skip == "" {
+		outcome.Rerun = d.rerun(outcome)
+	}
+	return new(d.Record(outcome))
+}
+
+// Await returns the trials of a scenario that has been started, once they have all finished.
+func (d *Drill) Await(scenario string) (trials []*result.Trial, _ error) {
+	for _, j := range d.jobs {
+		if j.scenario == scenario {
+			if <-j.done; j.outcome != nil {
+				trials = append(trials, j.outcome)
+			}
+		}
+	}
+	return trials, d.err()
+}

@@ -1,0 +1,49 @@
+package explore
+
+import (
+	"fmt"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+func (s *Search) coverage() result.Exploration {
+	var e result.Exploration
+	var left [deepest + 1]int
+	for _, c := range s.waiting {
+		left[len(c.schedule)]++
+	}
+	deeper, longest, deeperLeft := 0, 0, 0
+	for depth := 1; depth <= deepest; depth++ {
+		tried := s.tried[depth]
+		if depth > 2 {
+			if deeper, deeperLeft = deeper+tried, deeperLeft+left[depth]; tried > 0 {
+				longest = depth
+			}
+			continue
+		}
+		what := []string{1: "single faults", 2: "pairs"}[depth]
+		e.Covered = append(e.Covered, fmt.Sprintf("%d of %d %s", tried, tried+left[depth], what))
+		if left[depth] > 0 {
+			e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d %s: raise --trials", left[depth], what))
+		}
+	}
+	if deeper > 0 {
+		e.Covered = append(e.Covered, fmt.Sprintf("%d deeper schedules, of up to %d steps", deeper, longest))
+	}
+	e.Covered = append(e.Covered, fmt.Sprintf("%d schedules skipped, which cannot differ from one that ran", s.same))
+	if deeperLeft > 0 {
+		e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d or more deeper schedules: raise --trials, or try another --seed", deeperLeft))
+	}
+	if len(s.failures) > 0 {
+		e.NotCovered = append(e.NotCovered, fmt.Sprintf("what follows the %d schedules that did not pass", len(s.failures)))
+	}
+	if s.Run.Config.Target.Clock == "" {
+		e.NotCovered = append(e.NotCovered, "time jumps and pauses: set target.clock")
+	} else if _, why := s.Run.Stall(); why != "" {
+		e.NotCovered = append(e.NotCovered, "pauses: "+why)
+	}
+	e.NotCovered = append(e.NotCovered,
+		"a second operation, changed parameters, crowded lists, long outages and database failures: retrydrill run has these",
+		"a closed connection, a cut body, a hang and SIGTERM together with other faults: a reset and SIGKILL stand for them")
+	return e
+}

@@ -1,0 +1,10 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var errorAfterCommit = scenario{"error-after-commit", "The destination commits, and the answer is a 5xx.", func(s *stage) {
+	for w := range s.eachWrite {
+		w.inject("500", "The destination commits and answers 500, which it stores with the key if its contract says so.", harness.ServerError)
+		w.inject("502", "The destination commits, and a gateway answers 502 in HTML.", harness.BadGateway)
+	}
+}}

@@ -1,0 +1,34 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up misses the effect.", func(s *stage) {
+	for w := range s.eachWrite {
+		if w.destination().Lag() > 0 {
+			w.add("once", "The response is lost, and the look-ups that may lag do not show the effect yet.",
+				func(t *harness.Trial, op harness.Operation) {
+					t.LagLookups()
+					t.Inject(harness.Reset, w.on)
+					t.Worker("a").Deliver(op)
+				})
+
+			w.add("whole-delivery", "Every response of the first delivery is lost, and the look-ups that may lag do not show the effect yet.",
+				func(t *harness.Trial, op harness.Operation) {
+					t.LagLookups()
+					t.Inject(harness.Reset, w.on, harness.Throughout())
+					t.Worker("a").Deliver(op)
+				}).Slow = true
+		}
+		if w.destination().Paged() {
+			w.add("crowded", "The response is lost, and other people's objects have pushed the effect off a list's first page.",
+				func(t *harness.Trial, op harness.Operation) {
+					gate := w.hold(t, op, harness.AfterCommit)
+					t.Crowd()
+					gate.Drop()
+				})
+		}
+	}
+	if len(s.variants) == 0 {
+		s.skip("", "The destination has no look-up that may lag or that comes in pages. If yours has, say so in its contract.")
+	}
+}}

@@ -1,0 +1,25 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var manualReview = scenario{"manual-review", "The outcome cannot be found out, and an operator reads the status.", func(s *stage) {
+	if s.target.Status == nil {
+		s.skip("", "There is no status to read. Add target.status.")
+		return
+	}
+	for w := range s.eachWrite {
+		if w.AfterWebhook {
+			continue
+		}
+		w.add("lookups-down", "Every response is lost and look-ups are down. The status must give an operator enough to go on.",
+			func(t *harness.Trial, op harness.Operation) {
+				if s.target.Webhook != "" {
+					t.WithholdWebhooks()
+				}
+				t.Inject(harness.Reset, w.on, harness.Throughout())
+				t.Inject(harness.Unavailable, harness.OnLookups(), harness.Throughout())
+				t.Worker("a").Deliver(op)
+				t.Review(op)
+			}).Slow = true
+	}
+}}

@@ -1,0 +1,31 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var paramMismatch = scenario{"param-mismatch", "The same id comes again with another amount and text.", func(s *stage) {
+	if !s.SendsParams {
+		s.skip("", "The target sends neither DRILL_AMOUNT nor DRILL_TEXT, so a change would not show. Pass one of them on to the destination.")
+		return
+	}
+	deliverChanged := func(t *harness.Trial, op harness.Operation) {
+		t.Worker("b").DeliverChanged(op)
+		if s.target.Status != nil {
+			t.Status(op)
+		}
+	}
+
+	s.add("after-confirmed", "The operation succeeds. Its id comes again with another amount and text.",
+		func(t *harness.Trial, op harness.Operation) {
+			t.Worker("a").Deliver(op)
+			deliverChanged(t, op)
+		})
+
+	// Only once all its writes have committed can every correct target know the original parameters.
+	w := s.lastWrite()
+	s.add("after-unknown", "The operation commits, but every response is lost. Its id comes again with another amount and text.",
+		func(t *harness.Trial, op harness.Operation) {
+			t.Inject(harness.Reset, w.on, harness.Throughout())
+			t.Worker("a").Deliver(op)
+			deliverChanged(t, op)
+		}).Slow = true
+}}

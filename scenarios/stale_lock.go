@@ -1,0 +1,26 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var staleLock = scenario{"stale-lock", "A worker is paused with a request in flight, and its lease runs out.", func(s *stage) {
+	pause, why := s.run.Stall()
+	if why != "" {
+		s.skip("", "%s", why)
+		return
+	}
+	for w := range s.eachWrite {
+		stall := func(name string, point harness.Point, when string) {
+			w.add(name, "SIGSTOP "+when+". The lease runs out, a second worker runs, and the first carries on.",
+				func(t *harness.Trial, op harness.Operation) {
+					gate := w.hold(t, op, point)
+					t.Worker("a").Pause()
+					t.Advance(pause)
+					t.Worker("b").TakeOver(op)
+					t.Worker("a").Resume()
+					gate.Release()
+				})
+		}
+		stall("before-commit", harness.BeforeKey, "with the request on its way")
+		stall("after-commit", harness.AfterCommit, "between the commit and the response")
+	}
+}}
