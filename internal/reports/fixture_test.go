@@ -131,7 +131,7 @@ func mixed() *result.Report {
 
 	unknown := newScript().deliver("a").attempt("k1", history.Committed).lost().reply(history.Unknown).status(history.Unknown).mark(history.Watched, "quiet for 1s")
 	unknown.Claims[1].Attempts, unknown.Claims[1].Evidence = `[{"n":1}]`, `"connection reset"`
-	stray := clean().send(history.Request{Call: history.Call{Class: history.Unrouted, Route: "GET /v9/nothing"}, Outcome: history.Invalid}).mark(history.Blocked, "tried to reach elsewhere.test")
+	stray := clean().send(history.Request{Call: history.Call{Class: history.Unrouted, Route: "GET /v9/nothing"}, Outcome: history.Invalid}).mark(history.Blocked, "elsewhere.test")
 	waived := violation("false-failure", "")
 	waived.Waived = "known, mended next week"
 	return reportOf(

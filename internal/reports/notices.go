@@ -56,7 +56,7 @@ func (o *overview) Notices() []*notice {
 		for _, m := range e.History.Marks {
 			switch m.Kind {
 			case history.Blocked:
-				note("blocked host", m.Text, e)
+				note("blocked host", "a worker tried to reach "+m.Text, e)
 			case history.Watched:
 				note("watched", m.Text, e)
 			}

@@ -14,13 +14,13 @@ func TestPageOverview(t *testing.T) {
 	b := open(t, written(t, mixed()))
 	b.visit("")
 	b.texts("h1").Should(ConsistOf("FAIL 3 of 7 trials failed"))
-	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect", "headline of retry-storm", "an assertion failed"))
+	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect · key-changed", "headline of retry-storm · no-limit", "an assertion failed"))
 	b.texts(".cause:first-of-type .observed dd").Should(ConsistOf("what was seen"))
 	b.texts(".cause:first-of-type .inferred dd").Should(ConsistOf("what is guessed"))
 	b.texts("#worst .note.extra").Should(ConsistOf("▲ DUPLICATE payment pay_2"))
 	b.texts(".notices .tag").Should(HaveExactElements("inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"))
 	b.texts(".policy dd").Should(ContainElements("not observed", ContainSubstring("No: another key after the worker was stopped")))
-	b.texts(".queued").Should(ConsistOf(MatchRegexp(`manual-review unknown .* amount 4200 .*\[{"n":1}\].*connection reset`)))
+	b.texts(".queued").Should(ConsistOf(MatchRegexp(`manual-review unknown .* amount 4200 .*\[ { "n": 1 } \].*connection reset`)))
 	b.holds(`new Set([...document.querySelectorAll(".legend span")].map((e) => getComputedStyle(e, "::before").content)).size === 4`)
 }
 

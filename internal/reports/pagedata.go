@@ -2,12 +2,12 @@ package reports
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -15,10 +15,10 @@ import (
 
 const (
 	// A block of trials is unpacked as a whole when one of them is opened.
-	blockBytes = 2 << 20
+	blockBytes = 3 << 20
 	// A report of up to plainTrials keeps its index, and plainBytes of its trials, readable in the file's source.
 	plainTrials = 2000
-	plainBytes  = 3 << 20
+	plainBytes  = 4 << 20
 )
 
 // A row is what the list needs to show, filter and find a trial.
@@ -51,22 +51,23 @@ func (p *page) writeData(w *bufio.Writer) error {
 			ordered = append(ordered, v.Entries...)
 		}
 	}
-	var block bytes.Buffer
+	var lines []string
 	var members []int
+	size := 0
 	for i, e := range ordered {
-		if err := json.NewEncoder(&block).Encode(e.Trial); err != nil {
+		line, err := json.Marshal(e.Trial)
+		if err != nil {
 			return fmt.Errorf("trial %s: %w", e.Label, err)
 		}
-		members = append(members, e.Index)
-		if block.Len() < blockBytes && i < len(ordered)-1 {
+		lines, members, size = append(lines, string(line)), append(members, e.Index), size+len(line)
+		if size < blockBytes && i < len(ordered)-1 {
 			continue
 		}
-		plain += block.Len()
-		if err := writeBlock(w, fmt.Sprint("block-", len(x.Blocks)), block.Bytes(), small && plain <= plainBytes); err != nil {
+		plain += size
+		if err := writeBlock(w, fmt.Sprint("block-", len(x.Blocks)), lines, small && plain <= plainBytes); err != nil {
 			return err
 		}
-		x.Blocks, members = append(x.Blocks, members), nil
-		block.Reset()
+		x.Blocks, lines, members, size = append(x.Blocks, members), nil, nil, 0
 	}
 	for _, e := range p.Entries {
 		x.Rows = append(x.Rows, e.row(p.Run.Strict))
@@ -75,7 +76,7 @@ func (p *page) writeData(w *bufio.Writer) error {
 	if err != nil {
 		return err
 	}
-	return writeBlock(w, "index", text, small)
+	return writeBlock(w, "index", []string{string(text)}, small)
 }
 
 func (e *entry) row(strict bool) row {
@@ -102,15 +103,15 @@ func (e *entry) needsReview() bool {
 }
 
 // writeBlock takes lines of JSON. They cannot end the element, since encoding/json escapes every "<".
-func writeBlock(w *bufio.Writer, id string, lines []byte, plain bool) error {
+func writeBlock(w *bufio.Writer, id string, lines []string, plain bool) error {
 	if plain {
-		fmt.Fprintf(w, "<script type=\"application/x-ndjson\" id=%q>%s</script>\n", id, lines)
+		fmt.Fprintf(w, "<script type=\"application/x-ndjson\" id=%q>%s</script>\n", id, strings.Join(lines, "\n"))
 		return nil
 	}
 	fmt.Fprintf(w, "<script type=\"application/gzip\" id=%q>", id)
 	letters := base64.NewEncoder(base64.StdEncoding, w)
 	packed := gzip.NewWriter(letters)
-	if _, err := packed.Write(lines); err != nil {
+	if err := json.NewEncoder(packed).Encode(pack(lines)); err != nil {
 		return err
 	}
 	if err := packed.Close(); err != nil {

@@ -163,7 +163,7 @@ func (s *series) stopping() []string {
 				attempts, succeeded = attempts+1, succeeded || !unsuccessful(r)
 			}
 		}
-		if attempts > 0 && !succeeded && c.How != "killed" && !s.stopped(c.Worker, numbered(s.Deliveries, c.Delivery).Began, c.At) {
+		if attempts > 0 && !succeeded && !s.stopped(c.Worker, numbered(s.Deliveries, c.Delivery).Began, c.At) {
 			seen = append(seen, fmt.Sprintf("After %s in a delivery, with the reply “%s”", counted(attempts, "unsuccessful attempt"), c.State))
 		}
 	}

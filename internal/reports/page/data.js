@@ -4,13 +4,21 @@ let index;
 const blocks = new Map();
 const keptBlocks = 8;
 
+/** Returns the lines of a block. pack.go has the layout of a packed one. */
 async function readLines(id) {
   const source = byID(id);
   if (source.type !== "application/gzip") return source.textContent.split("\n");
   const letters = atob(source.textContent);
   const bytes = new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
-  const text = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-  return text.split("\n");
+  const forms = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const lines = [];
+  for (const form of forms) {
+    const columns = form.columns.map((column) => column.split(" "));
+    form.lines.forEach((line, n) => {
+      lines[line] = form.text.map((text, i) => text + (columns[form.gaps[i]]?.[n] ?? "")).join("");
+    });
+  }
+  return lines;
 }
 
 async function readIndex() {
@@ -35,7 +43,10 @@ async function readTrial(row) {
 
 /** Returns the number of the operation that a request was sent for, or 0 if the history does not tell. */
 function operationOf(history, request) {
-  return history.deliveries[request.delivery - 1]?.operation ?? (history.operations.length === 1 ? 1 : 0);
+  if (history.operations.length === 1) return 1;
+  const values = Object.values(request.params ?? {});
+  const carried = history.operations.filter(({ params }) => values.some((value) => value === String(params.amount) || value.includes(params.text)));
+  return carried.length === 1 ? carried[0].n : (history.deliveries[request.delivery - 1]?.operation ?? 0);
 }
 
 /** Names what is wrong with an effect that its operation did not call for; otherwise returns "". */

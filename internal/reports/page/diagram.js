@@ -91,6 +91,7 @@ const drawers = {
     const label = [
       speaker(`worker ${request.worker} to ${request.destination}`),
       el("b", { write: `Attempt ${attempt}`, lookup: "Look-up" }[request.class] ?? "No such route"),
+      attempt && stage.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
       el("code", request.route || `${request.method} ${request.url}`),
       " ",
@@ -98,7 +99,7 @@ const drawers = {
       request.class === "write" && !key && !keyChanged && el("span.key", "no key"),
       request.ignored_key && !request.key && el("span.key", " (ignored)"),
       event.changes.some((change) => !change.key) && [" ", el("mark", "parameters changed")],
-      dropped && [" ", el("b.loss", "request lost", request.fault && ` (${request.fault})`)],
+      dropped && [" ", el("b.loss", "request lost", request.fault ? ` (${request.fault})` : " (dropped)")],
     ];
     const classes = (dropped ? ".cut" : "") + (stage.cited.has(request.n) ? ".cited" : "");
     return { shape: arrow(from, dropped ? stage.network : to, classes, label, to), detail: () => exchange(event) };
@@ -134,7 +135,9 @@ const drawers = {
 
   mark(stage, { mark }) {
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
-    if (["held", "released", "cut"].includes(mark.kind)) return { shape: note(stage, stage.network, ".gate", mark.text || mark.kind) };
+    if (mark.kind === "cut") return { shape: note(stage, stage.network, ".blow", el("b", "✕ "), `worker ${mark.worker}: ${mark.text}`) };
+    if (mark.kind === "settling") return { shape: band("", `settling: ${mark.text}`) };
+    if (mark.kind === "held" || mark.kind === "released") return { shape: note(stage, stage.network, ".gate", mark.text || mark.kind) };
     if (!mark.worker) return { shape: band("", mark.text || mark.kind) };
     const title = markTitles[mark.kind];
     return { shape: note(stage, stage.worker(mark.worker), title ? ".blow" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };

@@ -3,7 +3,7 @@ function exchange({ request, last, attempt, changes }) {
   const response = request.response;
   return el(
     "div.detail",
-    last && (changes.length ? changeTable(attempt, changes) : el("p.quiet", `The key and the parameters are those of attempt ${attempt - 1}.`)),
+    last && (changes.length ? changeTable(last.attempt, attempt, changes) : el("p.quiet", `The key and the parameters are those of attempt ${last.attempt}.`)),
     el(
       "div.pair",
       el("div", el("h4", "Request", request.reused && el("small", " on a reused connection")), message(`${request.method} ${request.url}`, request)),
@@ -17,18 +17,28 @@ function exchange({ request, last, attempt, changes }) {
   );
 }
 
-function changeTable(attempt, changes) {
+function changeTable(before, after, changes) {
   const value = (tag, text) => el("td", text === undefined ? el("span.quiet", "not sent") : el(tag, text || "(empty)"));
   return el(
     "table.changes",
-    el("tr", ["Changed", `Attempt ${attempt - 1}`, `Attempt ${attempt}`].map((title) => el("th", title))),
+    el("tr", ["Changed", `Attempt ${before}`, `Attempt ${after}`].map((title) => el("th", title))),
     changes.map((change) => el("tr", el("td", change.name), value("del", change.before), value("ins", change.after))),
   );
 }
 
 function message(firstLine, { header, body }) {
   const headers = Object.entries(header ?? {}).map(([name, value]) => ["\n", el("span.quiet", `${name}: `), value]);
-  return block(el("b", firstLine), headers, body && `\n\n${body}`);
+  return block(el("b", firstLine), headers, body && `\n\n${indented(body)}`);
+}
+
+/** Indents JSON, unless reading it would change it, as it would a 64-bit id. */
+function indented(text) {
+  try {
+    const value = JSON.parse(text);
+    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+  } catch {
+    return text;
+  }
 }
 
 /** A block can scroll, so the keyboard must be able to reach it. */

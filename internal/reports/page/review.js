@@ -21,7 +21,7 @@ function queued(row, trial, op, titles) {
   if (!op.unknown && !reviewed) return null;
   const claim = (op.unknown ? (op.stored ?? op.saw) : reviewed) ?? {};
   const attempts = h?.requests.filter((request) => request.class === "write" && operationOf(h, request) === op.n).length;
-  const given = (text) => (text ? block(text) : el("p.quiet", trial.trimmed ? "Not kept in a long run." : "The target gave none."));
+  const given = (text) => (text ? block(indented(text)) : el("p.quiet", trial.trimmed ? "Not kept in a long run." : "The target gave none."));
   const columns = [
     [
       el("p", trialLink(row)),

@@ -17,25 +17,28 @@ function story(trial) {
       signature: JSON.stringify([claim.delivery, claim.operation, claim.state, claim.receipt, claim.attempts, claim.evidence, claim.review]),
     })),
     ...h.webhooks.map((webhook) => ({ type: "webhook", at: webhook.sent, webhook, signature: `${webhook.event} ${webhook.worker} ${webhook.status}` })),
-    ...h.marks.map((mark) => ({ type: "mark", at: mark.at, mark, signature: `${mark.kind} ${mark.worker} ${mark.text}` })),
+    ...h.marks.filter((mark) => mark.kind !== "settled").map((mark) => ({ type: "mark", at: mark.at, mark, signature: `${mark.kind} ${mark.worker} ${mark.text}` })),
   ];
   events.sort((a, b) => a.at.seq - b.at.seq);
+  if (events.at(-1)?.mark?.kind === "settling") events.pop();
   return foldLoops(joinStatusReads(events));
 }
 
 /** Returns each request and response, with what changed since the operation's last attempt at the same write. */
 function exchanges(h) {
   const latest = new Map();
+  const attempts = [];
   const commits = new Map(h.effects.map((effect) => [effect.request, effect.at]));
   return h.requests.flatMap((request) => {
     const sent = { type: "request", at: request.arrived, request, changes: [] };
     if (request.class === "write") {
-      const series = JSON.stringify([operationOf(h, request), request.destination, request.write || request.route]);
-      const last = latest.get(series);
+      const operation = (sent.operation = operationOf(h, request));
+      const series = JSON.stringify([operation, request.destination, request.write || request.route]);
+      // Findings number an operation's attempts across its writes.
+      sent.attempt = attempts[operation] = (attempts[operation] ?? 0) + 1;
+      sent.last = latest.get(series);
       latest.set(series, sent);
-      sent.attempt = (last?.attempt ?? 0) + 1;
-      sent.last = last?.request;
-      if (last) sent.changes = changes(last.request, request);
+      if (sent.last) sent.changes = changes(sent.last.request, request);
     }
     const gist = `${request.worker} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
     sent.signature = `request ${gist} ${sent.changes.map((change) => change.name)}`;

@@ -63,7 +63,7 @@ function effectList(trial, op) {
 }
 
 function claimView(claim, brief) {
-  const rest = () => el("div", fields([["Attempts", claim.attempts], ["Evidence", claim.evidence], ["Ended with", claim.how]]), claim.text && block(claim.text));
+  const rest = () => el("div", fields([["Ended with", claim.how]]), claim.text && block(indented(claim.text)));
   return [
     el("p.state", claim.state, claim.inferred && el("small", ` inferred from ${claim.how}`)),
     claim.receipt && el("p.item", "receipt ", el("code", claim.receipt)),
