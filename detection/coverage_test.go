@@ -14,7 +14,7 @@ import (
 // With the cases themselves, these tests see to it that no scenario or rule can be added untested, or lost unnoticed.
 
 func TestEveryScenarioIsExpectedToCatchADefect(t *testing.T) {
-	expectSame(t, listedScenarios(t), defects(), func(f flaw) string { return strings.Split(f.scenario, "/")[0] })
+	expectSame(t, listedScenarios(t), defects(), flaw.scenarioID)
 }
 
 func TestEveryRuleIsExpectedToCatchADefect(t *testing.T) {

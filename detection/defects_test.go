@@ -14,23 +14,23 @@ func defects() []flaw {
 }
 
 var resendDefects = []flaw{
-	{"message", "blind-resend", "lost-response", duplicate, "blind-resend", "Resends a keyless message that got no answer."},
+	{"message", "blind-resend", "lost-response/hang", duplicate, "blind-resend", "Resends a keyless message that got no answer."},
 	{"message", "recorded-after-sending", "worker-restart", duplicate, "blind-resend", "Records an attempt only once it has ended."},
 	{"message", "success-forgotten", "redelivery", duplicate, "not-remembered", "Does the work for every delivery."},
-	{"message", "key-believed-in", "lost-response", duplicate, "key-ignored", "Retries under a key header that WhatsApp ignores."},
-	{"three-parts", "key-header-everywhere", "lost-response", duplicate, "resent-by-client", "Never resends, but sets a key header, so Go's transport does on a reused connection."},
-	{"three-parts", "steps-start-over", "outage", duplicate, "not-remembered", "Resumes a three-part message from its first part."},
-	{"pay-message", "blind-resend", "lost-response", duplicate, "blind-resend", "Retries the keyless second destination as it does the keyed first."},
-	{"pay", "hot-loop", "outage", "retry-storm", "unbounded-retries", "Retries a thousand times without a pause."},
+	{"message", "key-believed-in", "lost-response/close", duplicate, "key-ignored", "Retries under a key header that WhatsApp ignores."},
+	{"three-parts", "key-header-everywhere", "lost-response/close-write-2", duplicate, "resent-by-client", "Never resends, but sets a key header, so Go's transport does on a reused connection."},
+	{"three-parts", "steps-start-over", "outage/429-lasting-write-2", duplicate, "not-remembered", "Resumes a three-part message from its first part."},
+	{"pay-message", "blind-resend", "lost-response/reset-write-2", duplicate, "blind-resend", "Retries the keyless second destination as it does the keyed first."},
+	{"pay", "hot-loop", "outage/503-lasting", "retry-storm", "unbounded-retries", "Retries a hundred times without a pause."},
 }
 
 var keyDefects = []flaw{
-	{"pay", "no-key", "lost-response", duplicate, "no-key", "Retries without a key."},
-	{"pay", "key-in-wrong-header", "lost-response", duplicate, "key-ignored", "Sends its key as X-Idempotency-Key."},
-	{"pay", "key-per-attempt", "lost-response", duplicate, "key-changed", "Makes a key for each attempt."},
+	{"pay", "no-key", "lost-response/cut-body", duplicate, "no-key", "Retries without a key."},
+	{"pay", "key-in-wrong-header", "lost-response/reset", duplicate, "key-ignored", "Sends its key as X-Idempotency-Key."},
+	{"pay", "key-per-attempt", "lost-response/reset", duplicate, "key-changed", "Makes a key for each attempt."},
 	{"pay", "key-per-run", "worker-restart", duplicate, "key-changed", "Makes a key for each process."},
-	{"pay", "key-from-time", "lost-response", duplicate, "key-changed", "Makes the key from the id and the current minute."},
-	{"pay", "row-deleted-on-error", "lost-response", duplicate, "key-changed", "Deletes the row, and the key with it, when it gives up."},
+	{"pay", "key-from-time", "lost-response/resumed-later", duplicate, "key-changed", "Makes the key from the id and the current minute."},
+	{"pay", "row-deleted-on-error", "lost-response/whole-delivery", duplicate, "key-changed", "Deletes the row, and the key with it, when it gives up."},
 	{"pay", "key-saved-after-sending", "worker-restart", duplicate, "key-changed", "Saves the key once the attempt has ended."},
 	{"pay", "new-key-after-500", "error-after-commit", duplicate, "new-key-after-error", "Takes a new key after a 500."},
 	{"pay", "key-trusted-for-ever", "key-expiry", duplicate, "key-expired", "Resends under a key of any age."},
@@ -50,10 +50,10 @@ var raceDefects = []flaw{
 
 var answerDefects = []flaw{
 	{"derived-stripe", "conflict-read-as-failure", "concurrent-workers", falseFailure, "conflict-read-as-failure", "Reads the 409 for a key in flight as a refusal."},
-	{"pay", "silence-read-as-failure", "lost-response", falseFailure, "timeout-read-as-failure", "Says failed after a timeout or a reset."},
+	{"pay", "silence-read-as-failure", "lost-response/reset", falseFailure, "timeout-read-as-failure", "Says failed after a timeout or a reset."},
 	{"pay", "silence-read-as-success", "lost-request", falseSuccess, "silence-read-as-success", "Says confirmed after a timeout or a reset."},
 	{"pay", "status-unchecked", "declined", falseSuccess, "decline-read-as-success", "Takes any response for a success."},
-	{"pay", "timestamp-in-params", "lost-response", falseFailure, "params-changed", "Sends the time as metadata, so Stripe refuses the retry."},
+	{"pay", "timestamp-in-params", "lost-response/reset", falseFailure, "params-changed", "Sends the time as metadata, so Stripe refuses the retry."},
 	{"pay", "amount-converted-twice", "lost-request", "wrong-effect", "unauthorised-params", "Multiplies the amount by 100 inside the retry loop."},
 	{"three-parts", "later-steps-optional", "lost-request", falseSuccess, "step-abandoned", "Confirms a three-part message once its first part is sent."},
 }
@@ -69,12 +69,12 @@ var recordDefects = []flaw{
 	{"pay", "record-from-content", "same-content", merged, "identity-from-content", "Takes an equal amount and text for a repeat."},
 	{"pay", "record-without-tenant", "tenant-scope", merged, "tenant-left-out", "Stores operations under the id alone."},
 	{"pay", "params-not-compared", "param-mismatch", "mismatch-ignored", "params-not-compared", "Confirms a known id whatever its parameters."},
-	{"pay", "status-without-evidence", "manual-review", "review-incomplete", "nothing-to-review", "Shows an operator only the word unknown."},
+	{"pay", "status-without-evidence", "manual-review", "review-incomplete", "nothing-to-review", "Shows an operator neither the parameters nor what came back."},
 }
 
 var serviceDefects = []flaw{
-	{"queue", "acknowledged-before-work", "worker-restart", "lost-operation", "acknowledged-then-lost", "Takes a job off the queue before doing it."},
-	{"queue", "key-per-run", "lost-response", duplicate, "key-changed", "Gives each scheduled retry of a job its own key."},
+	{"queue", "acknowledged-before-work", "worker-restart/kill-before-commit", "lost-operation", "acknowledged-then-lost", "Takes a job off the queue before doing it."},
+	{"queue", "key-per-run", "lost-response/reset", duplicate, "key-changed", "Gives each scheduled retry of a job its own key."},
 	{"shop", "shipment-per-webhook", "duplicate-webhook", duplicate, "webhook-repeated", "Handles a webhook each time it comes."},
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},
@@ -83,23 +83,23 @@ var serviceDefects = []flaw{
 }
 
 var clientDefects = []flaw{
-	{"derived-stripe", "no-key", "lost-response", duplicate, "no-key", "net/http as it comes, with no key."},
+	{"derived-stripe", "no-key", "lost-response/reset", duplicate, "no-key", "net/http as it comes, with no key."},
 	{"retryablehttp", "no-key", "error-after-commit", duplicate, "no-key", "go-retryablehttp as it comes, which resends a POST with no key."},
-	{"stripe-go", "automatic-key", "lost-response", duplicate, "key-changed", "stripe-go as it comes: its key lasts for one call."},
-	{"stripe-go-no-retries", "automatic-key", "lost-response", duplicate, "key-changed", "stripe-go with retries off and its own key."},
-	{"curl", "key-from-pid", "lost-response", duplicate, "key-changed", "curl with the shell's process id in the key."},
+	{"stripe-go", "automatic-key", "lost-response/whole-delivery", duplicate, "key-changed", "stripe-go as it comes: its key lasts for one call."},
+	{"stripe-go-no-retries", "automatic-key", "lost-response/reset", duplicate, "key-changed", "stripe-go with retries off, and the key left to the SDK."},
+	{"curl", "key-from-pid", "lost-response/reset", duplicate, "key-changed", "curl with the shell's process id in the key."},
 	{"curl", "without-fail-flag", "declined", falseSuccess, "decline-read-as-success", "curl without --fail, which exits 0 on a 402."},
 	{"curl-retries", "no-key", "error-after-commit", duplicate, "no-key", "curl --retry with no key."},
-	{"requests", "no-key", "lost-response", duplicate, "no-key", "requests as it comes, with no key."},
-	{"requests-retries", "key-per-process", "lost-response", duplicate, "key-changed", "requests with retries and a UUID for each process."},
-	{"python-stripe", "automatic-key", "lost-response", duplicate, "key-changed", "Stripe's Python SDK as it comes: its key lasts for one call."},
+	{"requests", "no-key", "lost-response/reset", duplicate, "no-key", "requests as it comes, with no key."},
+	{"requests-retries", "key-per-process", "lost-response/whole-delivery", duplicate, "key-changed", "requests with retries and a UUID for each process."},
+	{"python-stripe", "automatic-key", "lost-response/reset", duplicate, "key-changed", "Stripe's Python SDK as it comes: its key lasts for one call."},
 }
 
 // These run the program that is correct in derived-stripe.yaml.
 var contractDefects = []flaw{
 	{"derived-sqs", "", "key-expiry", duplicate, "key-expired", "Callers retry for an hour, and SQS keeps a key for five minutes."},
 	{"derived-sqs", "", "param-mismatch", "mismatch-ignored", "params-not-compared", "Leaves comparing parameters to SQS, which acknowledges and drops another body."},
-	{"derived-keyless", "", "lost-response", duplicate, "key-ignored", "Relies on a key that the contract does not have."},
+	{"derived-keyless", "", "lost-response/reset", duplicate, "key-ignored", "Relies on a key that the contract does not have."},
 }
 
 // habits are risky but do no harm in their scenario, so they must give a warning and exit 0.
@@ -107,7 +107,7 @@ var habits = []flaw{
 	{"pay", "key-per-attempt", "lost-request", "key-changed", "key-changed", "Makes a key for each attempt."},
 	{"pay", "timestamp-in-params", "lost-request", "params-changed", "params-changed", "Sends the time as metadata."},
 	{"message", "key-header-everywhere", "clean", "key-not-honoured", "key-ignored", "Sends WhatsApp a key header."},
-	{"pay", "no-pause", "outage", "no-backoff", "no-backoff", "Retries twenty times without a pause."},
-	{"pay", "retry-after-unread", "outage", "retry-after-ignored", "retry-after-ignored", "Backs off without reading Retry-After."},
-	{"pay", "never-finds-out", "lost-response", "left-unknown", "left-unknown", "Never resends or looks up, though it has a key."},
+	{"derived-stripe", "no-pause", "outage/503-lasting", "no-backoff", "no-backoff", "Retries twenty times without a pause."},
+	{"pay", "retry-after-unread", "outage/429", "retry-after-ignored", "retry-after-ignored", "Backs off without reading Retry-After."},
+	{"pay", "never-finds-out", "lost-response/reset", "left-unknown", "left-unknown", "Never resends or looks up, though it has a key."},
 }

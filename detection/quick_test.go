@@ -35,9 +35,11 @@ func TestEachScenarioCatchesADefectAndPassesItsTwin(t *testing.T) {
 		t.Run(scenario, func(t *testing.T) {
 			t.Parallel()
 			for _, f := range defects() {
-				if f.scenario == scenario && f.integration() == quick[scenario] {
+				if f.scenarioID() == scenario && f.integration() == quick[scenario] {
 					f.expect(t, "violation")
-					integration{config: f.config}.expectSafe(t, "--scenario", scenario, "--scenario", "redelivery")
+					if passed := (integration{config: f.config}).expectSafe(t, "--scenario", f.scenario); passed == 1 && scenario != "clean" {
+						t.Error("the correct twin passed only the clean trial")
+					}
 					return
 				}
 			}

@@ -29,7 +29,7 @@ type Claim struct {
 	State    State          `json:"state"`
 	Receipt  string         `json:"receipt,omitempty"`
 	Order    provider.Order `json:"order,omitzero"`
-	Attempts int            `json:"attempts,omitempty"`
+	Attempts int            `json:"attempts"`
 	Evidence []string       `json:"evidence,omitempty"`
 }
 
@@ -53,7 +53,7 @@ type progress struct {
 func (e Entry) Status() Claim {
 	claim := e.read().Claim
 	if defect.Is("status-without-evidence") {
-		return Claim{State: claim.State, Receipt: claim.Receipt}
+		claim.Order, claim.Evidence = provider.Order{}, nil
 	}
 	return claim
 }

@@ -23,11 +23,8 @@ type task struct {
 const again State = ""
 
 func (t *task) perform(tries int) State {
-	switch {
-	case defect.Is("hot-loop"):
-		tries = 1000
-	case defect.Is("no-pause"):
-		tries = 20
+	if defect.Is("hot-loop") {
+		tries = 100
 	}
 	for try := 1; ; try++ {
 		w := t.step(t.order, t.previous)
@@ -136,7 +133,7 @@ func (t *task) forget() {
 }
 
 func pause(try int, retryAfter time.Duration) {
-	if defect.Is("hot-loop", "no-pause") {
+	if defect.Is("hot-loop") {
 		return
 	}
 	if defect.Is("retry-after-unread") {

@@ -34,7 +34,11 @@ func deliver(o provider.Order, lookUp bool) ledger.Claim {
 	if os.Getenv("DRILL_URL_SQS_FIFO") != "" {
 		w = provider.Event(o, "")
 	}
-	switch answer := w.Send(key(o)); {
+	answer := w.Send(key(o))
+	for try := 1; try <= 20 && answer.Status >= 500 && defect.Is("no-pause"); try++ {
+		answer = w.Send(key(o))
+	}
+	switch {
 	case answer.Receipt != "":
 		return ledger.Claim{State: ledger.Confirmed, Receipt: answer.Receipt}
 	case answer.Status == http.StatusPaymentRequired, answer.Status == http.StatusConflict && defect.Is("conflict-read-as-failure"):
