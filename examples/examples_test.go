@@ -46,8 +46,8 @@ var examples = []example{
 	{config: "mcp-tool/broken.yaml", maxLines: 25, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "container/safe.yaml", maxLines: 25, needs: containers},
 	{config: "container/broken.yaml", maxLines: 25, needs: containers, caught: catch{"worker-restart", "duplicate-effect"}},
-	{config: "booking/safe.yaml"},
-	{config: "booking/broken.yaml", caught: catch{"lost-response", "duplicate-effect"}},
+	{config: "booking/safe.yaml", needs: commands("python3")},
+	{config: "booking/broken.yaml", needs: commands("python3"), caught: catch{"lost-response", "duplicate-effect"}},
 }
 
 func postgres(t *testing.T) { need.Postgres(t) }

@@ -63,7 +63,7 @@ func newRunner() (*ledger.Runner, error) {
 		Now:          clock(os.Getenv("CLOCK_OFFSET_FILE")),
 		Policy: ledger.Policy{
 			Timeout: timeout, Patience: 5 * timeout,
-			Backoff: backoff, MaxBackoff: 8 * backoff,
+			Backoff: backoff, MaxBackoff: 4 * backoff,
 			Tries: 3, MaxAttempts: 30,
 		},
 	}, nil
