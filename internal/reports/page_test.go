@@ -14,7 +14,7 @@ func TestPageOverview(t *testing.T) {
 	b := open(t, written(t, mixed()))
 	b.visit("")
 	b.texts("h1").Should(ConsistOf("FAIL 3 of 7 trials failed"))
-	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect · key-changed", "headline of retry-storm · no-limit", "an assertion failed"))
+	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect likely key-changed", "headline of retry-storm likely no-limit", "an assertion failed"))
 	b.texts(".cause:first-of-type .observed dd").Should(ConsistOf("what was seen"))
 	b.texts(".cause:first-of-type .inferred dd").Should(ConsistOf("what is guessed"))
 	b.texts("#worst .note.extra").Should(ConsistOf("▲ DUPLICATE payment pay_2"))
@@ -139,4 +139,11 @@ func TestPageOfARunThatCouldNotStart(t *testing.T) {
 	b.visit("")
 	b.texts("h1").Should(ConsistOf("INCONCLUSIVE The run did not finish"))
 	b.texts(".error pre").Should(ConsistOf(r.Error))
+}
+
+func TestPageTellsOverlappingRequestsApart(t *testing.T) {
+	b := open(t, written(t, readStored(t)))
+	b.visit("#trial=concurrent-workers/after-key")
+	b.texts(".trial .gate").Should(HaveExactElements(HavePrefix("attempt 1 held"), "attempt 1 released"))
+	b.texts(".trial .response .label").Should(HaveExactElements(HaveSuffix("200"), HaveSuffix("200 (to attempt 1)")))
 }

@@ -49,10 +49,10 @@ function arrow(from, to, classes, label, span = to) {
   ];
 }
 
-/** Draws a note on a lane. It may spread over the next lane inwards. */
+/** Draws a note on a lane. It may spread over the lanes beside it. */
 function note(stage, lane, classes, ...content) {
   const side = lane > stage.network ? "east" : lane < stage.network ? "west" : "middle";
-  const [from, to] = { west: [2 * lane + 1, -1], east: [1, 2 * lane + 3], middle: [1, -1] }[side];
+  const [from, to] = { west: [2 * lane + 1, -1], east: [1, 2 * lane + 3], middle: [2 * lane - 1, 2 * lane + 5] }[side];
   return place(el(`span.spot.${side}`, el(`span.note${classes}`, content)), from, to);
 }
 
@@ -108,11 +108,14 @@ const drawers = {
   response(stage, event) {
     const { request } = event;
     const [from, to] = [stage.destination(request.destination), stage.worker(request.worker)];
+    const found = request.class === "lookup" && request.outcome === "read" && stage.h.effects.find((effect) => request.response?.body?.includes(`"${effect.id}"`));
     const answer = [request.response?.status, outcomes[request.outcome] ?? request.outcome].filter(Boolean).join(" ");
     const label = [
       speaker(`${request.destination} to worker ${request.worker}`),
       request.lost ? [el("b.loss", "response lost", request.fault && ` (${request.fault})`), " "] : request.fault && [el("b.loss", `fault: ${request.fault}`), " "],
       answer,
+      found && [", has ", el("code", short(found.id))],
+      event.subject && ` (to ${event.subject})`,
     ];
     return { shape: arrow(from, request.lost ? stage.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
   },
@@ -133,11 +136,11 @@ const drawers = {
     return { shape: arrow(from, stage.worker(webhook.worker), "", label) };
   },
 
-  mark(stage, { mark }) {
+  mark(stage, { mark, subject }) {
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
-    if (mark.kind === "cut") return { shape: note(stage, stage.network, ".blow", el("b", "✕ "), `worker ${mark.worker}: ${mark.text}`) };
+    if (mark.kind === "cut") return { shape: note(stage, stage.network, ".blow", el("b", "✕ "), subject && `${subject} `, mark.text) };
     if (mark.kind === "settling") return { shape: band("", `settling: ${mark.text}`) };
-    if (mark.kind === "held" || mark.kind === "released") return { shape: note(stage, stage.network, ".gate", mark.text || mark.kind) };
+    if (mark.kind === "held" || mark.kind === "released") return { shape: note(stage, stage.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
     if (!mark.worker) return { shape: band("", mark.text || mark.kind) };
     const title = markTitles[mark.kind];
     return { shape: note(stage, stage.worker(mark.worker), title ? ".blow" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };

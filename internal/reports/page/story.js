@@ -20,6 +20,7 @@ function story(trial) {
     ...h.marks.filter((mark) => mark.kind !== "settled").map((mark) => ({ type: "mark", at: mark.at, mark, signature: `${mark.kind} ${mark.worker} ${mark.text}` })),
   ];
   events.sort((a, b) => a.at.seq - b.at.seq);
+  nameRequests(events);
   if (events.at(-1)?.mark?.kind === "settling") events.pop();
   return foldLoops(joinStatusReads(events));
 }
@@ -47,6 +48,18 @@ function exchanges(h) {
     const at = request.answered ?? { ...before, seq: before.seq + 0.5 };
     return [sent, { ...sent, type: "response", at, signature: `response ${gist} ${request.response?.status}` }];
   });
+}
+
+/** Says which request a gate's mark is about, and a response too if other traffic came between. */
+function nameRequests(events) {
+  const names = new Map();
+  let latest;
+  for (const event of events) {
+    if (event.type === "request") names.set(event.request.n, event.attempt ? `attempt ${event.attempt}` : "look-up");
+    if (event.type === "mark") event.subject = names.get(event.mark.request);
+    if (event.type === "response" && event.request !== latest) event.subject = names.get(event.request.n);
+    latest = event.request ?? latest;
+  }
 }
 
 function changes(last, next) {
