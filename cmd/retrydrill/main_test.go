@@ -1,0 +1,64 @@
+package main
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/retrydrill/retrydrill/internal/need"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"retrydrill": main})
+}
+
+// Each script is one case, with its files. A name's prefix says what it needs.
+func TestScripts(t *testing.T) {
+	shop := filepath.Join(t.TempDir(), "shop")
+	build := exec.Command("go", "build", "-o", shop, "./testdata/shop")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // so that it also runs in a container
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for prefix, needs := range map[string]func(*testing.T){
+		"any": func(*testing.T) {},
+		"linux": func(t *testing.T) {
+			if runtime.GOOS != "linux" {
+				need.Missing(t, "Linux")
+			}
+		},
+		"docker": func(t *testing.T) {
+			need.Image(t, "retrydrill-shell:local")
+			need.Image(t, "retrydrill-postgres:local")
+		},
+		"postgres": func(t *testing.T) {
+			need.Command(t, "psql")
+			need.Postgres(t)
+		},
+	} {
+		t.Run(prefix, func(t *testing.T) {
+			needs(t)
+			files, _ := filepath.Glob("testdata/script/" + prefix + "_*.txtar")
+			testscript.Run(t, testscript.Params{Files: files, Cmds: commands, Setup: func(env *testscript.Env) error { return setUp(env, shop) }})
+		})
+	}
+}
+
+func setUp(env *testscript.Env, shop string) error {
+	env.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
+	env.Setenv("DOCKER_HOST", os.Getenv("DOCKER_HOST"))
+	env.Setenv("POSTGRES", os.Getenv("RETRYDRILL_POSTGRES_URL"))
+	taken, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return err
+	}
+	env.Defer(func() { taken.Close() })
+	env.Setenv("TAKEN_PORT", strconv.Itoa(taken.Addr().(*net.TCPAddr).Port))
+	return os.Link(shop, filepath.Join(env.WorkDir, "shop"))
+}

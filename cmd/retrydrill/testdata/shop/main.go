@@ -1,0 +1,106 @@
+// Command shop is the target of the command's tests. It places one order with a key made from the operation's id,
+// or with a new key each time if KEY is "new".
+//
+//	shop order            for the operation in the environment
+//	shop serve [PORT]     as an HTTP service
+//	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
+package main
+
+import (
+	"bufio"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"strings"
+)
+
+type operation struct {
+	ID     string `json:"id"`
+	Amount int    `json:"amount"`
+}
+
+func main() {
+	option := append(os.Args, "")[2]
+	switch os.Args[1] {
+	case "order":
+		op := operation{ID: os.Getenv("DRILL_OP")}
+		fmt.Sscan(os.Getenv("DRILL_AMOUNT"), &op.Amount)
+		fmt.Println(order(op))
+	case "serve":
+		serve(option)
+	case "mcp":
+		mcp(option)
+	}
+}
+
+func order(op operation) string {
+	body, _ := json.Marshal(map[string]string{"reference": op.ID, "amount": fmt.Sprint(op.Amount), "note": os.Getenv("NOTE")})
+	request, _ := http.NewRequest("POST", os.Getenv("DRILL_URL")+"/orders", strings.NewReader(string(body)))
+	if url := os.Getenv("ORDER_URL"); url != "" {
+		request, _ = http.NewRequest("POST", url, strings.NewReader(string(body)))
+	}
+	if request.Header.Set("Idempotency-Key", op.ID); os.Getenv("KEY") == "new" {
+		request.Header.Set("Idempotency-Key", rand.Text())
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Authorization", "Bearer "+os.Getenv("TOKEN"))
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		log.Print(err)
+		return `{"state": "unknown"}`
+	}
+	defer response.Body.Close()
+	var made struct{ ID string }
+	if json.NewDecoder(response.Body).Decode(&made) != nil || response.StatusCode/100 != 2 {
+		return `{"state": "unknown"}`
+	}
+	return fmt.Sprintf(`{"state": "confirmed", "receipt": %q}`, made.ID)
+}
+
+func serve(port string) {
+	if port == "" {
+		port = os.Getenv("DRILL_PORT")
+	}
+	http.HandleFunc("GET /health", func(http.ResponseWriter, *http.Request) {})
+	http.HandleFunc("POST /orders", func(w http.ResponseWriter, r *http.Request) {
+		var op operation
+		if err := json.NewDecoder(r.Body).Decode(&op); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		io.WriteString(w, order(op))
+	})
+	log.Print("shop is opening")
+	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, nil))
+}
+
+func mcp(manner string) {
+	fmt.Println("a banner that does not belong on stdout")
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		var call struct {
+			ID     json.RawMessage
+			Method string
+			Params struct{ Arguments operation }
+		}
+		if json.Unmarshal(lines.Bytes(), &call) != nil || call.ID == nil {
+			continue
+		}
+		answer := func(field, value string) { fmt.Printf(`{"jsonrpc": "2.0", "id": %s, %q: %s}`+"\n", call.ID, field, value) }
+		switch {
+		case call.Method == "initialize":
+			answer("result", `{"protocolVersion": "2024-11-05", "capabilities": {"tools": {}}, "serverInfo": {"name": "shop", "version": "1"}}`)
+		case call.Method == "tools/list":
+			answer("result", `{"tools": [{"name": "place_order", "inputSchema": {"type": "object"}, "annotations": {"idempotentHint": true}}]}`)
+		case call.Method == "tools/call":
+			answer("result", fmt.Sprintf(`{"content": [{"type": "text", "text": %q}]}`, order(call.Params.Arguments)))
+		case manner == "frail":
+			log.Fatal("unknown method ", call.Method)
+		case manner != "deaf":
+			answer("error", `{"code": -32601, "message": "Method not found"}`)
+		}
+	}
+}
