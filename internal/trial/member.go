@@ -106,7 +106,10 @@ func (t *Trial) ready(m *member) bool {
 // supervise keeps the long-lived workers up, and reports whether any process is there to do further work.
 func (t *Trial) supervise() bool {
 	if !t.config.Target.LongLived() {
-		return t.activity() != worker.Gone
+		// Commands that reply pending and yet get done have a worker that the harness does not see, such as a daemon.
+		unseen := (t.run.Baseline.Background && !t.run.Baseline.NeedsRecover) ||
+			(t.clean && view(t, func() bool { return t.accepted(1) }))
+		return unseen || t.activity() != worker.Gone
 	}
 	for _, m := range t.members {
 		if m.started && !m.killed && !m.paused {

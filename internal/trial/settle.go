@@ -80,7 +80,7 @@ func (t *Trial) idle() bool {
 }
 
 // finishWork waits for accepted operations and queued work. Work that stands still may be waiting for a lease to
-// run out or for cron, so twice the clock is moved and recover is run.
+// run out or for cron, so recover is run again and again, and the first two times the clock is moved as well.
 func (t *Trial) finishWork() {
 	const prods = 2
 	idle, prodded := false, 0
@@ -104,11 +104,12 @@ func (t *Trial) finishWork() {
 			t.sendWebhooks(plan.Due)
 			t.recover()
 			t.stir()
-		case !alive || (idle && t.config.Target.Idle != nil):
+		case (!alive && t.config.Target.Recover == nil) || (idle && t.config.Target.Idle != nil):
 			t.noteIdle(idle)
 			return
 		default:
-			p.sleep()
+			t.sleep(time.Second)
+			t.recover()
 		}
 	}
 	t.noteIdle(idle)

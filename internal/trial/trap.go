@@ -54,9 +54,18 @@ func (t *Trial) arm(s plan.Step) {
 }
 
 // spring returns the first trap that takes a request, or nil. It needs the lock.
+//
+// Traps fire in the order in which they were set: one lies dormant until those before it on writes have fired.
+// So "a lost response, then a failed look-up" leaves alone the look-up that comes before the write.
 func (t *Trial) spring(r *history.Request) *trap {
 	for _, trap := range t.traps {
-		if t.expire(trap); trap.spent || !trap.selects(r) {
+		if t.expire(trap); trap.spent {
+			continue
+		}
+		if !trap.selects(r) {
+			if trap.hits == 0 && !trap.Lookups {
+				return nil
+			}
 			continue
 		}
 		if trap.hits++; trap.hits == 1 {
