@@ -95,6 +95,7 @@ func (d *Drill) Page() string { return filepath.Join(d.options.Out, "index.html"
 // Finish waits for the trials that have been started, cleans up, writes the report and tells the outcome.
 // The error is that of a run that could not finish; the report has it too.
 func (d *Drill) Finish() (*result.Report, error) {
+	d.preparing.Do(func() {}) // waits for a Prepare that an interrupted Ginkgo has left running
 	d.running.Wait()
 	if d.run != nil {
 		d.run.Close()

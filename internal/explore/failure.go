@@ -22,7 +22,10 @@ type failure struct {
 	moves int
 }
 
-// group is the failures with one cause, the shortest first. Inconclusive trials have no rule.
+// inconclusive stands for the rule of trials that broke none. Their plan is saved as it is.
+const inconclusive = string(result.Inconclusive)
+
+// group is the failures with one cause, the shortest first.
 type group struct {
 	rule, cause string
 	members     []failure
@@ -35,7 +38,7 @@ func (s *Search) groups() []*group {
 	var groups []*group
 	slices.SortStableFunc(s.failures, func(a, b failure) int { return a.moves - b.moves })
 	for _, f := range s.failures {
-		var rule, cause string
+		rule, cause := inconclusive, ""
 		if i := slices.IndexFunc(f.Findings, func(found result.Finding) bool { return found.Counts(s.Strict) }); i >= 0 {
 			rule, cause = f.Findings[i].Rule, f.Findings[i].Cause
 		}
@@ -53,7 +56,7 @@ func (s *Search) explain(ctx context.Context, outcome *Outcome) error {
 	groups := s.groups()
 	var running sync.WaitGroup
 	for _, g := range groups {
-		if g.rule == "" || ctx.Err() != nil {
+		if g.rule == inconclusive || ctx.Err() != nil {
 			continue
 		}
 		running.Add(1)
@@ -68,16 +71,16 @@ func (s *Search) explain(ctx context.Context, outcome *Outcome) error {
 	running.Wait()
 	for _, g := range groups {
 		first := g.members[0]
-		if g.rule == "" { // there is nothing to mend yet, and so no plan to keep
-			continue
-		}
 		path, err := s.save(g)
 		if err != nil {
 			return err
 		}
 		for _, member := range g.members {
-			member.Rerun = s.Replay(path)
+			member.Rerun = s.Replay(path) // of the plan that stands for them all
 			outcome.Failures[member.Position] = member.Trial
+		}
+		if g.rule == inconclusive {
+			continue
 		}
 		g.shown.Position, g.shown.Rerun = first.Position, s.Replay(path)
 		note := fmt.Sprintf("%s, in %d of the schedules, is shrunk to %d steps in %s", g.rule, len(g.members), len(g.shown.Plan.Steps), path)

@@ -107,7 +107,7 @@ func (t *Trial) yielded(start, s scene, prompted bool, v *vigil) bool {
 	}
 	// A worker that takes a while to get going in the clean run is not waiting when it does so here.
 	patience := t.run.Baseline.Lead*3/2 + 200*time.Millisecond
-	if unseen {
+	if unseen || view(t, func() bool { return t.storeDown }) {
 		patience = max(patience, time.Duration(t.config.Timeouts.Watch))
 	}
 	return v.waited(t) > patience

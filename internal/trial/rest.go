@@ -85,8 +85,6 @@ func (t *Trial) outwaited() bool {
 	switch {
 	case expecting:
 		return false
-	case t.clean: // unless it is the recover action that does the work
-		return t.config.Target.Recover != nil && t.quiet() > t.patience()
 	case t.withheld:
 		return t.quiet() > t.patience()/3
 	}
