@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,7 +32,9 @@ func TestSummaryFitsGitHubsLimit(t *testing.T) {
 		f.Message, f.Observed = long, long
 		r.Trials = append(r.Trials, result.Trial{Scenario: fmt.Sprint(i, long), Verdict: result.Fail, Findings: []result.Finding{f}})
 	}
-	text := contents(t, written(t, r), "summary.md")
+	dir := t.TempDir()
+	g.Expect(replace(filepath.Join(dir, "summary.md"), writeSummary, survey(r))).To(Succeed())
+	text := contents(t, dir, "summary.md")
 	g.Expect(len(text)).To(BeNumerically("<", 1<<20))
 	g.Expect(text).To(ContainSubstring("cut here"))
 }
