@@ -1,0 +1,181 @@
+// Package docs has no code. Its tests run the commands and configs that the manual shows.
+package docs
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/scenarios"
+)
+
+var fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+
+func pages() []string {
+	found, _ := filepath.Glob("*.md")
+	return append(found, "../README.md", "../examples/README.md")
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func write(t *testing.T, path, text string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// shell runs a line, and returns what it printed and its exit code.
+func shell(t *testing.T, dir, line string) (string, int) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "sh", "-c", line)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return string(out), cmd.ProcessState.ExitCode()
+}
+
+func must(t *testing.T, dir, line string) {
+	t.Helper()
+	if out, code := shell(t, dir, line); code != 0 {
+		t.Fatalf("%s: exit %d\n%s", line, code, out)
+	}
+}
+
+// examples returns the text of every file that the examples' own tests run.
+func examples(t *testing.T) []string {
+	var texts []string
+	err := filepath.WalkDir("../examples", func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, "_test.go") {
+			texts = append(texts, read(t, path))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return texts
+}
+
+// A reader follows each page from the top, in a folder in which "retrydrill init" has been run.
+func TestEveryCommandAndConfigRuns(t *testing.T) {
+	bin := t.TempDir()
+	t.Setenv("GOBIN", bin)
+	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	must(t, "..", "go install ./cmd/retrydrill")
+	copies := examples(t)
+	for _, page := range pages() {
+		t.Run(page, func(t *testing.T) {
+			dir, text := t.TempDir(), read(t, page)
+			if !strings.Contains(text, "\nretrydrill init") {
+				must(t, dir, "retrydrill init")
+			}
+			for _, block := range fenced.FindAllStringSubmatch(text, -1) {
+				switch language, code := block[1], block[2]; {
+				case slices.Contains(copies, code):
+				case language == "sh":
+					for line := range strings.Lines(code) {
+						runCommand(t, dir, line)
+					}
+				case language == "yaml" && strings.Contains(code, "\nsteps:"):
+					write(t, filepath.Join(dir, regexp.MustCompile(`plans/[\w-]+\.yaml`).FindString(text)), code)
+				case language == "yaml":
+					runConfig(t, dir, code)
+				case language == "go" && strings.HasPrefix(code, "package "):
+					t.Errorf("this is no longer a file of the examples:\n%s", code)
+				}
+			}
+		})
+	}
+}
+
+func runCommand(t *testing.T, dir, line string) {
+	command, comment, _ := strings.Cut(strings.TrimSpace(line), " #")
+	switch {
+	case strings.HasPrefix(command, "retrydrill "):
+		must(t, dir, command)
+	case strings.HasPrefix(command, "make chaos") && !strings.Contains(command, "python"):
+		out, code := shell(t, "..", command+" OUT="+t.TempDir())
+		if fails := strings.HasSuffix(comment, "fails"); fails != (code != 0) || fails != strings.Contains(out, "\nFAIL: ") {
+			t.Errorf("%s: exit %d\n%s", line, code, out)
+		}
+	case strings.HasPrefix(command, "make "): // these are the tests themselves, or take minutes; .ci/run has them
+		must(t, "..", "make -n "+strings.TrimPrefix(command, "make "))
+	case !regexp.MustCompile(`^go (install \./cmd/retrydrill|test )|ci/(images|postgres)`).MatchString(command):
+		t.Errorf("no test knows how to run: %s", line)
+	}
+}
+
+// runConfig lays a block's keys over the starter config, and runs its clean trial.
+func runConfig(t *testing.T, dir, block string) {
+	var config, keys map[string]yaml.Node
+	if err := errors.Join(yaml.Unmarshal([]byte(read(t, filepath.Join(dir, "retrydrill.yaml"))), &config), yaml.Unmarshal([]byte(block), &keys)); err != nil {
+		t.Fatalf("%v\n%s", err, block)
+	}
+	maps.Copy(config, keys)
+	text, err := yaml.Marshal(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, filepath.Join(dir, "block.yaml"), string(text))
+	write(t, filepath.Join(dir, "pay"), `STRIPE_API_BASE=$DRILL_URL STRIPE_API_KEY=$DRILL_API_KEY retrydrill demo-worker safe |
+		sed 's/{"state":"confirmed","receipt":\(.*\)}/{"order": {"status": "paid", "payment_id": \1}}/'`)
+	out, code := shell(t, dir, "retrydrill run -c block.yaml --scenario clean")
+	// The sample only speaks to Stripe, so another contract shows that it serves by naming the route that it lacks.
+	if _, own := keys["destination"]; code != 0 && (!own || !strings.Contains(out, "has no route for GET /v1/payment_intents")) {
+		t.Errorf("exit %d\n%s\n%s", code, block, out)
+	}
+}
+
+func TestEveryScenarioAndRuleIsDescribed(t *testing.T) {
+	for _, s := range scenarios.Catalogue() {
+		if !strings.Contains(read(t, "scenarios.md"), "| `"+s.ID+"` |") {
+			t.Errorf("scenarios.md lacks %s", s.ID)
+		}
+	}
+	for _, rule := range append(check.Rules(result.Violation), check.Rules(result.Warning)...) {
+		if !strings.Contains(read(t, "rules.md"), "| `"+rule+"` |") {
+			t.Errorf("rules.md lacks %s", rule)
+		}
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	notInAnchor := regexp.MustCompile(`[^\w #\n-]`)
+	for _, page := range pages() {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(read(t, page), -1) {
+			path := page
+			if link[1] != "" {
+				path = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if _, err := os.Stat(path); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if link[2] != "" {
+				anchors := strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(read(t, path)), ""), " ", "-")
+				if !strings.Contains(anchors, "#-"+link[2]+"\n") {
+					t.Errorf("%s: %s has no heading %s", page, path, link[2])
+				}
+			}
+		}
+	}
+}
