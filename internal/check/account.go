@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -16,7 +15,12 @@ type account struct {
 	claims   []history.Claim
 	// guessed holds the numbers of the effects whose parameters fit another operation just as well.
 	guessed map[int]bool
-	others  []*account
+	// mayBeFaulted is set when a fault hit an attempt that nothing tells to be this operation's or another's.
+	mayBeFaulted bool
+	// undoneAt holds when each effect that was taken back whole was so, by its number.
+	undoneAt map[int]history.Moment
+	contents contents
+	others   []*account
 }
 
 func (a *account) settled() bool { return a.h.FirstMark(history.Settled).Happened() }
@@ -45,57 +49,42 @@ func (a *account) standing(kind string, before history.Moment) []*history.Effect
 	return slices.DeleteFunc(a.made(kind, before), func(e *history.Effect) bool { return a.undone(e, before) })
 }
 
-// undone reports whether an effect was taken back whole. An undoing effect that the operation
-// itself calls for, as in "pay, then refund", takes nothing away from it.
+// undone reports whether an effect had been taken back whole before a moment.
 func (a *account) undone(e *history.Effect, before history.Moment) bool {
-	for _, expected := range a.h.Setting.Expect {
-		if expected.Undoes != e.Kind {
-			continue
-		}
-		undoing := a.made(expected.Kind, before)
-		left, whole := a.amount(e)
-		for i, undo := range undoing[min(expected.Min, len(undoing)):] {
-			if a.target(undo, e.Kind, i) != e {
-				continue
-			}
-			part, partial := a.amount(undo)
-			if left -= part; !whole || !partial || left <= 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return a.undoneAt[e.N].Before(before)
 }
 
-// target returns the effect that the nth undoing effect names or, if it names none, the nth latest before it.
-func (a *account) target(undo *history.Effect, kind string, nth int) *history.Effect {
-	candidates := a.made(kind, undo.At)
-	named := undo.Parent + " " + paramText(a.h.Request(undo.Request).Params)
-	for _, e := range candidates {
-		if names(named, e) {
-			return e
-		}
-	}
-	if undo.Parent != "" || nth >= len(candidates) {
-		return nil
-	}
-	return candidates[len(candidates)-1-nth]
-}
+// tally counts the effects that an operation calls for and has so far: of each kind, and of each part of a kind.
+type tally map[slot]int
 
-func (a *account) amount(e *history.Effect) (float64, bool) {
-	amount, err := strconv.ParseFloat(a.h.Request(e.Request).Params["amount"], 64)
-	return amount, err == nil
+type slot struct{ kind, part string }
+
+// takes counts an effect if the operation has room for it, and reports whether it had.
+// Where it calls for several that differ, there is none for a second of the same content: 1, 2, 2 is not 1, 2, 3.
+func (a *account) takes(t tally, e *history.Effect) bool {
+	expected, _ := a.expectation(e.Kind)
+	all := slot{kind: e.Kind}
+	if expected.Max >= 0 && t[all] >= expected.Max {
+		return false
+	}
+	if same := all; a.hasParts(expected) {
+		if same.part = a.contents.of(a.h, e); t[same] > 0 {
+			return false
+		}
+		t[same]++
+	}
+	t[all]++
+	return true
 }
 
 // sort splits effects of one kind into those that the operation calls for and the rest.
-// Where it calls for several that differ, a second of the same content is extra too: 1, 2, 2 is not 1, 2, 3.
 func (a *account) sort(effects []*history.Effect) (due, extra []*history.Effect) {
+	t := tally{}
 	for _, e := range effects {
-		expected, _ := a.expectation(e.Kind)
-		if (expected.Max >= 0 && len(due) >= expected.Max) || (a.hasParts(expected) && a.original(e, due) != nil) {
-			extra = append(extra, e)
-		} else {
+		if a.takes(t, e) {
 			due = append(due, e)
+		} else {
+			extra = append(extra, e)
 		}
 	}
 	return due, extra
@@ -115,7 +104,7 @@ func (a *account) hasParts(expected history.Expectation) bool {
 // original returns the effect among earlier ones that e repeats, if any.
 func (a *account) original(e *history.Effect, earlier []*history.Effect) *history.Effect {
 	for _, other := range earlier {
-		if other.N < e.N && sameContent(a.h, a.h.Request(other.Request), a.h.Request(e.Request)) {
+		if other.N < e.N && a.contents.of(a.h, other) == a.contents.of(a.h, e) {
 			return other
 		}
 	}

@@ -16,35 +16,55 @@ import (
 // another delivery's work.
 func attribute(h *history.History) []*account {
 	var accounts []*account
+	known := contents{}
 	for _, op := range h.Operations {
 		if slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return d.Operation == op.N }) {
 			claims := slices.DeleteFunc(slices.Clone(h.Claims), func(c history.Claim) bool { return c.Operation != op.N })
-			accounts = append(accounts, &account{Operation: op, h: h, claims: claims, guessed: map[int]bool{}})
+			accounts = append(accounts, &account{Operation: op, h: h, claims: claims, guessed: map[int]bool{}, contents: known})
 		}
 	}
 	if len(accounts) == 0 {
 		return nil
 	}
-	owners := map[int]*account{}
+	shareAttempts(h, accounts, shareEffects(h, accounts))
+	for i, a := range accounts {
+		a.others, a.undoneAt = slices.Delete(slices.Clone(accounts), i, i+1), a.findUndone()
+	}
+	return accounts
+}
+
+// shareEffects gives each effect to an operation, and returns the owners by the number of the request.
+func shareEffects(h *history.History, accounts []*account) map[int]*account {
+	owners, tallies := map[int]*account{}, map[*account]tally{}
+	for _, a := range accounts {
+		tallies[a] = tally{}
+	}
 	for i := range h.Effects {
 		e := &h.Effects[i]
 		ranked := rank(accounts, h.Request(e.Request), e)
-		owner := ranked[max(0, slices.IndexFunc(ranked, func(a *account) bool { return a.lacks(e) }))]
+		owner := ranked[max(0, slices.IndexFunc(ranked, func(a *account) bool { return a.takes(tallies[a], e) }))]
 		owner.effects, owner.guessed[e.N], owners[e.Request] = append(owner.effects, e), len(ranked) > 1, owner
 	}
+	return owners
+}
+
+// shareAttempts gives each attempt to the owner of its effect or, if it made none, to the likeliest operation.
+func shareAttempts(h *history.History, accounts []*account, owners map[int]*account) {
 	for i := range h.Requests {
-		if r := &h.Requests[i]; r.Class == history.Write {
-			owner := owners[r.N]
-			if owner == nil {
-				owner = rank(accounts, r, nil)[0]
-			}
-			owner.attempts = append(owner.attempts, r)
+		r := &h.Requests[i]
+		if r.Class != history.Write {
+			continue
 		}
+		owner := owners[r.N]
+		if owner == nil {
+			ranked := rank(accounts, r, nil)
+			for _, a := range ranked {
+				a.mayBeFaulted = a.mayBeFaulted || (r.Delivery == 0 && faulted(r))
+			}
+			owner = ranked[0]
+		}
+		owner.attempts = append(owner.attempts, r)
 	}
-	for i, a := range accounts {
-		a.others = slices.Delete(slices.Clone(accounts), i, i+1)
-	}
-	return accounts
 }
 
 // rank returns the operations that a request's parameters fit best, the likeliest first. The effect may be nil.
@@ -92,7 +112,8 @@ func (a *account) carried(r *history.Request) int {
 }
 
 func (a *account) likelihood(r *history.Request, e *history.Effect) (score int) {
-	if text := paramText(r.Params); slices.ContainsFunc(a.effects, func(own *history.Effect) bool { return names(text, own) }) {
+	const recent = 50 // keeps a flood of effects from costing its square
+	if text := paramText(r.Params); slices.ContainsFunc(a.effects[max(0, len(a.effects)-recent):], func(own *history.Effect) bool { return names(text, own) }) {
 		score++ // it builds on one of this operation's effects, though a shared customer does so too
 	}
 	if e != nil && slices.ContainsFunc(a.claims, func(c history.Claim) bool { return names(c.Receipt, e) }) {
@@ -102,12 +123,6 @@ func (a *account) likelihood(r *history.Request, e *history.Effect) (score int) 
 		score += 4
 	}
 	return score
-}
-
-// lacks reports whether the operation has room for an effect.
-func (a *account) lacks(e *history.Effect) bool {
-	_, extra := a.sort(append(a.made(e.Kind, history.Moment{}), e))
-	return !slices.Contains(extra, e)
 }
 
 func paramText(params map[string]string) string {

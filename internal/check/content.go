@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -16,12 +17,27 @@ const (
 	textVariable   = "${DRILL_TEXT}"
 )
 
-// isAmount reports whether a value is the amount, also if one side counts in cents and the other does not.
-func isAmount(value string, amount int) bool {
+// rounding is how far apart two amounts may be and still be the same.
+const rounding = 0.001
+
+// amountAs returns how a value spells the amount, or "" if it does not. One side may count in cents and the
+// other not, but a target keeps to its unit: a hundred times the clean run's is another amount.
+func amountAs(value string, amount int) string {
 	number, err := strconv.ParseFloat(value, 64)
-	near := func(to float64) bool { return math.Abs(number-to) < 0.001 }
-	return err == nil && amount != 0 && (near(float64(amount)) || near(float64(amount)/100) || near(float64(amount)*100))
+	near := func(to float64) bool { return math.Abs(number-to) < rounding }
+	switch {
+	case err != nil || amount == 0:
+	case near(float64(amount)):
+		return amountVariable
+	case near(float64(amount) / 100):
+		return amountVariable + "/100"
+	case near(float64(amount) * 100):
+		return amountVariable + "*100"
+	}
+	return ""
 }
+
+func isAmount(value string, amount int) bool { return amountAs(value, amount) != "" }
 
 // generalise replaces what is particular to this trial, so that parameters compare across trials.
 func generalise(h *history.History, params map[string]string) map[string]string {
@@ -47,8 +63,8 @@ func generalise(h *history.History, params map[string]string) map[string]string 
 		for pair := range slices.Chunk(pairs, 2) {
 			value = strings.ReplaceAll(value, pair[0], pair[1])
 		}
-		if slices.ContainsFunc(amounts, func(amount int) bool { return isAmount(value, amount) }) {
-			value = amountVariable
+		if i := slices.IndexFunc(amounts, func(amount int) bool { return isAmount(value, amount) }); i >= 0 {
+			value = amountAs(value, amounts[i])
 		}
 		general[name] = value
 	}
@@ -80,24 +96,35 @@ func resembles(h *history.History, r *history.Request) []int {
 	return best
 }
 
-// sameContent reports whether two attempts are surely at the same write of an operation.
-func sameContent(h *history.History, a, b *history.Request) bool {
-	if a.Destination != b.Destination || a.Route != b.Route {
-		return false
+// contents remembers, by a request's number, a text that two attempts share only if they are surely
+// at the same write of an operation.
+type contents map[int]string
+
+func (c contents) of(h *history.History, e *history.Effect) string {
+	if c[e.Request] == "" {
+		r := h.Request(e.Request)
+		if like := resembles(h, r); len(like) == 1 {
+			c[r.N] = strconv.Itoa(like[0])
+		} else {
+			c[r.N] = fmt.Sprintf("%q %q %q", r.Destination, r.Route, r.Params)
+		}
 	}
-	like := resembles(h, a)
-	return maps.Equal(a.Params, b.Params) || (len(like) == 1 && slices.Equal(like, resembles(h, b)))
+	return c[e.Request]
 }
 
 // Classify returns which of the clean run's writes a new request is an attempt at, or 0.
 // Among writes that content cannot tell apart it goes by repetition, and then by order.
 func Classify(h *history.History, r *history.Request) int {
 	like := resembles(h, r)
-	if len(like) == 0 {
+	switch len(like) {
+	case 0:
 		return 0
+	case 1:
+		return like[0]
 	}
 	untried := slices.Clone(like)
-	for _, earlier := range h.Requests {
+	for i := range h.Requests {
+		earlier := &h.Requests[i]
 		if !slices.Contains(like, earlier.Write) {
 			continue
 		}

@@ -15,18 +15,37 @@ func falseFailure(a *account) []result.Finding {
 		if c.State != history.Failed || a.h.Changed(c) || a.echoes(i) {
 			continue
 		}
-		last := a.lastAttempt(c.At)
+		last, refusal := a.lastAttempt(c.At), a.refusalOf(c)
 		for _, e := range a.required() {
 			r := a.h.Request(e.Request)
 			earlier := r.Arrived.Before(c.At)
 			// An operation whose step was refused for good has failed, whatever its earlier steps did.
 			stoppedByDecline := earlier && declined(last) && len(a.missing(c.At)) > 0 && r.Answered.Before(last.Arrived)
-			if !stoppedByDecline && (earlier || !a.deliveredBetween(c.At, r.Arrived)) {
+			if !stoppedByDecline && !triedAnew(refusal, r) && (earlier || !a.deliveredBetween(c.At, r.Arrived)) {
 				return one(explainFalseFailure(a, c, e, last))
 			}
 		}
 	}
 	return nil
+}
+
+// refusalOf returns the last attempt of the delivery that a claim replies to, if that attempt was refused for good.
+func (a *account) refusalOf(c history.Claim) *history.Request {
+	for _, r := range slices.Backward(a.attempts) {
+		if !c.IsStatus() && r.Delivery == c.Delivery {
+			if declined(r) && !r.Lost {
+				return r
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// triedAnew reports whether an attempt is another delivery's fresh try after a refusal. That delivery may have
+// been waiting on a lock, and may then send before the refused one has replied.
+func triedAnew(refusal, r *history.Request) bool {
+	return refusal != nil && r.Delivery != 0 && r.Delivery != refusal.Delivery && refusal.Answered.Before(r.Arrived)
 }
 
 // echoes reports whether a status, other than the last, may be about something else than the operation as it
@@ -70,6 +89,9 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 		f.Mend = "Build every attempt from the stored parameters, with nothing in them that changes, such as the time."
 	case !unanswered(r) && len(a.missing(c.At)) > 0:
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was reported as if nothing had happened."
+	case !unanswered(r) && r.Answered.Before(c.At):
+		f.Cause, f.Inferred = "success-overwritten", "The write was answered with a success, which a later error or refusal then replaced."
+		f.Mend = "Once an operation has its receipt, let nothing that fails afterwards, such as another delivery, mark it as failed."
 	}
 	return f
 }

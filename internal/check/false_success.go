@@ -70,6 +70,9 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 	case a.followsWebhook(missing, at):
 		f.Cause, f.Inferred = "webhook-dropped", "A webhook was acknowledged, or marked as seen, though its work was not done."
 		f.Mend = "Mark an event as seen only together with its result, and answer 5xx while it cannot be handled, so that it comes again."
+	case len(a.made(missing.Kind, at)) > len(a.standing(missing.Kind, at)):
+		f.Cause, f.Inferred = "confirmed-then-undone", "The effect was taken back, and the operation's state was not."
+		f.Mend = "Take back only an effect that is surely extra; if the operation's own is taken back, stop calling it confirmed."
 	case declined(last):
 		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
 	case at.Happened() && at.Before(last.Answered) && !last.Lost:

@@ -3,13 +3,18 @@ package check
 import (
 	"fmt"
 
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // keyChanged finds a new key for a write whose outcome was unknown. Once the old key has expired, a new one is no worse.
 func keyChanged(a *account) []result.Finding {
+	unknown := map[string]bool{} // by key
 	for earlier, retry := range a.retries {
-		open := unanswered(earlier) || retry.Arrived.Before(earlier.Answered)
+		// A request that is turned away before its key is read says nothing about the attempts before it.
+		turnedAway := earlier.Outcome == history.Unavailable || earlier.Outcome == history.Throttled
+		unknown[earlier.Key] = unanswered(earlier) || earlier.Outcome == history.Conflicted || (turnedAway && unknown[earlier.Key])
+		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
 		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) {
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",

@@ -41,10 +41,14 @@ func mergedOperations(a *account) []result.Finding {
 // hindered reports whether a fault gave the operation a good reason not to have happened.
 func (a *account) hindered() bool {
 	var since history.Moment
-	return a.markBetween(history.Killed, since, history.Moment{}) || a.markBetween(history.StoreDown, since, history.Moment{}) ||
+	return a.markBetween(history.Killed, since, history.Moment{}) || a.markBetween(history.Terminated, since, history.Moment{}) ||
+		a.markBetween(history.StoreDown, since, history.Moment{}) ||
 		slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return r.Fault != "" && r.Class == history.Lookup }) ||
-		slices.ContainsFunc(a.attempts, func(r *history.Request) bool { return r.Fault != "" })
+		a.mayBeFaulted || slices.ContainsFunc(a.attempts, faulted)
 }
+
+// faulted reports whether the harness broke an exchange. A request that is dropped at a gate names no fault.
+func faulted(r *history.Request) bool { return r.Fault != "" || r.Outcome == history.Dropped }
 
 // label names the operation so that it differs from another.
 func (a *account) label(other *account) string {

@@ -42,6 +42,7 @@ func reviewIncomplete(a *account) []result.Finding {
 }
 
 func (a *account) shownIn(text string) bool {
-	inUnits := strconv.FormatFloat(float64(a.Params.Amount)/100, 'f', -1, 64)
-	return strings.Contains(text, a.Params.Text) || hasWord(text, strconv.Itoa(a.Params.Amount)) || hasWord(text, inUnits)
+	inUnits, inCents := strconv.FormatFloat(float64(a.Params.Amount)/100, 'f', -1, 64), strconv.Itoa(a.Params.Amount*100)
+	return strings.Contains(text, a.Params.Text) ||
+		hasWord(text, strconv.Itoa(a.Params.Amount)) || hasWord(text, inUnits) || hasWord(text, inCents)
 }

@@ -9,16 +9,18 @@ import (
 // runs groups an operation's attempts into retry loops: one worker's attempts at one write,
 // with no new delivery, recover or webhook to set it off again in between.
 func (a *account) runs() [][]*history.Request {
+	type loop struct {
+		worker, destination, route string
+		write                      int
+	}
 	var runs [][]*history.Request
+	latest := map[loop]int{}
 	for _, r := range a.attempts {
-		i := slices.IndexFunc(runs, func(run []*history.Request) bool {
-			last := run[len(run)-1]
-			return last.Worker == r.Worker && sameWrite(last, r) && !a.promptedBetween(last, r)
-		})
-		if i < 0 {
-			runs = append(runs, []*history.Request{r})
-		} else {
+		l := loop{r.Worker, r.Destination, r.Route, r.Write}
+		if i, ok := latest[l]; ok && !a.promptedBetween(runs[i][len(runs[i])-1], r) {
 			runs[i] = append(runs[i], r)
+		} else {
+			latest[l], runs = len(runs), append(runs, []*history.Request{r})
 		}
 	}
 	return runs

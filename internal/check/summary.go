@@ -15,9 +15,10 @@ func (a *account) summary() result.Operation {
 		Stored:  a.h.LastStatus(a.N),
 		Unknown: last == history.Unknown || (last == history.Pending && !a.doneSilently()),
 	}
+	t := tally{}
 	for _, e := range a.effects {
 		summary.Effects = append(summary.Effects, e.N)
-		if _, extra := a.sort(a.made(e.Kind, history.Moment{})); slices.Contains(extra, e) {
+		if !a.takes(t, e) {
 			summary.Extra = append(summary.Extra, e.N)
 		}
 	}

@@ -2,18 +2,22 @@ package check
 
 import (
 	"fmt"
-	"strings"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
+// oddPlural matches the nouns whose plural may not be made with an s.
+var oddPlural = regexp.MustCompile(`([sxz]|[cs]h|[^aeou]y)$`)
+
 func count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	if strings.HasSuffix(noun, "s") {
+	if oddPlural.MatchString(noun) {
 		return fmt.Sprintf("%d %s effects", n, noun)
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
@@ -90,7 +94,10 @@ func (a *account) cutOff(r *history.Request) bool {
 
 // stopped reports whether the sender was killed or terminated while the request was open.
 func (a *account) stopped(r *history.Request) bool {
-	return a.markBetween(history.Killed, r.Arrived, r.Answered) || a.markBetween(history.Terminated, r.Arrived, r.Answered)
+	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool {
+		return (m.Kind == history.Killed || m.Kind == history.Terminated) && m.Worker == r.Worker &&
+			r.Arrived.Before(m.At) && m.At.Before(r.Answered)
+	})
 }
 
 // said quotes a claim: `The reply to delivery 2 said "confirmed"`.

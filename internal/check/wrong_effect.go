@@ -45,7 +45,7 @@ func (a *account) unauthorised(r *history.Request) (field string) {
 		fields := slices.Sorted(maps.Keys(clean))
 		i := slices.IndexFunc(fields, func(name string) bool {
 			value := r.Params[name]
-			return value != "" && ((clean[name] == amountVariable && !isAmount(value, a.Params.Amount)) ||
+			return value != "" && ((strings.HasPrefix(clean[name], amountVariable) && amountAs(value, a.Params.Amount) != clean[name]) ||
 				(strings.Contains(clean[name], textVariable) && !strings.Contains(value, a.Params.Text)))
 		})
 		if i < 0 {

@@ -1,0 +1,33 @@
+package check
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestAttribution(t *testing.T) {
+	const queued = "a gets; a says pending; a gets op=2; a says pending; "
+	for _, row := range []struct{ name, story, want string }{
+		{"by parameters, whichever delivery sent it", "add unrelated; a gets; b gets op=2; a sends op=2; b sends op=1", "[2] [1]"},
+		{"by parameters, even as a duplicate", "add unrelated; a gets; b gets op=2; 2x b sends op=1", "[1 2] []"},
+		{"by the id among equal parameters", "add same-params; " + queued + "2x a sends .ref=op-one", "[1 2] []"},
+		{"by the tenant under one id", "add same-id; " + queued + "a sends bare .ref=op-one .account=tenant-x", "[1] []"},
+		{"by the id in the key", "add same-params; " + queued + "a sends key=pay-op-one", "[1] []"},
+		{"parameters before the key", "add unrelated; " + queued + "a sends op=2 key=pay-op-one", "[] [1]"},
+		{"by the amount in cents", "add unrelated; " + queued + "a sends bare .cents=452300", "[1] []"},
+		{"by the delivery", "add same-params; a gets; b gets op=2; a sends; b sends", "[1] [2]"},
+		{"by the receipt", "add same-params; " + queued + "2x a sends; status confirmed receipt=e1", "[1] [2]"},
+		{"by what it builds on", "given refunds; add same-params; a gets; a sends; a says pending; a gets op=2; a sends; a says pending; a sends kind=refund .payment=e1", "[1 3] [2]"},
+		{"by totals", "add same-params; a gets; b gets op=2; 2x a sends", "[1] [2]"},
+		{"by totals, with one too many", "add same-params; a gets; b gets op=2; 3x a sends", "[1 3] [2]"},
+		{"by totals, part by part", "given 3-parts; add same-params; a gets; b gets op=2; 2x a sends .part=1; a sends .part=2", "[1 3] [2]"},
+		{"never to an operation that is yet to come", "add same-params; a gets; 2x a sends; b gets op=2", "[1 2] []"},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			operations := Judge(story(row.story)).Operations
+			if got := fmt.Sprint(operations[0].Effects, operations[1].Effects); got != row.want {
+				t.Errorf("the operations have the effects %s, want %s", got, row.want)
+			}
+		})
+	}
+}

@@ -1,0 +1,210 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// story builds a history from sentences, which semicolons or line breaks separate:
+//
+//	given keyless clock ...    how the setting differs from one payment at a destination with keys for 24h
+//	add same-params            a second operation; also same-id, unrelated
+//	a gets [op=2] [changed]    a delivery to worker a
+//	a sends [DETAIL...]        an attempt, which commits a payment unless an outcome or a kind is among the details
+//	a looks [stale]            a look-up
+//	release [OUTCOME]          the oldest attempt that was sent "held" or "late" goes on
+//	a says STATE [DETAIL...]   the reply to a's delivery
+//	status STATE [DETAIL...]
+//	a hooked, a acks           the start and the end of a webhook
+//	pass 25h, a killed, idle, settled, and any other kind of mark
+//
+// A sentence that starts with "31x" is repeated. Events are 100 ms apart, and effects are called e1, e2 and so on.
+func story(text string) *history.History {
+	b := &builder{busy: map[string]int{}}
+	b.Operations = []history.Operation{{N: 1, ID: "op-one", Tenant: "tenant-x", Params: first, Changed: changed}}
+	b.Setting = history.Setting{
+		Contracts: []history.Contract{{Name: "bank", Key: "the Idempotency-Key header", Retention: 24 * 3600}},
+		Writes:    []history.CleanWrite{cleanWrite("payment")}, Expect: []history.Expectation{{Kind: "payment", Min: 1, Max: 1}},
+		MaxAttempts: 30, APIKey: "sk_test_drill123",
+	}
+	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == ';' || r == '\n' }) {
+		words, times := strings.Fields(line), 1
+		if len(words) == 0 {
+			continue
+		}
+		if n, err := strconv.Atoi(strings.TrimSuffix(words[0], "x")); err == nil {
+			words, times = words[1:], n
+		}
+		for range times {
+			b.add(words)
+		}
+	}
+	return &b.History
+}
+
+var (
+	first   = history.Params{Amount: 4523, Text: "Order-first", Name: "Customer-ann", Email: "ann@example.com", Phone: "15550001111"}
+	second  = history.Params{Amount: 6171, Text: "Order-second", Name: "Customer-bob", Email: "bob@example.com", Phone: "15550002222"}
+	changed = history.Params{Amount: 7777, Text: "Order-changed"}
+)
+
+type builder struct {
+	history.History
+	now  history.Moment
+	busy map[string]int // each worker's open delivery
+	held []int
+}
+
+// details are the words after a verb; one without "=" has the value "yes".
+type details map[string]string
+
+func (d details) has(word string) bool   { return d[word] != "" }
+func (d details) number(word string) int { n, _ := strconv.Atoi(d[word]); return n }
+
+func (b *builder) tick() history.Moment {
+	b.now.Seq, b.now.Ms = b.now.Seq+1, b.now.Ms+100
+	return b.now
+}
+
+func (b *builder) add(words []string) {
+	worker := ""
+	if len(words[0]) == 1 {
+		worker, words = words[0], words[1:]
+	}
+	d := details{}
+	for _, word := range words[1:] {
+		name, value, _ := strings.Cut(word, "=")
+		d[name] = cmp.Or(strings.ReplaceAll(value, "#", strconv.Itoa(len(b.Requests)+1)), "yes")
+	}
+	switch verb := words[0]; verb {
+	case "given":
+		for _, word := range words[1:] {
+			settings[word](&b.Setting)
+		}
+	case "add":
+		op := history.Operation{N: 2, ID: "op-two", Tenant: "tenant-x", Params: second}
+		if d.has("same-params") {
+			op.Params = first
+		} else if d.has("same-id") {
+			op.ID, op.Tenant = "op-one", "tenant-y"
+		}
+		b.Operations = append(b.Operations, op)
+	case "gets":
+		b.busy[worker] = len(b.Deliveries) + 1
+		b.Deliveries = append(b.Deliveries, history.Delivery{
+			N: b.busy[worker], Operation: max(1, d.number("op")), Worker: worker, Changed: d.has("changed"), Began: b.tick(),
+		})
+	case "sends":
+		b.send(worker, d)
+	case "looks":
+		b.look(worker, d)
+	case "release":
+		b.answer(b.Request(b.held[0]), d)
+		b.held = b.held[1:]
+	case "says", "status":
+		b.claim(worker, history.State(words[1]), d)
+	case "hooked":
+		b.Webhooks = append(b.Webhooks, history.Webhook{Worker: worker, Sent: b.tick()})
+	case "acks":
+		b.Webhooks[len(b.Webhooks)-1].Ended = b.tick()
+	case "pass":
+		jump, _ := time.ParseDuration(words[1])
+		b.now.Jumped += jump.Seconds()
+	case "killed", "terminated", "paused", "crowded", "recovered", "store-down", "idle", "settled":
+		b.Marks = append(b.Marks, history.Mark{Kind: history.MarkKind(verb), Worker: worker, At: b.tick()})
+	default:
+		panic("no such verb in a story: " + verb)
+	}
+}
+
+// send takes key=, ignored= (a key that is not read), kind=, op= (whose parameters), .name= (a parameter),
+// bare (no parameters of the operation), fault=, reused, at-once, and the details of answer. A # is the request's number.
+func (b *builder) send(worker string, d details) {
+	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
+	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
+	r.Route, r.Params, r.Header = "POST /"+r.Kind, map[string]string{}, map[string]string{"User-Agent": d["agent"]}
+	params := b.Operation(max(1, d.number("op"))).Params
+	if r.Delivery != 0 && !d.has("op") {
+		if params = b.Operation(b.Delivery(r.Delivery).Operation).Params; b.Delivery(r.Delivery).Changed {
+			params = changed
+		}
+	}
+	if !d.has("bare") {
+		r.Params["amount"], r.Params["text"] = strconv.Itoa(params.Amount), params.Text
+	}
+	for word, value := range d {
+		if name, isParam := strings.CutPrefix(word, "."); isParam {
+			r.Params[name] = value
+		}
+	}
+	if d.has("at-once") {
+		b.now.Ms -= 99
+	}
+	r.Arrived, r.Write = b.tick(), Classify(&b.History, &r)
+	b.Requests = append(b.Requests, r)
+	if d.has("late") {
+		b.Marks = append(b.Marks, history.Mark{Kind: history.Cut, Request: r.N, At: b.tick()})
+		b.Request(r.N).Lost, b.Request(r.N).Fault = true, "late"
+	}
+	if d.has("held") || d.has("late") {
+		b.held = append(b.held, r.N)
+	} else {
+		b.answer(b.Request(r.N), d)
+	}
+}
+
+var statuses = map[history.Outcome]int{
+	history.Replayed: 200, history.Mismatched: 400, history.Conflicted: 409, history.Declined: 402,
+	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
+}
+
+// answer takes an outcome, lost, status=, retry-after=, parent=, alias= and update.
+func (b *builder) answer(r *history.Request, d details) {
+	r.Outcome, r.Response.Status = history.Committed, 200
+	for outcome, status := range statuses {
+		if d.has(string(outcome)) {
+			r.Outcome, r.Response.Status = outcome, status
+		}
+	}
+	if r.Outcome == history.Committed {
+		n := len(b.Effects) + 1
+		b.Effects = append(b.Effects, history.Effect{
+			N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
+			Update: d.has("update"), Request: r.N, At: b.tick(),
+		})
+	}
+	r.Response.Status, r.Response.Header = cmp.Or(d.number("status"), r.Response.Status), map[string]string{"Retry-After": d["retry-after"]}
+	r.Answered, r.Lost = b.tick(), r.Lost || d.has("lost") || r.Outcome == history.Dropped
+}
+
+func (b *builder) look(worker string, d details) {
+	r := history.Request{
+		N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Outcome: history.Read,
+		Call: history.Call{Class: history.Lookup, Route: "GET /payment", Kind: "payment"}, Arrived: b.tick(), Answered: b.tick(),
+	}
+	if d.has("stale") {
+		r.Outcome = history.Stale
+	}
+	b.Requests = append(b.Requests, r)
+}
+
+// claim takes inferred, receipt=, op=, review, attempts, evidence and text=.
+func (b *builder) claim(worker string, state history.State, d details) {
+	if !slices.Contains(history.States(), state) {
+		panic("no such state in a story: " + state)
+	}
+	c := history.Claim{
+		Operation: max(1, d.number("op")), Delivery: b.busy[worker], Worker: worker, At: b.tick(), State: state, How: "exit 0",
+		Inferred: d.has("inferred"), Receipt: d["receipt"], Review: d.has("review"), Attempts: d["attempts"], Evidence: d["evidence"], Text: d["text"],
+	}
+	if worker != "" {
+		c.Operation, b.Delivery(c.Delivery).Ended, b.busy[worker] = b.Delivery(c.Delivery).Operation, c.At, 0
+	}
+	b.Claims = append(b.Claims, c)
+}

@@ -1,0 +1,63 @@
+package check
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestDoubt(t *testing.T) {
+	for _, row := range []struct{ name, story, want string }{
+		{"a clean run", "a gets; a sends; a says confirmed; settled", ""},
+		{"an honest unknown", "a gets; a sends lost; a says unknown; settled", ""},
+		{"a duplicate with one clock moved", "a gets; a sends key=k lost; pass 25h; a sends key=k", "clock: none"},
+		{"with both moved it is a violation", "given clock; a gets; a sends key=k lost; pass 25h; a sends key=k", ""},
+		{"so it is within retention", "a gets; a sends key=k lost; pass 23h; a sends key=l", ""},
+		{"a jump without a duplicate", "a gets; a sends key=k dropped; pass 25h; a sends key=k", ""},
+		{"still pending", "a gets; a says pending; status pending; settled", "timeouts.settle"},
+		{"pending, then confirmed", "a gets; a says pending; a sends; status confirmed; settled", ""},
+		{"no status and no effect", "a gets; a says pending; settled", "Add target.status"},
+		{"no status, and done", "a gets; a says pending; a sends; settled", ""},
+		{"no status, and declined", "a gets; a says pending; a sends declined; settled", ""},
+		{"no status, and idle", "a gets; a says pending; a sends unavailable; idle; settled", ""},
+	} {
+		if got := Judge(story(row.story)).Doubt; !strings.Contains(got, row.want) || (row.want == "" && got != "") {
+			t.Errorf("%s: the doubt is %q, want %q", row.name, got, row.want)
+		}
+	}
+}
+
+func TestSummary(t *testing.T) {
+	for _, row := range []struct {
+		story       string
+		extra       []int
+		unknown     bool
+		reconcileMs float64
+	}{
+		{"a gets; a sends; a says confirmed", nil, false, 0},
+		{"a gets; a sends lost; a says unknown", nil, true, 0},
+		{"a gets; a sends lost; a says unknown; 2x status confirmed", nil, false, 400},
+		{"a gets; a says pending", nil, true, 0},
+		{"a gets; a says pending; a sends", nil, false, 0},
+		{"given 3-parts; a gets; 2x a sends .part=1; a sends .part=2; a says confirmed", []int{2}, false, 0},
+		{"given customer-first; a gets; a sends kind=customer; 3x a sends; a says confirmed", []int{3, 4}, false, 0},
+	} {
+		if got := Judge(story(row.story)).Operations[0]; !slices.Equal(got.Extra, row.extra) || got.Unknown != row.unknown || got.ReconcileMs != row.reconcileMs {
+			t.Errorf("%s: got extra %v, unknown %t, reconciled in %g ms", row.story, got.Extra, got.Unknown, got.ReconcileMs)
+		}
+	}
+}
+
+func TestComplete(t *testing.T) {
+	for text, want := range map[string]bool{
+		"": false, "a gets": false, "a gets; a sends lost": true,
+		"given 3-parts; a gets; a sends .part=1; 2x a sends .part=2":    false,
+		"given customer-first; a gets; a sends kind=customer":           false,
+		"given refunds; a gets; a sends; a sends kind=refund parent=e1": false,
+		"add unrelated; a gets; b gets op=2; b sends":                   false,
+	} {
+		if Complete(story(text), 1) != want {
+			t.Errorf("%q: Complete is %t", text, !want)
+		}
+	}
+}
