@@ -41,12 +41,13 @@ func (a *Action) UnmarshalYAML(node *yaml.Node) error {
 		Tool    string            `yaml:"tool"`
 		SQL     string            `yaml:"sql"`
 		Headers map[string]string `yaml:"headers"`
-		JSON    any               `yaml:"json"`
+		JSON    yaml.Node         `yaml:"json"`
 	}
 	if err := yamlfile.Decode(node, &written); err != nil {
 		return err
 	}
 	kinds := slices.DeleteFunc([]string{written.HTTP, written.Tool, written.SQL}, func(s string) bool { return s == "" })
+	hasJSON := written.JSON.ShortTag() != "!!null"
 	line := requestLine.FindStringSubmatch(strings.TrimSpace(written.HTTP))
 	switch {
 	case len(kinds) != 1:
@@ -55,21 +56,52 @@ func (a *Action) UnmarshalYAML(node *yaml.Node) error {
 		return yamlfile.Errorf(yamlfile.At(node, "http"), "http must be a method and a path, such as \"POST /orders\"")
 	case written.Headers != nil && written.HTTP == "":
 		return yamlfile.Errorf(yamlfile.At(node, "headers"), "headers belong to an http action")
-	case written.JSON != nil && written.SQL != "":
+	case hasJSON && written.SQL != "":
 		return yamlfile.Errorf(yamlfile.At(node, "json"), "json belongs to an http or a tool action")
 	}
 	*a = Action{Tool: written.Tool, SQL: written.SQL, Headers: written.Headers}
 	if line != nil {
 		a.Method, a.Path = strings.ToUpper(line[1]), line[2]
 	}
-	if written.JSON != nil {
-		body, err := json.Marshal(written.JSON)
-		if err != nil {
-			return yamlfile.Errorf(yamlfile.At(node, "json"), "this is not JSON; are all its keys text? (%w)", err)
-		}
+	if hasJSON {
+		body, err := asJSON(&written.JSON)
 		a.body = string(body)
+		return err
 	}
 	return nil
+}
+
+// asJSON keeps what was written: 1.10 stays that number, and what JSON has no type for, such as 007 or a date, is text.
+func asJSON(node *yaml.Node) (text json.RawMessage, err error) {
+	switch node = yamlfile.Resolve(node); {
+	case node.Kind == yaml.MappingNode:
+		var written map[string]yaml.Node
+		if err := yamlfile.Decode(node, &written); err != nil {
+			return nil, err
+		}
+		fields := map[string]json.RawMessage{}
+		for name, value := range written {
+			if fields[name], err = asJSON(&value); err != nil {
+				return nil, err
+			}
+		}
+		return json.Marshal(fields)
+	case node.Kind == yaml.SequenceNode:
+		items := make([]json.RawMessage, len(node.Content))
+		for i, item := range node.Content {
+			if items[i], err = asJSON(item); err != nil {
+				return nil, err
+			}
+		}
+		return json.Marshal(items)
+	case node.ShortTag() == "!!null":
+		return json.RawMessage("null"), nil
+	case node.ShortTag() == "!!bool":
+		return json.RawMessage(strings.ToLower(node.Value)), nil
+	case node.ShortTag() != "!!str" && json.Valid([]byte(node.Value)):
+		return json.RawMessage(node.Value), nil
+	}
+	return json.Marshal(node.Value)
 }
 
 // String names the action in messages.
@@ -111,8 +143,8 @@ func (a *Action) JSON(v Variables) []byte {
 // A quote inside a JSON string follows a backslash, so this matches whole strings only.
 var wholeAmount = regexp.MustCompile(`(^|[:,\[])"\$\{DRILL_AMOUNT\}"`)
 
-// sqlPart is a quoted string or a variable outside one.
-var sqlPart = regexp.MustCompile(`'(?:[^']|'')*'|` + variable.String())
+// sqlPart is a quoted string, a comment, or a variable outside these.
+var sqlPart = regexp.MustCompile(`'(?:[^']|'')*'|--.*|/\*(?s:.*?)\*/|` + variable.String())
 
 // Query returns the SQL with a bound parameter for each variable, also for one inside quotes.
 func (a *Action) Query(v Variables) (sql string, args []string) {
@@ -122,9 +154,9 @@ func (a *Action) Query(v Variables) (sql string, args []string) {
 	}
 	sql = sqlPart.ReplaceAllStringFunc(a.SQL, func(part string) string {
 		switch {
-		case part[0] != '\'':
+		case part[0] == '$':
 			return v.Expand(part, bind)
-		case variable.MatchString(part):
+		case part[0] == '\'' && variable.MatchString(part):
 			return bind(v.Expand(strings.ReplaceAll(part[1:len(part)-1], "''", "'"), nil))
 		}
 		return part

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -74,9 +73,8 @@ func (c *Config) load() error {
 	if err != nil {
 		return err
 	}
-	// The version comes first: the keys of a later format are no typing errors.
-	if at := yamlfile.At(root, "version"); at != root && at.Value != strconv.Itoa(Version) {
-		return yamlfile.Errorf(at, "this retrydrill reads configs of version %d, not %q", Version, at.Value)
+	if err := yamlfile.CheckVersion(root, "configs", Version); err != nil {
+		return err
 	}
 	switch err := yamlfile.Decode(root, c); {
 	case err != nil:

@@ -39,10 +39,13 @@ func bounds(node *yaml.Node) (history.Expectation, error) {
 		Undoes string `yaml:"undoes"`
 	}
 	var err error
-	if node.Kind == yaml.MappingNode {
+	switch {
+	case node.Kind == yaml.MappingNode:
 		err = yamlfile.Decode(node, &written)
-	} else {
+	case node.ShortTag() != "!!null" && node.Kind == yaml.ScalarNode:
 		err, written.Max = yamlfile.Decode(node, &written.Min), &written.Min
+	default:
+		err = yamlfile.Errorf(node, "a kind of effect needs a count, or bounds such as {min: 0, max: 1}")
 	}
 	e := history.Expectation{Min: written.Min, Max: -1, Undoes: written.Undoes}
 	switch {
@@ -67,6 +70,9 @@ func (e *Expect) check(contracts []*fake.Contract) (err error) {
 	for i := range e.Kinds {
 		if e.Kinds[i].Kind, err = yamlfile.Word(e.nodes[i], "kind of effect", made...); err != nil {
 			return err
+		}
+		if slices.Contains(listed, e.Kinds[i].Kind) {
+			return yamlfile.Errorf(e.nodes[i], "%s is under expect twice", e.Kinds[i].Kind)
 		}
 		listed = append(listed, e.Kinds[i].Kind)
 	}

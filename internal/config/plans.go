@@ -23,16 +23,20 @@ func LoadPlan(path string) (Plan, error) {
 	return Plan{p, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), path}, err
 }
 
+// literal keeps the name of the config's folder from being read as a pattern.
+var literal = strings.NewReplacer(`\`, `\\`, `[`, `\[`, `*`, `\*`, `?`, `\?`)
+
 func (c *Config) loadPlans(list *yaml.Node) error {
 	for i, pattern := range c.PlanPaths {
 		at := list
 		if list.Kind == yaml.SequenceNode {
 			at = list.Content[i]
 		}
+		placed := pattern
 		if !filepath.IsAbs(pattern) {
-			pattern = filepath.Join(filepath.Dir(c.Path), pattern)
+			placed = filepath.Join(literal.Replace(filepath.Dir(c.Path)), pattern)
 		}
-		paths, err := filepath.Glob(pattern)
+		paths, err := filepath.Glob(placed)
 		if err != nil || len(paths) == 0 {
 			return yamlfile.Errorf(at, "no plan file matches %s", pattern)
 		}

@@ -48,14 +48,19 @@ func Inherited() []string {
 	}
 }
 
+// ofOperation lists the variables that come with an operation.
+var ofOperation = []string{
+	"DRILL_OP", "DRILL_TENANT", "DRILL_AMOUNT", "DRILL_TEXT", "DRILL_NAME", "DRILL_EMAIL", "DRILL_PHONE", "DRILL_DELIVERY",
+}
+
 // checkVariables refuses a ${NAME} that nothing sets: left empty, it could send a client to its real host.
 func (c *Config) checkVariables(root *yaml.Node) error {
 	target := yamlfile.At(root, "target")
 	known := []string{
 		"DRILL_URL", "DRILL_API_KEY", "DRILL_STATE_DIR", "DRILL_WORKER", "DRILL_PORT", "DRILL_WEBHOOK_SECRET",
-		"DRILL_CLOCK_FILE", "DRILL_RETENTION_SECONDS", "DRILL_OP", "DRILL_TENANT", "DRILL_AMOUNT", "DRILL_TEXT",
-		"DRILL_NAME", "DRILL_EMAIL", "DRILL_PHONE", "DRILL_DELIVERY",
+		"DRILL_CLOCK_FILE", "DRILL_RETENTION_SECONDS",
 	}
+	known = append(known, ofOperation...)
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")
 	}
@@ -87,10 +92,14 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		}
 	}
 	for key, action := range c.Target.Actions {
-		if action.Command == "" {
-			if err := checkReferences(yamlfile.At(target, key), slices.Concat(known, own)); err != nil {
-				return err
-			}
+		if action.Command != "" {
+			continue
+		}
+		set := slices.DeleteFunc(slices.Concat(known, own), func(name string) bool {
+			return (key == "recover" || key == "idle") && slices.Contains(ofOperation, name)
+		})
+		if err := checkReferences(yamlfile.At(target, key), set); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -101,6 +110,9 @@ func checkReferences(node *yaml.Node, known []string) error {
 	for _, match := range variable.FindAllStringSubmatch(node.Value, -1) {
 		if strings.HasPrefix(match[0], "$$") || slices.Contains(known, match[1]) {
 			continue
+		}
+		if slices.Contains(ofOperation, match[1]) {
+			return yamlfile.Errorf(node, "${%s} would be empty here: only deliver and status are about one operation", match[1])
 		}
 		return yamlfile.Errorf(node, "nothing sets ${%s}; did you mean ${%s}? To take it from your shell, list it under pass_env",
 			match[1], yamlfile.Nearest(match[1], known))

@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
@@ -26,9 +25,8 @@ func load(path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The version comes first: the keys of a later format are no typing errors.
-	if at := yamlfile.At(root, "version"); at != root && at.Value != strconv.Itoa(Version) {
-		return nil, yamlfile.Errorf(at, "this retrydrill reads plans of version %d, not %q", Version, at.Value)
+	if err := yamlfile.CheckVersion(root, "plans", Version); err != nil {
+		return nil, err
 	}
 	var p Plan
 	switch err := yamlfile.Decode(root, &p); {
@@ -58,6 +56,11 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	s.Line = node.Line
+	for _, worker := range []*string{&s.Deliver, &s.Retry, &s.Kill, &s.Terminate, &s.Pause, &s.Resume} {
+		if word, err := yamlfile.Choose(*worker, "worker", Sender, Other); err == nil {
+			*worker = word
+		}
+	}
 	for _, err := range []error{
 		spell(&s.Fault, node, "fault", Faults()...),
 		spell(&s.Hold, node, "hold", BeforeKey, AfterKey, AfterCommit),

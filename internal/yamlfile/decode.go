@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -48,8 +49,12 @@ func Choose[S ~string](text, what string, choices ...S) (S, error) {
 
 // Nearest returns the name that text is most likely a slip for. There must be at least one.
 func Nearest(text string, names []string) string {
+	text = strings.ToLower(text[:min(len(text), 100)])
+	letters := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
+	// The distance between the letters in any order counts too, since two that are swapped are a small slip.
 	distance := func(name string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(text[:min(len(text), 100)]), strings.ToLower(name))
+		name = strings.ToLower(name)
+		return 2*levenshtein.ComputeDistance(text, name) + levenshtein.ComputeDistance(letters(text), letters(name))
 	}
 	return slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 }
@@ -80,10 +85,17 @@ func fit(node *yaml.Node, t reflect.Type, name string) error {
 			}
 		}
 	case reflect.Int, reflect.Int64:
+		// Quotes change nothing, and a leading zero does not make it octal.
+		if n, err := strconv.Atoi(strings.TrimSpace(node.Value)); err == nil {
+			node.Value, node.Tag = strconv.Itoa(n), "!!int"
+		}
 		if node.ShortTag() != "!!int" {
 			return Errorf(node, "%s must be a whole number, not %q", name, node.Value)
 		}
 	case reflect.Bool:
+		if word, err := Choose(node.Value, "", "true", "false"); err == nil {
+			node.Value, node.Tag = word, "!!bool"
+		}
 		if node.Decode(new(bool)) != nil {
 			return Errorf(node, "%s must be true or false, not %q", name, node.Value)
 		}
@@ -105,7 +117,10 @@ func fitEntries(node *yaml.Node, t reflect.Type) error {
 		case key.ShortTag() == "!!merge":
 			valueType = t
 		case t.Kind() == reflect.Map:
-			valueType = t.Elem()
+			if valueType = t.Elem(); valueType.Kind() == reflect.String {
+				keepText(Resolve(value))
+			}
+			keepText(key)
 		default:
 			fields := keysOf(t)
 			known, err := Word(key, "key", slices.Sorted(maps.Keys(fields))...)
@@ -119,6 +134,13 @@ func fitEntries(node *yaml.Node, t reflect.Type) error {
 		}
 	}
 	return nil
+}
+
+// keepText keeps the words null and ~ from being read as nothing, where any text is a value.
+func keepText(node *yaml.Node) {
+	if node.ShortTag() == "!!null" {
+		node.Tag = "!!str"
+	}
 }
 
 // keysOf maps a struct's YAML keys to their types. Only tagged fields are keys.
@@ -135,10 +157,28 @@ func keysOf(t reflect.Type) map[string]reflect.Type {
 	return keys
 }
 
-// plain drops the library's heading from a list of errors, each of which starts with its line.
+// plain drops the library's heading from its errors, so that they start with their line,
+// and says what is usually behind those that puzzle people.
 func plain(err error) error {
+	if err == nil {
+		return nil
+	}
 	if list, ok := errors.AsType[*yaml.TypeError](err); ok {
 		return errors.New(strings.Join(list.Errors, "; "))
 	}
-	return err
+	text, fromLibrary := strings.CutPrefix(err.Error(), "yaml: ")
+	if !fromLibrary {
+		return err
+	}
+	for _, hint := range [][2]string{
+		{"did not find expected ',' or", "inside { } or [ ], put quotes round a value that holds braces, such as ${NAME}"},
+		{"cannot start any token", "indent with spaces, not tabs, and put quotes round a value that starts with @, % or `"},
+		{"mapping values are not allowed", "check the indentation, and put quotes round a value that holds a colon and a space"},
+		{"UTF-8", "save the file as UTF-8"},
+	} {
+		if strings.Contains(text, hint[0]) {
+			text += "; " + hint[1]
+		}
+	}
+	return errors.New(text)
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,13 +42,13 @@ func Parse(text []byte) (*yaml.Node, error) {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("the file is empty")
 	case err != nil:
-		return nil, err
+		return nil, plain(err)
 	}
 	switch err := decoder.Decode(&next); {
 	case err == nil && next.Content[0].ShortTag() != "!!null":
 		return nil, Errorf(&next, "a second YAML document starts here; a file holds one")
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
+		return nil, plain(err)
 	}
 	// The library finds repeated keys and runaway aliases only while it decodes values.
 	var whole any
@@ -65,15 +67,51 @@ func Errorf(at *yaml.Node, format string, args ...any) error {
 // It serves to give a line to errors that are found after decoding.
 func At(node *yaml.Node, keys ...string) *yaml.Node {
 	node = Resolve(node)
-	if len(keys) == 0 || node.Kind != yaml.MappingNode {
+	if len(keys) == 0 {
 		return node
 	}
-	for i := 0; i < len(node.Content); i += 2 {
-		if node.Content[i].Value == keys[0] {
-			return At(node.Content[i+1], keys[1:]...)
-		}
+	if value := under(node, keys[0]); value != nil {
+		return At(value, keys[1:]...)
 	}
 	return node
+}
+
+// under returns a map's value for a key, also from a map that is merged into it, or nil.
+func under(node *yaml.Node, key string) *yaml.Node {
+	if node.Kind != yaml.MappingNode {
+		return nil
+	}
+	var merged []*yaml.Node
+	for pair := range slices.Chunk(node.Content, 2) {
+		switch {
+		case pair[0].Value == key:
+			return pair[1]
+		case pair[0].ShortTag() == "!!merge" && pair[1].Kind == yaml.SequenceNode:
+			merged = pair[1].Content
+		case pair[0].ShortTag() == "!!merge":
+			merged = pair[1:]
+		}
+	}
+	for _, other := range merged {
+		if value := under(Resolve(other), key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+// CheckVersion refuses a file of another format version. It comes before Decode, since the keys of a later
+// format are no typing errors. What names the files: "configs".
+func CheckVersion(root *yaml.Node, what string, version int) error {
+	if root.Kind != yaml.MappingNode {
+		return nil
+	}
+	for pair := range slices.Chunk(root.Content, 2) {
+		if value := Resolve(pair[1]); strings.EqualFold(pair[0].Value, "version") && value.Value != strconv.Itoa(version) {
+			return Errorf(value, "this retrydrill reads %s of version %d, not %q", what, version, value.Value)
+		}
+	}
+	return nil
 }
 
 // Resolve follows an alias.
@@ -97,7 +135,7 @@ func (d *Duration) UnmarshalYAML(node *yaml.Node) error {
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(strings.ToLower(string(text)))
+	parsed, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(string(text))))
 	*d = Duration(parsed)
 	return err
 }

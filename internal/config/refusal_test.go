@@ -1,0 +1,100 @@
+package config
+
+import (
+	"strings"
+	"testing"
+)
+
+func refused(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got the error: %v\nwant one with: %s", err, want)
+	}
+}
+
+func withDestination(text string) string { return strings.Replace(least, "stripe-v1", text, 1) }
+
+// misshapen configs are refused by the schema too.
+var misshapen = [][2]string{
+	{"- a", "line 1: this must be a map"},
+	{"destination: ietf", `line 1: a config starts with "version: 1"`},
+	{"later_key: 1\nVersion: 2", `line 2: this retrydrill reads configs of version 1, not "2"`},
+	{"version: 1", "line 1: destination is missing"},
+	{"version: 1\ndestination: stripe-v1", "line 1: target.deliver is missing"},
+	{withDestination("stripe-1"), `line 2: unknown destination "stripe-1"; did you mean "stripe-v1"?`},
+	{withDestination("{retension: 1h}"), `line 2: unknown key "retension"; did you mean "retention"?`},
+	{withDestination("{key: {header: A, field: b}}"), "line 2: key has both a header and a field"},
+	{withDestination("{routes: [{effect: a}]}"), "line 2: a route has exactly one of"},
+	{withDestination("{mismatch: 200}"), "line 2: a refusal's status must be from 400 to 599"},
+	{least + "timeout: {}", `line 5: unknown key "timeout"; did you mean "timeouts"?`},
+	{least + "  stauts: ./pay", `line 5: unknown key "stauts"; did you mean "status"?`},
+	{least + "  claim: {reciept: id}", `line 5: unknown key "reciept"; did you mean "receipt"?`},
+	{least + "  Deliver: ./other", `line 5: mapping key "deliver" already defined at line 4`},
+	{least + "  clock: ofset", `line 5: unknown clock "ofset"; did you mean "offset"?`},
+	{least + "  claim: {states: {paid: confirm}}", `line 5: unknown state "confirm"; did you mean "confirmed"?`},
+	{least + "  lease: 60", `line 5: "60" is not a length of time`},
+	{least + "  tenants: 2", `line 5: tenants must be true or false, not "2"`},
+	{least + "  pass_env: HOME", "line 5: pass_env must be a list"},
+	{least + "  pass_env: [A=b]", `line 5: "A=b" under pass_env is not the name of a variable`},
+	{least + "  env: [A=b]", "line 5: env must be a map"},
+	{least + "  env: {A: [b]}", "line 5: A must be a single value"},
+	{least + "  ready: /up", "line 5: ready needs start"},
+	{least + "  webhook: /hook", "line 5: webhook needs start"},
+	{least + "  start: ./shop\n  webhook: hook", "line 6: webhook must be a path"},
+	{least + "  start: ./shop\n  ready: up", "line 6: ready must be a path"},
+	{least + "  start: [./shop]", "line 5: this must be one line of text"},
+	{least + "  start:\n    api:", `line 6: the role "api" needs one line of text`},
+	{least + "  status: [./pay, status]", "line 5: an action is a command, or a map"},
+	{least + `  status: " "`, "line 5: an action is a command, or a map"},
+	{least + "  status: {http: GET /, tool: a}", "line 5: an action is a command, or a map"},
+	{least + "  status: {htp: GET /}", `line 5: unknown key "htp"; did you mean "http"?`},
+	{least + "  status:\n    json: 1\n    http: /orders", "line 7: http must be a method and a path"},
+	{least + "  status:\n    tool: a\n    headers: {}", "line 7: headers belong to an http action"},
+	{least + "  status:\n    sql: SELECT 1\n    json: {}", "line 7: json belongs to an http or a tool action"},
+	{least + "max_attempts: 0", "line 5: max_attempts must be at least 1"},
+	{least + "max_attempts: 2.5", `line 5: max_attempts must be a whole number, not "2.5"`},
+	{least + "timeouts: {hang: -1s}", `line 5: "-1s" is not a length of time`},
+	{least + "expect: payment", "line 5: expect must map kinds of effect to counts"},
+	{least + "expect:\n  payment:", "line 6: a kind of effect needs a count"},
+	{least + "expect: {payment: -1}", "line 5: a count cannot be negative"},
+	{least + "expect: {payment: {mx: 1}}", `line 5: unknown key "mx"; did you mean "max"?`},
+	{least + "waive: [{scenario: outage}]", "line 5: a waiver needs a reason"},
+	{least + "waive: [{reason: slow}]", "line 5: a waiver needs the scenario"},
+}
+
+// inconsistent configs have parts that do not go together.
+var inconsistent = [][2]string{
+	{least + "  image: shop\n  clock: faketime", "line 6: clock: faketime cannot reach into a container"},
+	{least + "  start: {api: ./shop}\n  ready: {web: /up}", `line 6: ready names the role "web"`},
+	{least + "  status: {http: GET /}", "line 5: an http action needs start"},
+	{least + "  status: {tool: find}", "line 5: a tool action needs mcp"},
+	{least + "  status: {sql: SELECT 1}", "line 5: an sql action needs postgres: true"},
+	{least + "  postgres: true\n  recover: {sql: SELECT 1}", "line 6: sql only reads"},
+	{least + "  env:\n    A: b\n    URL: ${DRIL_URL}", "line 7: nothing sets ${DRIL_URL}; did you mean ${DRILL_URL}?"},
+	{least + "  env:\n    DB: ${DRILL_DATABASE_URL}", "line 6: nothing sets ${DRILL_DATABASE_URL}"},
+	{least + "  env: {A B: c}", `line 5: "A B" under env is not the name of a variable`},
+	{least + "  mcp: ./shop\n  status:\n    tool: find\n    json:\n      id: ${DRILL_ID}", "line 9: nothing sets ${DRILL_ID}"},
+	{least + "  postgres: true\n  idle:\n    sql: SELECT ${DRILL_OP}", "line 7: ${DRILL_OP} would be empty here"},
+	{least + "operation:\n  params:\n    a-b: 1\n    a_b: 2", "line 8: two parameters would both be DRILL_PARAM_A_B"},
+	{least + "expect: {paymnet: 1}", `line 5: unknown kind of effect "paymnet"; did you mean "payment"?`},
+	{least + "expect:\n  payment: 1\n  Payment: 2", "line 7: payment is under expect twice"},
+	{least + "expect: {payment: {min: 2, max: 1}}", "line 5: max is less than min"},
+	{least + "expect:\n  customer: 1\n  refund: {undoes: payment}", `line 7: undoes: unknown kind under expect "payment"`},
+}
+
+func TestRefusalNamesFileAndLine(t *testing.T) {
+	for _, row := range append(misshapen, inconsistent...) {
+		_, err := load(t, row[0])
+		refused(t, err, "retrydrill.yaml: "+row[1])
+	}
+}
+
+func TestVariablesThatAreSetAreNotRefused(t *testing.T) {
+	c := mustLoad(t, head+`
+  <<: {env: {A: "${HOME} ${TOKEN} $${LATER} ${DRILL_URL_STRIPE_V1}"}}
+  pass_env: [TOKEN]
+  deliver: ./pay "${THE_SHELLS_OWN}"
+  start: ./shop
+  status: {http: "GET /${A}"}`)
+	same(t, "env", len(c.Target.Env), 1)
+}

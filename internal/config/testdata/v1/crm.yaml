@@ -1,0 +1,3 @@
+key: none
+routes:
+  - {create: POST /notes, effect: note}

@@ -1,0 +1,4 @@
+version: 1
+steps:
+  - fault: reset
+  - deliver: a

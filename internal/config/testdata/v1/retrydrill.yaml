@@ -1,0 +1,71 @@
+# Every key of version 1. Files like this one exist elsewhere, so it must keep loading: add to it, never change it.
+version: 1
+destination:
+  - stripe-v1
+  - crm.yaml
+  - name: rooms
+    like: ietf
+    summary: A booking API
+    hosts: [api.example.com, "*.example.com"]
+    key: {header: X-Request-Id, required: true, max_length: 64, methods: [POST, PUT]}
+    scope: [account, X-Tenant]
+    retention: 2h
+    stores: [successes, declines]
+    replay: {header: Replayed, value: "yes", status: 200, current: true}
+    mismatch: replay
+    in_flight: 409
+    decline: {status: 410, respond: {error: sold_out}}
+    lag: 30s
+    webhooks: standard
+    routes:
+      - {create: POST /bookings, effect: booking, status: 200, required: [price], set: {state: held}, respond: {booking: "${id}"}}
+      - {update: "POST /bookings/{id}/confirm", effect: confirmation, object: booking}
+      - {delete: "DELETE /bookings/{id}", effect: cancellation}
+      - {get: "GET /bookings/{id}", lag: none}
+      - {list: GET /bookings, page_size: 10}
+    objects:
+      booking: [{id: b1}]
+  - {name: queue, key: {field: meta.id, from_content: true}, routes: [{create: POST /jobs, effect: job}]}
+build: make shop
+target:
+  setup: ./shop migrate
+  start:
+    api: ./shop api
+    consumer: ./shop consume
+  ready: {api: /healthz}
+  mcp: ./shop mcp
+  image: shop:test
+  deliver:
+    http: POST /orders/${DRILL_OP}
+    headers: {X-Tenant: "${DRILL_TENANT}"}
+    json: {amount: "${DRILL_AMOUNT}", plan: "${DRILL_PARAM_PLAN}"}
+  status: {sql: "SELECT * FROM orders WHERE id = ${DRILL_OP}"}
+  recover: {tool: reconcile}
+  idle: ./shop idle
+  webhook: /webhooks
+  postgres: true
+  tenants: true
+  clock: offset
+  lease: 5m
+  retry_horizon: 48h
+  claim:
+    state: order.status
+    receipt: order.payment
+    attempts: order.tries
+    evidence: order.errors
+    states: {paid: confirmed, declined: failed}
+  env:
+    ROOMS_URL: ${DRILL_URL_ROOMS}
+    CONSUMER: 127.0.0.1:${DRILL_PORT_CONSUMER}
+  pass_env: [LICENSE]
+expect:
+  payment: 1
+  customer: {min: 0, max: 1}
+  refund: {undoes: payment}
+operation:
+  params: {plan: gold}
+max_attempts: 12
+timeouts: {action: 1m, ready: 2s, settle: 3s, watch: 400ms, hang: 5s}
+waive:
+  - {scenario: key-expiry, variant: after-success, rule: duplicate-effect, reason: The queue drops old jobs.}
+plans: [plans/*.yaml]
