@@ -1,0 +1,146 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+func summarise(r result.Report, notes ...string) string {
+	var out strings.Builder
+	r.Conclude()
+	New(&out).Summary(&r, notes)
+	return out.String()
+}
+
+func found(name string, verdict result.Verdict, findings ...result.Finding) result.Trial {
+	return result.Trial{Scenario: name, Verdict: verdict, Findings: findings, Rerun: "rerun " + name}
+}
+
+var (
+	duplicate = result.Finding{
+		Rule: "duplicate-effect", Severity: result.Violation, Cause: "key-changed",
+		Message: "1 operation, 2 payments", Observed: "Two keys.", Inferred: "A key per attempt.", Mend: "Store the key.",
+	}
+	hasty = result.Finding{Rule: "no-backoff", Severity: result.Warning, Cause: "no-backoff", Message: "no pause"}
+)
+
+func TestSummaryTellsEachCauseOnceAndFailuresLast(t *testing.T) {
+	expired, waived := result.Finding{Rule: duplicate.Rule, Severity: result.Violation, Cause: "key-expired", Message: "again"}, duplicate
+	waived.Observed, waived.Inferred, waived.Mend, waived.Waived = "", "", "", "known"
+	got := summarise(result.Report{Run: result.Run{Ms: 1500}, Trials: []result.Trial{
+		found("a", result.Fail, duplicate, hasty), found("b", result.Fail, expired), found("c", result.Fail, duplicate),
+		found("c", result.Fail, duplicate), found("d", result.Pass, hasty), found("e", result.Pass, waived), found("f", result.Pass),
+		{Scenario: "g", Verdict: result.Inconclusive, Reason: "Still pending.\nlog of g", Rerun: "rerun g"},
+		{Scenario: "h", Verdict: result.Inconclusive, Reason: "Still pending.\nlog of h"},
+		{Scenario: "i", Variant: "x", Verdict: result.Skipped, Reason: "No status."},
+		{Scenario: "j", Verdict: result.Pass, Reason: "Slow.", Waived: "nightly"},
+	}}, "A route is missing.")
+	want := `
+SKIP i/x: No status.
+
+WAIVED e: 1 operation, 2 payments (duplicate-effect)
+  Waived: known
+  Rerun: rerun e
+
+WAIVED j:
+  Slow.
+  Waived: nightly
+
+WARN d: no pause (no-backoff)
+  Rerun: rerun d
+
+INCONCLUSIVE g:
+  Still pending.
+  log of g
+  Rerun: rerun g
+  Also: h
+
+FAIL a: 1 operation, 2 payments (duplicate-effect)
+  Two keys.
+  Likely cause: A key per attempt.
+  Mend: Store the key.
+  Rerun: rerun a
+  Also: c
+
+FAIL b: again (duplicate-effect)
+  Rerun: rerun b
+
+NOTE A route is missing.
+
+FAIL: 4 passed, 4 failed, 2 inconclusive, 1 skipped in 1.5 s
+`
+	if got != want {
+		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}
+
+func TestSummaryOfOtherRuns(t *testing.T) {
+	var many []result.Trial
+	for i := range 10 {
+		many = append(many, found(fmt.Sprint("t", i), result.Fail, duplicate))
+	}
+	for want, r := range map[string]result.Report{
+		"Also: t1, t2, t3, t4, t5, t6, and 3 more\n": {Trials: many},
+		"FAIL a: no pause (no-backoff)\n":            {Run: result.Run{Strict: true}, Trials: []result.Trial{found("a", result.Fail, hasty)}},
+		"NOT FINISHED: 1 passed":                     {Error: "interrupted", Trials: []result.Trial{found("a", result.Pass)}},
+	} {
+		if got := summarise(r); !strings.Contains(got, want) {
+			t.Errorf("got:%s\nwant it to have: %s", got, want)
+		}
+	}
+}
+
+func TestALongRunGetsFewLines(t *testing.T) {
+	for total, want := range map[int]int{maxLines: maxLines, 1000: 20} {
+		var out strings.Builder
+		c := New(&out)
+		c.Expect(total)
+		for range total {
+			c.Finished(found("a", result.Pass))
+		}
+		if got := strings.Count(out.String(), "\n"); got != want {
+			t.Errorf("%d trials give %d lines, want %d", total, got, want)
+		}
+	}
+}
+
+func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
+	const text = "\x1b[2J\x1b]0;title\a\r\b\x00\x7f\u009b31m\x9b\nvisible"
+	at := func(seq int) history.Moment { return history.Moment{Seq: seq} }
+	f := result.Finding{Rule: "r", Severity: result.Violation, Message: text, Observed: text, Inferred: text, Mend: text}
+	failed := result.Trial{Scenario: "spec", Variant: text, Verdict: result.Fail, Findings: []result.Finding{f}, Reason: text, Rerun: text}
+	failed.History = &history.History{
+		Deliveries: []history.Delivery{{Worker: text, Began: at(1)}},
+		Requests:   []history.Request{{Call: history.Call{Route: text, Key: text}, Arrived: at(2)}},
+		Effects:    []history.Effect{{Kind: text, ID: text, At: at(3)}},
+		Claims:     []history.Claim{{Delivery: 1, How: text, At: at(4)}},
+		Webhooks:   []history.Webhook{{Type: text, Sent: at(5)}},
+		Marks:      []history.Mark{{Text: text, At: at(6)}},
+	}
+	var progress strings.Builder
+	New(&progress).Finished(failed)
+	for name, got := range map[string]string{
+		"progress": progress.String(),
+		"story":    Story(failed),
+		"summary": summarise(result.Report{
+			Exploration: &result.Exploration{Covered: []string{text}, NotCovered: []string{text}},
+			Trials: []result.Trial{
+				failed, found(text, result.Fail, f), {Scenario: text, Verdict: result.Skipped, Reason: text},
+				{Scenario: text, Verdict: result.Inconclusive, Reason: text, Rerun: text}, {Scenario: text, Verdict: result.Pass, Reason: text, Waived: text},
+			},
+		}, text),
+	} {
+		if strings.ContainsFunc(got, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) || strings.ToValidUTF8(got, "") != got {
+			t.Errorf("the %s has a control character: %q", name, got)
+		}
+		// At the start of a line, the target's text could pass for a verdict.
+		if !strings.Contains(got, "visible") || strings.Contains(got, "\nvisible") {
+			t.Errorf("the %s drops the text or lets it start a line: %q", name, got)
+		}
+	}
+}
