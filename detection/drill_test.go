@@ -78,8 +78,7 @@ func drill(t *testing.T, config, defect, command string, args ...string) report 
 	t.Helper()
 	build(t)
 	r := report{dir: t.TempDir()}
-	// Most of a trial is waiting, so more jobs than cores pay.
-	process := exec.CommandContext(t.Context(), binary, append([]string{command, "-c", config, "--out", r.dir, "--jobs", "6"}, args...)...)
+	process := exec.CommandContext(t.Context(), binary, append([]string{command, "-c", config, "--out", r.dir}, args...)...)
 	process.Env = append(os.Environ(), "DEFECT="+defect)
 	process.Cancel = func() error { return process.Process.Signal(os.Interrupt) }
 	output, runErr := process.CombinedOutput()

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -15,7 +16,8 @@ import (
 	"github.com/retrydrill/retrydrill/detection/integrations/provider"
 )
 
-// Entry is the path of an operation's record. A store that fails ends the process, as a crash would.
+// Entry is the path of a file whose last whole line is an operation's record.
+// A store that fails ends the process, as a crash would.
 type Entry string
 
 // EntryOf returns an order's entry in a table.
@@ -61,27 +63,30 @@ func (e Entry) Mark(state State) Claim {
 }
 
 func (e Entry) read() record {
-	r := record{Claim: Claim{State: Absent}}
 	text, err := os.ReadFile(string(e))
 	if !errors.Is(err, fs.ErrNotExist) {
-		Must(errors.Join(err, json.Unmarshal(text, &r)))
+		Must(err)
+	}
+	r := record{Claim: Claim{State: Absent}}
+	if lines := bytes.Split(text, []byte("\n")); len(lines) > 1 {
+		Must(json.Unmarshal(lines[len(lines)-2], &r))
 	}
 	return r
 }
 
 // update is a transaction: other workers see all of the change or none.
 func (e Entry) update(change func(*record)) record {
-	defer Lock(string(e)+".update", syscall.LOCK_EX).Close()
+	file := Lock(string(e), syscall.LOCK_EX)
+	defer file.Close()
 	r := e.read()
 	change(&r)
-	text, err := json.Marshal(r)
-	Must(errors.Join(err, os.WriteFile(string(e)+".new", text, 0o600), os.Rename(string(e)+".new", string(e))))
+	Must(json.NewEncoder(file).Encode(r))
 	return r
 }
 
 // Lock returns a file that holds a lock until it is closed or the process dies, or nil if the lock is taken.
 func Lock(path string, how int) *os.File {
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	Must(err)
 	if err = syscall.Flock(int(file.Fd()), how); errors.Is(err, syscall.EWOULDBLOCK) {
 		file.Close()
