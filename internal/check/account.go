@@ -25,12 +25,12 @@ type account struct {
 
 func (a *account) settled() bool { return a.h.FirstMark(history.Settled).Happened() }
 
-func (a *account) expectation(kind string) (history.Expectation, bool) {
+func (a *account) expectation(kind string) history.Expectation {
 	i := slices.IndexFunc(a.h.Setting.Expect, func(e history.Expectation) bool { return e.Kind == kind })
 	if i < 0 {
-		return history.Expectation{Kind: kind}, false
+		return history.Expectation{Kind: kind}
 	}
-	return a.h.Setting.Expect[i], true
+	return a.h.Setting.Expect[i]
 }
 
 // made returns the effects of a kind that were committed before a moment; the zero Moment is the end.
@@ -62,7 +62,7 @@ type slot struct{ kind, part string }
 // takes counts an effect if the operation has room for it, and reports whether it had.
 // Where it calls for several that differ, there is none for a second of the same content: 1, 2, 2 is not 1, 2, 3.
 func (a *account) takes(t tally, e *history.Effect) bool {
-	expected, _ := a.expectation(e.Kind)
+	expected := a.expectation(e.Kind)
 	all := slot{kind: e.Kind}
 	if expected.Max >= 0 && t[all] >= expected.Max {
 		return false

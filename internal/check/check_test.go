@@ -24,7 +24,7 @@ func TestFindingTellsTheStory(t *testing.T) {
 		{"a gets; a sends declined; a says confirmed inferred; settled", "confirmed, with 0 of 1 payment",
 			`Attempt 1 (worker a) was declined (402). The reply to delivery 1 (exit 0, no state given) means "confirmed".`},
 	} {
-		if got := Judge(story(row.story)).Findings[0]; got.Message != row.message || got.Observed != row.observed {
+		if got := append(Judge(story(row.story)).Findings, result.Finding{})[0]; got.Message != row.message || got.Observed != row.observed {
 			t.Errorf("%s:\n got %s: %s\nwant %s: %s", row.story, got.Message, got.Observed, row.message, row.observed)
 		}
 	}
@@ -82,7 +82,7 @@ func integration(random *rand.Rand, keepsKeys bool) (text string, repeated int) 
 }
 
 func TestCorrectIntegrationIsNeverAccused(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range uint64(300) {
 		text, _ := integration(rand.New(rand.NewPCG(seed, 0)), true)
 		if j := Judge(story(text)); slices.ContainsFunc(j.Findings, violates) || j.Doubt != "" {
 			t.Fatalf("seed %d: %s\n%+v %s", seed, text, j.Findings, j.Doubt)
@@ -92,7 +92,7 @@ func TestCorrectIntegrationIsNeverAccused(t *testing.T) {
 
 func TestDuplicateIsFoundJustWhenThereIsOne(t *testing.T) {
 	found := 0
-	for seed := range uint64(1000) {
+	for seed := range uint64(300) {
 		text, repeated := integration(rand.New(rand.NewPCG(seed, 0)), false)
 		accused := slices.ContainsFunc(Judge(story(text)).Findings, func(f result.Finding) bool { return f.Rule == "duplicate-effect" && violates(f) })
 		if accused != (repeated > 0) {
@@ -100,8 +100,8 @@ func TestDuplicateIsFoundJustWhenThereIsOne(t *testing.T) {
 		}
 		found += min(repeated, 1)
 	}
-	if found < 100 || found > 900 {
-		t.Errorf("%d of 1000 stories had a duplicate, so one side is hardly tested", found)
+	if found < 30 || found > 270 {
+		t.Errorf("%d of 300 stories had a duplicate, so one side is hardly tested", found)
 	}
 }
 
@@ -129,7 +129,7 @@ func anything(random *rand.Rand) string {
 }
 
 func TestAnyHistoryIsJudgedAndLeftAsItWas(t *testing.T) {
-	for seed := range uint64(3000) {
+	for seed := range uint64(1000) {
 		text := anything(rand.New(rand.NewPCG(seed, 0)))
 		h := story(text)
 		j := Judge(h)

@@ -14,7 +14,7 @@ import (
 func wrongEffect(a *account) []result.Finding {
 	for _, e := range a.effects {
 		r := a.h.Request(e.Request)
-		if expected, _ := a.expectation(e.Kind); expected.Max == 0 {
+		if expected := a.expectation(e.Kind); expected.Max == 0 {
 			return one(result.Finding{
 				Message:  fmt.Sprintf("an effect of the kind %q, which the operation does not call for", e.Kind),
 				Observed: fmt.Sprintf("%s. The operation calls for: %s.", a.tell(r), a.kinds()),

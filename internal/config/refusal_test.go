@@ -28,7 +28,7 @@ var misshapen = [][2]string{
 	{withDestination("{mismatch: 200}"), "line 2: a refusal's status must be from 400 to 599"},
 	{least + "timeout: {}", `line 5: unknown key "timeout"; did you mean "timeouts"?`},
 	{least + "  stauts: ./pay", `line 5: unknown key "stauts"; did you mean "status"?`},
-	{least + "  claim: {reciept: id}", `line 5: unknown key "reciept"; did you mean "receipt"?`},
+	{least + "  claim: {recipt: id}", `line 5: unknown key "recipt"; did you mean "receipt"?`},
 	{least + "  Deliver: ./other", `line 5: mapping key "deliver" already defined at line 4`},
 	{least + "  clock: ofset", `line 5: unknown clock "ofset"; did you mean "offset"?`},
 	{least + "  claim: {states: {paid: confirm}}", `line 5: unknown state "confirm"; did you mean "confirmed"?`},

@@ -172,8 +172,8 @@ func plain(err error) error {
 	}
 	for _, hint := range [][2]string{
 		{"did not find expected ',' or", "inside { } or [ ], put quotes round a value that holds braces, such as ${NAME}"},
-		{"cannot start any token", "indent with spaces, not tabs, and put quotes round a value that starts with @, % or `"},
-		{"mapping values are not allowed", "check the indentation, and put quotes round a value that holds a colon and a space"},
+		{"cannot start any token", "indent with spaces, not tabs, leave out ``` lines, and put quotes round a value that starts with @, % or `"},
+		{"mapping values are not allowed", "check the indentation, look for a no-break space, and put quotes round a value that holds \": \""},
 		{"UTF-8", "save the file as UTF-8"},
 	} {
 		if strings.Contains(text, hint[0]) {
