@@ -64,7 +64,7 @@ func indent(text string) string {
 // Plain keeps the target's text from steering the terminal. Line breaks stay.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) && r != '\n' && r != '\t' {
 			return unicode.ReplacementChar
 		}
 		return r

@@ -161,7 +161,7 @@ func (a *answerRule) set(node *yaml.Node) error {
 	case is(node, "replay"):
 		a.replays = true
 		return nil
-	case node.ShortTag() == "!!int":
+	case node.Value != "" && strings.Trim(node.Value, "0123456789") == "":
 		err = yamlfile.Decode(node, &spec.Status)
 	case node.Kind == yaml.MappingNode:
 		err = yamlfile.Decode(node, &spec)

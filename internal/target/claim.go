@@ -75,22 +75,28 @@ func given(value gjson.Result) gjson.Result {
 // A structured log line after the claim therefore does not hide it.
 func lastObject(output, statePath string) string {
 	var last, stated string
-	// Text full of objects that never close would otherwise be read again from every brace.
+	// Text full of objects that never close would be read again from every brace. Once that has cost too much,
+	// an object must fit on its line, and a line gets one try.
 	budget := 32 * outputLimit
-	for budget > 0 {
+	for {
 		start := strings.IndexByte(output, '{')
 		if start < 0 {
 			break
 		}
 		output = output[start:]
+		text, skip := output, 1
+		if budget <= 0 {
+			text, _, _ = strings.Cut(output, "\n")
+			skip = len(text)
+		}
 		var object json.RawMessage
-		if err := json.NewDecoder(strings.NewReader(output)).Decode(&object); err != nil {
+		if err := json.NewDecoder(strings.NewReader(text)).Decode(&object); err != nil {
 			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 				budget -= int(syntax.Offset)
 			} else {
-				budget -= len(output)
+				budget -= len(text)
 			}
-			output = output[1:]
+			output = output[skip:]
 			continue
 		}
 		last, output = string(object), output[len(object):]

@@ -80,6 +80,7 @@ func TestClaimIsFoundInTheOutput(t *testing.T) {
 		"after a flood of logs":        flood(`{"level": "debug", "msg": "a line of an ordinary structured log"}`+"\n") + claim,
 		"after a flood of cut logs":    flood(`{"level": "debug", "msg": "a line of a structured log, cut sho`+"\n") + claim,
 		"after a flood of braces":      strings.Repeat("{", 50_000) + claim,
+		"after a flood of open ones":   strings.Repeat("{\"a\":\n", 5000) + claim,
 		"before a flood of open ones":  claim + strings.Repeat(`{"a":`, 2000),
 	} {
 		c, err := ReadStatus(&config.Target{}, Reply{Ending: Succeeded, Output: output})
