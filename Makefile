@@ -14,7 +14,7 @@ chaos: build
 	bin/retrydrill run -c "$(CONFIG)" --out "$(OUT)" $(FLAGS)
 
 test:
-	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -timeout 40m ./...; done
+	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -count=1 -timeout 40m ./...; done
 
 detection:
 	go -C detection test -tags detection -count=1 -timeout 60m -v ./...

@@ -121,6 +121,11 @@ func runCommand(t *testing.T, dir, line string) {
 		}
 	case strings.HasPrefix(command, "make "): // these are the tests themselves, or take minutes; .ci/run has them
 		must(t, "..", "make -n "+strings.TrimPrefix(command, "make "))
+	case strings.HasPrefix(command, "DEFECT="):
+		must(t, "../detection", "go build -o .bin/ ./integrations/cmd/... && go -C .. build -o detection/.bin/ ./cmd/retrydrill")
+		if out, code := shell(t, "..", command+" --out "+t.TempDir()); code != 1 {
+			t.Errorf("%s: exit %d\n%s", line, code, out)
+		}
 	case !regexp.MustCompile(`^go (install \./cmd/retrydrill|test )|ci/(images|postgres)`).MatchString(command):
 		t.Errorf("no test knows how to run: %s", line)
 	}

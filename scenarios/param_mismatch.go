@@ -4,7 +4,7 @@ import "github.com/retrydrill/retrydrill/harness"
 
 var paramMismatch = scenario{"param-mismatch", "The same id comes again with another amount and text.", func(s *stage) {
 	if !s.SendsParams {
-		s.skip("", "The target sends neither DRILL_AMOUNT nor DRILL_TEXT, so a change would not show. Pass one of them on to the destination.")
+		s.skip("", "Neither DRILL_AMOUNT nor DRILL_TEXT shows in the target's requests, so a change would not. Pass one of them on as it is.")
 		return
 	}
 	deliverChanged := func(t *harness.Trial, op harness.Operation) {

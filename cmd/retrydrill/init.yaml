@@ -20,3 +20,6 @@ target:
   # status: ./show-operation  # prints what is stored of DRILL_OP; keep state in DRILL_STATE_DIR
   # recover: ./reconcile      # your cron job
   # tenants: true             # operations are told apart by DRILL_TENANT too
+
+# With several writes, say which must happen. By default only the last kind is required.
+# expect: {payment: 1, customer: {min: 0, max: 1}}

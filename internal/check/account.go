@@ -92,12 +92,13 @@ func (a *account) sort(effects []*history.Effect) (due, extra []*history.Effect)
 
 // hasParts reports whether the effects of a kind are distinct parts, as the clean run's were.
 func (a *account) hasParts(expected history.Expectation) bool {
-	parts := 0
-	for _, w := range a.h.Setting.Writes {
-		if w.Kind == expected.Kind {
-			parts++
+	writes := ofKind(a.h.Setting.Writes, expected.Kind)
+	for i, w := range writes {
+		if repeats(w, writes[:i]) {
+			return false
 		}
 	}
+	parts := len(writes)
 	return parts > 1 && (expected.Max == parts || expected.Max < 0 && expected.Min <= parts)
 }
 

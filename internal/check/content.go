@@ -123,15 +123,27 @@ func Classify(h *history.History, r *history.Request) int {
 		return like[0]
 	}
 	untried := slices.Clone(like)
+	var same *history.Request
 	for i := range h.Requests {
 		earlier := &h.Requests[i]
 		if !slices.Contains(like, earlier.Write) {
 			continue
 		}
-		if maps.Equal(earlier.Params, r.Params) || (r.Key != "" && r.Key == earlier.Key) {
+		if r.Key != "" && r.Key == earlier.Key {
 			return earlier.Write
+		}
+		if maps.Equal(earlier.Params, r.Params) {
+			same = earlier
 		}
 		untried = slices.DeleteFunc(untried, func(n int) bool { return n == earlier.Write })
 	}
-	return append(untried, like[len(like)-1])[0]
+	if same == nil {
+		return append(untried, like[len(like)-1])[0]
+	}
+	// Of two writes that are equal in the clean run too, the second follows the first one's success.
+	writes := h.Setting.Writes
+	if len(untried) > 0 && same.Outcome == history.Committed && !unanswered(same) && repeats(writes[untried[0]-1], writes[same.Write-1:same.Write]) {
+		return untried[0]
+	}
+	return same.Write
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -20,7 +21,7 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	if contract.Key != "" {
 		mend = mendKey
 	}
-	lookup := a.lookupBetween(first, second)
+	lookup, kept := a.lookupBetween(first, second), a.lastWithKey(first, second)
 	switch {
 	case second.Delivery != 0 && a.h.Delivery(second.Delivery).Changed:
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
@@ -57,11 +58,14 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case second.Arrived.Before(first.Answered) && first.Worker != second.Worker && !a.cutOff(first) && !a.stopped(first):
 		return "check-then-act", "Two workers each saw the operation as not done, and each sent it.",
 			"Claim the operation in one atomic write, under a unique (tenant, id), before sending. " + mend
-	case first.Key != second.Key && first.Key != "" && first.Response.Status >= 500 && !first.Lost:
-		return "new-key-after-error", "A 5xx was read as \"nothing happened\", and a new key was made.",
-			"A 5xx leaves the outcome unknown. Keep the key, and look the effect up."
+	case a.undisturbed():
+		return "sent-twice", "Nothing had gone wrong: the target makes this write twice by itself.",
+			fmt.Sprintf("If that is intended, say how many there should be, like expect: {%s: 2}.", first.Kind)
+	case first.Key != second.Key && first.Key != "" && kept.Response.Status >= 400 && !kept.Lost:
+		return "new-key-after-error", fmt.Sprintf("A %d was read as \"nothing has happened\", and a new key was made.", kept.Response.Status),
+			"A 5xx leaves the outcome unknown, and a 409, 429 or 503 says nothing of earlier attempts. Keep the key, and look the effect up."
 	case first.Key != second.Key:
-		return "key-changed", explainKeyChange(first, second), mendKey
+		return "key-changed", explainKeyChange(kept, second), mendKey
 	case contract.Key != "" && first.Key == "":
 		return "no-key", fmt.Sprintf("No key was sent, so %s could not tell a retry from a new request.", contract.Name),
 			"Send a key in " + contract.Key + ". " + mendKey
@@ -70,6 +74,23 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	}
 	return "not-remembered", "The target did not remember that this write had succeeded.",
 		"Store each write's receipt with the operation, and skip what has one."
+}
+
+// undisturbed reports whether the trial had one delivery and no fault, as the clean one has.
+func (a *account) undisturbed() bool {
+	return len(a.h.Deliveries) == 1 && !a.h.FirstMark(history.Held).Happened() && !slices.ContainsFunc(a.h.Requests, func(r history.Request) bool {
+		return r.Lost || r.Fault != "" || r.Response.Status >= 400 || a.h.FirstMark(history.Recovered).Before(r.Arrived)
+	})
+}
+
+// lastWithKey returns the last attempt before the second that still had the first one's key.
+func (a *account) lastWithKey(first, second *history.Request) *history.Request {
+	for n := second.N - 1; n > first.N; n-- {
+		if r := a.h.Request(n); r.Class == history.Write && r.Key == first.Key && sameWrite(r, first) {
+			return r
+		}
+	}
+	return first
 }
 
 func explainKeyChange(first, second *history.Request) string {

@@ -27,6 +27,8 @@ func TestDuplicateCause(t *testing.T) {
 		{"two workers at once, while a third is killed",
 			"given keyless; a gets; a sends held; c killed; b gets; b sends; release", "check-then-act"},
 		{"a new key after a 500", "a gets; a sends key=k status=500; a sends key=l", "new-key-after-error"},
+		{"a new key after a 429", "a gets; a sends key=k lost; a sends key=k throttled; a sends key=l", "new-key-after-error"},
+		{"twice without a fault", "a gets; a sends key=k; a sends key=l", "sent-twice"},
 		{"a key for each process", "a gets; a sends key=k lost; a says unknown; b gets; b sends key=l", "key-changed"},
 		{"no key where one is read", "a gets; a sends lost; a sends", "no-key"},
 		{"a success forgotten", "given keyless; a gets; a sends; a says confirmed; a gets; a sends", "not-remembered"},

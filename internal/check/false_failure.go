@@ -19,14 +19,23 @@ func falseFailure(a *account) []result.Finding {
 		for _, e := range a.required() {
 			r := a.h.Request(e.Request)
 			earlier := r.Arrived.Before(c.At)
-			// An operation whose step was refused for good has failed, whatever its earlier steps did.
-			stoppedByDecline := earlier && declined(last) && len(a.missing(c.At)) > 0 && r.Answered.Before(last.Arrived)
+			// An operation whose step was refused for good has failed, whatever its earlier steps did,
+			// unless the config says how those are taken back.
+			stoppedByDecline := earlier && declined(last) && len(a.missing(c.At)) > 0 && r.Answered.Before(last.Arrived) &&
+				!a.undoable(e, last)
 			if !stoppedByDecline && !triedAnew(refusal, r) && (earlier || !a.deliveredBetween(c.At, r.Arrived)) {
 				return one(explainFalseFailure(a, c, e, last))
 			}
 		}
 	}
 	return nil
+}
+
+// undoable reports whether the target has a way to take an effect back, other than the one that was just refused.
+func (a *account) undoable(e *history.Effect, refused *history.Request) bool {
+	return slices.ContainsFunc(a.h.Setting.Expect, func(undo history.Expectation) bool {
+		return undo.Undoes == e.Kind && undo.Kind != refused.Kind
+	})
 }
 
 // refusalOf returns the last attempt of the delivery that a claim replies to, if that attempt was refused for good.
@@ -89,6 +98,7 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 		f.Mend = "Build every attempt from the stored parameters, with nothing in them that changes, such as the time."
 	case !unanswered(r) && len(a.missing(c.At)) > 0:
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was reported as if nothing had happened."
+		f.Mend = "Finish the remaining steps, or take back those that are done before saying failed; until then say unknown."
 	case !unanswered(r) && r.Answered.Before(c.At):
 		f.Cause, f.Inferred = "success-overwritten", "The write was answered with a success, which a later error or refusal then replaced."
 		f.Mend = "Once an operation has its receipt, let nothing that fails afterwards, such as another delivery, mark it as failed."

@@ -62,7 +62,11 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		Cause:    "confirmed-without-sending", Inferred: "A record of the operation was taken as proof that it was done.",
 		Mend: "Say confirmed only with a receipt for every write; until then say pending or unknown.",
 	}
+	if c.Inferred && c.Text != "" {
+		f.Mend += ` If its output was meant as a claim, print JSON with a "state", or set target.claim.state.`
+	}
 	if last == nil {
+		f.Mend += " State must be in DRILL_STATE_DIR or the trial's database, or an earlier trial's shows through."
 		return f
 	}
 	f.Observed = fmt.Sprintf("%s. %s.", a.tell(last), said(c))

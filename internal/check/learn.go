@@ -21,9 +21,9 @@ func Learn(h *history.History, stated []history.Expectation) ([]history.CleanWri
 			Params: generalise(h, r.Params), Reused: r.Reused,
 			AfterWebhook: slices.ContainsFunc(h.Webhooks, func(sent history.Webhook) bool { return sent.Sent.Before(r.Arrived) }),
 		}
-		if !slices.ContainsFunc(writes, func(earlier history.CleanWrite) bool {
-			return earlier.Destination == w.Destination && earlier.Route == w.Route && maps.Equal(earlier.Params, w.Params)
-		}) {
+		// A repeat is a write of its own only where the user has asked for that many, as with equal instalments.
+		asked := slices.ContainsFunc(stated, func(e history.Expectation) bool { return e.Kind == w.Kind && len(ofKind(writes, w.Kind)) < e.Min })
+		if asked || !repeats(w, writes) {
 			writes = append(writes, w)
 		}
 	}
@@ -49,12 +49,22 @@ func Learn(h *history.History, stated []history.Expectation) ([]history.CleanWri
 	return writes, expect
 }
 
+func ofKind(writes []history.CleanWrite, kind string) []history.CleanWrite {
+	return slices.DeleteFunc(slices.Clone(writes), func(w history.CleanWrite) bool { return w.Kind != kind })
+}
+
+func repeats(w history.CleanWrite, earlier []history.CleanWrite) bool {
+	return slices.ContainsFunc(earlier, func(other history.CleanWrite) bool {
+		return other.Destination == w.Destination && other.Route == w.Route && maps.Equal(other.Params, w.Params)
+	})
+}
+
 // SendsParams reports whether the amount or the text of the first operation reached a destination.
 func SendsParams(h *history.History) bool {
 	op := h.Operation(1).Params
 	for _, r := range h.Requests {
 		for _, value := range r.Params {
-			if strings.Contains(value, op.Text) || isAmount(value, op.Amount) ||
+			if strings.Contains(strings.ToLower(value), strings.ToLower(op.Text)) || isAmount(value, op.Amount) ||
 				(strings.Contains(value, " ") && hasWord(value, strconv.Itoa(op.Amount))) {
 				return true
 			}

@@ -83,3 +83,12 @@ func TestClassify(t *testing.T) {
 		}
 	}
 }
+
+func TestEqualWritesThatWereAskedForAreEachAWrite(t *testing.T) {
+	h := story("a gets; a sends key=k; a sends key=l; a says confirmed; settled")
+	h.Setting.Writes, h.Setting.Expect = Learn(h, []history.Expectation{{Kind: "payment", Min: 2, Max: 2}})
+	h.Requests[0].Write, h.Requests[1].Write = 1, 0
+	if write, findings := Classify(h, &h.Requests[1]), Judge(h).Findings; write != 2 || len(findings) > 0 {
+		t.Errorf("the second is write %d, with the findings %v; want write 2 and none", write, findings)
+	}
+}

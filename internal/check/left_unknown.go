@@ -18,7 +18,7 @@ func leftUnknown(a *account) []result.Finding {
 	contract := a.h.Setting.Contract(last.Destination)
 	first := a.attempts[slices.IndexFunc(a.attempts, func(r *history.Request) bool { return sameWrite(r, last) })]
 	live := last.Key != "" && (contract.Retention == 0 || c.At.Jumped-first.Arrived.Jumped < contract.Retention*0.9)
-	storedError := last.Outcome == history.Replayed && last.Response.Status >= 500
+	storedError := last.Response.Status == 500
 	var way string
 	switch {
 	case live && !storedError:

@@ -36,6 +36,11 @@ var settings = map[string]func(*history.Setting){
 	"refunds": func(s *history.Setting) {
 		s.Expect = append(s.Expect, history.Expectation{Kind: "refund", Max: -1, Undoes: "payment"})
 	},
+	"saga": func(s *history.Setting) {
+		s.Writes = append(s.Writes, cleanWrite("seat"))
+		s.Expect = append(s.Expect, history.Expectation{Kind: "seat", Min: 1, Max: 1}, history.Expectation{Kind: "refund", Max: -1, Undoes: "payment"})
+	},
+	"dollars": func(s *history.Setting) { s.Writes[0].Params["currency"] = "usd" },
 	"then-refund": func(s *history.Setting) {
 		s.Writes = append(s.Writes, cleanWrite("refund"))
 		s.Expect = append(s.Expect, history.Expectation{Kind: "refund", Min: 1, Max: -1, Undoes: "payment"})

@@ -26,7 +26,7 @@ func wrongEffect(a *account) []result.Finding {
 		if field := a.unauthorised(r); field != "" && !a.undone(e, history.Moment{}) {
 			return one(result.Finding{
 				Message: fmt.Sprintf("%s has parameters that nobody authorised", e.ID),
-				Observed: fmt.Sprintf("%s. Its %s is %q; the operation has the amount %d and the text %q.",
+				Observed: fmt.Sprintf("%s. Its %s is %q, unlike in the clean run; the operation has the amount %d and the text %q.",
 					a.tell(r), field, r.Params[field], a.Params.Amount, a.Params.Text),
 				Requests: numbers(r), Cause: "unauthorised-params",
 				Inferred: "The request was built from something other than the parameters that the operation was first given.",
@@ -37,7 +37,7 @@ func wrongEffect(a *account) []result.Finding {
 	return nil
 }
 
-// unauthorised returns a field that carried the amount or the text in the clean run and carries another now.
+// unauthorised returns a field that carried the amount, its currency or the text in the clean run and carries another now.
 // A request that could be any of several writes has only to fit one of them.
 func (a *account) unauthorised(r *history.Request) (field string) {
 	for _, n := range resembles(a.h, r) {
@@ -46,7 +46,8 @@ func (a *account) unauthorised(r *history.Request) (field string) {
 		i := slices.IndexFunc(fields, func(name string) bool {
 			value := r.Params[name]
 			return value != "" && ((strings.HasPrefix(clean[name], amountVariable) && amountAs(value, a.Params.Amount) != clean[name]) ||
-				(strings.Contains(clean[name], textVariable) && !strings.Contains(value, a.Params.Text)))
+				(strings.Contains(clean[name], textVariable) && !strings.Contains(value, a.Params.Text)) ||
+				(name == "currency" && !strings.EqualFold(value, clean[name])))
 		})
 		if i < 0 {
 			return ""

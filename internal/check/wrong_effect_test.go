@@ -7,6 +7,8 @@ func TestWrongEffect(t *testing.T) {
 		{"a kind that is not expected", "a gets; a sends; a sends kind=refund", "unexpected-kind"},
 		{"an optional kind", "given customer-first; a gets; a sends kind=customer; a sends; a says confirmed", safe},
 		{"another amount", "a gets; a sends .amount=1", "unauthorised-params"},
+		{"another currency", "given dollars; a gets; a sends .currency=jpy", "unauthorised-params"},
+		{"the same currency", "given dollars; a gets; a sends .currency=USD", safe},
 		{"another text", "a gets; a sends .text=hello", "unauthorised-params"},
 		{"the changed parameters", "a gets; a sends dropped; a says unknown; b gets changed; b sends", "unauthorised-params"},
 		{"a hundred times the clean run's amount", "a gets; a sends .amount=452300", "unauthorised-params"},

@@ -48,11 +48,16 @@ func (c *Config) CheckWaivers(scenarios, rules []string) (err error) {
 	return nil
 }
 
+// Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write.
+func Covers(name, variant string) bool {
+	return strings.EqualFold(name, variant) || strings.HasPrefix(strings.ToLower(variant), strings.ToLower(name)+"-write-")
+}
+
 // Waived returns the reason for which a rule is waived in a trial, if it is.
 // The empty rule stands for an inconclusive trial, which only a waiver without a rule covers.
 func (c *Config) Waived(scenario, variant, rule string) string {
 	for _, w := range c.Waive {
-		if w.Scenario == scenario && (w.Variant == "" || strings.EqualFold(w.Variant, variant)) && (w.Rule == "" || w.Rule == rule) {
+		if w.Scenario == scenario && (w.Variant == "" || Covers(w.Variant, variant)) && (w.Rule == "" || w.Rule == rule) {
 			return w.Reason
 		}
 	}

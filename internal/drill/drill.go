@@ -158,6 +158,7 @@ func (d *Drill) prepare() (err error) {
 		}
 		return err
 	}
+	d.noteInference()
 	for _, p := range d.config.Plans {
 		for step := range p.Walk {
 			if err := d.run.Admit(step); err != nil {

@@ -92,7 +92,9 @@ func (d *Drill) selected(s Scenario) ([]Variant, error) {
 		}
 		chosen = append(chosen, name)
 	}
-	return slices.DeleteFunc(all, func(v Variant) bool { return !slices.Contains(chosen, v.Name) }), nil
+	return slices.DeleteFunc(all, func(v Variant) bool {
+		return !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
+	}), nil
 }
 
 // schedule lists this shard's trials. Every shard computes the same positions, and takes every Nth.

@@ -41,6 +41,9 @@ type Worker struct {
 func (s *Site) NewWorker(name string, endpoints []Endpoint) *Worker {
 	w := &Worker{Name: name, Log: &worker.Tail{Limit: logLimit}, site: s, own: endpointVariables(endpoints)}
 	w.own["DRILL_WORKER"] = name
+	if s.target.image != nil { // BusyBox's wget ignores no_proxy, and turns a POST through a proxy into a GET
+		delete(w.own, "http_proxy")
+	}
 	s.workers = append(s.workers, w)
 	return w
 }

@@ -92,8 +92,7 @@ func (t *Trial) unusable() error {
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
 	switch {
 	case len(writes) == 0:
-		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s.\n"+
-			"Point its client at DRILL_URL, for example with env: {API_BASE: \"${DRILL_URL}\"}", reply.How)
+		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, t.whyNoWrite())
 	case len(h.Effects) == 0:
 		refused := writes[len(writes)-1]
 		return fmt.Errorf("the fake destination refused the target's write: %s gave %d %s",
@@ -118,6 +117,18 @@ func (t *Trial) unusable() error {
 		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: offset or clock: real")
 	}
 	return nil
+}
+
+func (t *Trial) whyNoWrite() string {
+	for name, value := range t.config.Target.Env {
+		if strings.Contains(value, "$DRILL_") {
+			return fmt.Sprintf("\nUnder env, %s is %q as it stands: only ${NAME}, with braces, is replaced", name, value)
+		}
+	}
+	if len(t.history.Requests) > 0 {
+		return ""
+	}
+	return "\nUnless its log shows another reason, point its client at DRILL_URL, like env: {API_BASE: \"${DRILL_URL}\"}"
 }
 
 func (t *Trial) shown() string {

@@ -94,12 +94,10 @@ func (t *Trial) advance(d time.Duration) {
 			"no integration is safe against that. Release or drop the request first", yamlfile.Duration(t.config.Retention())))
 		return
 	}
-	t.moveTarget(d)
-	if expires && t.config.Target.LongLived() {
-		// A request that was decided on by the old time must still find its key.
-		t.stir()
-		t.awaitQuiet()
+	if expires {
+		t.stopUnfinished()
 	}
+	t.moveTarget(d)
 	t.clock.aged.add(d)
 	if mortal && d >= t.config.Retention() {
 		t.clock.epoch = t.clock.aged.get()
@@ -144,9 +142,19 @@ func (t *Trial) sleep(d time.Duration) {
 	}
 }
 
-func (t *Trial) awaitQuiet() {
-	var v vigil
-	for p := newPoller(t); t.going() && !p.overdue() && t.activity() != worker.Gone && v.waited(t) < 10*tick; {
+// stopUnfinished stops the workers if they may still be retrying. A retry that was decided on a moment ago would
+// otherwise arrive a day late, which only happens to a process that is frozen, and no target is safe against that.
+func (t *Trial) stopUnfinished() {
+	unfinished := slices.ContainsFunc(t.delivered(), func(n int) bool {
+		return view(t, func() bool { return t.accepted(n) || t.history.LastClaim(n).State != history.Confirmed })
+	})
+	for _, m := range t.members {
+		if unfinished && m.Name != setupWorker && m.Activity() != worker.Gone {
+			t.mark(history.Killed, m.Name, "down while the keys expire")
+			t.stop(m)
+		}
+	}
+	for p := newPoller(t); t.going() && t.scene().open > 0 && !p.overdue(); {
 		t.wait(tick)
 	}
 }

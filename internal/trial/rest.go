@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
@@ -21,6 +22,9 @@ func (t *Trial) rest(prompted bool) {
 	for p := newPoller(t); t.going(); prompted = false {
 		if t.drain(prompted); t.scene().contended {
 			return
+		}
+		if t.down() {
+			break
 		}
 		if t.sendNext() {
 			continue
@@ -38,6 +42,13 @@ func (t *Trial) rest(prompted bool) {
 		}
 	}
 	t.endLasting()
+}
+
+// down reports whether every worker has been killed. It is then for the next step to start one, not for the
+// harness's own questions: that step may be to let time pass.
+func (t *Trial) down() bool {
+	return !t.settling && len(t.delivered()) > 0 &&
+		!slices.ContainsFunc(t.members, func(m *member) bool { return m.Name != setupWorker && !m.killed })
 }
 
 // accepted reports whether the target has taken an operation on, and has not said since how it ended. It needs the lock.
@@ -82,7 +93,15 @@ func (t *Trial) outwaited() bool {
 			return !trap.spent && !trap.Lookups && (trap.missed() || trap.hits > 0)
 		})
 	})
+	// Keys are to expire while the outcome is unknown, so retries are not followed until one gets through.
+	expiring := t.label.Expires && t.clock.epoch == 0 && view(t, func() bool {
+		return slices.ContainsFunc(t.traps, func(trap *trap) bool {
+			return !trap.spent && trap.Fault == plan.Reset && trap.hits > 0 && (trap.hits > 1 || time.Since(trap.firstHit) > time.Second)
+		})
+	})
 	switch {
+	case expiring:
+		return true
 	case expecting:
 		return false
 	case t.withheld:

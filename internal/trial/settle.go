@@ -13,6 +13,7 @@ import (
 // settle ends the faults, and then does what a real caller and a real operator would, until the target has had
 // every chance both to put things right and to do harm.
 func (t *Trial) settle() {
+	t.settling = true
 	t.awaitTraps((*trap).missed)
 	t.endFaults()
 	t.mark(history.Settling, "", "faults end")

@@ -30,13 +30,13 @@ type Trial struct {
 	clean bool
 
 	// These belong to the driver.
-	site     *target.Site
-	plan     plan.Plan
-	order    plan.Order
-	members  []*member
-	holds    []*trap
-	withheld bool
-	restarts int
+	site               *target.Site
+	plan               plan.Plan
+	order              plan.Order
+	members            []*member
+	holds              []*trap
+	withheld, settling bool
+	restarts           int
 	// handedOut is set once NextOperation has returned the first operation.
 	handedOut bool
 	// lastReached is the seq of the last arrival at a hold that a step has returned on.

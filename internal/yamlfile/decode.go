@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -125,7 +126,7 @@ func fitEntries(node *yaml.Node, t reflect.Type) error {
 			fields := keysOf(t)
 			known, err := Word(key, "key", slices.Sorted(maps.Keys(fields))...)
 			if err != nil {
-				return err
+				return cmp.Or(misplaced(key, fields), err)
 			}
 			key.Value, valueType = known, fields[known]
 		}
@@ -141,6 +142,16 @@ func keepText(node *yaml.Node) {
 	if node.ShortTag() == "!!null" {
 		node.Tag = "!!str"
 	}
+}
+
+// misplaced returns an error for a key that is valid one level further in, or else nil.
+func misplaced(key *yaml.Node, fields map[string]reflect.Type) error {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if t := fields[name]; t.Kind() == reflect.Struct && keysOf(t)[strings.ToLower(key.Value)] != nil {
+			return Errorf(key, "unknown key %q here; it belongs under %s, so indent it", key.Value, name)
+		}
+	}
+	return nil
 }
 
 // keysOf maps a struct's YAML keys to their types. Only tagged fields are keys.
