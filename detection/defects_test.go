@@ -75,6 +75,7 @@ var recordDefects = []flaw{
 var serviceDefects = []flaw{
 	{"queue", "acknowledged-before-work", "worker-restart/kill-before-commit", "lost-operation", "acknowledged-then-lost", "Takes a job off the queue before doing it."},
 	{"queue", "key-per-run", "lost-response/reset", duplicate, "key-changed", "Gives each scheduled retry of a job its own key."},
+	{"queue", "key-trusted-for-ever", "key-expiry/killed", duplicate, "key-expired", "Takes up a dead consumer's job under a key of any age."},
 	{"shop", "shipment-per-webhook", "duplicate-webhook", duplicate, "webhook-repeated", "Handles a webhook each time it comes."},
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},
