@@ -110,7 +110,8 @@ func (p *contained) follow(spec Spec) {
 	select {
 	case ended := <-waiting.Result:
 		p.exit.Code = int(ended.StatusCode)
-	case <-waiting.Error:
+	case err := <-waiting.Error:
+		fmt.Fprintln(spec.Stderr, "retrydrill lost track of the container:", err)
 		p.exit.Signal = syscall.SIGKILL
 	}
 }
