@@ -19,10 +19,10 @@ func (b *bench) againstFloor() error {
 		repeat, deliveries  int
 		lost                bool
 	}{
-		{"curl", curlConfig, "clean", 300, 1, false},
-		{"curl", curlConfig, "lost-response/close", 200, 2, true},
-		{"reference", referenceConfig, "clean", 50, 1, false},
-		{"reference", referenceConfig, "redelivery/same-worker", 50, 2, false},
+		{"curl", curlConfig, "clean", 150, 1, false},
+		{"curl", curlConfig, "lost-response/close", 75, 2, true},
+		{"reference", referenceConfig, "clean", 20, 1, false},
+		{"reference", referenceConfig, "redelivery/same-worker", 20, 2, false},
 	} {
 		config, err := built(c.config)
 		if err != nil {

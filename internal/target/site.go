@@ -59,11 +59,14 @@ func (s *Site) open(ctx context.Context) (err error) {
 	if s.target.image != nil { // for the image's user, whoever that is; the run's folder keeps others out
 		_, _ = os.Chmod(s.dir, 0o755), os.Chmod(state, 0o777)
 	}
+	if err := os.WriteFile(s.variables["DRILL_CLOCK_FILE"], []byte("0\n"), 0o644); err != nil {
+		return fmt.Errorf("making the clock file: %w", err)
+	}
 	if s.target.config.Target.Clock == config.Faketime {
 		s.variables["FAKETIME_TIMESTAMP_FILE"] = filepath.Join(s.dir, "faketime")
-	}
-	if err := s.SetClock(0); err != nil {
-		return err
+		if err := s.SetClock(0); err != nil {
+			return err
+		}
 	}
 	if s.target.postgres != nil {
 		if s.Database, err = s.target.postgres.Create(ctx); err != nil {
