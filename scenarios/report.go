@@ -19,6 +19,9 @@ func share(part result.Report) {
 	if c, _ := ginkgo.GinkgoConfiguration(); c.ParallelTotal == 1 {
 		return
 	}
+	for i, t := range part.Trials {
+		part.Trials[i] = t.Unfolded()
+	}
 	text, err := json.Marshal(part)
 	if err != nil {
 		ginkgo.Fail("retrydrill: " + err.Error())

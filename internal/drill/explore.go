@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 
 	"github.com/retrydrill/retrydrill/internal/explore"
-	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // Explore searches for a fault schedule that breaks the target, in at most so many trials, the clean one included.
@@ -19,7 +18,7 @@ func (d *Drill) Explore(trials int) {
 	search := explore.Search{
 		Run: run, Scenario: Explored, Budget: trials - 1, Seed: d.options.Seed, Strict: d.options.Strict,
 		Dir: filepath.Join(d.options.Out, "plans"), Go: d.Go,
-		Record: func(t result.Trial) { d.Record(t) },
+		Record: d.Record,
 		Replay: func(path string) string { return d.CommandLine("replay", path) },
 	}
 	d.conclude(search.Explore(d.ctx, d.clean))

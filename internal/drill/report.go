@@ -15,7 +15,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/trial"
 )
 
-// wholePasses is how many passing trials keep their histories. All others are always kept whole.
+// wholePasses is how many passing trials keep their histories. All others are always kept whole, but folded.
 const wholePasses = 500
 
 // makeOut finds a folder that cannot be written before the run rather than after it.
@@ -40,6 +40,8 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 		if d.whole++; d.whole > wholePasses {
 			t = trimmed(t)
 		}
+	} else {
+		t = t.Folded()
 	}
 	d.report.Trials = append(d.report.Trials, t)
 	d.console.Finished(t)

@@ -45,7 +45,7 @@ func (s *Search) groups() []*group {
 		if i := slices.IndexFunc(groups, func(g *group) bool { return g.rule == rule && g.cause == cause }); i >= 0 {
 			groups[i].members = append(groups[i].members, f)
 		} else {
-			groups = append(groups, &group{rule: rule, cause: cause, members: []failure{f}, shown: f.Trial})
+			groups = append(groups, &group{rule: rule, cause: cause, members: []failure{f}, shown: f.Unfolded()})
 		}
 	}
 	return groups

@@ -34,7 +34,7 @@ type Search struct {
 	Dir string
 	// Go runs a function when a job is free, Record takes each trial, and Replay gives the command for a saved plan.
 	Go     func(func())
-	Record func(result.Trial)
+	Record func(result.Trial) (kept result.Trial)
 	Replay func(path string) string
 
 	random   *rand.Rand
@@ -129,8 +129,9 @@ func (s *Search) try(ctx context.Context, schedules []schedule) {
 				defer running.Done()
 				if t, finished := s.play(ctx, sched.String(), sched.plan(), 0); finished {
 					t.Position = position
-					trials[i] = t
-					s.Record(t)
+					if trials[i] = s.Record(t); t.Verdict == result.Pass {
+						trials[i] = t // with the history that longer schedules grow from
+					}
 				}
 			})
 		}

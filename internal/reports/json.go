@@ -37,7 +37,7 @@ func writeJSON(w *bufio.Writer, o *overview) error {
 			t.Findings = []result.Finding{}
 		}
 		text.Reset()
-		if err := encoder.Encode(t); err != nil {
+		if err := encoder.Encode(t.Unfolded()); err != nil {
 			return fmt.Errorf("trial %s: %w", t.Name(), err)
 		}
 		fmt.Fprintf(w, "%s\n    %s", separator, bytes.TrimSpace(text.Bytes()))

@@ -44,16 +44,17 @@ func (o *overview) Notices() []*notice {
 		case e.Verdict == result.Inconclusive || e.Verdict == result.Skipped:
 			note(string(e.Verdict), e.Reason, e)
 		}
-		if e.History == nil {
+		h := e.Unfolded().History
+		if h == nil {
 			continue
 		}
-		for _, r := range e.History.Requests {
+		for _, r := range h.Requests {
 			if r.Class == history.Unrouted {
 				path, _, _ := strings.Cut(r.URL, "?")
 				note("unrouted request", r.Destination+" has no route for "+cmp.Or(r.Route, r.Method+" "+path), e)
 			}
 		}
-		for _, m := range e.History.Marks {
+		for _, m := range h.Marks {
 			switch m.Kind {
 			case history.Blocked:
 				note("blocked host", "a worker tried to reach "+m.Text, e)

@@ -55,7 +55,7 @@ func (p *page) writeData(w *bufio.Writer) error {
 	var members []int
 	size := 0
 	for i, e := range ordered {
-		line, err := json.Marshal(e.Trial)
+		line, err := json.Marshal(e.Unfolded())
 		if err != nil {
 			return fmt.Errorf("trial %s: %w", e.Label, err)
 		}
@@ -97,7 +97,8 @@ func (e *entry) needsReview() bool {
 	if slices.ContainsFunc(e.Operations, func(op result.Operation) bool { return op.Unknown }) {
 		return true
 	}
-	return e.History != nil && slices.ContainsFunc(e.History.Claims, func(c history.Claim) bool {
+	h := e.Unfolded().History
+	return h != nil && slices.ContainsFunc(h.Claims, func(c history.Claim) bool {
 		return c.Review && (c.State == history.Unknown || c.State == history.Pending)
 	})
 }

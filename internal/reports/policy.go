@@ -32,10 +32,11 @@ func (o *overview) Policy() []*question {
 		{Text: "When does it stop?", observe: (*series).stopping},
 	}
 	for _, e := range o.Entries {
-		if e.History == nil {
+		h := e.Unfolded().History
+		if h == nil {
 			continue
 		}
-		for _, s := range allSeries(e.History) {
+		for _, s := range allSeries(h) {
 			for _, q := range questions {
 				for _, text := range q.observe(s) {
 					q.add(text, e)

@@ -50,6 +50,19 @@ func TestReadReturnsWhatWasWritten(t *testing.T) {
 	NewWithT(t).Expect(Read(dir)).To(Equal(r))
 }
 
+func TestFoldedTrialsAreWrittenWhole(t *testing.T) {
+	g := NewWithT(t)
+	r := mixed()
+	for i := range r.Trials {
+		r.Trials[i] = r.Trials[i].Folded()
+		g.Expect(r.Trials[i].History).To(BeNil())
+	}
+	plain, folded := written(t, mixed()), written(t, r)
+	for _, name := range files {
+		g.Expect(contents(t, folded, name)).To(Equal(contents(t, plain, name)), name)
+	}
+}
+
 func TestListsAreNeverNull(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(contents(t, written(t, reportOf()), "report.json")).To(MatchRegexp(`"trials": \[\s*\]`))

@@ -120,6 +120,8 @@ type Trial struct {
 	Plan    *plan.Plan       `json:"plan,omitempty"`
 	History *history.History `json:"history,omitempty"`
 	Logs    []Log            `json:"logs,omitempty"`
+	// folded stands for those three in a Folded trial.
+	folded string
 }
 
 // Name is the trial's name on the command line.
