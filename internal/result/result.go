@@ -120,7 +120,7 @@ type Trial struct {
 	Plan    *plan.Plan       `json:"plan,omitempty"`
 	History *history.History `json:"history,omitempty"`
 	Logs    []Log            `json:"logs,omitempty"`
-	// folded stands for those three in a Folded trial.
+	// folded holds what Folded took out.
 	folded string
 }
 
