@@ -63,6 +63,8 @@ var lookupDefects = []flaw{
 	{"pay", "list-trusted", "late-request", duplicate, "lookup-trusted-too-early", "Takes a new key when the list shows nothing, though the request may be under way."},
 	{"pay", "first-page-only", "key-expiry", duplicate, "first-page-trusted", "Reads one page of the list."},
 	{"pay", "newest-payment-taken", "key-expiry", "wrong-receipt", "receipt-of-another", "Takes the account's newest payment for its own."},
+	{"pay", "lookup-by-amount", "same-content/second-lost", "false-success", "receipt-of-another", "When in doubt, takes any payment of its amount for its own."},
+	{"pay", "lookup-without-tenant", "tenant-scope/second-lost", "false-success", "receipt-of-another", "When in doubt, takes any payment with its order id for its own."},
 }
 
 var recordDefects = []flaw{

@@ -110,6 +110,11 @@ func (w write) crash(t *harness.Trial, op harness.Operation, point harness.Point
 	gate.Drop()
 }
 
+// required reports whether an operation must have an effect of this write's kind.
+func (w write) required() bool {
+	return slices.ContainsFunc(w.stage.Expect, func(e history.Expectation) bool { return e.Kind == w.Kind && e.Min > 0 })
+}
+
 func (w write) destination() *fake.Contract {
 	contracts := w.stage.run.Config.Contracts
 	return contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == w.Destination })]

@@ -4,6 +4,7 @@ import "github.com/retrydrill/retrydrill/harness"
 
 var sameContent = scenario{"same-content", "Two operations have equal parameters. Both must happen.", func(s *stage) {
 	s.pair(harness.SameParams, "", "Two operations with equal parameters")
+	s.secondLost(harness.SameParams, "Two operations have equal parameters.")
 }}
 
 // pair adds the variants in which two operations that are alike must both happen.
@@ -20,4 +21,21 @@ func (s *stage) pair(likeness harness.Likeness, prefix, who string) {
 			t.Worker("b").Deliver(t.OperationLike(op, likeness))
 			gate.Release()
 		})
+}
+
+// secondLost adds the variants in which a look-up for the second operation can only find the first one's effect.
+func (s *stage) secondLost(likeness harness.Likeness, who string) {
+	for w := range s.eachWrite {
+		if !w.required() || w.AfterWebhook {
+			continue
+		}
+		variant := w.add("second-lost", who+" The first is done, and then the second one's requests are lost.",
+			func(t *harness.Trial, op harness.Operation) {
+				t.Worker("a").Deliver(op)
+				t.Inject(harness.LoseRequest, w.on, harness.Throughout())
+				t.Worker("a").Deliver(t.OperationLike(op, likeness))
+			})
+		// A target that sends nothing for the second operation has merged the two, which the rules find without the fault.
+		variant.Slow, variant.Tentative = true, true
+	}
 }

@@ -9,4 +9,5 @@ var tenantScope = scenario{"tenant-scope", "Two tenants use one id on one destin
 	}
 	s.pair(harness.SameID, "", "Two tenants' operations with one id")
 	s.pair(harness.SameIDAndParams, "same-params-", "Two tenants' operations with one id and equal parameters")
+	s.secondLost(harness.SameIDAndParams, "Two tenants' operations have one id and equal parameters.")
 }}

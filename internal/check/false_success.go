@@ -70,7 +70,7 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		return f
 	}
 	f.Observed = fmt.Sprintf("%s. %s.", a.tell(last), said(c))
-	switch {
+	switch adopted := a.adopted(c, missing.Kind, last); {
 	case a.followsWebhook(missing, at):
 		f.Cause, f.Inferred = "webhook-dropped", "A webhook was acknowledged, or marked as seen, though its work was not done."
 		f.Mend = "Mark an event as seen only together with its result, and answer 5xx while it cannot be handled, so that it comes again."
@@ -85,8 +85,29 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was not taken up where it stopped."
 	case last.Outcome == history.Replayed || last.Outcome == history.Mismatched:
 		f.Cause, f.Inferred = "replay-read-as-success", "The answer to another use of the key was taken for this operation's."
+	case adopted != nil:
+		f.Observed += fmt.Sprintf(" %s is another operation's %s.", adopted.ID, adopted.Kind)
+		f.Cause = "receipt-of-another"
+		f.Inferred = "A look-up matches on content, or on an id without its tenant, and took that effect for this operation's."
+		f.Mend = "Send the operation's own reference, tenant and id, with the write, and match on it when looking up."
 	case last.Outcome != history.Committed:
 		f.Cause, f.Inferred = "silence-read-as-success", "Having sent, or tried to, is taken for having succeeded."
 	}
 	return f
+}
+
+// adopted returns the effect of another operation that a confirmation seems to rest on: the one that its receipt names
+// or, without a receipt, one that a look-up since the last attempt could see.
+func (a *account) adopted(c history.Claim, kind string, last *history.Request) *history.Effect {
+	looked := slices.ContainsFunc(a.h.Requests[last.N:], func(r history.Request) bool {
+		return r.Outcome == history.Read && r.Kind == kind && r.Arrived.Before(c.At)
+	})
+	for _, other := range a.others {
+		for _, e := range other.made(kind, c.At) {
+			if names(c.Receipt, e) || (c.Receipt == "" && looked) {
+				return e
+			}
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package check
 import "testing"
 
 func TestFalseSuccess(t *testing.T) {
+	const twinLost = "add same-params; a gets; a sends; a says confirmed receipt=e1; a gets op=2; a sends dropped; "
 	table{
 		{"confirmed with its effect", "a gets; a sends; a says confirmed; status confirmed; settled", safe},
 		{"confirmed on a guess that was right", "a gets; a sends lost; a says confirmed; settled", safe},
@@ -10,6 +11,9 @@ func TestFalseSuccess(t *testing.T) {
 		{"nothing was sent", "a gets; a says confirmed", "confirmed-without-sending"},
 		{"the status says so", "a gets; a says unknown; status confirmed", "confirmed-without-sending"},
 		{"after a lost request", "a gets; a sends dropped; a says confirmed", "silence-read-as-success"},
+		{"with the receipt of its twin", twinLost + "a looks; a says confirmed receipt=e1", "receipt-of-another"},
+		{"with no receipt, after a look-up that shows its twin", twinLost + "a looks; a says confirmed", "receipt-of-another"},
+		{"beside a twin that it never looked at", twinLost + "a says confirmed", "silence-read-as-success"},
 		{"after a decline", "a gets; a sends declined; a says confirmed", "decline-read-as-success"},
 		{"after a replayed decline",
 			"a gets; a sends key=k declined lost; a sends key=k replayed status=402; a says confirmed", "decline-read-as-success"},

@@ -23,8 +23,8 @@ type Variant struct {
 	Name, Story string
 	// Skip, if set, says why the trial cannot apply, and what to add.
 	Skip string
-	// Expires is that of trial.Label.
-	Expires bool
+	// Expires and Tentative are those of trial.Label.
+	Expires, Tentative bool
 	// Slow trials are started first, so that their waiting overlaps the others' work.
 	Slow bool
 	Play func(*trial.Trial)
@@ -167,7 +167,7 @@ func (d *Drill) Go(work func()) {
 }
 
 func (d *Drill) play(j *job) *result.Trial {
-	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat, Expires: j.Expires}
+	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat, Expires: j.Expires, Tentative: j.Tentative}
 	var outcome result.Trial
 	switch {
 	case j.position == 0:

@@ -62,7 +62,7 @@ func (t *task) reconcile(w provider.Write) State {
 			t.forget()
 		}
 		return state
-	case w.Shared || p.InDoubt && keyMayBeGone:
+	case w.Shared || p.InDoubt && (keyMayBeGone || defect.Is("lookup-by-amount", "lookup-without-tenant")):
 		return t.lookUp(w)
 	}
 	return again

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/retrydrill/retrydrill/detection/integrations/defect"
@@ -62,7 +63,7 @@ func FindPayment(o Order) (StripeObject, error) {
 	for {
 		page, err := get[stripePage](stripeURL("payment_intents?" + query.Encode()))
 		for _, payment := range page.Data {
-			if payment.Metadata.Order == o.Reference() {
+			if pays(payment, o) {
 				return payment, nil
 			}
 		}
@@ -71,6 +72,16 @@ func FindPayment(o Order) (StripeObject, error) {
 		}
 		query.Set("starting_after", page.Data[len(page.Data)-1].ID)
 	}
+}
+
+func pays(payment StripeObject, o Order) bool {
+	switch {
+	case defect.Is("lookup-by-amount"):
+		return payment.Amount == o.Amount
+	case defect.Is("lookup-without-tenant"):
+		return strings.HasSuffix(payment.Metadata.Order, "/"+o.ID)
+	}
+	return payment.Metadata.Order == o.Reference()
 }
 
 // Customer gets or creates the customer with the order's e-mail address.
