@@ -6,8 +6,12 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-func (s *Search) coverage() result.Exploration {
+func (s *Search) coverage(stopped bool) result.Exploration {
 	var e result.Exploration
+	advice, deeperAdvice := "raise --trials", "raise --trials, or try another --seed"
+	if stopped {
+		advice, deeperAdvice = "the run was stopped", "the run was stopped"
+	}
 	var left [deepest + 1]int
 	for _, c := range s.waiting {
 		left[len(c.schedule)]++
@@ -24,7 +28,7 @@ func (s *Search) coverage() result.Exploration {
 		what := []string{1: "single faults", 2: "pairs"}[depth]
 		e.Covered = append(e.Covered, fmt.Sprintf("%d of %d %s", tried, tried+left[depth], what))
 		if left[depth] > 0 {
-			e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d %s: raise --trials", left[depth], what))
+			e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d %s: %s", left[depth], what, advice))
 		}
 	}
 	if deeper > 0 {
@@ -32,7 +36,7 @@ func (s *Search) coverage() result.Exploration {
 	}
 	e.Covered = append(e.Covered, fmt.Sprintf("%d schedules skipped, which cannot differ from one that ran", s.same))
 	if deeperLeft > 0 {
-		e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d or more deeper schedules: raise --trials, or try another --seed", deeperLeft))
+		e.NotCovered = append(e.NotCovered, fmt.Sprintf("%d or more deeper schedules: %s", deeperLeft, deeperAdvice))
 	}
 	if len(s.failures) > 0 {
 		e.NotCovered = append(e.NotCovered, fmt.Sprintf("what follows the %d schedules that did not pass", len(s.failures)))

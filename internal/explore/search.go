@@ -73,7 +73,7 @@ func (s *Search) Explore(ctx context.Context, clean result.Trial) (Outcome, erro
 		}
 		s.try(ctx, next)
 	}
-	outcome := Outcome{Exploration: s.coverage(), Failures: map[int]result.Trial{}}
+	outcome := Outcome{Exploration: s.coverage(ctx.Err() != nil), Failures: map[int]result.Trial{}}
 	return outcome, s.explain(ctx, &outcome)
 }
 
@@ -122,7 +122,6 @@ func (s *Search) try(ctx context.Context, schedules []schedule) {
 				break
 			}
 			s.spent++
-			s.tried[len(sched)]++
 			position := s.spent
 			running.Add(1)
 			s.Go(func() {
@@ -137,6 +136,11 @@ func (s *Search) try(ctx context.Context, schedules []schedule) {
 		}
 		running.Wait()
 		for i, t := range trials {
+			if t.Verdict == "" { // the run was stopped first
+				s.wait(chunk[i])
+				continue
+			}
+			s.tried[len(chunk[i])]++
 			switch t.Verdict {
 			case result.Pass:
 				s.grow(chunk[i], t)
