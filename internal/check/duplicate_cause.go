@@ -52,7 +52,7 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 			mend = "Put the key in " + contract.Key + "."
 		}
 		return "key-ignored", fmt.Sprintf("The target relies on a key that %s does not read.", contract.Name), mend
-	case a.markBetween(history.Paused, first.Arrived, second.Arrived):
+	case a.markBetween(history.Paused, first.Arrived, second.Arrived) && a.h.Setting.Clock != "none": // without a clock, no lock expires
 		return "lease-taken-over", "An expired lock was taken as proof that its holder had sent nothing, or would send no more.",
 			"A worker that takes over must treat the outcome as unknown. " + mend
 	case second.Arrived.Before(first.Answered) && first.Worker != second.Worker && !a.cutOff(first) && !a.stopped(first):

@@ -21,6 +21,8 @@ func TestDuplicateCause(t *testing.T) {
 		{"an expired key", "given clock; a gets; a sends key=k lost; pass 25h; a sends key=k", "key-expired"},
 		{"a key that is not read", "given keyless; a gets; a sends ignored=k lost; a sends ignored=k", "key-ignored"},
 		{"a lease taken over", "given keyless; a gets; a sends held; a paused; pass 1h; b gets; b sends; release", "lease-taken-over"},
+		{"a target without a clock has no lease",
+			"given keyless no-clock; a gets; a sends held; a paused; pass 1h; b gets; b sends; release", "check-then-act"},
 		{"two workers at once", "given keyless; a gets; a sends held; b gets; b sends; release", "check-then-act"},
 		{"a worker after one that was killed",
 			"given keyless; a gets; a sends held; a killed; b gets; b sends; release lost", "blind-resend"},

@@ -68,6 +68,10 @@ func (a *account) doubt() string {
 		return "The operation was accepted (pending), but its effect had not come by the deadline. " +
 			"Add target.status or target.idle, so that the harness can tell a job that gave up from one that is lost."
 	}
+	if a.wentIdle() {
+		return "The operation is still pending, though the idle action says that no work is left, so nothing will finish it. " +
+			"Keep its job until the outcome is stored, or name the reconciler in target.recover. If a job does remain, mend target.idle."
+	}
 	return "The operation was accepted and was still pending at the deadline. If the target needs longer, raise " +
 		"timeouts.settle; if it waits for a lock to expire, set target.clock and target.lease; if it waits for a " +
 		"redelivery, it should say unknown, not pending."

@@ -21,6 +21,7 @@ func cleanWrite(kind string, more ...string) history.CleanWrite {
 var settings = map[string]func(*history.Setting){
 	"keyless":  func(s *history.Setting) { s.Contracts[0].Key, s.Contracts[0].Retention = "", 0 },
 	"findable": func(s *history.Setting) { s.Contracts[0].Findable = []string{"payment"} },
+	"no-clock": func(s *history.Setting) { s.Clock = "none" },
 	"clock":    func(s *history.Setting) { s.Clock = "offset" },
 	"tool":     func(s *history.Setting) { s.IdempotentTool = "pay" },
 	"cents":    func(s *history.Setting) { s.Writes[0].Params["amount"] = amountVariable + "*100" },

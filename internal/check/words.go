@@ -55,8 +55,10 @@ func (a *account) fate(r *history.Request) string {
 		history.Dropped:     "never reached the destination's store",
 		"":                  "was still in flight",
 	}[r.Outcome]
-	if r.Outcome == history.Committed {
-		fate = "committed " + a.effectOf(r).ID
+	if e := a.effectOf(r); e.Update { // its id is the object's, and so the same for a repeat
+		fate = fmt.Sprintf("committed one %s of %s", e.Kind, e.ID)
+	} else if r.Outcome == history.Committed {
+		fate = "committed " + e.ID
 	}
 	switch {
 	case r.Outcome == history.Committed && a.cutOff(r):
