@@ -31,7 +31,7 @@ func (c *command) run() *cobra.Command {
 		Example: `  retrydrill run
   retrydrill run -c pay.yaml --scenario lost-response/reset
   retrydrill run --shard 1/3 --out report-1`,
-		Args: cobra.NoArgs,
+		Args: flagsOnly,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if options.Shard, err = parseShard(shard); err != nil {
 				return err
@@ -76,7 +76,7 @@ func (c *command) explore() *cobra.Command {
 		Use:     "explore",
 		Short:   "Search for fault schedules that break the target, and shrink them to plans",
 		Example: "  retrydrill explore --trials 1000 --seed 7",
-		Args:    cobra.NoArgs,
+		Args:    flagsOnly,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := within("--trials", trials, maxExplore); err != nil {
 				return err
@@ -87,6 +87,13 @@ func (c *command) explore() *cobra.Command {
 	drillFlags(cmd, &options)
 	cmd.Flags().IntVar(&trials, "trials", 300, "try at most `N` schedules")
 	return cmd
+}
+
+func flagsOnly(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes only flags, not %q; name a config with -c", cmd.Name(), args[0])
+	}
+	return nil
 }
 
 func drillFlags(cmd *cobra.Command, o *drill.Options) {

@@ -159,7 +159,9 @@ func (d *Drill) prepare() (err error) {
 		return err
 	}
 	d.noteInference()
+	d.noteRecover()
 	for _, p := range d.config.Plans {
+		d.noteHorizon(p)
 		for step := range p.Walk {
 			if err := d.run.Admit(step); err != nil {
 				return fmt.Errorf("%s: %w", p.Path, err)

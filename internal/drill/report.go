@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
@@ -46,24 +45,6 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 	d.report.Trials = append(d.report.Trials, t)
 	d.console.Finished(t)
 	return t
-}
-
-// noteInference says which effects were taken to be required, where that was a guess that the user may want to correct.
-func (d *Drill) noteInference() {
-	var required, optional []string
-	for _, e := range d.run.Baseline.Expect {
-		if e.Min > 0 {
-			required = append(required, fmt.Sprintf("%s: %d", e.Kind, e.Min))
-		} else {
-			optional = append(optional, e.Kind)
-		}
-	}
-	if d.config.Expect.Kinds == nil && len(optional) > 0 {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.notes = append(d.notes, fmt.Sprintf("From the clean run, {%s} is taken to be required, and %s to be optional, as in get-or-create. "+
-			"If that is wrong, list every kind under expect.", strings.Join(required, ", "), strings.Join(optional, " and ")))
-	}
 }
 
 func trimmed(t result.Trial) result.Trial {

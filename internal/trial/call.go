@@ -168,6 +168,9 @@ func (t *Trial) recover() {
 				t.failLocked(m.Blame(fmt.Errorf("recover (%s) gave %s in the clean run", action, reply.How)))
 			default:
 				t.markLocked(history.Mark{Kind: history.Noted, Worker: m.Name, Text: "recover ended with " + reply.How})
+				if t.clean {
+					t.recoverFailure = reply.How
+				}
 			}
 		})
 	t.drain(false)

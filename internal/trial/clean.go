@@ -27,6 +27,8 @@ type Baseline struct {
 	Background bool
 	// NeedsRecover is set if it is the recover action that makes the writes, as with an outbox.
 	NeedsRecover bool
+	// RecoverFailure is how the recover action ended, if it did not succeed.
+	RecoverFailure string
 	// Lead is the longest that the target took to get to a write.
 	Lead time.Duration
 }
@@ -48,6 +50,7 @@ func (r *Run) Clean(ctx context.Context, story string) (result.Trial, error) {
 		return t.conclude(), t.err
 	}
 	r.Baseline = learn(&t.history, r.Config)
+	r.Baseline.RecoverFailure = t.recoverFailure
 	t.history.Setting.Writes, t.history.Setting.Expect = r.Baseline.Writes, r.Baseline.Expect
 	for i := range t.history.Requests {
 		if request := &t.history.Requests[i]; request.Class == history.Write {

@@ -54,6 +54,8 @@ type Trial struct {
 	seq     int
 	err     error
 	doubt   string
+	// recoverFailure is how recover ended in the clean trial, if it did not succeed.
+	recoverFailure string
 	// unread holds, for each operation, what is wrong with the state in its latest claim.
 	unread  map[int]error
 	traps   []*trap

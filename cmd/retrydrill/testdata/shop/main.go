@@ -89,7 +89,9 @@ func mcp(manner string) {
 		if json.Unmarshal(lines.Bytes(), &call) != nil || call.ID == nil {
 			continue
 		}
-		answer := func(field, value string) { fmt.Printf(`{"jsonrpc": "2.0", "id": %s, %q: %s}`+"\n", call.ID, field, value) }
+		answer := func(field, value string) {
+			fmt.Printf(`{"jsonrpc": "2.0", "id": %s, %q: %s}`+"\n", call.ID, field, value)
+		}
 		switch {
 		case call.Method == "initialize":
 			answer("result", `{"protocolVersion": "2024-11-05", "capabilities": {"tools": {}}, "serverInfo": {"name": "shop", "version": "1"}}`)
