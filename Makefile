@@ -17,10 +17,10 @@ test:
 	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -count=1 -timeout 40m ./...; done
 
 detection:
-	go -C detection test -tags detection -count=1 -timeout 60m -v ./...
+	go -C detection test -tags detection -count=1 -timeout 60m -v .
 
 soak:
-	go -C detection test -tags soak -count=1 -timeout 6h -v -run Soak ./...
+	go -C detection test -tags soak -count=1 -timeout 6h -v -run Soak .
 
 bench:
 	go run ./internal/bench
