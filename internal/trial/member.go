@@ -34,7 +34,13 @@ func (t *Trial) member(name string) *member {
 	}
 	m := &member{}
 	t.members = append(t.members, m)
-	var endpoints []target.Endpoint
+	// A listener serves from the moment it is made, so the lock keeps its handler back until the member is whole.
+	t.locked(func() { m.Worker = t.site.NewWorker(name, t.listen(m)) })
+	return m
+}
+
+// listen gives a member its listeners. It needs the lock.
+func (t *Trial) listen(m *member) (endpoints []target.Endpoint) {
 	for _, d := range t.destinations {
 		front, err := wire.NewFront(wire.Site{
 			Handler:   http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { t.serve(m, d, w, r) }),
@@ -42,14 +48,12 @@ func (t *Trial) member(name string) *member {
 			Authority: t.run.target.Authority,
 		})
 		if err != nil {
-			t.fail(err)
-			endpoints = append(endpoints, target.Endpoint{})
-			break
+			t.failLocked(err)
+			return append(endpoints, target.Endpoint{})
 		}
 		m.fronts, endpoints = append(m.fronts, front), append(endpoints, target.Endpoint{Name: d.contract.Name(), URL: front.URL()})
 	}
-	t.locked(func() { m.Worker = t.site.NewWorker(name, endpoints) })
-	return m
+	return endpoints
 }
 
 func (t *Trial) resolve(name string, sender *member) *member {

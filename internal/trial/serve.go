@@ -67,7 +67,8 @@ func (t *Trial) addressed(m *member, own *destination, r *http.Request) *destina
 	if err != nil {
 		host = r.Host
 	}
-	if i := slices.IndexFunc(m.fronts, func(f *wire.Front) bool { return f.Addr() == r.Host }); i >= 0 {
+	fronts := view(t, func() []*wire.Front { return m.fronts })
+	if i := slices.IndexFunc(fronts, func(f *wire.Front) bool { return f.Addr() == r.Host }); i >= 0 {
 		return t.destinations[i]
 	}
 	if !r.URL.IsAbs() && t.provider(host) == nil {
