@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/reports"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/reports"
 )
 
 // testdata/user is a user's suite on the broken sample, with specs that pass, fail and go wrong.

@@ -14,7 +14,7 @@ import (
 	"github.com/prometheus/procfs"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/retrydrill/retrydrill/internal/reports"
+	"github.com/retrydrill/retrydrill/reports"
 )
 
 // commands are what the scripts have beyond testscript's own.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/console"
 	"github.com/retrydrill/retrydrill/internal/drill"
-	"github.com/retrydrill/retrydrill/internal/reports"
+	"github.com/retrydrill/retrydrill/reports"
 )
 
 func (c *command) merge() *cobra.Command {

@@ -9,9 +9,9 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/retrydrill/retrydrill/internal/reports"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
+	"github.com/retrydrill/retrydrill/reports"
 )
 
 // wholePasses is how many passing trials keep their histories. All others are always kept whole, but folded.
