@@ -10,7 +10,7 @@ import (
 
 	toxiproxy "github.com/Shopify/toxiproxy/v2/client"
 
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // staged is a trial that can be staged with stock toxics, which stay on for the whole of the first delivery.
@@ -58,7 +58,7 @@ func (b *bench) againstHandMade() error {
 
 // handMade starts one toxiproxy-server for all trials, and drives it through its API.
 func (b *bench) handMade(rig *bare) error {
-	port, hold, err := worker.ReservePort()
+	port, hold, err := process.ReservePort()
 	if err != nil {
 		return err
 	}

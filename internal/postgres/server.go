@@ -17,7 +17,7 @@ import (
 	"github.com/moby/moby/api/types/network"
 	"github.com/testcontainers/testcontainers-go"
 
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // The caller's variables that say where the server comes from.
@@ -36,7 +36,7 @@ type Server struct {
 }
 
 // Open finds or starts the server, and checks that it answers.
-func Open(ctx context.Context, janitor *worker.Janitor) (*Server, error) {
+func Open(ctx context.Context, janitor *process.Janitor) (*Server, error) {
 	s := &Server{}
 	if given := os.Getenv(URLVariable); given != "" {
 		err := s.parse(given)
@@ -66,8 +66,8 @@ func (s *Server) parse(text string) (err error) {
 	return err
 }
 
-func (s *Server) start(ctx context.Context, janitor *worker.Janitor) error {
-	image, err := worker.FindImage(ctx, cmp.Or(os.Getenv(ImageVariable), "postgres:17-alpine"), janitor)
+func (s *Server) start(ctx context.Context, janitor *process.Janitor) error {
+	image, err := process.FindImage(ctx, cmp.Or(os.Getenv(ImageVariable), "postgres:17-alpine"), janitor)
 	if err != nil {
 		return err
 	}
@@ -125,6 +125,6 @@ func (s *Server) Password() string { return s.config.Password }
 // Close removes the container, if there is one.
 func (s *Server) Close() {
 	if s.container != nil {
-		worker.Remove(s.container)
+		process.Remove(s.container)
 	}
 }

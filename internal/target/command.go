@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // floodLimit is how much one command may print before it is stopped.
@@ -18,23 +18,23 @@ const floodLimit = 256 << 20
 func (w *Worker) run(ctx context.Context, command string, extra config.Variables) Reply {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	stdout, printed := &worker.Tail{Limit: outputLimit}, &meter{overflow: stop}
-	process, err := w.spawn(ctx, worker.Spec{
+	stdout, printed := &process.Tail{Limit: outputLimit}, &meter{overflow: stop}
+	running, err := w.spawn(ctx, process.Spec{
 		Command: command, Stdout: io.MultiWriter(stdout, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed),
 	}, extra)
 	if err != nil {
 		return Reply{Ending: Died, How: "could not start", Err: err}
 	}
 	select {
-	case <-process.Exited():
+	case <-running.Exited():
 	case <-ctx.Done():
-		w.discard(process)
+		w.discard(running)
 	}
 	// Children that it left running may still be doing its work; they end with the trial.
-	if process.Activity() == worker.Gone {
-		w.discard(process)
+	if running.Activity() == process.Gone {
+		w.discard(running)
 	}
-	exit := process.Exit()
+	exit := running.Exit()
 	reply := Reply{Ending: Errored, How: describe(exit), Output: stdout.String()}
 	switch {
 	case printed.bytes.Load() > floodLimit:
@@ -52,7 +52,7 @@ func (w *Worker) run(ctx context.Context, command string, extra config.Variables
 	return reply
 }
 
-func describe(exit worker.Exit) string {
+func describe(exit process.Exit) string {
 	if exit.Signal != 0 {
 		return "signal: " + exit.Signal.String()
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -59,14 +59,14 @@ func (w *Worker) startMCP(ctx context.Context) error {
 func (w *Worker) connect(ctx context.Context, protocol string, limit time.Duration) error {
 	command := w.site.target.config.Target.MCP
 	printed, stdout := io.Pipe()
-	process, err := w.spawn(ctx, worker.Spec{Command: command, Stdout: stdout, Stderr: w.Log, Interactive: true}, nil)
+	running, err := w.spawn(ctx, process.Spec{Command: command, Stdout: stdout, Stderr: w.Log, Interactive: true}, nil)
 	if err != nil {
 		return err
 	}
-	w.lasting = append(w.lasting, process)
+	w.lasting = append(w.lasting, running)
 	messages, forward := io.Pipe()
 	go func() {
-		<-process.Exited()
+		<-running.Exited()
 		stdout.Close()
 	}()
 	go sortOutput(printed, forward, w.Log)
@@ -74,7 +74,7 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "retrydrill", Version: "1"}, nil).
-		Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: process.Stdin()}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+		Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: running.Stdin()}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	var tools []*mcp.Tool
 	if err == nil {
 		tools, err = listTools(ctx, session)
@@ -87,7 +87,7 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 	}
 	messages.Close()
 	select { // a server that has closed its output is about to exit, and its log tells why
-	case <-process.Exited():
+	case <-running.Exited():
 	case <-time.After(time.Second):
 	}
 	return cmp.Or(w.Died(), fmt.Errorf("mcp (%s) was not ready within %s (timeouts.ready): %w", command, limit, err))

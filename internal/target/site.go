@@ -10,7 +10,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/postgres"
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // Site is the target's fresh state for one trial: a folder, a clock and perhaps a database.
@@ -101,7 +101,7 @@ func (s *Site) Close(lookForStrays bool) error {
 	for _, w := range s.workers {
 		w.Stop()
 	}
-	if (lookForStrays || s.target.strays.Load()) && worker.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
+	if (lookForStrays || s.target.strays.Load()) && process.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
 		s.target.strays.Store(true)
 	}
 	os.RemoveAll(s.dir) // the janitor removes what resists

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // Up reports whether the worker can take an action: it needs no long-lived process, or all of them are alive.
@@ -21,14 +21,14 @@ func (w *Worker) Up() bool {
 
 // Died says which long-lived process has ended, if one has.
 func (w *Worker) Died() error {
-	for i, process := range w.lasting {
+	for i, running := range w.lasting {
 		select {
-		case <-process.Exited():
+		case <-running.Exited():
 		default:
 			continue
 		}
 		// The shell of "api & consumer &" ends at once, and its children carry on.
-		if process.Exit() == (worker.Exit{}) && process.Activity() != worker.Gone {
+		if running.Exit() == (process.Exit{}) && running.Activity() != process.Gone {
 			continue
 		}
 		what := "mcp (" + w.site.target.config.Target.MCP + ")"
@@ -39,7 +39,7 @@ func (w *Worker) Died() error {
 		if log := strings.ToLower(w.Log.String()); strings.Contains(log, "address already in use") || strings.Contains(log, "eaddrinuse") {
 			hint = "; its port is taken, so have it listen on DRILL_PORT, which is free and differs for every worker"
 		}
-		return fmt.Errorf("%s exited early (%s)%s", what, describe(process.Exit()), hint)
+		return fmt.Errorf("%s exited early (%s)%s", what, describe(running.Exit()), hint)
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func (w *Worker) startRoles(ctx context.Context) error {
 	target := &w.site.target.config.Target
 	var ports []string
 	for _, role := range target.Start {
-		port, hold, err := worker.ReservePort()
+		port, hold, err := process.ReservePort()
 		if err != nil {
 			return err
 		}
@@ -70,12 +70,12 @@ func (w *Worker) startRoles(ctx context.Context) error {
 		}
 	}
 	for i, role := range target.Start {
-		spec := worker.Spec{Command: role.Value, Stdout: w.Log, Stderr: w.Log}
-		process, err := w.spawn(ctx, spec, config.Variables{"DRILL_PORT": ports[i]})
+		spec := process.Spec{Command: role.Value, Stdout: w.Log, Stderr: w.Log}
+		running, err := w.spawn(ctx, spec, config.Variables{"DRILL_PORT": ports[i]})
 		if err != nil {
 			return err
 		}
-		w.lasting = append(w.lasting, process)
+		w.lasting = append(w.lasting, running)
 	}
 	if len(ports) == 0 {
 		return nil

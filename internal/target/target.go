@@ -13,8 +13,8 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/wire"
-	"github.com/retrydrill/retrydrill/internal/worker"
 )
 
 // Target holds what all trials of a run share.
@@ -23,9 +23,9 @@ type Target struct {
 
 	config   *config.Config
 	dir      string
-	janitor  *worker.Janitor
-	runtime  worker.Runtime
-	image    *worker.Image
+	janitor  *process.Janitor
+	runtime  process.Runtime
+	image    *process.Image
 	postgres *postgres.Server
 	// base is the environment that does not depend on the trial.
 	base    config.Variables
@@ -43,7 +43,7 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 		return nil, fmt.Errorf("making the run's folder: %w", err)
 	}
 	t := &Target{config: c, dir: dir}
-	if t.janitor, err = worker.NewJanitor(dir); err != nil {
+	if t.janitor, err = process.NewJanitor(dir); err != nil {
 		os.Remove(dir)
 		return nil, err
 	}
@@ -55,16 +55,16 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 }
 
 func (t *Target) open(ctx context.Context) (err error) {
-	local := &worker.Local{Dir: t.config.Dir, Janitor: t.janitor}
+	local := &process.Local{Dir: t.config.Dir, Janitor: t.janitor}
 	t.runtime = local
 	if t.config.Target.Clock == config.Faketime {
 		local.AfterClose = removeFaketimeFiles
 	}
 	if name := t.config.Target.Image; name != "" {
-		if t.image, err = worker.FindImage(ctx, name, t.janitor); err != nil {
+		if t.image, err = process.FindImage(ctx, name, t.janitor); err != nil {
 			return err
 		}
-		t.runtime = &worker.Containers{Image: t.image, Dir: t.config.Dir}
+		t.runtime = &process.Containers{Image: t.image, Dir: t.config.Dir}
 	}
 	if t.config.Target.Postgres {
 		if t.postgres, err = postgres.Open(ctx, t.janitor); err != nil {
@@ -83,7 +83,7 @@ func (t *Target) Secrets() []string { return t.secrets }
 
 // Close ends whatever is left of the run, and removes its files.
 func (t *Target) Close() {
-	worker.KillStrays("DRILL_STATE_DIR=" + t.dir + string(filepath.Separator))
+	process.KillStrays("DRILL_STATE_DIR=" + t.dir + string(filepath.Separator))
 	if t.postgres != nil {
 		t.postgres.Close()
 	}
@@ -100,7 +100,7 @@ func Build(ctx context.Context, c *config.Config) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
 	defer cancel()
-	output := &worker.Tail{Limit: logLimit}
+	output := &process.Tail{Limit: logLimit}
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", c.Build)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, output, output, time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -13,7 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 const logLimit = 8 << 10
@@ -22,24 +22,24 @@ const logLimit = 8 << 10
 // Start, Stop and Signal belong to the goroutine that drives the trial; actions may run on any.
 type Worker struct {
 	Name string
-	Log  *worker.Tail
+	Log  *process.Tail
 
 	site *Site
 	// ports are held while the long-lived processes live.
 	ports []io.Closer
 	// lasting are the long-lived processes.
-	lasting []worker.Process
+	lasting []process.Process
 
 	mu        sync.Mutex
 	own       config.Variables
-	processes []worker.Process
+	processes []process.Process
 	session   *mcp.ClientSession
 	tools     []*mcp.Tool
 }
 
 // NewWorker adds a worker that has no process yet.
 func (s *Site) NewWorker(name string, endpoints []Endpoint) *Worker {
-	w := &Worker{Name: name, Log: &worker.Tail{Limit: logLimit}, site: s, own: endpointVariables(endpoints)}
+	w := &Worker{Name: name, Log: &process.Tail{Limit: logLimit}, site: s, own: endpointVariables(endpoints)}
 	w.own["DRILL_WORKER"] = name
 	if s.target.image != nil { // BusyBox's wget ignores no_proxy, and turns a POST through a proxy into a GET
 		delete(w.own, "http_proxy")
@@ -48,26 +48,26 @@ func (s *Site) NewWorker(name string, endpoints []Endpoint) *Worker {
 	return w
 }
 
-func (w *Worker) spawn(ctx context.Context, spec worker.Spec, extra config.Variables) (worker.Process, error) {
+func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Variables) (process.Process, error) {
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
-	process, err := w.site.target.runtime.Start(ctx, spec)
+	running, err := w.site.target.runtime.Start(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.processes = append(w.processes, process)
-	return process, nil
+	w.processes = append(w.processes, running)
+	return running, nil
 }
 
-func (w *Worker) discard(process worker.Process) {
-	process.Close()
+func (w *Worker) discard(running process.Process) {
+	running.Close()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.processes = slices.DeleteFunc(w.processes, func(p worker.Process) bool { return p == process })
+	w.processes = slices.DeleteFunc(w.processes, func(p process.Process) bool { return p == running })
 }
 
-func (w *Worker) running() []worker.Process {
+func (w *Worker) started() []process.Process {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Clone(w.processes)
@@ -75,17 +75,17 @@ func (w *Worker) running() []worker.Process {
 
 // Signal signals every process of the worker.
 func (w *Worker) Signal(signal syscall.Signal) (err error) {
-	for _, process := range w.running() {
-		err = errors.Join(err, process.Signal(signal))
+	for _, running := range w.started() {
+		err = errors.Join(err, running.Signal(signal))
 	}
 	return err
 }
 
 // Activity is that of the worker's most active process.
-func (w *Worker) Activity() worker.Activity {
-	activity := worker.Gone
-	for _, process := range w.running() {
-		activity = max(activity, process.Activity())
+func (w *Worker) Activity() process.Activity {
+	activity := process.Gone
+	for _, running := range w.started() {
+		activity = max(activity, running.Activity())
 	}
 	return activity
 }
@@ -93,8 +93,8 @@ func (w *Worker) Activity() worker.Activity {
 // Stop kills every process of the worker and waits for them. The worker can be started again.
 func (w *Worker) Stop() {
 	_ = w.Signal(syscall.SIGKILL) // all at once, so that no role sees another die; discard makes sure
-	for _, process := range w.running() {
-		w.discard(process)
+	for _, running := range w.started() {
+		w.discard(running)
 	}
 	w.disconnect()
 	for _, port := range w.ports {
@@ -104,7 +104,7 @@ func (w *Worker) Stop() {
 }
 
 // withLog adds the end of a log to an error.
-func withLog(err error, log *worker.Tail) error {
+func withLog(err error, log *process.Tail) error {
 	text := strings.TrimSpace(log.String())
 	if text == "" {
 		return fmt.Errorf("%w\nIt printed nothing", err)

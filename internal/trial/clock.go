@@ -10,7 +10,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -149,7 +149,7 @@ func (t *Trial) stopUnfinished() {
 		return view(t, func() bool { return t.accepted(n) || t.history.LastClaim(n).State != history.Confirmed })
 	})
 	for _, m := range t.members {
-		if unfinished && m.Name != setupWorker && m.Activity() != worker.Gone {
+		if unfinished && m.Name != setupWorker && m.Activity() != process.Gone {
 			t.mark(history.Killed, m.Name, "down while the keys expire")
 			t.stop(m)
 		}

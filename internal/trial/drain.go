@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/worker"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // tick is how often the driver looks at what raises no event: processes and deadlines.
@@ -158,11 +158,11 @@ func (v *vigil) waited(t *Trial) time.Duration {
 	interval := min(time.Since(v.looked), 2*tick)
 	v.looked = time.Now()
 	switch t.activity() {
-	case worker.Asleep:
+	case process.Asleep:
 		v.asleep += interval
-	case worker.Opaque, worker.Gone:
+	case process.Opaque, process.Gone:
 		v.asleep += interval / 3
-	case worker.Busy:
+	case process.Busy:
 	}
 	return v.asleep
 }

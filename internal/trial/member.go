@@ -9,9 +9,9 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/target"
 	"github.com/retrydrill/retrydrill/internal/wire"
-	"github.com/retrydrill/retrydrill/internal/worker"
 )
 
 // member is a worker in this trial. It has a listener of its own for each destination, so every request has a known sender.
@@ -113,7 +113,7 @@ func (t *Trial) supervise() bool {
 		// Commands that reply pending and yet get done have a worker that the harness does not see, such as a daemon.
 		unseen := (t.run.Baseline.Background && !t.run.Baseline.NeedsRecover) ||
 			(t.clean && view(t, func() bool { return t.accepted(1) }))
-		return unseen || t.activity() != worker.Gone
+		return unseen || t.activity() != process.Gone
 	}
 	for _, m := range t.members {
 		if m.started && !m.killed && !m.paused {
@@ -123,8 +123,8 @@ func (t *Trial) supervise() bool {
 	return t.ready(t.spare(nil))
 }
 
-func (t *Trial) activity() worker.Activity {
-	activity := worker.Gone
+func (t *Trial) activity() process.Activity {
+	activity := process.Gone
 	for _, m := range t.members {
 		if !m.paused {
 			activity = max(activity, m.Activity())
@@ -164,7 +164,7 @@ func (t *Trial) terminate(m *member) {
 	t.mark(history.Terminated, m.Name, "SIGTERM")
 	t.signal(m, syscall.SIGTERM)
 	var v vigil
-	for began := time.Now(); t.going() && (m.Activity() != worker.Gone || t.busy(m)); t.wait(tick) {
+	for began := time.Now(); t.going() && (m.Activity() != process.Gone || t.busy(m)); t.wait(tick) {
 		if time.Since(began) > grace || v.waited(t) > waiting {
 			t.mark(history.Killed, m.Name, "SIGKILL, as it did not end")
 			break

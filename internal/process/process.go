@@ -1,5 +1,5 @@
-// Package worker starts process groups and containers, signals them, and leaves none behind.
-package worker
+// Package process starts process groups and containers, signals them, and leaves none behind.
+package process
 
 import (
 	"context"
