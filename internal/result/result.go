@@ -18,6 +18,8 @@ type Report struct {
 	// Error says why the run could not start or finish. The trials that did finish are still listed.
 	Error string `json:"error,omitempty"`
 	Run   Run    `json:"run"`
+	// Notes say what the run learned or assumed, and what else limits the worth of its verdict.
+	Notes []string `json:"notes,omitempty"`
 	// Exploration is set by the explore command.
 	Exploration *Exploration `json:"exploration,omitempty"`
 	Trials      []Trial      `json:"trials"`
@@ -108,6 +110,8 @@ type Trial struct {
 	Reason string `json:"reason,omitempty"`
 	// Waived is the config's reason for not counting an inconclusive trial.
 	Waived string `json:"waived,omitempty"`
+	// Notes say where the trial fell short of its plan, as when a fault never fired or was cut short.
+	Notes []string `json:"notes,omitempty"`
 	// Effects counts all that the destinations committed.
 	Effects    int         `json:"effects"`
 	Findings   []Finding   `json:"findings"`
