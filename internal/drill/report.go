@@ -53,7 +53,7 @@ func trimmed(t result.Trial) result.Trial {
 	t.Operations, t.Findings = nil, []result.Finding{}
 	for _, op := range operations {
 		t.Operations = append(t.Operations, result.Operation{
-			N: op.N, ID: op.ID, Tenant: op.Tenant, Effects: op.Effects, Unknown: op.Unknown, ReconcileMs: op.ReconcileMs,
+			N: op.N, ID: op.ID, Tenant: op.Tenant, Effects: op.Effects, Unknown: op.Unknown, Unfinished: op.Unfinished, ReconcileMs: op.ReconcileMs,
 		})
 	}
 	for _, f := range findings {

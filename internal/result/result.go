@@ -39,6 +39,8 @@ type Run struct {
 	Shard        Shard     `json:"shard,omitzero"`
 	Started      time.Time `json:"started"`
 	Ms           float64   `json:"ms"`
+	// Promise is the promise that the trials were judged by. Empty means at-most-once.
+	Promise string `json:"promise,omitempty"`
 }
 
 // Shard says which part of a run this is. Every shard runs the clean trial; only the first lists it.
@@ -100,6 +102,8 @@ func (r *Report) ExitCode() int {
 type Trial struct {
 	Scenario string `json:"scenario"`
 	Variant  string `json:"variant"`
+	// Write says which of the clean run's writes the trial is aimed at: "write 3 of 3: POST /v1/refunds".
+	Write string `json:"write,omitempty"`
 	// Repeat counts from 1 under --repeat.
 	Repeat int `json:"repeat,omitempty"`
 	// Position is the trial's place in the whole run, from 0, across shards.
@@ -151,6 +155,8 @@ type Operation struct {
 	Stored history.Claim `json:"stored,omitzero"`
 	// Unknown is set when the target could not tell the outcome even after settling.
 	Unknown bool `json:"unknown"`
+	// Unfinished is set when it settled without a required effect, and was not declined.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// ReconcileMs is the real time from the first unanswered attempt to the claim that resolved it.
 	ReconcileMs float64 `json:"reconcile_ms,omitempty"`
 }
