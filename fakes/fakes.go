@@ -98,10 +98,10 @@ func (f *Fake) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (f *Fake) commit(x *fake.Exchange) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if effect, ok := x.Commit(); ok {
+	for _, effect := range x.Commit() {
 		f.effects = append(f.effects, Effect{Kind: effect.Kind, ID: effect.ID, Key: x.Call().Key, Params: x.Call().Params})
-		f.events = append(f.events, x.Events()...)
 	}
+	f.events = append(f.events, x.Events()...)
 }
 
 // Advance moves the destination's clock. Keys expire by nothing else.

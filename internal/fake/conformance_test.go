@@ -60,7 +60,7 @@ func TestADuplicateInFlightNeverCommitsTwice(t *testing.T) {
 	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
 		first := g.begun(s.write("k", "hello"))
 		second := g.run(s.write("k", "hello"))
-		_, committed := first.Commit()
+		committed := len(first.Commit()) == 1
 		if s.inFlight == 0 {
 			second.is(history.Committed, s.success)
 			first.is(history.Replayed, s.success).says(second.effect.ID)
@@ -89,7 +89,7 @@ func TestAKeyLastsExactlyItsRetention(t *testing.T) {
 func TestAnErrorAfterTheCommitNeverCommitsAgain(t *testing.T) {
 	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
 		first := g.begun(s.write("k", "hello"))
-		effect, _ := first.CommitAndFail()
+		effect := first.CommitAndFail()[0]
 		first.is(history.Committed, 500).says(s.errorShape)
 		equal(t, "it has events", len(first.Events()) > 0, g.contract.SendsWebhooks())
 		if retry := g.run(s.write("k", "hello")); s.storesErrors {

@@ -100,6 +100,23 @@ func (c *Contract) Facts() history.Contract {
 	}
 }
 
+// RouteInfo describes one route of a contract.
+type RouteInfo struct {
+	// Name is what history.Call.Route says of a request to it.
+	Name  string
+	Class history.Class
+}
+
+// Routes lists every route. A contract's own route replaces the provider's of the same name.
+func (c *Contract) Routes() []RouteInfo {
+	var routes []RouteInfo
+	for _, r := range c.routes {
+		routes = slices.DeleteFunc(routes, func(earlier RouteInfo) bool { return earlier.Name == r.name })
+		routes = append(routes, RouteInfo{Name: r.name, Class: r.class()})
+	}
+	return routes
+}
+
 // Kinds lists the kinds of effect that the routes can make.
 func (c *Contract) Kinds() []string {
 	return c.kindsOf(func(r route) bool { return r.write != nil })

@@ -63,9 +63,8 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 		return x
 	}
 	r.bind(x.route)
-	x.call.Class, x.call.Route, x.call.Kind = history.Lookup, x.route.name, x.route.kind
+	x.call.Class, x.call.Route, x.call.Kind = x.route.class(), x.route.name, x.route.kind
 	if x.route.write != nil {
-		x.call.Class = history.Write
 		x.readWrite()
 	}
 	return x

@@ -24,6 +24,8 @@ const (
 // Event is one webhook event.
 type Event struct {
 	ID, Type string
+	// Effect is the index of the effect that it tells of, among those that the commit returned.
+	Effect int
 
 	// body is a snapshot: nothing changes it.
 	body   fields
@@ -80,10 +82,13 @@ func sign(secret []byte, message string) []byte {
 	return mac.Sum(nil)
 }
 
+// HasEnvelope reports whether Rewrapped gives the event a new id.
+func (e Event) HasEnvelope() bool { return e.body.has("id") }
+
 // Rewrapped is the same news under a new event id, where the id is part of the body, as Stripe's is.
 // WhatsApp has no event id, and Standard Webhooks promises that an event keeps its id, so theirs stay as they are.
 func (e Event) Rewrapped() Event {
-	if !e.body.has("id") {
+	if !e.HasEnvelope() {
 		return e
 	}
 	sum := sha256.Sum256([]byte(e.ID))

@@ -111,25 +111,25 @@ func (x *Exchange) lookUp(lagging bool) {
 	x.answer(outcome, answer, x.request.id)
 }
 
-// Commit carries out the write. It reports false if nothing was committed: the object's state did not allow
+// Commit carries out the write. It returns no effect if nothing was committed: the object's state did not allow
 // the write, it changed nothing, or a duplicate that the contract let in has ended first.
-func (x *Exchange) Commit() (effect history.Effect, ok bool) { return x.commit(false) }
+func (x *Exchange) Commit() []history.Effect { return x.commit(false) }
 
 // CommitAndFail is Commit with the provider's 500 for an answer. Where the contract does not store errors,
 // a retry with the key gets the success.
-func (x *Exchange) CommitAndFail() (effect history.Effect, ok bool) { return x.commit(true) }
+func (x *Exchange) CommitAndFail() []history.Effect { return x.commit(true) }
 
-func (x *Exchange) commit(fail bool) (history.Effect, bool) {
+func (x *Exchange) commit(fail bool) []history.Effect {
 	d, r := x.destination, x.request
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if x.overtaken() {
-		return history.Effect{}, false
+		return nil
 	}
 	done, refused := x.route.write(&d.store, r)
 	if refused != nil {
 		x.turnDown(refused)
-		return history.Effect{}, false
+		return nil
 	}
 	answer := done.answer(r)
 	result := &storedResult{reply: answer, request: r.id, current: done.answer}
@@ -142,12 +142,12 @@ func (x *Exchange) commit(fail bool) (history.Effect, bool) {
 	x.releaseKey(result)
 	if done.effect.ID == "" {
 		x.answer(history.Unchanged, answer, r.id)
-		return history.Effect{}, false
+		return nil
 	}
 	done.effect.Kind = x.route.kind
 	x.events = d.eventsOf(done)
 	x.answer(history.Committed, answer, r.id)
-	return done.effect, true
+	return []history.Effect{done.effect}
 }
 
 // Decline gives the provider's definite refusal, which has no effect.

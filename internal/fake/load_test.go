@@ -88,3 +88,11 @@ func BenchmarkNew(b *testing.B) {
 		New(g.contract, g.store.Options)
 	}
 }
+
+func TestRoutesHaveTheNamesOfTheirCalls(t *testing.T) {
+	g := newRig(t, `{like: whatsapp, routes: [{create: POST /notes, effect: note}, {list: GET /notes}]}`)
+	routes := g.contract.Routes()
+	equal(t, "routes", len(routes), 4)
+	equal(t, "the write", routes[2], RouteInfo{g.do("POST /notes", "").Call().Route, "write"})
+	equal(t, "the look-up", routes[3], RouteInfo{g.do("GET /notes", "").Call().Route, "lookup"})
+}

@@ -63,14 +63,19 @@ func ask(endpoint, body string, header ...string) *http.Request {
 // ended is an exchange that is over.
 type ended struct {
 	*Exchange
-	t      testing.TB
+	t       testing.TB
+	effects []history.Effect
+	// effect is the first of effects, if there is one.
 	effect history.Effect
 }
 
 func (g *rig) run(r *http.Request) ended {
 	x := ended{Exchange: g.Receive(r), t: g.t}
 	if x.Begin(false) {
-		x.effect, _ = x.Commit()
+		x.effects = x.Commit()
+	}
+	if len(x.effects) > 0 {
+		x.effect = x.effects[0]
 	}
 	return x
 }

@@ -32,6 +32,13 @@ type route struct {
 	largestPage int
 }
 
+func (r *route) class() history.Class {
+	if r.write != nil {
+		return history.Write
+	}
+	return history.Lookup
+}
+
 // change is what a write did.
 type change struct {
 	// effect has no ID if nothing changed. Its Kind is the route's.

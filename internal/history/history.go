@@ -72,9 +72,12 @@ type Effect struct {
 	// Parent is the ID of the object that it acts on: a refund's payment, an update's object.
 	Parent string `json:"parent,omitempty"`
 	// Update is set when it changed or deleted an object instead of creating one.
-	Update  bool   `json:"update,omitempty"`
-	Request int    `json:"request"`
-	At      Moment `json:"at"`
+	Update bool `json:"update,omitempty"`
+	// Params are set only for one element of a batch: its flattened fields, laid over the request's
+	// parameters outside the array. Any other effect has the parameters of its request.
+	Params  map[string]string `json:"params,omitempty"`
+	Request int               `json:"request"`
+	At      Moment            `json:"at"`
 }
 
 // Webhook is one sending of an event to a worker.

@@ -51,6 +51,7 @@ type Class string
 const (
 	Write    Class = "write"
 	Lookup   Class = "lookup"
+	Plain    Class = "call" // is answered and takes faults, but has no effect
 	Unrouted Class = "unrouted"
 )
 

@@ -45,10 +45,11 @@ func (x *exchange) commit(d *destination) {
 		case plan.Error:
 			commit = x.CommitAndFail
 		}
-		effect, committed := commit()
-		if !committed {
+		effects := commit()
+		if len(effects) == 0 {
 			return
 		}
+		effect := effects[0]
 		effect.N, effect.Request, effect.At = len(t.history.Effects)+1, x.n, t.moment()
 		t.history.Effects = append(t.history.Effects, effect)
 		if t.config.Target.Webhook != "" && d.contract.SendsWebhooks() {
