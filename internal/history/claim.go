@@ -18,6 +18,8 @@ type Claim struct {
 	Text string `json:"text,omitempty"`
 	// How is how the action ended: "exit 0", "HTTP 202", "killed".
 	How string `json:"how"`
+	// Failed is set on a status whose action crashed, timed out or gave an error, and stated nothing.
+	Failed bool `json:"failed,omitempty"`
 	// Review is set on a status that was read as an operator would read it.
 	Review bool `json:"review,omitempty"`
 }

@@ -35,6 +35,18 @@ const (
 	Watched    MarkKind = "watched" // without an idle action, how long nothing happened
 	Blocked    MarkKind = "blocked" // a worker tried to reach another host
 	Noted      MarkKind = "noted"
+
+	Unreachable MarkKind = "unreachable" // from here on, no connection to a destination can be made
+	Reachable   MarkKind = "reachable"
+)
+
+// The kinds of mark by which the harness accounts for itself.
+const (
+	Waited   MarkKind = "waited"    // why the harness stopped waiting for a worker
+	CutShort MarkKind = "cut-short" // a step did less than its plan says
+	Missed   MarkKind = "missed"    // a step missed its moment, so the trial is worth another try
+	Doubt    MarkKind = "doubt"     // the trial cannot show that the target is safe
+	Error    MarkKind = "error"     // the trial could not go on
 )
 
 // FirstMark returns when a kind of mark was first made, or the zero Moment.

@@ -22,6 +22,12 @@ type Request struct {
 	Fault string `json:"fault,omitempty"`
 	// Lost is set when the sender did not get the whole response.
 	Lost bool `json:"lost,omitempty"`
+	// InDoubt is set when the answer, or its loss, leaves the sender unable to know whether anything was done.
+	InDoubt bool `json:"in_doubt,omitempty"`
+	// Refused is set when the sender was told that nothing was done, and that it may try again.
+	Refused bool `json:"refused,omitempty"`
+	// Left is when the sender hung up, if it did so while the request was held.
+	Left Moment `json:"left,omitzero"`
 }
 
 // Call is a request as a destination understands it.

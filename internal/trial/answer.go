@@ -54,6 +54,8 @@ func (x *exchange) answered(outcome history.Outcome, response history.Response, 
 		r := x.request()
 		response.Body = clip(t.redact(response.Body), bodyLimit(r.Class))
 		r.Answered, r.Outcome, r.Response, r.Lost = t.moment(), outcome, response, lost || (x.trap != nil && x.trap.orphaned)
+		r.Refused = !r.Lost && (outcome == history.Unavailable || outcome == history.Throttled)
+		r.InDoubt = r.Lost || (response.Status >= 500 && !r.Refused)
 		if r.Class == history.Write {
 			t.answered, t.stirred = t.answered+1, time.Now()
 		}

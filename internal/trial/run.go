@@ -87,6 +87,7 @@ func (r *Run) setting() history.Setting {
 	}
 	for _, contract := range r.Config.Contracts {
 		s.Contracts = append(s.Contracts, contract.Facts())
+		s.Kinds = append(s.Kinds, contract.Kinds()...)
 	}
 	return s
 }
