@@ -3,7 +3,6 @@ package fake
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -64,7 +63,11 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	node, err := yamlfile.Read(path)
+	var node *yaml.Node
+	source, err := yamlfile.ReadText(path) // once, since it may be a pipe
+	if err == nil {
+		node, err = yamlfile.Parse(source)
+	}
 	if err != nil {
 		return nil, yamlfile.Errorf(at, "contract file %s: %w", at.Value, err)
 	}
@@ -74,12 +77,10 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	c, err := loadContract(node, notInName.ReplaceAllString(stem, "-"))
-	if err == nil {
-		c.source, err = os.ReadFile(path)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Value, err)
 	}
+	c.source = source
 	return c, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,25 +13,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 )
-
-const maxSize = 1 << 20
-
-// Read parses a file of one YAML document and returns its top node. Errors do not name the file.
-func Read(path string) (*yaml.Node, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	if len(text) > maxSize {
-		return nil, errors.New("the file is larger than the limit of 1 MiB")
-	}
-	return Parse(text)
-}
 
 // Parse is Read for text in memory.
 func Parse(text []byte) (*yaml.Node, error) {
