@@ -38,6 +38,9 @@ type Target struct {
 
 // Open prepares to run a config's target. The caller must Close it.
 func Open(ctx context.Context, c *config.Config) (*Target, error) {
+	if err := makeTempDirAbsolute(); err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp("", "retrydrill-")
 	if err != nil {
 		return nil, fmt.Errorf("making the run's folder: %w", err)
@@ -98,6 +101,9 @@ func Build(ctx context.Context, c *config.Config) error {
 	if c.Build == "" {
 		return nil
 	}
+	if err := makeTempDirAbsolute(); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
 	defer cancel()
 	output := &process.Tail{Limit: logLimit}
@@ -109,4 +115,16 @@ func Build(ctx context.Context, c *config.Config) error {
 		return withLog(fmt.Errorf("build (%s) failed: %w", c.Build, err), output)
 	}
 	return nil
+}
+
+// makeTempDirAbsolute keeps a relative TMPDIR right for the build and the workers, which run in the config's folder.
+func makeTempDirAbsolute() error {
+	if filepath.IsAbs(os.TempDir()) {
+		return nil
+	}
+	dir, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return fmt.Errorf("finding TMPDIR: %w", err)
+	}
+	return os.Setenv("TMPDIR", dir)
 }
