@@ -3,13 +3,16 @@ package fake
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
+	"io"
 	"maps"
 	"mime"
 	"mime/multipart"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // text is the trimmed body, without the byte order mark that some clients put first.
@@ -17,24 +20,31 @@ func (r *request) text() []byte {
 	return bytes.TrimSpace(bytes.TrimPrefix(r.body, []byte("\uFEFF")))
 }
 
-func decodeJSON(r *request) *refusal {
-	if len(r.text()) == 0 {
-		return nil
+// parseJSON gives nil for an empty body.
+func parseJSON(text []byte) (any, *refusal) {
+	if len(text) == 0 {
+		return nil, nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(r.text()))
+	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	var sent fields
+	var sent any
 	if err := decoder.Decode(&sent); err != nil {
-		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-			return invalidf("The request body must be a JSON object.")
-		}
-		return invalidf("The request body is not valid JSON: %v.", err)
+		return nil, invalidf("The request body is not valid JSON: %v.", err)
 	}
-	if decoder.InputOffset() != int64(len(r.text())) {
-		return invalidf("The request body goes on after its JSON object.")
+	if decoder.InputOffset() != int64(len(text)) {
+		return nil, invalidf("The request body goes on after its JSON value.")
 	}
-	maps.Copy(r.fields, sent)
-	return nil
+	return sent, nil
+}
+
+func decodeJSON(r *request) *refusal {
+	sent, refused := parseJSON(r.text())
+	object, isObject := asFields(sent)
+	if sent != nil && !isObject {
+		return invalidf("The request body must be a JSON object.")
+	}
+	maps.Copy(r.fields, object)
+	return refused
 }
 
 // formValues reads the query and a form body. A semicolon is text, as it is to the providers.
@@ -73,19 +83,92 @@ func decodeJSONOrForm(r *request) *refusal {
 	return decodeJSON(r)
 }
 
-// decodeMultipart keeps a form's values and leaves out its files.
-func decodeMultipart(r *request, boundary string) *refusal {
-	// The whole body fits in this much memory, so nothing goes to disk.
-	form, err := multipart.NewReader(bytes.NewReader(r.body), boundary).ReadForm(2 * maxBody)
-	if err != nil {
-		return invalidf("The request body is not a valid multipart form: %v.", err)
+// wholeBody names the one parameter of a body that has no named parts: a text, or a JSON array.
+const wholeBody = "body"
+
+var (
+	startsLikeJSON = regexp.MustCompile(`^\[?\s*\{`)
+	startsLikeForm = regexp.MustCompile(`^[\pL\d_.:$@&%+*~/\[\]-]+=`)
+)
+
+// decodeAny also takes a JSON array and a text. It refuses only a body that claims a format and breaks it.
+// The type that curl and urllib give every body is no such claim, unless the body starts like a form.
+func decodeAny(r *request) *refusal {
+	mediaType, options, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
+	text := r.text()
+	saysJSON := strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
+	hasDefaultType := mediaType == "" || mediaType == "application/x-www-form-urlencoded"
+	switch {
+	case mediaType == "multipart/form-data":
+		return decodeMultipart(r, options["boundary"])
+	case len(text) == 0:
+		return nil
+	case saysJSON, hasDefaultType && startsLikeJSON.Match(text), bytes.ContainsAny(text[:1], "{[") && json.Valid(text):
+		return decodeJSONValue(r)
+	case startsLikeForm.Match(text):
+		if refused := decodeForm(r); refused == nil || hasDefaultType {
+			return refused
+		}
 	}
-	r.fields = nest(form.Value)
+	r.fields = fields{wholeBody: printable(r.body)}
 	return nil
 }
 
+func decodeJSONValue(r *request) *refusal {
+	sent, refused := parseJSON(r.text())
+	if object, ok := asFields(sent); ok {
+		r.fields = object
+	} else if sent != nil {
+		r.fields = fields{wholeBody: sent}
+	}
+	return refused
+}
+
+// printable escapes binary content, so that JSON keeps every byte of it and any id in it can still be found.
+func printable(content []byte) string {
+	if utf8.Valid(content) {
+		return string(content)
+	}
+	return strconv.Quote(string(content))
+}
+
+// decodeMultipart makes each file an object with its filename and its content.
+func decodeMultipart(r *request, boundary string) *refusal {
+	parts, err := readParts(multipart.NewReader(bytes.NewReader(r.body), boundary))
+	if err != nil {
+		return invalidf("The request body is not a valid multipart form: %v.", err)
+	}
+	r.fields = nest(parts)
+	return nil
+}
+
+func readParts(form *multipart.Reader) (map[string][]any, error) {
+	parts := map[string][]any{}
+	for {
+		part, err := form.NextPart()
+		// A form that is cut short gives a wrapped EOF, and only a whole one gives EOF itself.
+		if err == io.EOF {
+			return parts, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		content, err := io.ReadAll(part)
+		if err != nil {
+			return nil, err
+		}
+		switch name := part.FormName(); {
+		case name == "":
+		case part.FileName() == "":
+			parts[name] = append(parts[name], printable(content))
+		default:
+			parts[name] = append(parts[name], fields{"filename": part.FileName(), "content": printable(content)})
+		}
+	}
+}
+
 // nest reads names such as metadata[order] and expand[] as paths. A repeated name gives a list.
-func nest(values url.Values) fields {
+func nest[T any](values map[string][]T) fields {
 	top := fields{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		bare, isList := strings.CutSuffix(name, "[]")

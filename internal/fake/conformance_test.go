@@ -153,7 +153,7 @@ func withBody(r *http.Request, body string) *http.Request {
 func TestBadRequestsGetTheProvidersError(t *testing.T) {
 	deep := strings.Repeat(`{"a":`, 100) + "1" + strings.Repeat("}", 100)
 	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
-		for _, body := range []string{`{"a":`, `{} {}`, `[%]`, "a=%zz", deep} {
+		for _, body := range []string{`{"a":`, `{} {}`, `[{%]`, "a=%zz", deep} {
 			g.run(withBody(s.write("k", "hello"), body)).is(history.Invalid, 400).says(s.errorShape)
 		}
 		g.run(withBody(s.write("k", "hello"), strings.Repeat("a", maxBody+1))).is(history.Invalid, 413).says(s.errorShape)

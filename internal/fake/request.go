@@ -1,12 +1,15 @@
 package fake
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"path"
+	"strings"
 )
 
 const maxBody = 1 << 20
@@ -41,17 +44,46 @@ func readRequest(from *http.Request, id string) (*request, *refusal) {
 	if from.TLS != nil {
 		r.origin = "https://" + from.Host
 	}
-	body, err := io.ReadAll(io.LimitReader(cmp.Or[io.ReadCloser](from.Body, http.NoBody), maxBody+1))
-	switch {
-	case err != nil:
-		return r, invalidf("The request body could not be read: %v.", err)
-	case len(body) > maxBody:
+	sent := cmp.Or[io.ReadCloser](from.Body, http.NoBody)
+	body, refused := readBounded(sent, "The request body")
+	if refused != nil {
 		// A client that is still sending when the answer comes may see a reset instead.
-		_, _ = io.CopyN(io.Discard, from.Body, 64*maxBody)
-		return r, refusef(invalid, http.StatusRequestEntityTooLarge, "The request body is larger than 1 MiB.")
+		_, _ = io.CopyN(io.Discard, sent, 64*maxBody)
 	}
 	r.body = body
-	return r, nil
+	return r, refused
+}
+
+// readBounded starts its refusals with what.
+func readBounded(from io.Reader, what string) ([]byte, *refusal) {
+	body, err := io.ReadAll(io.LimitReader(from, maxBody+1))
+	switch {
+	case err != nil:
+		return nil, invalidf("%s could not be read: %v.", what, err)
+	case len(body) > maxBody:
+		return nil, refusef(invalid, http.StatusRequestEntityTooLarge, "%s is larger than 1 MiB.", what)
+	}
+	return body, nil
+}
+
+// decompress replaces a gzip body with its content.
+func (r *request) decompress() *refusal {
+	if len(r.body) == 0 {
+		return nil
+	}
+	switch encoding := strings.ToLower(r.header.Get("Content-Encoding")); encoding {
+	case "gzip", "x-gzip":
+		content, err := gzip.NewReader(bytes.NewReader(r.body))
+		if err != nil {
+			return invalidf("The request body is not gzip, as its Content-Encoding says: %v.", err)
+		}
+		var refused *refusal
+		r.body, refused = readBounded(content, "The content of the gzip body")
+		return refused
+	case "br", "compress", "deflate", "snappy", "zstd":
+		return refusef(invalid, http.StatusUnsupportedMediaType, "retrydrill cannot read the Content-Encoding %s. Send gzip, or no encoding.", encoding)
+	}
+	return nil
 }
 
 func (r *request) endpoint() string { return r.method + " " + r.path }

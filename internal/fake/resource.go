@@ -11,7 +11,7 @@ import (
 
 // resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
 var resourceDialect = &dialect{
-	decode: decodeJSONOrForm,
+	decode: decodeAny,
 	refuse: func(_ *request, f refusal) reply {
 		return reply{status: f.status, contentType: "application/problem+json", body: jsonText(fields{
 			"type": "about:blank", "title": http.StatusText(f.status), "status": f.status, "detail": f.message, "code": f.reason,

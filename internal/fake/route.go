@@ -81,14 +81,17 @@ func parameterNames(route string) []string {
 	return names
 }
 
-// decode fills a request's fields. A contract's own routes take JSON and forms, whatever provider it is like.
+// decode fills a request's fields. A contract's own routes take any body, whatever provider it is like.
 func (c *Contract) decode(r *request, from *http.Request) *refusal {
 	r.path = strings.TrimSuffix(r.path, c.dialect.optionalSuffix)
 	if c.translator.Decode != nil {
 		return c.translator.decode(r, from)
 	}
+	if refused := r.decompress(); refused != nil {
+		return refused
+	}
 	if to := c.match(r); to != nil && to.own {
-		return decodeJSONOrForm(r)
+		return decodeAny(r)
 	}
 	return c.dialect.decode(r)
 }
