@@ -46,3 +46,18 @@ func ExampleNew_list() {
 	fmt.Println(err)
 	// Output: reading the destination: a Fake is one destination; make one for each in the list
 }
+
+func ExampleFake_Effects_batch() {
+	shop, err := fakes.New("routes: [{create: POST /batches, each: items, effect: order}]")
+	if err != nil {
+		log.Fatal(err)
+	}
+	batch := `{"shop": "north", "items": [{"item": "tea"}, {"item": "jam"}]}`
+	shop.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/batches", strings.NewReader(batch)))
+	for _, effect := range shop.Effects() {
+		fmt.Println(effect.Kind, effect.Params)
+	}
+	// Output:
+	// order map[item:tea shop:north]
+	// order map[item:jam shop:north]
+}

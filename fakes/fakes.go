@@ -40,6 +40,7 @@ type Effect struct {
 	// Key is the idempotency key, if there was one.
 	Key string
 	// Params are the request's other parameters, under dotted names such as "metadata.order".
+	// In a batch they are the element's own, laid over those outside the array.
 	Params map[string]string
 }
 
@@ -99,7 +100,11 @@ func (f *Fake) commit(x *fake.Exchange) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, effect := range x.Commit() {
-		f.effects = append(f.effects, Effect{Kind: effect.Kind, ID: effect.ID, Key: x.Call().Key, Params: x.Call().Params})
+		params := effect.Params
+		if params == nil {
+			params = x.Call().Params
+		}
+		f.effects = append(f.effects, Effect{Kind: effect.Kind, ID: effect.ID, Key: x.Call().Key, Params: params})
 	}
 	f.events = append(f.events, x.Events()...)
 }

@@ -66,7 +66,7 @@ func formValues(r *request) (url.Values, *refusal) {
 
 func decodeForm(r *request) *refusal {
 	values, refused := formValues(r)
-	r.fields = nest(values)
+	r.fields, r.isForm = nest(values), true
 	return refused
 }
 
@@ -138,7 +138,7 @@ func decodeMultipart(r *request, boundary string) *refusal {
 	if err != nil {
 		return invalidf("The request body is not a valid multipart form: %v.", err)
 	}
-	r.fields = nest(parts)
+	r.fields, r.isForm = nest(parts), true
 	return nil
 }
 

@@ -107,12 +107,16 @@ type RouteInfo struct {
 	Class history.Class
 }
 
-// Routes lists every route. A contract's own route replaces the provider's of the same name.
+// Routes lists every route. A contract's own route replaces the provider's of the same name, unless it has a `when`.
+// Routes that differ only in their `when` share a name, and are listed once for each class.
 func (c *Contract) Routes() []RouteInfo {
 	var routes []RouteInfo
 	for _, r := range c.routes {
-		routes = slices.DeleteFunc(routes, func(earlier RouteInfo) bool { return earlier.Name == r.name })
-		routes = append(routes, RouteInfo{Name: r.name, Class: r.class()})
+		replaces := func(other route) bool { return other.own && other.name == r.name && len(other.when) == 0 }
+		replaced := !r.own && slices.ContainsFunc(c.routes, replaces)
+		if info := (RouteInfo{Name: r.name, Class: r.class()}); !replaced && !slices.Contains(routes, info) {
+			routes = append(routes, info)
+		}
 	}
 	return routes
 }

@@ -50,8 +50,8 @@ func New(c *Contract, o Options) *Destination {
 func (d *Destination) Receive(from *http.Request) *Exchange {
 	c := d.contract
 	r, unreadable := readRequest(from, d.store.digest("request", int(d.received.Add(1)))[:32])
-	undecodable := c.decode(r, from)
-	x := &Exchange{destination: d, request: r, route: c.match(r), malformed: cmp.Or(unreadable, undecodable)}
+	to, undecodable := c.resolve(r, from)
+	x := &Exchange{destination: d, request: r, route: to, malformed: cmp.Or(unreadable, undecodable)}
 	x.call = history.Call{
 		Class: history.Unrouted, Route: cmp.Or(r.action, r.endpoint()),
 		Method: from.Method, URL: from.URL.RequestURI(), Header: map[string]string{}, Body: string(r.body),
@@ -92,6 +92,7 @@ func (x *Exchange) readWrite() {
 			delete(params, name)
 		}
 	}
+	r.content = params
 	if flat, ok := params.flatten(); ok {
 		x.call.Params = flat
 	} else {

@@ -34,7 +34,7 @@ type Event struct {
 }
 
 // eventsOf gives a route that has no events of its own one in the Standard Webhooks shape.
-func (d *Destination) eventsOf(done change) []Event {
+func (d *Destination) eventsOf(done change, effect int) []Event {
 	if !d.contract.SendsWebhooks() || done.silent {
 		return nil
 	}
@@ -52,6 +52,7 @@ func (d *Destination) eventsOf(done change) []Event {
 		}}}
 	}
 	for i := range events {
+		events[i].Effect = effect
 		events[i].scheme, events[i].secret = d.contract.webhooks, d.store.WebhookSecret
 	}
 	return events

@@ -68,9 +68,12 @@ func (x *Exchange) Begin(lagging bool) bool {
 func (x *Exchange) validate() *refusal {
 	c, r := x.destination.contract, x.request
 	switch {
-	case x.route == nil && x.malformed != nil && (c.dialect.byAction || c.translator.Decode != nil):
+	case x.route == nil && x.malformed != nil && (c.dialect.byAction || c.translator.Decode != nil || c.describes(r)):
 		// Where the body names the route, a bad body is the cause.
 		return x.malformed
+	case x.route == nil && c.describes(r):
+		return refusef(unrouted, http.StatusNotFound,
+			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.name)
 	case x.route == nil:
 		return refusef(unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.name, x.call.Route)
@@ -95,6 +98,8 @@ func (x *Exchange) lookUp(lagging bool) {
 	read := func(s *store) (reply, history.Outcome) {
 		answer, refused := x.route.read(s, x.request)
 		switch {
+		case refused == nil && x.route.plain:
+			return answer, history.Unchanged
 		case refused == nil:
 			return answer, history.Read
 		case refused.reason == notFound:
@@ -140,14 +145,15 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 		}
 	}
 	x.releaseKey(result)
-	if done.effect.ID == "" {
-		x.answer(history.Unchanged, answer, r.id)
-		return nil
+	outcome := history.Unchanged
+	var effects []history.Effect
+	for i, part := range done.parts() {
+		part.effect.Kind = x.route.kind
+		outcome, effects = history.Committed, append(effects, part.effect)
+		x.events = append(x.events, d.eventsOf(part, i)...)
 	}
-	done.effect.Kind = x.route.kind
-	x.events = d.eventsOf(done)
-	x.answer(history.Committed, answer, r.id)
-	return []history.Effect{done.effect}
+	x.answer(outcome, answer, r.id)
+	return effects
 }
 
 // Decline gives the provider's definite refusal, which has no effect.

@@ -69,6 +69,19 @@ func (f fields) items(path string) []any {
 	return list
 }
 
+// isList reports whether items would read a list, and not the values of an ordinary object.
+func (f fields) isList(path string) bool {
+	if _, ok := f.at(path).([]any); ok {
+		return true
+	}
+	for name := range f.child(path) {
+		if _, err := strconv.Atoi(name); err != nil {
+			return false
+		}
+	}
+	return len(f.child(path)) > 0
+}
+
 func byLengthThenText(a, b string) int {
 	if len(a) != len(b) {
 		return len(a) - len(b)
@@ -91,8 +104,15 @@ func (f fields) put(steps []string, value any) {
 // remove deletes the value under a dotted path, and the objects that this leaves empty.
 func (f fields) remove(path string) {
 	delete(f, path)
-	if first, rest, deeper := strings.Cut(path, "."); deeper && f.child(first) != nil {
-		if f.child(first).remove(rest); len(f.child(first)) == 0 {
+	first, rest, deeper := strings.Cut(path, ".")
+	if !deeper {
+		return
+	}
+	if list, ok := f[first].([]any); ok {
+		indexed(list).remove(rest)
+	} else if child := f.child(first); child != nil {
+		child.remove(rest)
+		if len(child) == 0 {
 			delete(f, first)
 		}
 	}
@@ -107,6 +127,13 @@ func (f fields) merge(other fields) {
 			f[name] = value
 		}
 	}
+}
+
+// overlaid is merge on a copy.
+func (f fields) overlaid(other fields) fields {
+	both := f.clone()
+	both.merge(other)
+	return both
 }
 
 func (f fields) clone() fields {

@@ -30,16 +30,20 @@ type request struct {
 	realm  string // narrows a key's scope beyond the contract's, as a region does
 	// hasToken is set when a credential came among the parameters.
 	hasToken bool
+	// isForm is set when the body is a form, which cannot tell a list of one from a single value.
+	isForm bool
 
 	pathParams map[string]string
 	key        string
 	keyField   string // where the contract reads the key, if in a field
+	// content is a write's parameters without its key, and without any that the destination ignores.
+	content fields
 }
 
 func readRequest(from *http.Request, id string) (*request, *refusal) {
 	r := &request{
 		id: id, method: from.Method, origin: "http://" + from.Host, path: path.Clean("/" + from.URL.EscapedPath()),
-		header: from.Header.Clone(), query: from.URL.Query(), fields: fields{}, pathParams: map[string]string{},
+		header: from.Header.Clone(), query: from.URL.Query(), fields: fields{},
 	}
 	if from.TLS != nil {
 		r.origin = "https://" + from.Host
@@ -89,6 +93,7 @@ func (r *request) decompress() *refusal {
 func (r *request) endpoint() string { return r.method + " " + r.path }
 
 func (r *request) bind(to *route) {
+	r.pathParams = map[string]string{}
 	values := to.pattern.FindStringSubmatch(r.endpoint())
 	for i, name := range parameterNames(to.name) {
 		// Only a translator's path can hold a bad escape, and then it means what it says.

@@ -25,15 +25,21 @@ type resource struct {
 	verb verb
 	name string
 	lag  time.Duration
+	when conditions
 	// creatable is set when some route creates the objects that this one acts on.
 	creatable bool
 }
 
 func (res *resource) route() route {
-	r := route{own: true, name: res.name, kind: res.Effect, object: res.Object, ownLag: res.lag, check: res.check}
+	r := route{own: true, name: res.name, kind: res.Effect, object: res.Object, when: res.when, ownLag: res.lag, check: res.check}
 	switch res.verb {
 	case createVerb:
 		r.write = res.create
+		if res.Each != "" {
+			r.check, r.write = res.checkBatch, res.createEach
+		}
+	case callVerb:
+		r.read, r.plain = res.call, true
 	case updateVerb:
 		r.write = res.update
 	case deleteVerb:
@@ -72,7 +78,6 @@ func (res *resource) lastParameter() string {
 }
 
 func (res *resource) create(s *store, r *request) (change, *refusal) {
-	f := r.parameters()
 	id := s.mint(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
 	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.name, "}") {
@@ -81,21 +86,26 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 		}
 		id = named
 	}
-	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
-	sentID := cmp.Or(r.pathParams["id"], f.text("id"))
-	f["id"] = id
-	o := s.add(res.Object, id, f)
-	o.key, o.sentID = r.key, sentID
-	res.set(o)
+	o := res.add(s, r, id, r.parameters())
 	if res.Respond != nil {
 		if shown, ok := asFields(res.Respond.fill(o.values())); ok {
 			o.shown = shown
 		}
 	}
 	done := created(o, res.shows(o, http.StatusCreated))
-	done.effect.Parent = res.parent(s, r, o)
+	done.effect.Parent = res.parent(s, r, o, r.fields)
 	done.effect.Aliases = aliasesIn(o.shown, id)
 	return done, nil
+}
+
+func (res *resource) add(s *store, r *request, id string, f fields) *object {
+	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
+	sentID := cmp.Or(r.pathParams["id"], f.text("id"))
+	f["id"] = id
+	o := s.add(res.Object, id, f)
+	o.key, o.sentID = r.key, sentID
+	res.set(o)
+	return o
 }
 
 // aliasesIn finds the values that a template made from the id, such as "BK-${id}".
@@ -107,13 +117,13 @@ func aliasesIn(shown fields, id string) []string {
 }
 
 // parent is the object that a new one refers to, as a refund does to its order: by its path or else by a field.
-func (res *resource) parent(s *store, r *request, o *object) string {
+func (res *resource) parent(s *store, r *request, o *object, sent fields) string {
 	values := []string{r.pathParams[res.lastParameter()]}
-	for _, name := range slices.Sorted(maps.Keys(r.fields)) {
-		values = append(values, textOf(r.fields[name]))
+	for _, name := range slices.Sorted(maps.Keys(sent)) {
+		values = append(values, textOf(sent[name]))
 	}
 	for _, value := range values {
-		if slices.ContainsFunc(s.objects, func(other *object) bool { return other != o && other.id == value }) {
+		if s.hasOther(o, value) {
 			return value
 		}
 	}
@@ -165,6 +175,10 @@ func (res *resource) get(s *store, r *request) (reply, *refusal) {
 		return reply{}, refused
 	}
 	return res.shows(o, http.StatusOK)(r), nil
+}
+
+func (res *resource) call(_ *store, r *request) (reply, *refusal) {
+	return res.shows(&object{fields: fields{}}, http.StatusOK)(r), nil
 }
 
 func (res *resource) shows(o *object, status int) func(*request) reply {

@@ -1,7 +1,6 @@
 package fake
 
 import (
-	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -18,6 +17,10 @@ type route struct {
 	// own is set on a route that a contract describes, and object is the kind of object that it acts on.
 	own    bool
 	object string
+	// when holds the patterns that a request's parameters must match.
+	when conditions
+	// plain is set on a read that looks nothing up.
+	plain bool
 
 	// check validates parameters before the key is taken, so its refusals are never stored.
 	check func(*request) *refusal
@@ -33,8 +36,11 @@ type route struct {
 }
 
 func (r *route) class() history.Class {
-	if r.write != nil {
+	switch {
+	case r.write != nil:
 		return history.Write
+	case r.plain:
+		return history.Plain
 	}
 	return history.Lookup
 }
@@ -49,6 +55,16 @@ type change struct {
 	silent bool // the provider has no event for it
 	// object is what a Standard Webhooks event tells of.
 	object *object
+	// elements are the changes of a batch, which has no effect of its own.
+	elements []change
+}
+
+// parts has one change for each effect.
+func (c change) parts() []change {
+	if c.effect.ID == "" {
+		return c.elements
+	}
+	return []change{c}
 }
 
 func created(o *object, answer func(*request) reply) change {
@@ -79,36 +95,4 @@ func parameterNames(route string) []string {
 		names = append(names, match[1])
 	}
 	return names
-}
-
-// decode fills a request's fields. A contract's own routes take any body, whatever provider it is like.
-func (c *Contract) decode(r *request, from *http.Request) *refusal {
-	r.path = strings.TrimSuffix(r.path, c.dialect.optionalSuffix)
-	if c.translator.Decode != nil {
-		return c.translator.decode(r, from)
-	}
-	if refused := r.decompress(); refused != nil {
-		return refused
-	}
-	if to := c.match(r); to != nil && to.own {
-		return decodeAny(r)
-	}
-	return c.dialect.decode(r)
-}
-
-// match finds the route of a request: of those that fit, the last with the fewest path parameters,
-// so that /search wins over /{id}, and a contract's own route over the provider's.
-func (c *Contract) match(r *request) *route {
-	var best *route
-	for i := range c.routes {
-		candidate := &c.routes[i]
-		fits := candidate.pattern.MatchString(r.endpoint())
-		if isAction := !strings.Contains(candidate.name, " "); isAction {
-			fits = candidate.name == r.action
-		}
-		if fits && (best == nil || candidate.pattern.NumSubexp() <= best.pattern.NumSubexp()) {
-			best = candidate
-		}
-	}
-	return best
 }

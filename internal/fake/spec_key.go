@@ -2,7 +2,6 @@ package fake
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -58,7 +57,7 @@ func (c *Contract) setKey(node *yaml.Node) error {
 		return yamlfile.Errorf(node, "key has both a header and a field; a destination reads it in one place")
 	case k.header != "" && !headerName.MatchString(k.header):
 		return yamlfile.Errorf(yamlfile.At(node, "header"), "%q is not a header's name", k.header)
-	case k.field != "" && slices.Contains(strings.Split(k.field, "."), ""):
+	case k.field != "" && !isPath(k.field):
 		return yamlfile.Errorf(yamlfile.At(node, "field"), "%q is not a field's path; write it like request_id or meta.key", k.field)
 	case k.required && spec.FromContent != nil && k.fromContent:
 		return yamlfile.Errorf(node, "a key that is required is never missing, so it cannot come from_content")

@@ -3,6 +3,7 @@ package fake
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"net/http"
 	"path"
 	"regexp"
@@ -23,9 +24,12 @@ const (
 	deleteVerb verb = "delete"
 	getVerb    verb = "get"
 	listVerb   verb = "list"
+	callVerb   verb = "call"
 )
 
 func (v verb) reads() bool { return v == getVerb || v == listVerb }
+
+func (v verb) writes() bool { return !v.reads() && v != callVerb }
 
 type routeSpec struct {
 	Create   string    `yaml:"create"`
@@ -33,6 +37,9 @@ type routeSpec struct {
 	Delete   string    `yaml:"delete"`
 	Get      string    `yaml:"get"`
 	List     string    `yaml:"list"`
+	Call     string    `yaml:"call"`
+	When     yaml.Node `yaml:"when"`
+	Each     string    `yaml:"each"`
 	Effect   string    `yaml:"effect"`
 	Object   string    `yaml:"object"`
 	Status   int       `yaml:"status"`
@@ -49,16 +56,19 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		return yamlfile.Errorf(node, "routes must be a list such as [{create: POST /orders, effect: order}]")
 	}
 	var resources []*resource
+	earlier := map[string][]conditions{}
 	for _, item := range node.Content {
 		r, err := readRoute(item)
 		if err != nil {
 			return err
 		}
 		r.name = strings.TrimSuffix(r.name, c.dialect.optionalSuffix)
-		shape := func(r *resource) string { return pathParameter.ReplaceAllString(r.name, "{}") }
-		if slices.ContainsFunc(resources, func(other *resource) bool { return shape(other) == shape(r) }) {
-			return yamlfile.Errorf(item, "%s is in the contract twice", r.name)
+		shape := pathParameter.ReplaceAllString(r.name, "{}")
+		if slices.ContainsFunc(earlier[shape], r.when.includes) {
+			return yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
+				"give the first a `when` that tells them apart", r.name)
 		}
+		earlier[shape] = append(earlier[shape], r.when)
 		resources = append(resources, r)
 	}
 	c.routes = slices.Clone(c.routes)
@@ -94,14 +104,14 @@ func readRoute(node *yaml.Node) (*resource, error) {
 		return nil, err
 	}
 	verbs := 0
-	for v, name := range map[verb]string{createVerb: r.Create, updateVerb: r.Update, deleteVerb: r.Delete, getVerb: r.Get, listVerb: r.List} {
+	for v, name := range map[verb]string{createVerb: r.Create, updateVerb: r.Update, deleteVerb: r.Delete, getVerb: r.Get, listVerb: r.List, callVerb: r.Call} {
 		if name != "" {
 			r.verb, r.name = v, name
 			verbs++
 		}
 	}
 	if verbs != 1 {
-		return nil, yamlfile.Errorf(node, "a route has exactly one of create, update, delete, get and list")
+		return nil, yamlfile.Errorf(node, "a route has exactly one of create, update, delete, get, list and call")
 	}
 	parts := strings.Fields(r.name)
 	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") {
@@ -120,11 +130,40 @@ func readRoute(node *yaml.Node) (*resource, error) {
 			return nil, err
 		}
 	}
+	if given(r.When) {
+		if r.when, err = readConditions(yamlfile.Resolve(&r.When)); err != nil {
+			return nil, err
+		}
+	}
 	if problem := r.contradiction(); problem != "" {
 		return nil, yamlfile.Errorf(node, "%s: %s", r.name, problem)
 	}
 	return r, nil
 }
+
+func readConditions(node *yaml.Node) (conditions, error) {
+	if node.Kind != yaml.MappingNode || len(node.Content) == 0 {
+		return nil, yamlfile.Errorf(node, `when maps parameters to patterns, like {query: "^mutation"}`)
+	}
+	var patterns map[string]string
+	if err := yamlfile.Decode(node, &patterns); err != nil {
+		return nil, err
+	}
+	when := conditions{}
+	for _, name := range slices.Sorted(maps.Keys(patterns)) {
+		if !isPath(name) {
+			return nil, yamlfile.Errorf(yamlfile.At(node, name), "%q is not a parameter's path; write it like query or order.type", name)
+		}
+		pattern, err := regexp.Compile(patterns[name])
+		if err != nil {
+			return nil, yamlfile.Errorf(yamlfile.At(node, name), "the pattern for %s is not a regular expression: %w", name, err)
+		}
+		when[name] = pattern
+	}
+	return when, nil
+}
+
+func isPath(name string) bool { return !slices.Contains(strings.Split(name, "."), "") }
 
 // contradiction says what is wrong with a route, if anything.
 func (r *resource) contradiction() string {
@@ -134,7 +173,13 @@ func (r *resource) contradiction() string {
 		return "a path parameter is written like {id}"
 	case !kindName.MatchString(r.Effect) && (r.Effect != "" || r.verb == createVerb):
 		return needsEffect
-	case !r.verb.reads() && strings.HasPrefix(r.name, http.MethodGet):
+	case r.verb == callVerb && r.Effect != "":
+		return "a call has no effect and no object; write create if it makes something"
+	case r.Each != "" && r.verb != createVerb:
+		return "only a create can have `each`"
+	case r.Each != "" && r.Each != "." && !isPath(r.Each):
+		return "each is the dotted path of an array, such as items, or . for the whole body"
+	case r.verb.writes() && strings.HasPrefix(r.name, http.MethodGet):
 		return "a GET cannot " + string(r.verb)
 	case r.Status != 0 && (r.Status < 200 || r.Status > 299):
 		return "status is that of a success, from 200 to 299"
@@ -157,6 +202,9 @@ const needsEffect = "it needs `effect`, one word for what it makes or reads, suc
 // findKinds settles which objects a route acts on. Unless it says, an update such as
 // {update: "POST /bookings/{id}/cancel", effect: cancellation} acts on those of the route above its path.
 func (r *resource) findKinds(all []*resource) error {
+	if r.verb == callVerb {
+		return nil
+	}
 	creates := func(kind string) bool {
 		return slices.ContainsFunc(all, func(other *resource) bool { return other.verb == createVerb && other.Effect == kind })
 	}

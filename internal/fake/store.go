@@ -74,6 +74,11 @@ func (s *store) find(kind, id string) *object {
 	return nil
 }
 
+// hasOther reports whether an object of any kind, other than o, has the id.
+func (s *store) hasOther(o *object, id string) bool {
+	return slices.ContainsFunc(s.objects, func(other *object) bool { return other != o && other.id == id })
+}
+
 // where returns the objects of a kind that match, oldest first.
 func (s *store) where(kind string, matches func(*object) bool) []*object {
 	var found []*object

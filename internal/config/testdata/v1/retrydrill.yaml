@@ -23,6 +23,8 @@ destination:
       - {delete: "DELETE /bookings/{id}", effect: cancellation}
       - {get: "GET /bookings/{id}", lag: none}
       - {list: GET /bookings, page_size: 10}
+      - {create: POST /imports, when: {mode: ^live$}, each: bookings, effect: booking}
+      - {call: POST /imports, respond: {valid: true}}
     objects:
       booking: [{id: b1}]
   - {name: queue, key: {field: meta.id, from_content: true}, routes: [{create: POST /jobs, effect: job}]}

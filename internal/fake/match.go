@@ -1,0 +1,91 @@
+package fake
+
+import (
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// conditions maps the dotted paths of parameters to patterns.
+type conditions map[string]*regexp.Regexp
+
+func (c conditions) metBy(params fields) bool {
+	for name, pattern := range c {
+		if !params.has(name) || !pattern.MatchString(params.text(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// includes reports whether c has every condition of other, so that what meets c meets other.
+func (c conditions) includes(other conditions) bool {
+	for name, pattern := range other {
+		if c[name] == nil || c[name].String() != pattern.String() {
+			return false
+		}
+	}
+	return true
+}
+
+// resolve fills a request's fields and finds its route, which is nil if there is none.
+// A contract's own routes take any body, whatever provider it is like.
+func (c *Contract) resolve(r *request, from *http.Request) (*route, *refusal) {
+	r.path = strings.TrimSuffix(r.path, c.dialect.optionalSuffix)
+	if c.translator.Decode != nil {
+		refused := c.translator.decode(r, from)
+		return c.match(r), refused
+	}
+	if refused := r.decompress(); refused != nil {
+		return c.match(r), refused
+	}
+	if c.describes(r) {
+		refused := decodeAny(r)
+		if to := c.match(r); to != nil && to.own {
+			return to, refused
+		}
+		r.fields = fields{}
+	}
+	refused := c.dialect.decode(r)
+	return c.match(r), refused
+}
+
+// describes reports whether one of the contract's own routes has the request's method and path.
+func (c *Contract) describes(r *request) bool {
+	return slices.ContainsFunc(c.routes, func(to route) bool { return to.own && to.pattern.MatchString(r.endpoint()) })
+}
+
+func (c *Contract) match(r *request) *route {
+	var best *route
+	for i := range c.routes {
+		if candidate := &c.routes[i]; candidate.fits(r) && (best == nil || candidate.outranks(best)) {
+			best = candidate
+		}
+	}
+	return best
+}
+
+func (to *route) fits(r *request) bool {
+	if !strings.Contains(to.name, " ") {
+		return to.name == r.action
+	}
+	if !to.pattern.MatchString(r.endpoint()) {
+		return false
+	}
+	if len(to.when) == 0 {
+		return true
+	}
+	bound := *r
+	bound.bind(to)
+	return to.when.metBy(bound.parameters())
+}
+
+// outranks prefers the route with fewer path parameters, so that /search wins over /{id}. Among equals the first
+// with conditions wins, and otherwise the last, so that a contract's own route wins over the provider's.
+func (to *route) outranks(earlier *route) bool {
+	if to.pattern.NumSubexp() != earlier.pattern.NumSubexp() {
+		return to.pattern.NumSubexp() < earlier.pattern.NumSubexp()
+	}
+	return len(earlier.when) == 0
+}

@@ -1,0 +1,117 @@
+package fake
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+const (
+	maxElements = 1000
+	// Every element gets a copy of the parameters outside the array. These bound the copies together.
+	maxSharedBytes, maxSharedValues = 16 * maxBody, 100_000
+)
+
+// arrayPath names the parameter that holds a batch's elements.
+func (res *resource) arrayPath() string {
+	if res.Each == "." {
+		return wholeBody
+	}
+	return res.Each
+}
+
+// elements reads a batch. An element that is not an object becomes one field, with the array's name.
+func (res *resource) elements(r *request) ([]fields, *refusal) {
+	params, path := r.parameters(), res.arrayPath()
+	items := params.items(path)
+	_, isText := params.at(path).(string)
+	switch {
+	case params.isList(path):
+	case isText && r.isForm && res.Each != ".":
+		items = []any{params.at(path)}
+	case res.Each == ".":
+		return nil, invalidf("The request body must be a JSON array, as the route's `each` says.")
+	default:
+		return nil, invalidf("The parameter %s must be an array, as the route's `each` says.", path)
+	}
+	if len(items) > maxElements {
+		return nil, invalidf("retrydrill takes a batch of up to %d elements, not %d.", maxElements, len(items))
+	}
+	elements := make([]fields, len(items))
+	for i, item := range items {
+		element, isObject := asFields(item)
+		if !isObject {
+			element = fields{path[strings.LastIndex(path, ".")+1:]: item}
+		}
+		elements[i] = element
+	}
+	return elements, nil
+}
+
+// shared returns the parameters outside the array.
+func (res *resource) shared(params fields) fields {
+	outside := params.clone()
+	outside.remove(res.arrayPath())
+	return outside
+}
+
+// checkBatch takes a required parameter from the request, or else from every element.
+func (res *resource) checkBatch(r *request) *refusal {
+	elements, refused := res.elements(r)
+	if refused != nil {
+		return refused
+	}
+	params := r.parameters()
+	for _, name := range res.Required {
+		lacking := slices.IndexFunc(elements, func(element fields) bool { return element.text(name) == "" })
+		if lacking >= 0 && params.text(name) == "" {
+			return invalidf("The parameter %s is required, and element %d lacks it.", name, lacking)
+		}
+	}
+	shared := res.shared(params)
+	values, _ := shared.flatten()
+	if len(elements)*len(jsonText(shared)) > maxSharedBytes || len(elements)*len(values) > maxSharedValues {
+		return invalidf("The parameters outside the array are too large to copy to %d elements. Send smaller batches.", len(elements))
+	}
+	return nil
+}
+
+// createEach makes an object of each element. The batch's own id is a receipt for all of them.
+func (res *resource) createEach(s *store, r *request) (change, *refusal) {
+	elements, refused := res.elements(r)
+	if refused != nil {
+		return change{}, refused
+	}
+	shared, sharedContent := res.shared(r.parameters()), res.shared(r.content)
+	var done change
+	var objects []*object
+	for _, element := range elements {
+		sent := shared.overlaid(element)
+		o := res.add(s, r, s.mint(res.Object+"_", 16), sent.clone())
+		part := created(o, nil)
+		part.effect.Parent = res.parent(s, r, o, sent)
+		part.effect.Params, _ = sharedContent.overlaid(element).flatten()
+		done.elements, objects = append(done.elements, part), append(objects, o)
+	}
+	id := s.mint("batch_", 16)
+	done.answer = func(r *request) reply {
+		return jsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
+	}
+	shown, _ := asFields(res.batchBody(r, id, objects))
+	aliases := append([]string{id}, aliasesIn(shown, id)...)
+	for i := range done.elements {
+		done.elements[i].effect.Aliases = slices.Clone(aliases)
+	}
+	return done, nil
+}
+
+func (res *resource) batchBody(r *request, id string, objects []*object) any {
+	if res.Respond == nil {
+		return fields{"id": id, "data": fieldsOf(objects)}
+	}
+	values := r.parameters()
+	maps.Copy(values, fields{"id": id, "items": fieldsOf(objects), "count": int64(len(objects))})
+	return res.Respond.fill(values)
+}
