@@ -16,6 +16,13 @@ func (c *Contract) addExisting(node *yaml.Node) error {
 	if err := yamlfile.Decode(node, &kinds); err != nil {
 		return err
 	}
+	count := 0
+	for _, items := range kinds {
+		count += len(items)
+	}
+	if count > maxObjects {
+		return yamlfile.Errorf(node, "there are %d objects, and the limit is %d; keep those that the target uses", count, maxObjects)
+	}
 	known := slices.Sorted(maps.Keys(c.dialect.existing))
 	for _, r := range c.routes {
 		if r.object != "" && !slices.Contains(known, r.object) {

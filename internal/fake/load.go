@@ -12,6 +12,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
+// These keep loading quick, and every trial's start.
+const (
+	maxDestinations = 50
+	maxRoutes       = 500
+	maxObjects      = 5000
+)
+
 // Load reads a config's `destination`: a name, the path of a contract file relative to dir, an inline
 // contract, or a list of these. Errors start with a line, or with a contract's own file and its line.
 func Load(node *yaml.Node, dir string) ([]*Contract, error) {
@@ -22,6 +29,9 @@ func Load(node *yaml.Node, dir string) ([]*Contract, error) {
 	}
 	if len(items) == 0 {
 		return nil, yamlfile.Errorf(node, "the list of destinations is empty")
+	}
+	if len(items) > maxDestinations {
+		return nil, yamlfile.Errorf(node, "there are %d destinations, and the limit is %d", len(items), maxDestinations)
 	}
 	var contracts []*Contract
 	taken := map[string]bool{}

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,4 +106,30 @@ func TestRoutesHaveTheNamesOfTheirCalls(t *testing.T) {
 	equal(t, "routes", len(routes), 4)
 	equal(t, "the write", routes[2], RouteInfo{g.do("POST /notes", "").Call().Route, "write"})
 	equal(t, "the look-up", routes[3], RouteInfo{g.do("GET /notes", "").Call().Route, "lookup"})
+}
+
+func TestLoadRefusesWhatIsPastALimit(t *testing.T) {
+	numbered := func(heading, line string, n int) string {
+		text := []byte(heading)
+		for i := range n {
+			text = fmt.Appendf(text, line, i)
+		}
+		return string(text)
+	}
+	for _, limit := range []struct {
+		what, heading, line string
+		most                int
+	}{
+		{"routes", "routes:\n", "- {create: POST /a%d, effect: a}\n", 500},
+		{"destinations", "", "- {name: a%d}\n", 50},
+		{"objects", "objects:\n order:\n", " - id: %d\n", 5000},
+	} {
+		if _, err := loadText(numbered(limit.heading, limit.line, limit.most), "."); err != nil {
+			t.Error(err)
+		}
+		want := fmt.Sprintf("there are 20000 %s, and the limit is %d", limit.what, limit.most)
+		if _, err := loadText(numbered(limit.heading, limit.line, 20_000), "."); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }

@@ -55,6 +55,9 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 {
 		return yamlfile.Errorf(node, "routes must be a list such as [{create: POST /orders, effect: order}]")
 	}
+	if len(node.Content) > maxRoutes {
+		return yamlfile.Errorf(node, "there are %d routes, and the limit is %d; keep those that the target calls", len(node.Content), maxRoutes)
+	}
 	var resources []*resource
 	earlier := map[string][]conditions{}
 	for _, item := range node.Content {
