@@ -18,7 +18,7 @@ type shard struct {
 
 // Merge joins the shards of one run, given in any order, into the report of the whole run.
 // That began with the earliest shard and took as long as the slowest.
-func Merge(dirs []string) (*result.Report, error) {
+func Merge(dirs []string) (*Report, error) {
 	if len(dirs) == 0 {
 		return nil, errors.New("no shards to merge; name the folder of each")
 	}
@@ -41,6 +41,11 @@ func Merge(dirs []string) (*result.Report, error) {
 	merged := *shards[0].Report
 	for _, s := range shards[1:] {
 		merged.Trials = append(merged.Trials, s.Trials...)
+		for _, note := range s.Notes {
+			if !slices.Contains(merged.Notes, note) {
+				merged.Notes = append(merged.Notes, note)
+			}
+		}
 		merged.Run.Ms = max(merged.Run.Ms, s.Run.Ms)
 		if s.Run.Started.Before(merged.Run.Started) {
 			merged.Run.Started = s.Run.Started
@@ -116,8 +121,10 @@ func everyShardOnce(shards []shard) error {
 	return nil
 }
 
-// everyTrialOnce takes trials in the order of their positions.
+// everyTrialOnce takes trials in the order of their positions. Users' specs come after the total and are no part
+// of it: they run in the first shard, and the others do not know of them.
 func everyTrialOnce(trials []result.Trial, total int) error {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t result.Trial) bool { return t.Scenario == "spec" && t.Position >= total })
 	for i, t := range trials {
 		switch {
 		case t.Position < 0 || t.Position >= total:

@@ -62,7 +62,7 @@ func TestMergeRefusesAShardThatDoesNotFit(t *testing.T) {
 		"position 1 is missing":     func(r *result.Report) { r.Trials = r.Trials[1:] },
 		"position 7 is missing":     func(r *result.Report) { r.Trials = r.Trials[:2] },
 		"position 0 is taken twice": func(r *result.Report) { r.Trials[0].Position = 0 },
-		"outside a run of 8 trials": func(r *result.Report) { r.Trials[2].Position = 8 },
+		"outside a run of 8 trials": func(r *result.Report) { r.Trials[2].Scenario, r.Trials[2].Position = "outage", 8 },
 	} {
 		s := threeShards()
 		spoil(s[1])
@@ -74,4 +74,22 @@ func TestMergeNamesMissingShards(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(merged(t, threeShards()[1])).Error().To(MatchError(ContainSubstring("missing shard 1/3, 3/3")))
 	g.Expect(merged(t)).Error().To(MatchError(ContainSubstring("no shards")))
+}
+
+func TestMergeTakesSpecsAfterTheCatalogue(t *testing.T) {
+	g, s := NewWithT(t), threeShards()
+	s[0].Trials = append(s[0].Trials, result.Trial{Scenario: "spec", Variant: "mine", Position: 9, Verdict: result.Fail})
+	whole, err := merged(t, s...)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(whole.Trials).To(HaveLen(9))
+	g.Expect(whole.Trials[8].Name()).To(Equal("spec/mine"))
+
+	s[1].Trials = s[1].Trials[:2]
+	g.Expect(merged(t, s...)).Error().To(MatchError(ContainSubstring("position 7 is missing")), "a spec does not stand in for a lost trial")
+}
+
+func TestMergeKeepsEachNoteOnce(t *testing.T) {
+	s := threeShards()
+	s[0].Notes, s[2].Notes = []string{"of all", "of the first"}, []string{"of the third", "of all"}
+	NewWithT(t).Expect(merged(t, s...)).To(HaveField("Notes", HaveExactElements("of all", "of the first", "of the third")))
 }

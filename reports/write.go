@@ -4,6 +4,7 @@ package reports
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,9 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
+// Report is the outcome of a run. Its fields are those of report.json, which docs/report.md describes.
+type Report = result.Report
+
 const jsonFile = "report.json"
 
 // A format streams one file. It need not check its writes: the writer keeps the first error for Flush.
@@ -21,12 +25,12 @@ type format func(*bufio.Writer, *overview) error
 
 // Write puts the four files into dir, which it makes. Each is replaced atomically, one that fails
 // does not keep back the others, and nothing else in dir is touched. It does not change r.
-func Write(dir string, r *result.Report) error {
+func Write(dir string, r *Report) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return fmt.Errorf("making the report's folder: %w", err)
 	}
 	o := survey(r)
-	return errors.Join(
+	return cmp.Or(
 		replace(filepath.Join(dir, jsonFile), writeJSON, o),
 		replace(filepath.Join(dir, "index.html"), writePage, o),
 		replace(filepath.Join(dir, "junit.xml"), writeJUnit, o),

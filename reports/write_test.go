@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -71,11 +72,12 @@ func TestListsAreNeverNull(t *testing.T) {
 
 func TestReadNamesWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
-		``:                               "is damaged",
-		`{"version": 1, "trials": [{"sc`: "unexpected end of JSON",
-		`{"name": "some other file"}`:    `no "version"`,
-		`{"version": 1}`:                 `no "trials"`,
-		`{"trials": {}, "version": 2}`:   "format version 2",
+		``:                                "is damaged",
+		`{"version": 1, "trials": [{"sc`:  "unexpected EOF",
+		`{"version": 1, "trials": []} {}`: "more text follows",
+		`{"name": "some other file"}`:     `no "version"`,
+		`{"version": 1}`:                  `no "trials"`,
+		`{"trials": {}, "version": 2}`:    "format version 2",
 		`{"version": 1, "trials": [{"scenario": "clean", "verdict": "ok"}]}`: `unknown verdict "ok"`,
 	} {
 		dir := t.TempDir()
@@ -84,6 +86,17 @@ func TestReadNamesWhatIsWrong(t *testing.T) {
 		g.Expect(Read(dir)).Error().To(MatchError(And(ContainSubstring(want), ContainSubstring(dir))))
 	}
 	NewWithT(t).Expect(Read(t.TempDir())).Error().To(MatchError(ContainSubstring("has no report.json")))
+}
+
+func TestReadRefusesAHugeFileAndAPipe(t *testing.T) {
+	g, dir := NewWithT(t), written(t, mixed())
+	path := filepath.Join(dir, "report.json")
+	g.Expect(os.Truncate(path, maxReportBytes+1)).To(Succeed())
+	g.Expect(Read(dir)).Error().To(MatchError(ContainSubstring("larger than the limit of 1 GiB")))
+
+	g.Expect(os.Remove(path)).To(Succeed())
+	g.Expect(syscall.Mkfifo(path, 0o600)).To(Succeed())
+	g.Expect(Read(dir)).Error().To(MatchError(ContainSubstring("not a regular file")))
 }
 
 func TestReadTakesAFileThatAnEditorSaved(t *testing.T) {
