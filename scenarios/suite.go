@@ -46,10 +46,13 @@ type Suite struct {
 // suite: to the folder in RETRYDRILL_OUT, or else to retrydrill-report. Call it once, before RunSpecs.
 func Register(config string) *Suite {
 	s := &Suite{made: map[string]int{}}
-	s.drill, s.err = drill.New(context.Background(), drill.Options{
+	options := drill.Options{
 		Config: config, Out: cmp.Or(os.Getenv("RETRYDRILL_OUT"), drill.DefaultOut),
 		Tool: "go test", Command: "retrydrill", Console: io.Discard,
-	}, Catalogue())
+	}
+	if s.drill, s.err = drill.New(context.Background(), options, Catalogue()); s.err != nil {
+		s.err = errors.Join(s.err, drill.WithdrawReport(options.Out, options.Tool, s.err))
+	}
 	s.describe()
 	ginkgo.ReportAfterSuite("retrydrill", s.report)
 	return s

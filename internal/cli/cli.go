@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,8 +21,12 @@ var version string
 // cannotRun is the exit code for bad input, and for a target or harness that could not run.
 const cannotRun = 2
 
-// command is the program's state: the exit code that a finished run asks for.
-type command struct{ exitCode int }
+// command is the program's state.
+type command struct {
+	// reported is set once a run has come as far as its report, and exitCode is what that report asks for.
+	reported bool
+	exitCode int
+}
 
 // Main runs the command that the process's arguments name, and returns its exit code.
 func Main() int {
@@ -40,11 +45,15 @@ func Main() int {
 	}()
 
 	var c command
-	if err := c.root().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "retrydrill:", console.Plain(err.Error()))
-		return cannotRun
+	executed, err := c.root().ExecuteContextC(ctx)
+	if err == nil {
+		return c.exitCode
 	}
-	return c.exitCode
+	if !c.reported {
+		err = errors.Join(err, withdrawReport(executed, os.Args[1:], err))
+	}
+	fmt.Fprintln(os.Stderr, "retrydrill:", console.Plain(err.Error()))
+	return cannotRun
 }
 
 func (c *command) root() *cobra.Command {

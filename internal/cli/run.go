@@ -147,6 +147,6 @@ func (c *command) drill(cmd *cobra.Command, options drill.Options, work func(*dr
 	}
 	work(d)
 	report, err := d.Finish()
-	c.exitCode = report.ExitCode()
+	c.reported, c.exitCode = true, report.ExitCode()
 	return err
 }

@@ -141,7 +141,7 @@ func (d *Drill) Prepare() (*trial.Run, error) {
 }
 
 func (d *Drill) prepare() (err error) {
-	if err := makeOut(d.options.Out); err != nil {
+	if err := d.reserveOut(); err != nil {
 		return err
 	}
 	if err := target.Build(d.ctx, d.config); err != nil {

@@ -1,8 +1,8 @@
 package drill
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -16,14 +16,6 @@ import (
 
 // wholePasses is how many passing trials keep their histories. All others are always kept whole, but folded.
 const wholePasses = 500
-
-// makeOut finds a folder that cannot be written before the run rather than after it.
-func makeOut(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return fmt.Errorf("the report cannot be written to %s: %w", dir, err)
-	}
-	return nil
-}
 
 // Record adds a finished trial to the report, and returns it as it was kept.
 func (d *Drill) Record(t result.Trial) result.Trial {
@@ -113,6 +105,9 @@ func (d *Drill) Finish() (*result.Report, error) {
 	slices.SortStableFunc(r.Trials, func(a, b result.Trial) int { return a.Position - b.Position })
 	r.Run.Ms = float64(time.Since(d.began).Milliseconds())
 	r.Conclude()
+	if errors.Is(stopped, errUnwritable) {
+		return r, stopped
+	}
 	if len(r.Trials) > 1 || stopped == nil {
 		d.console.Summary(r, d.notes)
 	}
