@@ -14,12 +14,14 @@ import (
 	"github.com/retrydrill/retrydrill/internal/need"
 )
 
+// The scripts run this test binary as retrydrill, so it has the race detector when the tests have.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"retrydrill": main})
 }
 
 // Each script is one case, with its files. A name's prefix says what it needs.
 func TestScripts(t *testing.T) {
+	need.Time(t)
 	shop := filepath.Join(t.TempDir(), "shop")
 	build := exec.Command("go", "build", "-o", shop, "./testdata/shop")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // so that it also runs in a container
@@ -51,7 +53,12 @@ func TestScripts(t *testing.T) {
 }
 
 func setUp(env *testscript.Env, shop string) error {
-	env.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
+	env.Setenv("GORACE", need.RaceOptions)
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		return err
+	}
+	env.Setenv("TESTDATA", testdata)
 	env.Setenv("DOCKER_HOST", os.Getenv("DOCKER_HOST"))
 	env.Setenv("POSTGRES", os.Getenv("RETRYDRILL_POSTGRES_URL"))
 	taken, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})

@@ -1,0 +1,5 @@
+version: 1
+story: 'Found by exploring: duplicate-effect, key-changed.'
+steps:
+  - fault: reset
+  - deliver: a
