@@ -53,6 +53,7 @@ var buildOnce = sync.OnceValue(func() error {
 
 func build(t *testing.T) {
 	t.Helper()
+	need.Time(t)
 	if err := buildOnce(); err != nil {
 		t.Fatal(err)
 	}

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/scenarios"
 )
@@ -79,10 +80,7 @@ func examples(t *testing.T) []string {
 
 // A reader follows each page from the top, in a folder in which "retrydrill init" has been run.
 func TestEveryCommandAndConfigRuns(t *testing.T) {
-	bin := t.TempDir()
-	t.Setenv("GOBIN", bin)
-	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
-	must(t, "..", "go install ./cmd/retrydrill")
+	need.Retrydrill(t)
 	copies := examples(t)
 	for _, page := range pages() {
 		t.Run(page, func(t *testing.T) {

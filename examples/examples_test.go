@@ -69,10 +69,7 @@ func commands(names ...string) func(*testing.T) {
 
 // The examples run in turn, since each run uses the whole machine.
 func TestVerdicts(t *testing.T) {
-	binary := filepath.Join(t.TempDir(), "retrydrill")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-C", "..", "-o", binary, "./cmd/retrydrill").CombinedOutput(); err != nil {
-		t.Fatalf("build retrydrill: %v\n%s", err, output)
-	}
+	binary := need.Retrydrill(t)
 	for _, e := range examples {
 		t.Run(e.config, func(t *testing.T) {
 			if e.needs != nil {

@@ -32,6 +32,7 @@ type tab struct {
 
 func open(t *testing.T, dir string) *tab {
 	t.Helper()
+	need.Time(t)
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Command(t, "chromium")), chromedp.NoSandbox,
 		chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
 	ctx, stopClock := context.WithTimeout(context.Background(), 5*time.Minute)

@@ -10,6 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -71,6 +72,7 @@ func scrambled(word string, random *rand.Rand) string {
 }
 
 func TestTenThousandFailuresStayWholeInTenMegabytes(t *testing.T) {
+	need.Time(t)
 	g := NewWithT(t)
 	r := readStored(t)
 	var failures [][]string

@@ -7,23 +7,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/reports"
 )
 
 // testdata/user is a user's suite on the broken sample, with specs that pass, fail and go wrong.
 func TestAUsersSuite(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
-	for _, build := range [][]string{
-		{"build", "-o", dir, "../cmd/retrydrill", "github.com/onsi/ginkgo/v2/ginkgo"},
-		{"test", "-c", "-o", filepath.Join(dir, "user.test"), "./testdata/user"},
-	} {
-		if out, err := exec.Command("go", build...).CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, out)
-		}
-	}
-	config := "version: 1\ndestination: stripe-v1\ntarget:\n  deliver: retrydrill demo-worker broken\n" +
+	dir := filepath.Dir(need.Retrydrill(t))
+	need.Build(t, "build", "-o", dir, "github.com/onsi/ginkgo/v2/ginkgo")
+	need.Build(t, "test", "-c", "-o", filepath.Join(dir, "user.test"), "./testdata/user")
+	config := "version: 1\ndestination: stripe-v1\ntarget:\n  deliver: retrydrill demo-worker broken\n  pass_env: [GORACE]\n" +
 		"  env: {STRIPE_API_BASE: \"${DRILL_URL}\", STRIPE_API_KEY: \"${DRILL_API_KEY}\"}\n"
 	if err := os.WriteFile(filepath.Join(dir, "retrydrill.yaml"), []byte(config), 0o644); err != nil {
 		t.Fatal(err)

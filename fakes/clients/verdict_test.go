@@ -15,10 +15,7 @@ import (
 
 func TestOneIntegrationGetsEachContractsVerdict(t *testing.T) {
 	need.Command(t, "python3")
-	binary := filepath.Join(t.TempDir(), "retrydrill")
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../..", "-o", binary, "./cmd/retrydrill").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := need.Retrydrill(t)
 	for _, c := range []struct{ destination, wire, lostResponse, paramMismatch, keyExpiry string }{
 		{"stripe-v1", "stripe-v1", "pass", "pass", "fail"},
 		{"stripe-v2", "stripe-v2", "pass", "pass", "fail"},
