@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -51,7 +52,7 @@ func (x *Exchange) wordBy(rule answerRule, refused *refusal) reply {
 	refused.status = rule.status
 	answer := x.word(refused)
 	if rule.respond != nil {
-		answer.contentType, answer.body = "application/json", jsonText(rule.respond.fill(x.request.parameters()))
+		answer.contentType, answer.body = "application/json", fields.JSON(rule.respond.fill(x.request.parameters()))
 	}
 	return answer
 }

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 var (
@@ -30,20 +32,10 @@ func decodeAWSQuery(r *request) *refusal {
 	r.action, r.query = values.Get("Action"), nil
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !queryEnvelope.MatchString(name) {
-			r.fields.put(strings.SplitN(name, ".", maxDepth+2), values.Get(name))
+			r.fields.PutDotted(name, values.Get(name))
 		}
 	}
 	return refused
-}
-
-// members reads a list of objects.
-func (f fields) members(path string) []fields {
-	var list []fields
-	for _, item := range f.items(path) {
-		member, _ := asFields(item)
-		list = append(list, member)
-	}
-	return list
 }
 
 func awsRequestID(r *request) string { return uuidOf(r.id) }
@@ -66,7 +58,7 @@ func awsCode(r *request, f *refusal, codes map[reason]string) string {
 
 func requireAWS(r *request, names ...string) *refusal {
 	for _, name := range names {
-		if r.fields.text(name) == "" {
+		if r.fields.Text(name) == "" {
 			return invalidf("The request must contain the parameter %s.", name).coded("MissingParameter", name)
 		}
 	}
@@ -74,7 +66,7 @@ func requireAWS(r *request, names ...string) *refusal {
 }
 
 // xmlReply writes a list as its element repeated.
-func xmlReply(status int, root string, content fields) reply {
+func xmlReply(status int, root string, content fields.Map) reply {
 	var text strings.Builder
 	text.WriteString(xml.Header)
 	writeXML(&text, root, content)
@@ -82,7 +74,7 @@ func xmlReply(status int, root string, content fields) reply {
 }
 
 func writeXML(text *strings.Builder, name string, value any) {
-	if list, ok := value.([]fields); ok {
+	if list, ok := value.([]fields.Map); ok {
 		for _, item := range list {
 			writeXML(text, name, item)
 		}
@@ -92,13 +84,13 @@ func writeXML(text *strings.Builder, name string, value any) {
 		return
 	}
 	text.WriteString("<" + name + ">")
-	if f, ok := asFields(value); ok {
+	if f, ok := fields.AsMap(value); ok {
 		for _, inner := range slices.Sorted(maps.Keys(f)) {
 			writeXML(text, inner, f[inner])
 		}
 	} else {
 		// A strings.Builder never fails.
-		_ = xml.EscapeText(text, []byte(textOf(value)))
+		_ = xml.EscapeText(text, []byte(fields.Text(value)))
 	}
 	text.WriteString("</" + name + ">")
 }

@@ -9,10 +9,11 @@ import (
 	"mime/multipart"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // text is the trimmed body, without the byte order mark that some clients put first.
@@ -39,7 +40,7 @@ func parseJSON(text []byte) (any, *refusal) {
 
 func decodeJSON(r *request) *refusal {
 	sent, refused := parseJSON(r.text())
-	object, isObject := asFields(sent)
+	object, isObject := fields.AsMap(sent)
 	if sent != nil && !isObject {
 		return invalidf("The request body must be a JSON object.")
 	}
@@ -66,7 +67,7 @@ func formValues(r *request) (url.Values, *refusal) {
 
 func decodeForm(r *request) *refusal {
 	values, refused := formValues(r)
-	r.fields, r.isForm = nest(values), true
+	r.fields, r.isForm = fields.Nest(values), true
 	return refused
 }
 
@@ -110,16 +111,16 @@ func decodeAny(r *request) *refusal {
 			return refused
 		}
 	}
-	r.fields = fields{wholeBody: printable(r.body)}
+	r.fields = fields.Map{wholeBody: printable(r.body)}
 	return nil
 }
 
 func decodeJSONValue(r *request) *refusal {
 	sent, refused := parseJSON(r.text())
-	if object, ok := asFields(sent); ok {
+	if object, ok := fields.AsMap(sent); ok {
 		r.fields = object
 	} else if sent != nil {
-		r.fields = fields{wholeBody: sent}
+		r.fields = fields.Map{wholeBody: sent}
 	}
 	return refused
 }
@@ -138,7 +139,7 @@ func decodeMultipart(r *request, boundary string) *refusal {
 	if err != nil {
 		return invalidf("The request body is not a valid multipart form: %v.", err)
 	}
-	r.fields, r.isForm = nest(parts), true
+	r.fields, r.isForm = fields.Nest(parts), true
 	return nil
 }
 
@@ -162,29 +163,7 @@ func readParts(form *multipart.Reader) (map[string][]any, error) {
 		case part.FileName() == "":
 			parts[name] = append(parts[name], printable(content))
 		default:
-			parts[name] = append(parts[name], fields{"filename": part.FileName(), "content": printable(content)})
+			parts[name] = append(parts[name], fields.Map{"filename": part.FileName(), "content": printable(content)})
 		}
 	}
-}
-
-// nest reads names such as metadata[order] and expand[] as paths. A repeated name gives a list.
-func nest[T any](values map[string][]T) fields {
-	top := fields{}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		bare, isList := strings.CutSuffix(name, "[]")
-		steps := strings.SplitN(bare, "[", maxDepth+2)
-		for i := 1; i < len(steps); i++ {
-			steps[i] = strings.TrimSuffix(steps[i], "]")
-		}
-		if !isList && len(values[name]) == 1 {
-			top.put(steps, values[name][0])
-			continue
-		}
-		var list []any
-		for _, value := range values[name] {
-			list = append(list, value)
-		}
-		top.put(steps, list)
-	}
-	return top
 }

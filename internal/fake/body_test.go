@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -46,7 +47,7 @@ var bodies = []struct{ contentType, body, params string }{
 func TestAnyBodyGivesParameters(t *testing.T) {
 	for _, sent := range bodies {
 		x := newRig(t, notes).do("POST /notes", sent.body, "Content-Type", sent.contentType).is(history.Committed, 201)
-		equal(t, sent.body, jsonText(x.Call().Params), sent.params)
+		equal(t, sent.body, fields.JSON(x.Call().Params), sent.params)
 	}
 }
 

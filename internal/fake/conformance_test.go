@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -17,8 +18,8 @@ func TestARepeatIsReplayed(t *testing.T) {
 		first.says(first.effect.ID)
 		equal(t, "the key", first.Call().Key, "key-1")
 		equal(t, "the ignored key", first.Call().IgnoredKey, "")
-		equal(t, "the key among the parameters", strings.Contains(jsonText(first.Call().Params), "key-1"), false)
-		equal(t, "the text among the parameters", strings.Contains(jsonText(first.Call().Params), "hello"), true)
+		equal(t, "the key among the parameters", strings.Contains(fields.JSON(first.Call().Params), "key-1"), false)
+		equal(t, "the text among the parameters", strings.Contains(fields.JSON(first.Call().Params), "hello"), true)
 		equal(t, "the kind", first.effect.Kind, g.contract.Kinds()[0])
 
 		again := g.run(s.write("key-1", "hello")).is(history.Replayed, s.success).says(first.effect.ID)
@@ -197,7 +198,7 @@ func TestACrowdBuriesTheEffectAndSharesNothingWithIt(t *testing.T) {
 		}
 		ids := map[string]bool{}
 		for _, o := range g.store.objects {
-			text := o.id + o.key + jsonText(o.fields)
+			text := o.id + o.key + fields.JSON(o.fields)
 			if ids[o.id] || o.background && (strings.Contains(text, id) || strings.Contains(text, "the-real")) {
 				t.Fatalf("a stranger's %s can be mistaken for another: %s", o.kind, text)
 			}
@@ -223,7 +224,7 @@ func TestNoAnswerHasAStateField(t *testing.T) {
 	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
 		for _, text := range []string{"hello", "other"} {
 			if x := g.run(s.write("k", text)); strings.HasPrefix(x.Response().Body, "{") {
-				equal(t, "it has a state", x.json().has("state"), false)
+				equal(t, "it has a state", x.json().Has("state"), false)
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -72,7 +73,7 @@ type answerRule struct {
 // existingObject is there before the trial.
 type existingObject struct {
 	kind   string
-	fields fields
+	fields fields.Map
 }
 
 // Name is unique among a config's destinations.

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // Crowd puts other people's objects before and after each object committed so far, enough to push it off
@@ -48,33 +50,33 @@ var sharedFields = []string{
 func (s stranger) lookalike(o *object) *object {
 	f := s.fields(o.fields)
 	id := s.text(o.id)
-	if o.fields.text("id") == o.id {
+	if o.fields.Text("id") == o.id {
 		// It may be a number.
-		id = f.text("id")
+		id = f.Text("id")
 	}
 	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, shown: s.fields(o.shown), hidden: s.fields(o.hidden), background: true}
 }
 
-func (s stranger) fields(real fields) fields {
-	f := fields{}
+func (s stranger) fields(real fields.Map) fields.Map {
+	f := fields.Map{}
 	for name, value := range real {
-		inner, isObject := asFields(value)
+		inner, isObject := fields.AsMap(value)
 		switch {
 		case isObject && name != "metadata" && (name == "object" || !slices.Contains(sharedFields, name)):
 			f[name] = s.fields(inner)
 		case name == "custom_fields" && !isObject:
-			f[name] = s.customFields(real.members(name))
+			f[name] = s.customFields(real.Members(name))
 		case slices.Contains(sharedFields, name):
-			f[name] = mapLeaves(value, func(leaf any) any { return leaf })
+			f[name] = fields.MapLeaves(value, func(leaf any) any { return leaf })
 		default:
-			f[name] = mapLeaves(value, s.leaf)
+			f[name] = fields.MapLeaves(value, s.leaf)
 		}
 	}
 	return f
 }
 
 // customFields keeps the ids, which are to Zendesk's custom fields what keys are to metadata.
-func (s stranger) customFields(real []fields) []any {
+func (s stranger) customFields(real []fields.Map) []any {
 	list := []any{}
 	for _, field := range real {
 		other := s.fields(field)
@@ -90,7 +92,7 @@ func (s stranger) leaf(value any) any {
 		return s.text(value)
 	case int64, json.Number:
 		// The step is above every amount that the harness generates. Zero, as in amount_refunded, says nothing.
-		n, err := strconv.ParseFloat(textOf(value), 64)
+		n, err := strconv.ParseFloat(fields.Text(value), 64)
 		if err == nil && n != 0 {
 			return json.Number(strconv.FormatFloat(n+float64(s)*10_007, 'f', -1, 64))
 		}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -76,8 +77,8 @@ func (x *Exchange) readWrite() {
 	params := r.parameters()
 	r.key, r.keyField = c.keyOf(r, params), c.key.field
 	x.key = c.key.scoped(r, params)
-	params.remove(c.key.field)
-	x.fingerprint = x.route.name + " " + jsonText(params)
+	params.Remove(c.key.field)
+	x.fingerprint = x.route.name + " " + fields.JSON(params)
 
 	x.call.Key = r.key
 	for _, name := range slices.Sorted(maps.Keys(r.header)) {
@@ -87,13 +88,13 @@ func (x *Exchange) readWrite() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if keyLike.MatchString(name) && params.child(name) == nil {
-			x.call.IgnoredKey = params.text(name)
+		if keyLike.MatchString(name) && params.Child(name) == nil {
+			x.call.IgnoredKey = params.Text(name)
 			delete(params, name)
 		}
 	}
 	r.content = params
-	if flat, ok := params.flatten(); ok {
+	if flat, ok := params.Flatten(); ok {
 		x.call.Params = flat
 	} else {
 		x.malformed = invalidf("The parameters are nested too deeply.")

@@ -1,10 +1,11 @@
 package fake
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // dialect is a provider's wire format and routes. It never decides anything about a key.
@@ -28,7 +29,7 @@ type dialect struct {
 	// content gives the key of a request that has none, where the contract asks for that.
 	content func(*request) string
 	// existing makes the provider's own kinds of object from a contract's `objects`.
-	existing map[string]func(*store, fields) *refusal
+	existing map[string]func(*store, fields.Map) *refusal
 }
 
 // reply is an answer before the engine and the dialect add their headers.
@@ -43,18 +44,7 @@ type reply struct {
 }
 
 func jsonReply[T any](status int, body T) reply {
-	return reply{status: status, contentType: "application/json", body: jsonText(body)}
-}
-
-func jsonText[T any](value T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		// Every value is built here or was decoded from JSON.
-		panic(err)
-	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return reply{status: status, contentType: "application/json", body: fields.JSON(body)}
 }
 
 // reason says why a request is refused, in terms that every provider has.

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const (
@@ -28,8 +30,8 @@ var ec2Dialect = &dialect{
 	},
 	refuse: func(r *request, f refusal) reply {
 		code := awsCode(r, &f, ec2Codes)
-		return xmlReply(f.status, "Response", fields{
-			"Errors": fields{"Error": fields{"Code": code, "Message": f.message}}, "RequestID": awsRequestID(r),
+		return xmlReply(f.status, "Response", fields.Map{
+			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.message}}, "RequestID": awsRequestID(r),
 		})
 	},
 	stamp: stampAWS,
@@ -43,9 +45,11 @@ var ec2Codes = map[reason]string{
 
 var instanceStates = map[string]int64{"pending": 0, "running": 16, "terminated": 48}
 
-func instanceState(name string) fields { return fields{"code": instanceStates[name], "name": name} }
+func instanceState(name string) fields.Map {
+	return fields.Map{"code": instanceStates[name], "name": name}
+}
 
-func ec2Reply(r *request, content fields) reply {
+func ec2Reply(r *request, content fields.Map) reply {
 	content["requestId"] = awsRequestID(r)
 	return xmlReply(http.StatusOK, r.action+"Response", content)
 }
@@ -54,8 +58,8 @@ func checkLaunch(r *request) *refusal {
 	if refused := requireAWS(r, "MinCount", "MaxCount"); refused != nil {
 		return refused
 	}
-	switch least := r.fields.number("MinCount"); {
-	case least < 1 || r.fields.number("MaxCount") < least:
+	switch least := r.fields.Number("MinCount"); {
+	case least < 1 || r.fields.Number("MaxCount") < least:
 		return invalidf("MinCount must be at least 1, and MaxCount at least MinCount.")
 	case least > largestLaunch:
 		return invalidf("You cannot launch more than %d instances at once.", largestLaunch).coded("InstanceLimitExceeded", "")
@@ -68,17 +72,17 @@ func runInstances(s *store, first *request) (change, *refusal) {
 	sent, reservation := first.fields, s.mint("r-", 17)
 	var launched []*object
 	aliases := []string{reservation}
-	for range min(sent.number("MaxCount"), largestLaunch) {
+	for range min(sent.Number("MaxCount"), largestLaunch) {
 		id := s.mint("i-", 17)
-		instance := s.add("instance", id, fields{
-			"instanceId": id, "reservationId": reservation, "region": first.realm, "clientToken": sent.text("ClientToken"),
-			"imageId": sent.text("ImageId"), "instanceType": cmp.Or(sent.text("InstanceType"), "m1.small"),
-			"subnetId": orNull(sent.text("SubnetId")), "keyName": orNull(sent.text("KeyName")),
-			"placement":  fields{"availabilityZone": cmp.Or(sent.text("Placement.AvailabilityZone"), first.realm+"a")},
-			"launchTime": s.Now().UTC().Format(millisecondTime), "instanceState": instanceState("running"), "metadata": fields{},
+		instance := s.add("instance", id, fields.Map{
+			"instanceId": id, "reservationId": reservation, "region": first.realm, "clientToken": sent.Text("ClientToken"),
+			"imageId": sent.Text("ImageId"), "instanceType": cmp.Or(sent.Text("InstanceType"), "m1.small"),
+			"subnetId": fields.OrNull(sent.Text("SubnetId")), "keyName": fields.OrNull(sent.Text("KeyName")),
+			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.realm+"a")},
+			"launchTime": s.Now().UTC().Format(millisecondTime), "instanceState": instanceState("running"), "metadata": fields.Map{},
 		})
-		for _, tags := range sent.members("TagSpecification") {
-			if tags.text("ResourceType") == "instance" {
+		for _, tags := range sent.Members("TagSpecification") {
+			if tags.Text("ResourceType") == "instance" {
 				setTags(instance, tags)
 			}
 		}
@@ -95,39 +99,39 @@ func runInstances(s *store, first *request) (change, *refusal) {
 }
 
 // setTags keeps tags as metadata, whose names a crowd shares and whose values it does not.
-func setTags(instance *object, sent fields) (changed bool) {
-	tags := instance.fields.child("metadata")
-	for _, tag := range sent.members("Tag") {
-		changed = changed || tags[tag.text("Key")] != tag.text("Value")
-		tags[tag.text("Key")] = tag.text("Value")
+func setTags(instance *object, sent fields.Map) (changed bool) {
+	tags := instance.fields.Child("metadata")
+	for _, tag := range sent.Members("Tag") {
+		changed = changed || tags[tag.Text("Key")] != tag.Text("Value")
+		tags[tag.Text("Key")] = tag.Text("Value")
 	}
 	return changed
 }
 
 // reservationOf shows instances that were launched together, in the given state or else their own.
-func reservationOf(instances []*object, state fields) fields {
-	var items []fields
+func reservationOf(instances []*object, state fields.Map) fields.Map {
+	var items []fields.Map
 	for _, instance := range instances {
 		item := maps.Clone(instance.fields)
-		var tags []fields
-		for _, pair := range nameValuePairs(item.child("metadata")) {
-			tags = append(tags, fields{"key": pair["Name"], "value": pair["Value"]})
+		var tags []fields.Map
+		for _, pair := range nameValuePairs(item.Child("metadata")) {
+			tags = append(tags, fields.Map{"key": pair["Name"], "value": pair["Value"]})
 		}
-		item["tagSet"], item["metadata"], item["region"], item["reservationId"] = fields{"item": tags}, nil, nil, nil
+		item["tagSet"], item["metadata"], item["region"], item["reservationId"] = fields.Map{"item": tags}, nil, nil, nil
 		if state != nil {
 			item["instanceState"] = state
 		}
 		items = append(items, item)
 	}
-	return fields{"reservationId": instances[0].fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields{"item": items}}
+	return fields.Map{"reservationId": instances[0].fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields.Map{"item": items}}
 }
 
 func instancesNamed(s *store, r *request, param string) ([]*object, *refusal) {
 	var named []*object
-	for _, id := range r.fields.items(param) {
-		instance := s.find("instance", textOf(id))
+	for _, id := range r.fields.Items(param) {
+		instance := s.find("instance", fields.Text(id))
 		if instance == nil || instance.fields["region"] != r.realm {
-			return nil, refusef(notFound, http.StatusBadRequest, "The instance ID '%s' does not exist", textOf(id))
+			return nil, refusef(notFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
 		}
 		named = append(named, instance)
 	}
@@ -140,16 +144,16 @@ func terminateInstances(s *store, r *request) (change, *refusal) {
 		return change{}, refused
 	}
 	var done change
-	var items []fields
+	var items []fields.Map
 	for _, instance := range named {
-		before := instance.fields.child("instanceState")
-		if before.text("name") != "terminated" && done.object == nil {
+		before := instance.fields.Child("instanceState")
+		if before.Text("name") != "terminated" && done.object == nil {
 			done = updated(instance, nil)
 		}
 		instance.fields["instanceState"] = instanceState("terminated")
-		items = append(items, fields{"instanceId": instance.id, "previousState": before, "currentState": instanceState("terminated")})
+		items = append(items, fields.Map{"instanceId": instance.id, "previousState": before, "currentState": instanceState("terminated")})
 	}
-	done.answer = func(r *request) reply { return ec2Reply(r, fields{"instancesSet": fields{"item": items}}) }
+	done.answer = func(r *request) reply { return ec2Reply(r, fields.Map{"instancesSet": fields.Map{"item": items}}) }
 	return done, nil
 }
 
@@ -164,7 +168,7 @@ func createTags(s *store, r *request) (change, *refusal) {
 			done = updated(instance, nil)
 		}
 	}
-	done.answer = func(r *request) reply { return ec2Reply(r, fields{"return": true}) }
+	done.answer = func(r *request) reply { return ec2Reply(r, fields.Map{"return": true}) }
 	return done, nil
 }
 
@@ -182,22 +186,22 @@ func describeInstances(s *store, r *request) (reply, *refusal) {
 	if found == nil {
 		found = s.where("instance", func(o *object) bool { return o.fields["region"] == r.realm })
 	}
-	for _, filter := range r.fields.members("Filter") {
-		name := filter.text("Name")
+	for _, filter := range r.fields.Members("Filter") {
+		name := filter.Text("Name")
 		if instanceFilters[name] == "" && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
 			return reply{}, invalidf("The filter '%s' is invalid", name)
 		}
-		found = slices.DeleteFunc(found, func(o *object) bool { return !passesFilter(o, name, filter.items("Value")) })
+		found = slices.DeleteFunc(found, func(o *object) bool { return !passesFilter(o, name, filter.Items("Value")) })
 	}
 	size := len(found)
-	if r.fields.has("MaxResults") {
-		size = int(min(max(r.fields.number("MaxResults"), 1), largestEC2Page))
+	if r.fields.Has("MaxResults") {
+		size = int(min(max(r.fields.Number("MaxResults"), 1), largestEC2Page))
 	}
-	items, next, known := page(found, r.fields.text("NextToken"), size)
+	items, next, known := page(found, r.fields.Text("NextToken"), size)
 	if !known {
 		return reply{}, invalidf("The token is not one that this call gave out.").coded("InvalidPaginationToken", "")
 	}
-	var reservations []fields
+	var reservations []fields.Map
 	for len(items) > 0 {
 		end := 1
 		for end < len(items) && items[end].fields["reservationId"] == items[0].fields["reservationId"] {
@@ -205,23 +209,23 @@ func describeInstances(s *store, r *request) (reply, *refusal) {
 		}
 		reservations, items = append(reservations, reservationOf(items[:end], nil)), items[end:]
 	}
-	return ec2Reply(r, fields{"reservationSet": fields{"item": reservations}, "nextToken": orNull(next)}), nil
+	return ec2Reply(r, fields.Map{"reservationSet": fields.Map{"item": reservations}, "nextToken": fields.OrNull(next)}), nil
 }
 
 func passesFilter(instance *object, name string, patterns []any) bool {
-	tags := instance.fields.child("metadata")
+	tags := instance.fields.Child("metadata")
 	var values []string
 	switch tag, isTag := strings.CutPrefix(name, "tag:"); {
 	case name == "tag-key":
 		values = slices.Collect(maps.Keys(tags))
 	case !isTag:
-		values = []string{instance.fields.text(instanceFilters[name])}
+		values = []string{instance.fields.Text(instanceFilters[name])}
 	case tags[tag] != nil:
-		values = []string{textOf(tags[tag])}
+		values = []string{fields.Text(tags[tag])}
 	}
 	return slices.ContainsFunc(patterns, func(pattern any) bool {
 		return slices.ContainsFunc(values, func(value string) bool {
-			wild, _ := path.Match(textOf(pattern), value)
+			wild, _ := path.Match(fields.Text(pattern), value)
 			return wild || value == pattern
 		})
 	})

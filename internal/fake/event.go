@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // scheme is a way to sign webhooks.
@@ -28,7 +30,7 @@ type Event struct {
 	Effect int
 
 	// body is a snapshot: nothing changes it.
-	body   fields
+	body   fields.Map
 	scheme scheme
 	secret string
 }
@@ -47,8 +49,8 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 		if d.store.find(done.object.kind, done.object.id) == nil {
 			what = done.object.kind + ".deleted"
 		}
-		events = []Event{{ID: d.store.mint("msg_", 24), Type: what, body: fields{
-			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.fields.clone(),
+		events = []Event{{ID: d.store.mint("msg_", 24), Type: what, body: fields.Map{
+			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.fields.Clone(),
 		}}}
 	}
 	for i := range events {
@@ -60,7 +62,7 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 
 // Sign returns the headers and the body of one sending, as the provider makes them.
 func (e Event) Sign(at time.Time) (http.Header, []byte) {
-	body, unix := jsonText(e.body), strconv.FormatInt(at.Unix(), 10)
+	body, unix := fields.JSON(e.body), strconv.FormatInt(at.Unix(), 10)
 	header := http.Header{"Content-Type": {"application/json"}}
 	switch e.scheme {
 	case stripeWebhooks:
@@ -84,7 +86,7 @@ func sign(secret []byte, message string) []byte {
 }
 
 // HasEnvelope reports whether Rewrapped gives the event a new id.
-func (e Event) HasEnvelope() bool { return e.body.has("id") }
+func (e Event) HasEnvelope() bool { return e.body.Has("id") }
 
 // Rewrapped is the same news under a new event id, where the id is part of the body, as Stripe's is.
 // WhatsApp has no event id, and Standard Webhooks promises that an event keeps its id, so theirs stay as they are.
@@ -94,7 +96,7 @@ func (e Event) Rewrapped() Event {
 	}
 	sum := sha256.Sum256([]byte(e.ID))
 	e.ID = "evt_" + hex.EncodeToString(sum[:12])
-	e.body = e.body.clone()
+	e.body = e.body.Clone()
 	e.body["id"] = e.ID
 	return e
 }

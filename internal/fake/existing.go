@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -42,12 +43,12 @@ func (c *Contract) addExisting(node *yaml.Node) error {
 			if err := yamlfile.Decode(&item, &written); err != nil {
 				return err
 			}
-			f, _ := asFields(written.value)
-			if f.text("id") == "" {
+			f, _ := fields.AsMap(written.value)
+			if f.Text("id") == "" {
 				return yamlfile.Errorf(&item, "an object is a map with an id, by which the target can name it")
 			}
-			if slices.ContainsFunc(c.existing, func(e existingObject) bool { return e.kind == kind && e.fields.text("id") == f.text("id") }) {
-				return yamlfile.Errorf(&item, "two objects have the id %q", f.text("id"))
+			if slices.ContainsFunc(c.existing, func(e existingObject) bool { return e.kind == kind && e.fields.Text("id") == f.Text("id") }) {
+				return yamlfile.Errorf(&item, "two objects have the id %q", f.Text("id"))
 			}
 			existing := existingObject{kind, f}
 			if refused := c.place(&trial.store, existing); refused != nil {
@@ -62,8 +63,8 @@ func (c *Contract) addExisting(node *yaml.Node) error {
 func (c *Contract) place(s *store, e existingObject) *refusal {
 	before := len(s.objects)
 	if build := c.dialect.existing[e.kind]; build == nil {
-		s.add(e.kind, e.fields.text("id"), e.fields.clone())
-	} else if refused := build(s, e.fields.clone()); refused != nil {
+		s.add(e.kind, e.fields.Text("id"), e.fields.Clone())
+	} else if refused := build(s, e.fields.Clone()); refused != nil {
 		return refused
 	}
 	for _, o := range s.objects[before:] {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // scopedKey is a key within the scope in which it is unique.
@@ -35,11 +37,11 @@ func (k keyRule) covers(method string) bool {
 }
 
 // keyOf returns the key that the destination goes by; empty if there is none.
-func (c *Contract) keyOf(r *request, params fields) string {
+func (c *Contract) keyOf(r *request, params fields.Map) string {
 	if !c.key.covers(r.method) {
 		return ""
 	}
-	key := params.text(c.key.field)
+	key := params.Text(c.key.field)
 	if c.key.header != "" {
 		key = r.header.Get(c.key.header)
 		// The IETF draft makes the value a quoted string, and most clients send it bare.
@@ -50,7 +52,7 @@ func (c *Contract) keyOf(r *request, params fields) string {
 	if key != "" || c.key.required || !c.key.fromContent {
 		return key
 	}
-	content := jsonText(params)
+	content := fields.JSON(params)
 	if c.dialect.content != nil {
 		content = c.dialect.content(r)
 	}
@@ -58,13 +60,13 @@ func (c *Contract) keyOf(r *request, params fields) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (k keyRule) scoped(r *request, params fields) scopedKey {
+func (k keyRule) scoped(r *request, params fields.Map) scopedKey {
 	scope := []string{r.realm}
 	if k.perEndpoint {
 		scope = append(scope, r.endpoint(), r.action)
 	}
 	for _, name := range k.per {
-		scope = append(scope, params.text(name), r.header.Get(name))
+		scope = append(scope, params.Text(name), r.header.Get(name))
 	}
 	return scopedKey{strings.Join(scope, "\x00"), r.key}
 }

@@ -5,14 +5,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // conditions maps the dotted paths of parameters to patterns.
 type conditions map[string]*regexp.Regexp
 
-func (c conditions) metBy(params fields) bool {
+func (c conditions) metBy(params fields.Map) bool {
 	for name, pattern := range c {
-		if !params.has(name) || !pattern.MatchString(params.text(name)) {
+		if !params.Has(name) || !pattern.MatchString(params.Text(name)) {
 			return false
 		}
 	}
@@ -45,7 +47,7 @@ func (c *Contract) resolve(r *request, from *http.Request) (*route, *refusal) {
 		if to := c.match(r); to != nil && to.own {
 			return to, refused
 		}
-		r.fields = fields{}
+		r.fields = fields.Map{}
 	}
 	refused := c.dialect.decode(r)
 	return c.match(r), refused

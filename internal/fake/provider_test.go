@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -24,12 +25,12 @@ func TestWhatsAppStatusesAreSignedAndCarryTheCallbackData(t *testing.T) {
 		mac := hmac.New(sha256.New, []byte("whsec_c2VjcmV0"))
 		mac.Write(body)
 		equal(t, "the signature", header.Get("X-Hub-Signature-256"), "sha256="+hex.EncodeToString(mac.Sum(nil)))
-		var webhook fields
+		var webhook fields.Map
 		if err := json.Unmarshal(body, &webhook); err != nil {
 			t.Fatal(err)
 		}
-		status := webhook.child("entry.0.changes.0.value.statuses.0")
-		equal(t, "the status", status.text("id")+status.text("status")+status.text("biz_opaque_callback_data"), x.effect.ID+event.Type+"op-1")
+		status := webhook.Child("entry.0.changes.0.value.statuses.0")
+		equal(t, "the status", status.Text("id")+status.Text("status")+status.Text("biz_opaque_callback_data"), x.effect.ID+event.Type+"op-1")
 	}
 }
 
@@ -73,10 +74,10 @@ func TestZendeskTickets(t *testing.T) {
 		seen := map[string]bool{}
 		for next != "" {
 			page := g.do("GET "+next, "").is(history.Read, 200).json()
-			for _, ticket := range page.members("tickets") {
-				seen[ticket.text("id")] = true
+			for _, ticket := range page.Members("tickets") {
+				seen[ticket.Text("id")] = true
 			}
-			next = page.text(path)
+			next = page.Text(path)
 		}
 		equal(t, "tickets, and the real one among them", fmt.Sprint(len(seen), seen[id]), "203 true")
 	}
@@ -88,7 +89,7 @@ func TestSQSScopeAndContentBasedIDs(t *testing.T) {
 	}
 	g := newRig(t, "sqs-fifo")
 	first := send(g, "http://127.0.0.1:1/1/a.fifo", "&MessageGroupId=g").is(history.Committed, 200)
-	equal(t, "the parameters", jsonText(first.Call().Params), `{"MessageBody":"hi","MessageGroupId":"g","QueueUrl":"/1/a.fifo"}`)
+	equal(t, "the parameters", fields.JSON(first.Call().Params), `{"MessageBody":"hi","MessageGroupId":"g","QueueUrl":"/1/a.fifo"}`)
 	equal(t, "the key", first.Call().Key, fmt.Sprintf("%x", sha256.Sum256([]byte("hi"))))
 	g.do("POST /", `{"QueueUrl":"http://localhost:2/1/a.fifo","MessageGroupId":"g","MessageBody":"hi"}`, "X-Amz-Target", "AmazonSQS.SendMessage").
 		is(history.Replayed, 200).has("MessageId", first.effect.ID)

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const maxBody = 1 << 20
@@ -25,7 +27,7 @@ type request struct {
 	body   []byte
 
 	// A dialect's decode sets these.
-	fields fields
+	fields fields.Map
 	action string // names the route, where the path does not
 	realm  string // narrows a key's scope beyond the contract's, as a region does
 	// hasToken is set when a credential came among the parameters.
@@ -37,13 +39,13 @@ type request struct {
 	key        string
 	keyField   string // where the contract reads the key, if in a field
 	// content is a write's parameters without its key, and without any that the destination ignores.
-	content fields
+	content fields.Map
 }
 
 func readRequest(from *http.Request, id string) (*request, *refusal) {
 	r := &request{
 		id: id, method: from.Method, origin: "http://" + from.Host, path: path.Clean("/" + from.URL.EscapedPath()),
-		header: from.Header.Clone(), query: from.URL.Query(), fields: fields{},
+		header: from.Header.Clone(), query: from.URL.Query(), fields: fields.Map{},
 	}
 	if from.TLS != nil {
 		r.origin = "https://" + from.Host
@@ -103,11 +105,11 @@ func (r *request) bind(to *route) {
 }
 
 // parameters are those of the query, the body and the path together.
-func (r *request) parameters() fields {
-	all := nest(r.query)
-	maps.Copy(all, r.fields.clone())
+func (r *request) parameters() fields.Map {
+	all := fields.Nest(r.query)
+	maps.Copy(all, r.fields.Clone())
 	for name, value := range r.pathParams {
-		if sent, taken := all[name]; taken && textOf(sent) != value {
+		if sent, taken := all[name]; taken && fields.Text(sent) != value {
 			name = "path." + name
 		}
 		all[name] = value

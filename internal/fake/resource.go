@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
 var resourceDialect = &dialect{
 	decode: decodeAny,
 	refuse: func(_ *request, f refusal) reply {
-		return reply{status: f.status, contentType: "application/problem+json", body: jsonText(fields{
+		return reply{status: f.status, contentType: "application/problem+json", body: fields.JSON(fields.Map{
 			"type": "about:blank", "title": http.StatusText(f.status), "status": f.status, "detail": f.message, "code": f.reason,
 		})}
 	},
@@ -62,7 +64,7 @@ func isID(name, kind string) bool {
 func (res *resource) check(r *request) *refusal {
 	params := r.parameters()
 	for _, name := range res.Required {
-		if params.text(name) == "" {
+		if params.Text(name) == "" {
 			return invalidf("The parameter %s is required.", name)
 		}
 	}
@@ -88,7 +90,7 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 	}
 	o := res.add(s, r, id, r.parameters())
 	if res.Respond != nil {
-		if shown, ok := asFields(res.Respond.fill(o.values())); ok {
+		if shown, ok := fields.AsMap(res.Respond.fill(o.values())); ok {
 			o.shown = shown
 		}
 	}
@@ -98,9 +100,9 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-func (res *resource) add(s *store, r *request, id string, f fields) *object {
+func (res *resource) add(s *store, r *request, id string, f fields.Map) *object {
 	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
-	sentID := cmp.Or(r.pathParams["id"], f.text("id"))
+	sentID := cmp.Or(r.pathParams["id"], f.Text("id"))
 	f["id"] = id
 	o := s.add(res.Object, id, f)
 	o.key, o.sentID = r.key, sentID
@@ -109,18 +111,18 @@ func (res *resource) add(s *store, r *request, id string, f fields) *object {
 }
 
 // aliasesIn finds the values that a template made from the id, such as "BK-${id}".
-func aliasesIn(shown fields, id string) []string {
-	flat, _ := shown.flatten()
+func aliasesIn(shown fields.Map, id string) []string {
+	flat, _ := shown.Flatten()
 	return slices.DeleteFunc(slices.Sorted(maps.Values(flat)), func(value string) bool {
 		return value == id || !strings.Contains(value, id)
 	})
 }
 
 // parent is the object that a new one refers to, as a refund does to its order: by its path or else by a field.
-func (res *resource) parent(s *store, r *request, o *object, sent fields) string {
+func (res *resource) parent(s *store, r *request, o *object, sent fields.Map) string {
 	values := []string{r.pathParams[res.lastParameter()]}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
-		values = append(values, textOf(sent[name]))
+		values = append(values, fields.Text(sent[name]))
 	}
 	for _, value := range values {
 		if s.hasOther(o, value) {
@@ -132,8 +134,8 @@ func (res *resource) parent(s *store, r *request, o *object, sent fields) string
 
 func (res *resource) set(o *object) {
 	if res.Set != nil {
-		set, _ := asFields(res.Set.fill(o.values()))
-		o.fields.merge(set)
+		set, _ := fields.AsMap(res.Set.fill(o.values()))
+		o.fields.Merge(set)
 	}
 }
 
@@ -143,14 +145,14 @@ func (res *resource) update(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	before, sent := jsonText(o.fields), r.fields.clone()
-	sent.merge(nest(r.query))
-	sent.remove(r.keyField)
+	before, sent := fields.JSON(o.fields), r.fields.Clone()
+	sent.Merge(fields.Nest(r.query))
+	sent.Remove(r.keyField)
 	delete(sent, "id")
-	o.fields.merge(sent)
+	o.fields.Merge(sent)
 	res.set(o)
 	answer := res.shows(o, http.StatusOK)
-	if r.method != http.MethodPost && !o.assumed && jsonText(o.fields) == before {
+	if r.method != http.MethodPost && !o.assumed && fields.JSON(o.fields) == before {
 		return change{answer: answer}, nil
 	}
 	o.assumed = false
@@ -178,7 +180,7 @@ func (res *resource) get(s *store, r *request) (reply, *refusal) {
 }
 
 func (res *resource) call(_ *store, r *request) (reply, *refusal) {
-	return res.shows(&object{fields: fields{}}, http.StatusOK)(r), nil
+	return res.shows(&object{fields: fields.Map{}}, http.StatusOK)(r), nil
 }
 
 func (res *resource) shows(o *object, status int) func(*request) reply {
@@ -193,8 +195,8 @@ func (res *resource) shows(o *object, status int) func(*request) reply {
 }
 
 // values are what a template can name: the object's fields, and all of them as ${object}.
-func (o *object) values() fields {
-	values := fields{"object": o.fields}
+func (o *object) values() fields.Map {
+	values := fields.Map{"object": o.fields}
 	maps.Copy(values, o.fields)
 	return values
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // address is how a request names an object: by the path's last parameter or, where the path has none, by a parameter for its id.
@@ -12,7 +14,7 @@ func (res *resource) address(r *request) (name, value string) {
 		return name, r.pathParams[name]
 	}
 	params := r.parameters()
-	return "id", cmp.Or(params.text("id"), params.text(res.Object+"_id"))
+	return "id", cmp.Or(params.Text("id"), params.Text(res.Object+"_id"))
 }
 
 // addressed finds the object whose id, or whose field of the parameter's name, a request gives.
@@ -45,7 +47,7 @@ func (res *resource) subject(s *store, r *request) (*object, *refusal) {
 	if slices.ContainsFunc(s.deleted, func(o *object) bool { return o.kind == res.Object && o.id == id }) {
 		return nil, refusef(notFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
 	}
-	o = s.add(res.Object, id, fields{})
+	o = s.add(res.Object, id, fields.Map{})
 	for name, value := range r.pathParams {
 		o.fields[name] = value
 	}

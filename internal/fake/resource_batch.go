@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const (
@@ -23,14 +25,14 @@ func (res *resource) arrayPath() string {
 }
 
 // elements reads a batch. An element that is not an object becomes one field, with the array's name.
-func (res *resource) elements(r *request) ([]fields, *refusal) {
+func (res *resource) elements(r *request) ([]fields.Map, *refusal) {
 	params, path := r.parameters(), res.arrayPath()
-	items := params.items(path)
-	_, isText := params.at(path).(string)
+	items := params.Items(path)
+	_, isText := params.At(path).(string)
 	switch {
-	case params.isList(path):
+	case params.IsList(path):
 	case isText && r.isForm && res.Each != ".":
-		items = []any{params.at(path)}
+		items = []any{params.At(path)}
 	case res.Each == ".":
 		return nil, invalidf("The request body must be a JSON array, as the route's `each` says.")
 	default:
@@ -39,11 +41,11 @@ func (res *resource) elements(r *request) ([]fields, *refusal) {
 	if len(items) > maxElements {
 		return nil, invalidf("retrydrill takes a batch of up to %d elements, not %d.", maxElements, len(items))
 	}
-	elements := make([]fields, len(items))
+	elements := make([]fields.Map, len(items))
 	for i, item := range items {
-		element, isObject := asFields(item)
+		element, isObject := fields.AsMap(item)
 		if !isObject {
-			element = fields{path[strings.LastIndex(path, ".")+1:]: item}
+			element = fields.Map{path[strings.LastIndex(path, ".")+1:]: item}
 		}
 		elements[i] = element
 	}
@@ -51,9 +53,9 @@ func (res *resource) elements(r *request) ([]fields, *refusal) {
 }
 
 // shared returns the parameters outside the array.
-func (res *resource) shared(params fields) fields {
-	outside := params.clone()
-	outside.remove(res.arrayPath())
+func (res *resource) shared(params fields.Map) fields.Map {
+	outside := params.Clone()
+	outside.Remove(res.arrayPath())
 	return outside
 }
 
@@ -65,14 +67,14 @@ func (res *resource) checkBatch(r *request) *refusal {
 	}
 	params := r.parameters()
 	for _, name := range res.Required {
-		lacking := slices.IndexFunc(elements, func(element fields) bool { return element.text(name) == "" })
-		if lacking >= 0 && params.text(name) == "" {
+		lacking := slices.IndexFunc(elements, func(element fields.Map) bool { return element.Text(name) == "" })
+		if lacking >= 0 && params.Text(name) == "" {
 			return invalidf("The parameter %s is required, and element %d lacks it.", name, lacking)
 		}
 	}
 	shared := res.shared(params)
-	values, _ := shared.flatten()
-	if len(elements)*len(jsonText(shared)) > maxSharedBytes || len(elements)*len(values) > maxSharedValues {
+	values, _ := shared.Flatten()
+	if len(elements)*len(fields.JSON(shared)) > maxSharedBytes || len(elements)*len(values) > maxSharedValues {
 		return invalidf("The parameters outside the array are too large to copy to %d elements. Send smaller batches.", len(elements))
 	}
 	return nil
@@ -88,18 +90,18 @@ func (res *resource) createEach(s *store, r *request) (change, *refusal) {
 	var done change
 	var objects []*object
 	for _, element := range elements {
-		sent := shared.overlaid(element)
-		o := res.add(s, r, s.mint(res.Object+"_", 16), sent.clone())
+		sent := shared.Overlaid(element)
+		o := res.add(s, r, s.mint(res.Object+"_", 16), sent.Clone())
 		part := created(o, nil)
 		part.effect.Parent = res.parent(s, r, o, sent)
-		part.effect.Params, _ = sharedContent.overlaid(element).flatten()
+		part.effect.Params, _ = sharedContent.Overlaid(element).Flatten()
 		done.elements, objects = append(done.elements, part), append(objects, o)
 	}
 	id := s.mint("batch_", 16)
 	done.answer = func(r *request) reply {
 		return jsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
 	}
-	shown, _ := asFields(res.batchBody(r, id, objects))
+	shown, _ := fields.AsMap(res.batchBody(r, id, objects))
 	aliases := append([]string{id}, aliasesIn(shown, id)...)
 	for i := range done.elements {
 		done.elements[i].effect.Aliases = slices.Clone(aliases)
@@ -109,9 +111,9 @@ func (res *resource) createEach(s *store, r *request) (change, *refusal) {
 
 func (res *resource) batchBody(r *request, id string, objects []*object) any {
 	if res.Respond == nil {
-		return fields{"id": id, "data": fieldsOf(objects)}
+		return fields.Map{"id": id, "data": fieldsOf(objects)}
 	}
 	values := r.parameters()
-	maps.Copy(values, fields{"id": id, "items": fieldsOf(objects), "count": int64(len(objects))})
+	maps.Copy(values, fields.Map{"id": id, "items": fieldsOf(objects), "count": int64(len(objects))})
 	return res.Respond.fill(values)
 }

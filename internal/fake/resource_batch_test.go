@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -19,7 +20,7 @@ routes:
 func paramsOfEffects(x ended) string {
 	var all []string
 	for _, effect := range x.effects {
-		all = append(all, jsonText(effect.Params))
+		all = append(all, fields.JSON(effect.Params))
 	}
 	return strings.Join(all, " ")
 }

@@ -5,31 +5,26 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func (res *resource) list(s *store, r *request) (reply, *refusal) {
 	found, params := res.filtered(s, r), r.parameters()
 	size := len(found)
 	if res.PageSize > 0 {
-		size = min(res.PageSize, cmp.Or(max(int(params.number("limit")), 0), res.PageSize))
+		size = min(res.PageSize, cmp.Or(max(int(params.Number("limit")), 0), res.PageSize))
 	}
-	items, next, known := page(found, params.text("starting_after"), size)
+	items, next, known := page(found, params.Text("starting_after"), size)
 	if !known {
 		return reply{}, invalidf("starting_after is not the id of an item of this list.")
 	}
 	status := cmp.Or(res.Status, http.StatusOK)
 	if res.Respond == nil {
-		return jsonReply(status, fields{"data": fieldsOf(items), "has_more": next != ""}), nil
+		return jsonReply(status, fields.Map{"data": fieldsOf(items), "has_more": next != ""}), nil
 	}
-	params["items"], params["count"], params["has_more"], params["next"] = fieldsOf(items), int64(len(found)), next != "", orNull(next)
+	params["items"], params["count"], params["has_more"], params["next"] = fieldsOf(items), int64(len(found)), next != "", fields.OrNull(next)
 	return jsonReply(status, res.Respond.fill(params)), nil
-}
-
-func orNull(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
 }
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.
@@ -38,7 +33,7 @@ func (res *resource) filtered(s *store, r *request) []*object {
 	// Until the trial has made an object, nothing shows which fields it will have.
 	unseen := !slices.ContainsFunc(all, func(o *object) bool { return !o.background })
 	found := slices.Clone(all)
-	filters, _ := r.parameters().flatten()
+	filters, _ := r.parameters().Flatten()
 	for name, value := range filters {
 		named := slices.ContainsFunc(all, func(o *object) bool { return len(o.valuesOf(name)) > 0 })
 		if named || unseen && r.query.Has(name) && !listOption.MatchString(name) {
@@ -59,17 +54,17 @@ func (o *object) valuesOf(name string) []string {
 	switch {
 	case name == "id" && o.sentID != "":
 		return []string{o.id, o.sentID}
-	case o.fields.has(name):
-		return []string{o.fields.text(name)}
-	case o.shown.has(name):
-		return []string{o.shown.text(name)}
+	case o.fields.Has(name):
+		return []string{o.fields.Text(name)}
+	case o.shown.Has(name):
+		return []string{o.shown.Text(name)}
 	case o.key != "" && keyFilter.MatchString(name):
 		return []string{o.key, `"` + o.key + `"`}
 	}
 	var inner []string
 	for outer := range o.fields {
-		if o.fields.child(outer).has(name) {
-			inner = append(inner, o.fields.child(outer).text(name))
+		if o.fields.Child(outer).Has(name) {
+			inner = append(inner, o.fields.Child(outer).Text(name))
 		}
 	}
 	return inner

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -70,14 +71,14 @@ func TestOwnRoutes(t *testing.T) {
 	id := x.effect.ID
 	equal(t, "the answer", x.Response().Body, `{"booking":{"nights":2,"reference":"BK-`+id+`"}}`)
 	equal(t, "the aliases", fmt.Sprint(x.effect.Aliases), "[BK-"+id+"]")
-	equal(t, "the parameters", jsonText(x.Call().Params), `{"guest":"ann","meta.op":"x","nights":"2","room":"suite"}`)
+	equal(t, "the parameters", fields.JSON(x.Call().Params), `{"guest":"ann","meta.op":"x","nights":"2","room":"suite"}`)
 	g.do("POST /rooms/suite/bookings", "request_id=k&guest=bob").is(history.Mismatched, 409).has("error", "k is taken")
 
 	for query, want := range map[string]int{
 		"suite/bookings": 2, "attic/bookings": 0, "suite/bookings?guest=ann&sort=x&locale=en": 1, "suite/bookings?guest=bob": 0,
 		"suite/bookings?meta[op]=x": 1, "suite/bookings?meta.op=y": 0, "suite/bookings?op=x": 1, "suite/bookings?night=2030-01-02": 1,
 	} {
-		equal(t, query, len(g.do("GET /rooms/"+query, "").json().items("data")), want)
+		equal(t, query, len(g.do("GET /rooms/"+query, "").json().Items("data")), want)
 	}
 	g.do("GET /bookings", "").has("results.0.id", "7", "total", "2", "next", "7")
 	g.do("GET /bookings?starting_after=7", "").has("results.0.id", id, "next", "")

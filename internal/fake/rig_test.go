@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -116,11 +117,11 @@ func (x ended) says(text string) ended {
 	return x
 }
 
-func (x ended) json() fields {
+func (x ended) json() fields.Map {
 	x.t.Helper()
 	decoder := json.NewDecoder(strings.NewReader(x.Response().Body))
 	decoder.UseNumber()
-	var body fields
+	var body fields.Map
 	if err := decoder.Decode(&body); err != nil {
 		x.t.Fatalf("%v: %s", err, x.Response().Body)
 	}
@@ -131,7 +132,7 @@ func (x ended) json() fields {
 func (x ended) has(pathsAndValues ...string) ended {
 	x.t.Helper()
 	for i := 0; i < len(pathsAndValues); i += 2 {
-		if got := x.json().text(pathsAndValues[i]); got != pathsAndValues[i+1] {
+		if got := x.json().Text(pathsAndValues[i]); got != pathsAndValues[i+1] {
 			x.t.Fatalf("%s: %s is %q, want %q\n%s", x.Call().URL, pathsAndValues[i], got, pathsAndValues[i+1], x.Response().Body)
 		}
 	}

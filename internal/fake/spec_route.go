@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -170,7 +171,7 @@ func isPath(name string) bool { return !slices.Contains(strings.Split(name, ".")
 
 // contradiction says what is wrong with a route, if anything.
 func (r *resource) contradiction() string {
-	isObject := func(t *template) bool { _, ok := asFields(t.value); return ok }
+	isObject := func(t *template) bool { _, ok := fields.AsMap(t.value); return ok }
 	switch {
 	case strings.ContainsAny(pathParameter.ReplaceAllString(r.name, ""), "{}"):
 		return "a path parameter is written like {id}"

@@ -13,6 +13,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
@@ -30,7 +32,7 @@ var sqsDialect = &dialect{
 	decode:   decodeSQS,
 	refuse:   refuseSQS,
 	stamp:    stampAWS,
-	content:  func(r *request) string { return r.fields.text("MessageBody") },
+	content:  func(r *request) string { return r.fields.Text("MessageBody") },
 }
 
 func speaksJSON(r *request) bool { return r.header.Get("X-Amz-Target") != "" }
@@ -47,11 +49,11 @@ func decodeSQS(r *request) *refusal {
 	if r.action == "SendMessageBatch" {
 		refused = cmp.Or(refused, unpackBatch(r.fields))
 	}
-	for _, attribute := range r.fields.members("MessageAttribute") {
-		r.fields.put([]string{"MessageAttributes", attribute.text("Name")}, attribute["Value"])
+	for _, attribute := range r.fields.Members("MessageAttribute") {
+		r.fields.Put([]string{"MessageAttributes", attribute.Text("Name")}, attribute["Value"])
 	}
 	delete(r.fields, "MessageAttribute")
-	if queue := r.fields.text("QueueUrl"); queue != "" {
+	if queue := r.fields.Text("QueueUrl"); queue != "" {
 		r.fields["QueueUrl"] = path.Clean("/" + urlOrigin.ReplaceAllString(queue, ""))
 	} else if r.path != "/" {
 		r.fields["QueueUrl"] = r.path
@@ -60,8 +62,8 @@ func decodeSQS(r *request) *refusal {
 }
 
 // unpackBatch takes a batch of one. One request is one attempt with one key, so it cannot hold more.
-func unpackBatch(sent fields) *refusal {
-	entries := append(sent.members("Entries"), sent.members("SendMessageBatchRequestEntry")...)
+func unpackBatch(sent fields.Map) *refusal {
+	entries := append(sent.Members("Entries"), sent.Members("SendMessageBatchRequestEntry")...)
 	if len(entries) != 1 {
 		return invalidf("retrydrill takes a batch of exactly one message, not %d. Send them one at a time.", len(entries))
 	}
@@ -82,32 +84,32 @@ func refuseSQS(r *request, f refusal) reply {
 		party = "Receiver"
 	}
 	if !speaksJSON(r) {
-		return xmlReply(f.status, "ErrorResponse", fields{
-			"Error": fields{"Type": party, "Code": code, "Message": f.message}, "RequestId": awsRequestID(r),
+		return xmlReply(f.status, "ErrorResponse", fields.Map{
+			"Error": fields.Map{"Type": party, "Code": code, "Message": f.message}, "RequestId": awsRequestID(r),
 		})
 	}
 	return reply{
 		status: f.status, contentType: amazonJSON, header: [2]string{"X-Amzn-Query-Error", code + ";" + party},
-		body: jsonText(fields{"__type": "com.amazonaws.sqs#" + code, "message": f.message}),
+		body: fields.JSON(fields.Map{"__type": "com.amazonaws.sqs#" + code, "message": f.message}),
 	}
 }
 
 const amazonJSON = "application/x-amz-json-1.0"
 
 // sqsReply answers in the request's protocol. The two name their lists and maps differently.
-func sqsReply(r *request, inJSON, inXML fields) reply {
+func sqsReply(r *request, inJSON, inXML fields.Map) reply {
 	if speaksJSON(r) {
-		return reply{status: http.StatusOK, contentType: amazonJSON, body: jsonText(inJSON)}
+		return reply{status: http.StatusOK, contentType: amazonJSON, body: fields.JSON(inJSON)}
 	}
-	return xmlReply(http.StatusOK, r.action+"Response", fields{
-		r.action + "Result": inXML, "ResponseMetadata": fields{"RequestId": awsRequestID(r)},
+	return xmlReply(http.StatusOK, r.action+"Response", fields.Map{
+		r.action + "Result": inXML, "ResponseMetadata": fields.Map{"RequestId": awsRequestID(r)},
 	})
 }
 
-func nameValuePairs(f fields) []fields {
-	var pairs []fields
+func nameValuePairs(f fields.Map) []fields.Map {
+	var pairs []fields.Map
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		pairs = append(pairs, fields{"Name": name, "Value": f[name]})
+		pairs = append(pairs, fields.Map{"Name": name, "Value": f[name]})
 	}
 	return pairs
 }
@@ -116,7 +118,7 @@ var sqsToken = regexp.MustCompile(`^[!-~]{0,128}$`)
 
 func checkSend(r *request) *refusal {
 	for _, name := range []string{"MessageGroupId", "MessageDeduplicationId"} {
-		if !sqsToken.MatchString(r.fields.text(name)) {
+		if !sqsToken.MatchString(r.fields.Text(name)) {
 			return invalidf("%s can only include up to 128 alphanumeric and punctuation characters.", name)
 		}
 	}
@@ -124,7 +126,7 @@ func checkSend(r *request) *refusal {
 }
 
 func sendMessage(s *store, r *request) (change, *refusal) {
-	message := s.add("message", uuidOf(s.mint("", 32)), r.fields.clone())
+	message := s.add("message", uuidOf(s.mint("", 32)), r.fields.Clone())
 	sequence := fmt.Sprintf("18%018d", s.mintNumber())
 	message.key, message.fields["SequenceNumber"] = r.key, sequence
 	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
@@ -134,31 +136,31 @@ func sendMessage(s *store, r *request) (change, *refusal) {
 		if r.action == "SendMessage" {
 			return sqsReply(r, sent, sent)
 		}
-		sent["Id"] = r.fields.text("Id")
-		return sqsReply(r, fields{"Successful": []fields{sent}, "Failed": []fields{}}, fields{"SendMessageBatchResultEntry": sent})
+		sent["Id"] = r.fields.Text("Id")
+		return sqsReply(r, fields.Map{"Successful": []fields.Map{sent}, "Failed": []fields.Map{}}, fields.Map{"SendMessageBatchResultEntry": sent})
 	})
 	done.effect.Aliases = []string{sequence}
 	return done, nil
 }
 
 // checksums digests a message's body, under the given name, and its attributes.
-func checksums(message fields, name string) fields {
+func checksums(message fields.Map, name string) fields.Map {
 	digest := func(data []byte) string {
 		sum := md5.Sum(data)
 		return hex.EncodeToString(sum[:])
 	}
-	sums := fields{name: digest([]byte(message.text("MessageBody")))}
+	sums := fields.Map{name: digest([]byte(message.Text("MessageBody")))}
 	var encoded []byte
 	add := func(text string) {
 		encoded = append(binary.BigEndian.AppendUint32(encoded, uint32(len(text))), text...)
 	}
-	for _, pair := range nameValuePairs(message.child("MessageAttributes")) {
-		add(pair.text("Name"))
-		add(pair.text("Value.DataType"))
-		transport, value := byte(1), pair.text("Value.StringValue")
-		if pair.has("Value.BinaryValue") {
+	for _, pair := range nameValuePairs(message.Child("MessageAttributes")) {
+		add(pair.Text("Name"))
+		add(pair.Text("Value.DataType"))
+		transport, value := byte(1), pair.Text("Value.StringValue")
+		if pair.Has("Value.BinaryValue") {
 			// Bad base64 only spoils the sender's own checksum.
-			raw, _ := base64.StdEncoding.DecodeString(pair.text("Value.BinaryValue"))
+			raw, _ := base64.StdEncoding.DecodeString(pair.Text("Value.BinaryValue"))
 			transport, value = 2, string(raw)
 		}
 		encoded = append(encoded, transport)
@@ -171,30 +173,30 @@ func checksums(message fields, name string) fields {
 }
 
 func queued(s *store, r *request) []*object {
-	return s.where("message", func(o *object) bool { return o.fields.text("QueueUrl") == r.fields.text("QueueUrl") })
+	return s.where("message", func(o *object) bool { return o.fields.Text("QueueUrl") == r.fields.Text("QueueUrl") })
 }
 
 // peekMessages shows the head of the queue. Unlike SQS it neither waits nor hides what it has shown.
 func peekMessages(s *store, r *request) (reply, *refusal) {
 	all := queued(s, r)
-	inJSON, inXML := []fields{}, []fields{}
-	for _, o := range all[:min(len(all), int(max(r.fields.number("MaxNumberOfMessages"), 1)), 10)] {
-		attributes := fields{"MessageGroupId": o.fields.text("MessageGroupId"), "MessageDeduplicationId": o.key, "SequenceNumber": o.fields["SequenceNumber"]}
+	inJSON, inXML := []fields.Map{}, []fields.Map{}
+	for _, o := range all[:min(len(all), int(max(r.fields.Number("MaxNumberOfMessages"), 1)), 10)] {
+		attributes := fields.Map{"MessageGroupId": o.fields.Text("MessageGroupId"), "MessageDeduplicationId": o.key, "SequenceNumber": o.fields["SequenceNumber"]}
 		message := checksums(o.fields, "MD5OfBody")
-		message.merge(fields{"MessageId": o.id, "ReceiptHandle": o.id, "Body": o.fields.text("MessageBody")})
+		message.Merge(fields.Map{"MessageId": o.id, "ReceiptHandle": o.id, "Body": o.fields.Text("MessageBody")})
 		plain := maps.Clone(message)
 		message["Attributes"], plain["Attribute"] = attributes, nameValuePairs(attributes)
-		if own := o.fields.child("MessageAttributes"); own != nil {
+		if own := o.fields.Child("MessageAttributes"); own != nil {
 			message["MessageAttributes"], plain["MessageAttribute"] = own, nameValuePairs(own)
 		}
 		inJSON, inXML = append(inJSON, message), append(inXML, plain)
 	}
-	return sqsReply(r, fields{"Messages": inJSON}, fields{"Message": inXML}), nil
+	return sqsReply(r, fields.Map{"Messages": inJSON}, fields.Map{"Message": inXML}), nil
 }
 
 func deleteMessage(s *store, r *request) (change, *refusal) {
-	answer := func(r *request) reply { return sqsReply(r, fields{}, fields{}) }
-	message := s.find("message", r.fields.text("ReceiptHandle"))
+	answer := func(r *request) reply { return sqsReply(r, fields.Map{}, fields.Map{}) }
+	message := s.find("message", r.fields.Text("ReceiptHandle"))
 	if message == nil {
 		return change{answer: answer}, nil
 	}
@@ -203,11 +205,11 @@ func deleteMessage(s *store, r *request) (change, *refusal) {
 }
 
 func queueAttributes(s *store, r *request) (reply, *refusal) {
-	attributes := fields{"FifoQueue": "true", "ApproximateNumberOfMessages": fmt.Sprint(len(queued(s, r)))}
-	return sqsReply(r, fields{"Attributes": attributes}, fields{"Attribute": nameValuePairs(attributes)}), nil
+	attributes := fields.Map{"FifoQueue": "true", "ApproximateNumberOfMessages": fmt.Sprint(len(queued(s, r)))}
+	return sqsReply(r, fields.Map{"Attributes": attributes}, fields.Map{"Attribute": nameValuePairs(attributes)}), nil
 }
 
 func queueURL(_ *store, r *request) (reply, *refusal) {
-	result := fields{"QueueUrl": r.origin + "/123456789012/" + r.fields.text("QueueName")}
+	result := fields.Map{"QueueUrl": r.origin + "/123456789012/" + r.fields.Text("QueueName")}
 	return sqsReply(r, result, result), requireAWS(r, "QueueName")
 }

@@ -6,17 +6,19 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // object is something that a destination holds.
 type object struct {
 	kind, id string
-	fields   fields
+	fields   fields.Map
 	// hidden holds what was sent and is never echoed. Changing it is a change all the same.
-	hidden fields
+	hidden fields.Map
 	// A contract's own routes also find it by the key and the id that it was sent with, and by what `respond` showed.
 	key, sentID string
-	shown       fields
+	shown       fields.Map
 
 	born time.Duration
 	// background is set on objects that the trial did not make. They never lag and are never crowded.
@@ -53,7 +55,7 @@ func (s *store) mintNumber() int64 {
 	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.minted)
 }
 
-func (s *store) add(kind, id string, f fields) *object {
+func (s *store) add(kind, id string, f fields.Map) *object {
 	o := &object{kind: kind, id: id, fields: f, born: s.Elapsed()}
 	s.objects = append(s.objects, o)
 	return o

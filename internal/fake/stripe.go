@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const stripeVersion = "2026-05-27.dahlia"
@@ -56,10 +58,10 @@ var stripeV1Dialect = &dialect{
 	refuse:     refuseStripeV1,
 	authorised: hasCredential,
 	stamp:      stampStripe,
-	existing: map[string]func(*store, fields) *refusal{
+	existing: map[string]func(*store, fields.Map) *refusal{
 		"payment": existingPayment,
-		"customer": func(s *store, f fields) *refusal {
-			newCustomer(s, f.text("id"), f)
+		"customer": func(s *store, f fields.Map) *refusal {
+			newCustomer(s, f.Text("id"), f)
 			return nil
 		},
 	},
@@ -76,7 +78,7 @@ func stampStripe(r *request, first string, header map[string]string) {
 }
 
 func refuseStripeV1(_ *request, f refusal) reply {
-	problem := fields{"type": "invalid_request_error", "message": f.message}
+	problem := fields.Map{"type": "invalid_request_error", "message": f.message}
 	hint := ""
 	switch f.reason {
 	case mismatch:
@@ -99,7 +101,7 @@ func refuseStripeV1(_ *request, f refusal) reply {
 	if f.param != "" {
 		problem["param"] = f.param
 	}
-	answer := jsonReply(f.status, fields{"error": problem})
+	answer := jsonReply(f.status, fields.Map{"error": problem})
 	if hint != "" {
 		answer.header = [2]string{"Stripe-Should-Retry", hint}
 	}
@@ -107,8 +109,8 @@ func refuseStripeV1(_ *request, f refusal) reply {
 }
 
 func checkMetadata(r *request) *refusal {
-	metadata := r.fields.child("metadata")
-	if metadata == nil && r.fields.text("metadata") != "" || len(metadata) > 50 {
+	metadata := r.fields.Child("metadata")
+	if metadata == nil && r.fields.Text("metadata") != "" || len(metadata) > 50 {
 		return invalidf("Metadata must be up to 50 key-value pairs, written like metadata[order]=1.").coded("", "metadata")
 	}
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {
@@ -121,22 +123,22 @@ func checkMetadata(r *request) *refusal {
 
 // newStripeObject adds an object with the given text fields, which are null unless sent. Echoing only
 // fields of a known type keeps typed SDKs working whatever else a request holds.
-func newStripeObject(s *store, kind, id string, sent fields, texts ...string) *object {
-	f := fields{"id": id, "object": kind, "created": s.Now().Unix(), "livemode": false, "metadata": fields{}}
+func newStripeObject(s *store, kind, id string, sent fields.Map, texts ...string) *object {
+	f := fields.Map{"id": id, "object": kind, "created": s.Now().Unix(), "livemode": false, "metadata": fields.Map{}}
 	for _, name := range texts {
 		f[name] = nil
 	}
 	o := s.add(kind, id, f)
-	o.hidden = fields{}
+	o.hidden = fields.Map{}
 	setStripeFields(o, sent, texts)
 	return o
 }
 
 // setStripeFields takes an empty value to unset a field, as Stripe does.
-func setStripeFields(o *object, sent fields, texts []string) {
+func setStripeFields(o *object, sent fields.Map, texts []string) {
 	for _, name := range texts {
-		if sent.has(name) {
-			o.fields[name] = orNull(sent.text(name))
+		if sent.Has(name) {
+			o.fields[name] = fields.OrNull(sent.Text(name))
 		}
 	}
 	rest := maps.Clone(sent)
@@ -144,13 +146,13 @@ func setStripeFields(o *object, sent fields, texts []string) {
 		_, echoed := o.fields[name]
 		return echoed || name == "expand"
 	})
-	o.hidden.merge(rest)
+	o.hidden.Merge(rest)
 	if sent["metadata"] == "" {
-		o.fields["metadata"] = fields{}
+		o.fields["metadata"] = fields.Map{}
 	}
-	for name, value := range sent.child("metadata") {
-		if o.fields.child("metadata")[name] = textOf(value); value == "" {
-			delete(o.fields.child("metadata"), name)
+	for name, value := range sent.Child("metadata") {
+		if o.fields.Child("metadata")[name] = fields.Text(value); value == "" {
+			delete(o.fields.Child("metadata"), name)
 		}
 	}
 }
@@ -183,17 +185,17 @@ func showStripe(s *store, o *object) func(*request) reply {
 	return func(r *request) reply { return jsonReply(http.StatusOK, expanded(s, o, r, "")) }
 }
 
-func expanded(s *store, o *object, r *request, prefix string) fields {
+func expanded(s *store, o *object, r *request, prefix string) fields.Map {
 	f := maps.Clone(o.fields)
-	for _, item := range r.fields.items("expand") {
-		name, _, _ := strings.Cut(strings.TrimPrefix(textOf(item), prefix), ".")
-		if inner := s.find(strings.TrimPrefix(name, "latest_"), f.text(name)); inner != nil {
+	for _, item := range r.fields.Items("expand") {
+		name, _, _ := strings.Cut(strings.TrimPrefix(fields.Text(item), prefix), ".")
+		if inner := s.find(strings.TrimPrefix(name, "latest_"), f.Text(name)); inner != nil {
 			f[name] = inner.fields
 		}
 		if name == "refunds" && o.kind == chargeObject {
-			refunds := s.where(refundObject, func(refund *object) bool { return refund.fields.text("charge") == o.id })
+			refunds := s.where(refundObject, func(refund *object) bool { return refund.fields.Text("charge") == o.id })
 			slices.Reverse(refunds)
-			f[name] = fields{"object": "list", "data": fieldsOf(refunds), "has_more": false, "url": "/v1/charges/" + o.id + "/refunds"}
+			f[name] = fields.Map{"object": "list", "data": fieldsOf(refunds), "has_more": false, "url": "/v1/charges/" + o.id + "/refunds"}
 		}
 	}
 	return f
@@ -202,10 +204,10 @@ func expanded(s *store, o *object, r *request, prefix string) fields {
 // stripeEvent records an event with the object as it is now.
 func stripeEvent(s *store, r *request, what string, o *object) Event {
 	id := s.mint("evt_", 24)
-	body := fields{
+	body := fields.Map{
 		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
-		"pending_webhooks": int64(1), "type": what, "data": fields{"object": o.fields.clone()},
-		"request": fields{"id": stripeRequestID(r.id), "idempotency_key": orNull(r.key)},
+		"pending_webhooks": int64(1), "type": what, "data": fields.Map{"object": o.fields.Clone()},
+		"request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": fields.OrNull(r.key)},
 	}
 	s.add(eventObject, id, body)
 	return Event{ID: id, Type: what, body: body}

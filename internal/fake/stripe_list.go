@@ -6,15 +6,17 @@ import (
 	"net/http"
 	"path"
 	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const largestStripePage = 100
 
-func stripePageSize(sent fields) (int, *refusal) {
-	if sent.has("limit") && sent.number("limit") < 1 {
+func stripePageSize(sent fields.Map) (int, *refusal) {
+	if sent.Has("limit") && sent.Number("limit") < 1 {
 		return 0, invalidf("The limit must be a whole number from 1 to 100.").coded("parameter_invalid_integer", "limit")
 	}
-	return int(min(cmp.Or(sent.number("limit"), 10), largestStripePage)), nil
+	return int(min(cmp.Or(sent.Number("limit"), 10), largestStripePage)), nil
 }
 
 // stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
@@ -33,44 +35,44 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) route 
 		}
 		// The cursor is a place in the whole list, whether or not its object passes the filters.
 		param := "starting_after"
-		if sent.text("ending_before") != "" {
+		if sent.Text("ending_before") != "" {
 			param = "ending_before"
 		}
 		found := s.where(kindOfObject, func(o *object) bool {
-			return o.id == sent.text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
+			return o.id == sent.Text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
 		})
 		if param == "starting_after" {
 			slices.Reverse(found)
 		}
-		items, next, ok := page(found, sent.text(param), size)
+		items, next, ok := page(found, sent.Text(param), size)
 		if !ok {
-			return reply{}, invalidf("No such %s: '%s'", kindOfObject, sent.text(param)).coded("resource_missing", param)
+			return reply{}, invalidf("No such %s: '%s'", kindOfObject, sent.Text(param)).coded("resource_missing", param)
 		}
 		if param == "ending_before" {
 			slices.Reverse(items)
 		}
-		return jsonReply(http.StatusOK, fields{"object": "list", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
+		return jsonReply(http.StatusOK, fields.Map{"object": "list", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
 	}
 	return route{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
 }
 
-func expandedAll(s *store, items []*object, r *request) []fields {
-	data := make([]fields, len(items))
+func expandedAll(s *store, items []*object, r *request) []fields.Map {
+	data := make([]fields.Map, len(items))
 	for i, o := range items {
 		data[i] = expanded(s, o, r, "data.")
 	}
 	return data
 }
 
-func passesStripeFilters(o *object, sent fields, filters []string) bool {
+func passesStripeFilters(o *object, sent fields.Map, filters []string) bool {
 	for _, name := range filters {
-		wanted := sent.text(name)
-		passes := wanted == "" || o.fields.text(name) == wanted
+		wanted := sent.Text(name)
+		passes := wanted == "" || o.fields.Text(name) == wanted
 		switch {
 		case name == "type" && !passes:
-			passes, _ = path.Match(wanted, o.fields.text("type"))
+			passes, _ = path.Match(wanted, o.fields.Text("type"))
 		case name == "types" && !passes:
-			passes = slices.Contains(sent.items(name), o.fields["type"])
+			passes = slices.Contains(sent.Items(name), o.fields["type"])
 		}
 		if !passes {
 			return false
@@ -79,13 +81,13 @@ func passesStripeFilters(o *object, sent fields, filters []string) bool {
 	return true
 }
 
-func createdWithin(o *object, sent fields) bool {
-	at := o.fields.number("created")
-	if sent.child("created") == nil {
-		return !sent.has("created") || at == sent.number("created")
+func createdWithin(o *object, sent fields.Map) bool {
+	at := o.fields.Number("created")
+	if sent.Child("created") == nil {
+		return !sent.Has("created") || at == sent.Number("created")
 	}
 	for word, operator := range map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<="} {
-		if sent.has("created."+word) && !compares(at, operator, sent.number("created."+word)) {
+		if sent.Has("created."+word) && !compares(at, operator, sent.Number("created."+word)) {
 			return false
 		}
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func newCustomer(s *store, id string, sent fields) *object {
+func newCustomer(s *store, id string, sent fields.Map) *object {
 	return newStripeObject(s, customerObject, id, sent, stripeTexts[customerObject]...)
 }
 
@@ -24,7 +26,7 @@ func deleteCustomer(s *store, r *request) (change, *refusal) {
 	}
 	s.delete(customer)
 	done := updated(customer, func(*request) reply {
-		return jsonReply(http.StatusOK, fields{"id": customer.id, "object": customerObject, "deleted": true})
+		return jsonReply(http.StatusOK, fields.Map{"id": customer.id, "object": customerObject, "deleted": true})
 	})
 	done.events = []Event{stripeEvent(s, r, "customer.deleted", customer)}
 	return done, nil
@@ -37,15 +39,15 @@ func stripeUpdate(collection, object, kind string) route {
 		if refused != nil {
 			return change{}, refused
 		}
-		before := jsonText([]fields{o.fields, o.hidden})
-		if r.fields.has("amount") {
-			if !slices.Contains(unconfirmed, o.fields.text("status")) {
+		before := fields.JSON([]fields.Map{o.fields, o.hidden})
+		if r.fields.Has("amount") {
+			if !slices.Contains(unconfirmed, o.fields.Text("status")) {
 				return change{}, invalidf("The amount of this %s can no longer be changed.", object).coded("payment_intent_unexpected_state", "amount")
 			}
-			o.fields["amount"] = r.fields.number("amount")
+			o.fields["amount"] = r.fields.Number("amount")
 		}
 		setStripeFields(o, r.fields, stripeTexts[object])
-		if jsonText([]fields{o.fields, o.hidden}) == before {
+		if fields.JSON([]fields.Map{o.fields, o.hidden}) == before {
 			return change{answer: showStripe(s, o)}, nil
 		}
 		done := updated(o, showStripe(s, o))

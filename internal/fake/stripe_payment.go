@@ -4,30 +4,32 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func checkPayment(r *request) *refusal {
 	for _, name := range []string{"amount", "currency"} {
-		if r.fields.text(name) == "" {
+		if r.fields.Text(name) == "" {
 			return invalidf("Missing required param: %s.", name).coded("parameter_missing", name)
 		}
 	}
-	if len(r.fields.text("currency")) != 3 {
-		return invalidf("Invalid currency: %s.", r.fields.text("currency")).coded("", "currency")
+	if len(r.fields.Text("currency")) != 3 {
+		return invalidf("Invalid currency: %s.", r.fields.Text("currency")).coded("", "currency")
 	}
 	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
 }
 
-func checkAmount(sent fields, name string) *refusal {
-	if sent.has(name) && sent.number(name) < 1 {
-		return invalidf("Invalid positive integer: %s", sent.text(name)).coded("parameter_invalid_integer", name)
+func checkAmount(sent fields.Map, name string) *refusal {
+	if sent.Has(name) && sent.Number(name) < 1 {
+		return invalidf("Invalid positive integer: %s", sent.Text(name)).coded("parameter_invalid_integer", name)
 	}
 	return nil
 }
 
 // declinedCard recognises Stripe's test values for a card that is declined.
-func declinedCard(sent fields) *refusal {
-	if strings.Contains(sent.text("payment_method")+sent.text("source"), "chargeDeclined") {
+func declinedCard(sent fields.Map) *refusal {
+	if strings.Contains(sent.Text("payment_method")+sent.Text("source"), "chargeDeclined") {
 		return refusef(declined, 0, "Your card was declined.")
 	}
 	return nil
@@ -36,23 +38,23 @@ func declinedCard(sent fields) *refusal {
 // chargeIDOf lets a payment's effect name its charge before a confirmation has made it.
 func chargeIDOf(intent *object) string { return "ch_" + strings.TrimPrefix(intent.id, "pi_") }
 
-func newIntent(s *store, id string, sent fields) *object {
+func newIntent(s *store, id string, sent fields.Map) *object {
 	intent := newStripeObject(s, intentObject, id, sent, stripeTexts[intentObject]...)
-	intent.fields.merge(fields{
-		"amount": sent.number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
-		"currency": strings.ToLower(sent.text("currency")), "status": "requires_payment_method",
-		"capture_method": cmp.Or(sent.text("capture_method"), "automatic"), "confirmation_method": "automatic",
+	intent.fields.Merge(fields.Map{
+		"amount": sent.Number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
+		"currency": strings.ToLower(sent.Text("currency")), "status": "requires_payment_method",
+		"capture_method": cmp.Or(sent.Text("capture_method"), "automatic"), "confirmation_method": "automatic",
 		"client_secret": id + "_secret_" + s.mint("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
 		"canceled_at": nil, "cancellation_reason": nil,
 	})
-	if sent.has("payment_method") {
+	if sent.Has("payment_method") {
 		intent.fields["status"] = "requires_confirmation"
 	}
 	return intent
 }
 
 func createIntent(s *store, r *request) (change, *refusal) {
-	confirm := r.fields.flag("confirm")
+	confirm := r.fields.Flag("confirm")
 	if refused := declinedCard(r.fields); confirm && refused != nil {
 		return change{}, refused
 	}
@@ -68,7 +70,7 @@ func createIntent(s *store, r *request) (change, *refusal) {
 
 // charge makes an intent's charge, and returns the type of the event that tells of it.
 func charge(s *store, intent *object) string {
-	automatic := intent.fields.text("capture_method") != "manual"
+	automatic := intent.fields.Text("capture_method") != "manual"
 	made := newCharge(s, chargeIDOf(intent), intent.fields, automatic)
 	made.fields["payment_intent"], intent.fields["latest_charge"] = intent.id, made.id
 	if automatic {
@@ -79,11 +81,11 @@ func charge(s *store, intent *object) string {
 	return "payment_intent.amount_capturable_updated"
 }
 
-func newCharge(s *store, id string, sent fields, captured bool) *object {
+func newCharge(s *store, id string, sent fields.Map, captured bool) *object {
 	o := newStripeObject(s, chargeObject, id, sent, stripeTexts[chargeObject]...)
-	o.fields.merge(fields{
-		"amount": sent.number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
-		"currency": strings.ToLower(sent.text("currency")), "status": "succeeded", "payment_intent": nil,
+	o.fields.Merge(fields.Map{
+		"amount": sent.Number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
+		"currency": strings.ToLower(sent.Text("currency")), "status": "succeeded", "payment_intent": nil,
 		"paid": true, "captured": captured, "refunded": false, "disputed": false,
 	})
 	if captured {
@@ -96,30 +98,30 @@ func createCharge(s *store, r *request) (change, *refusal) {
 	if refused := declinedCard(r.fields); refused != nil {
 		return change{}, refused
 	}
-	o := newCharge(s, s.mint("ch_", 24), r.fields, !r.fields.has("capture") || r.fields.flag("capture"))
+	o := newCharge(s, s.mint("ch_", 24), r.fields, !r.fields.Has("capture") || r.fields.Flag("capture"))
 	done := created(o, showStripe(s, o))
 	done.events = []Event{stripeEvent(s, r, "charge.succeeded", o)}
 	return done, nil
 }
 
 // existingPayment makes a charge if the id is a charge's, and otherwise a payment intent that has succeeded unless it says.
-func existingPayment(s *store, f fields) *refusal {
-	if f.number("amount") < 1 {
+func existingPayment(s *store, f fields.Map) *refusal {
+	if f.Number("amount") < 1 {
 		return invalidf("a payment needs an amount, a whole number of cents")
 	}
-	f["currency"] = cmp.Or(f.text("currency"), "usd")
-	status := cmp.Or(f.text("status"), "succeeded")
+	f["currency"] = cmp.Or(f.Text("currency"), "usd")
+	status := cmp.Or(f.Text("status"), "succeeded")
 	if !slices.Contains(append([]string{"succeeded", "requires_capture"}, unconfirmed...), status) {
 		return invalidf("a payment's status must be succeeded, requires_capture, %s", strings.Join(unconfirmed, " or "))
 	}
-	if strings.HasPrefix(f.text("id"), "ch_") {
-		newCharge(s, f.text("id"), f, status == "succeeded")
+	if strings.HasPrefix(f.Text("id"), "ch_") {
+		newCharge(s, f.Text("id"), f, status == "succeeded")
 		return nil
 	}
 	if status == "requires_capture" {
 		f["capture_method"] = "manual"
 	}
-	intent := newIntent(s, f.text("id"), f)
+	intent := newIntent(s, f.Text("id"), f)
 	if intent.fields["status"] = status; !slices.Contains(unconfirmed, status) {
 		charge(s, intent)
 	}
@@ -131,8 +133,8 @@ var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
 // intentIn finds the request's payment intent, if its status allows the step.
 func intentIn(s *store, r *request, step string, statuses ...string) (*object, *refusal) {
 	intent, refused := findStripe(s, intentObject, r.pathParams["id"], "id")
-	if refused == nil && !slices.Contains(statuses, intent.fields.text("status")) {
-		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.fields.text("status")).
+	if refused == nil && !slices.Contains(statuses, intent.fields.Text("status")) {
+		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.fields.Text("status")).
 			coded("payment_intent_unexpected_state", "")
 	}
 	return intent, refused
@@ -153,7 +155,7 @@ func confirmIntent(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	card := fields{"payment_method": cmp.Or(r.fields.text("payment_method"), intent.fields.text("payment_method"))}
+	card := fields.Map{"payment_method": cmp.Or(r.fields.Text("payment_method"), intent.fields.Text("payment_method"))}
 	if refused := declinedCard(card); refused != nil {
 		return change{}, refused
 	}
@@ -166,12 +168,12 @@ func captureIntent(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	held := s.find(chargeObject, intent.fields.text("latest_charge"))
+	held := s.find(chargeObject, intent.fields.Text("latest_charge"))
 	if refused := capture(held, r.fields, "amount_to_capture"); refused != nil {
 		return change{}, refused
 	}
 	setStripeFields(intent, r.fields, nil)
-	intent.fields.merge(fields{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.fields["amount_captured"]})
+	intent.fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.fields["amount_captured"]})
 	return stepped(s, r, intent, "payment_intent.succeeded"), nil
 }
 
@@ -180,7 +182,7 @@ func captureCharge(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	if held.fields.has("payment_intent") {
+	if held.fields.Has("payment_intent") {
 		return change{}, invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
 	}
 	if refused := capture(held, r.fields, "amount"); refused != nil {
@@ -189,10 +191,10 @@ func captureCharge(s *store, r *request) (change, *refusal) {
 	return stepped(s, r, held, "charge.captured"), nil
 }
 
-func capture(held *object, sent fields, param string) *refusal {
-	whole := held.fields.number("amount")
-	switch amount := cmp.Or(sent.number(param), whole); {
-	case held.fields.flag("captured"):
+func capture(held *object, sent fields.Map, param string) *refusal {
+	whole := held.fields.Number("amount")
+	switch amount := cmp.Or(sent.Number(param), whole); {
+	case held.fields.Flag("captured"):
 		return invalidf("Charge %s has already been captured.", held.id).coded("charge_already_captured", "")
 	case checkAmount(sent, param) != nil:
 		return checkAmount(sent, param)
@@ -209,9 +211,9 @@ func cancelIntent(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	intent.fields.merge(fields{
+	intent.fields.Merge(fields.Map{
 		"status": "canceled", "amount_capturable": int64(0),
-		"canceled_at": s.Now().Unix(), "cancellation_reason": orNull(r.fields.text("cancellation_reason")),
+		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.fields.Text("cancellation_reason")),
 	})
 	return stepped(s, r, intent, "payment_intent.canceled"), nil
 }

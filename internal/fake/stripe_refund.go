@@ -3,10 +3,12 @@ package fake
 import (
 	"cmp"
 	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func checkRefund(r *request) *refusal {
-	if sent := r.parameters(); sent.text("payment_intent") == "" && sent.text("charge") == "" {
+	if sent := r.parameters(); sent.Text("payment_intent") == "" && sent.Text("charge") == "" {
 		return invalidf("One of the following params should be provided for this request: payment_intent or charge.").coded("parameter_missing", "")
 	}
 	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
@@ -15,32 +17,32 @@ func checkRefund(r *request) *refusal {
 func createRefund(s *store, r *request) (change, *refusal) {
 	sent := r.parameters()
 	kind := intentObject
-	if sent.text(kind) == "" {
+	if sent.Text(kind) == "" {
 		kind = chargeObject
 	}
-	payment, refused := findStripe(s, kind, sent.text(kind), kind)
+	payment, refused := findStripe(s, kind, sent.Text(kind), kind)
 	if refused != nil {
 		return change{}, refused
 	}
-	intentID, paid := payment.fields.text("payment_intent"), payment
+	intentID, paid := payment.fields.Text("payment_intent"), payment
 	if kind == intentObject {
-		intentID, paid = payment.id, s.find(chargeObject, payment.fields.text("latest_charge"))
+		intentID, paid = payment.id, s.find(chargeObject, payment.fields.Text("latest_charge"))
 	}
 	paymentID := cmp.Or(intentID, payment.id)
 
 	// An intent that was never confirmed counts as a payment here, so it can be taken back like one.
-	left := payment.fields.number("amount")
-	if paid != nil && paid.fields.flag("captured") {
-		left = paid.fields.number("amount_captured")
-	} else if intentID != "" && !slices.Contains(unconfirmed, payment.fields.text("status")) {
+	left := payment.fields.Number("amount")
+	if paid != nil && paid.fields.Flag("captured") {
+		left = paid.fields.Number("amount_captured")
+	} else if intentID != "" && !slices.Contains(unconfirmed, payment.fields.Text("status")) {
 		return change{}, invalidf("This PaymentIntent (%s) does not have a successful charge to refund.", intentID)
 	}
 	for _, earlier := range s.where(refundObject, func(o *object) bool {
-		return cmp.Or(o.fields.text("payment_intent"), o.fields.text("charge")) == paymentID
+		return cmp.Or(o.fields.Text("payment_intent"), o.fields.Text("charge")) == paymentID
 	}) {
-		left -= earlier.fields.number("amount")
+		left -= earlier.fields.Number("amount")
 	}
-	amount := cmp.Or(sent.number("amount"), left)
+	amount := cmp.Or(sent.Number("amount"), left)
 	switch {
 	case left <= 0:
 		return change{}, invalidf("Charge %s has already been refunded.", paymentID).coded("charge_already_refunded", "")
@@ -49,12 +51,12 @@ func createRefund(s *store, r *request) (change, *refusal) {
 	}
 
 	refund := newStripeObject(s, refundObject, s.mint("re_", 24), sent, stripeTexts[refundObject]...)
-	refund.fields.merge(fields{
-		"amount": amount, "currency": payment.fields["currency"], "status": "succeeded", "payment_intent": orNull(intentID), "charge": nil,
+	refund.fields.Merge(fields.Map{
+		"amount": amount, "currency": payment.fields["currency"], "status": "succeeded", "payment_intent": fields.OrNull(intentID), "charge": nil,
 	})
 	if paid != nil {
 		refund.fields["charge"] = paid.id
-		paid.fields["amount_refunded"], paid.fields["refunded"] = paid.fields.number("amount_refunded")+amount, amount == left
+		paid.fields["amount_refunded"], paid.fields["refunded"] = paid.fields.Number("amount_refunded")+amount, amount == left
 	}
 	done := created(refund, showStripe(s, refund))
 	done.effect.Parent = paymentID

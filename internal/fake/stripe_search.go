@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func stripeSearch(collection, kindOfObject, kind string, searchable ...string) route {
@@ -15,18 +17,18 @@ func stripeSearch(collection, kindOfObject, kind string, searchable ...string) r
 		if refused != nil {
 			return reply{}, refused
 		}
-		query, refused := parseSearch(r.fields.text("query"), searchable)
+		query, refused := parseSearch(r.fields.Text("query"), searchable)
 		if refused != nil {
 			return reply{}, refused
 		}
 		found := s.where(kindOfObject, query.matches)
 		slices.Reverse(found)
-		items, next, ok := page(found, r.fields.text("page"), size)
+		items, next, ok := page(found, r.fields.Text("page"), size)
 		if !ok {
 			return reply{}, invalidf("The page is not a next_page of this search.").coded("", "page")
 		}
-		return jsonReply(http.StatusOK, fields{
-			"object": "search_result", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": orNull(next),
+		return jsonReply(http.StatusOK, fields.Map{
+			"object": "search_result", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
 		}), nil
 	}
 	return route{name: "GET /v1/" + collection + "/search", kind: kind, read: read, lists: true, lags: true, largestPage: largestStripePage}
@@ -96,9 +98,9 @@ func (q searchQuery) matches(o *object) bool {
 }
 
 func (c searchClause) matches(o *object) bool {
-	actual := o.fields.text(c.field)
+	actual := o.fields.Text(c.field)
 	if c.inMetadata {
-		actual = textOf(o.fields.child("metadata")[c.field])
+		actual = fields.Text(o.fields.Child("metadata")[c.field])
 	}
 	switch c.operator {
 	case ":", "=":
@@ -107,5 +109,5 @@ func (c searchClause) matches(o *object) bool {
 		return strings.Contains(strings.ToLower(actual), strings.ToLower(c.value))
 	}
 	bound, err := strconv.ParseInt(c.value, 10, 64)
-	return err == nil && compares(o.fields.number(c.field), c.operator, bound)
+	return err == nil && compares(o.fields.Number(c.field), c.operator, bound)
 }

@@ -31,7 +31,7 @@ func TestStripeQuickPayments(t *testing.T) {
 	g.do(pay, "currency=usd", keyHeader, "j").is(history.Invalid, 400).has("error.code", "parameter_missing", "error.param", "amount")
 	g.do(pay, "amount=5&currency=usd&confirm=true&payment_method=pm_card_chargeDeclined", keyHeader, "j").
 		is(history.Declined, 402).has("error.type", "card_error")
-	equal(t, "payments", len(g.do("GET /v1/payment_intents", "").json().items("data")), 2)
+	equal(t, "payments", len(g.do("GET /v1/payment_intents", "").json().Items("data")), 2)
 }
 
 func TestStripeKeysCoverTheAccountAndParsedParameters(t *testing.T) {
@@ -75,7 +75,7 @@ func TestStripeRefundsUseUpAPaymentThatWasThereBefore(t *testing.T) {
 	g.do("POST /v1/refunds", "payment_intent=pi_1").is(history.Invalid, 400).has("error.code", "charge_already_refunded")
 	g.do("GET /v1/charges/ch_1", "").has("refunded", "true", "amount_refunded", "1000")
 	g.do("POST /v1/charges/ch_2/refunds", "").has("amount", "50")
-	equal(t, "refunds", len(g.do("GET /v1/refunds?payment_intent=pi_1", "").json().items("data")), 2)
+	equal(t, "refunds", len(g.do("GET /v1/refunds?payment_intent=pi_1", "").json().Items("data")), 2)
 	g.do("POST /v1/refunds", "payment_intent=pi_9").is(history.Invalid, 400).says("objects")
 
 	newRig(t, "stripe-v1").do("GET /v1/payment_intents/pi_1", "").is(history.Read, 404)
@@ -92,8 +92,8 @@ func threePayments(t *testing.T) *rig {
 
 func amounts(x ended) string {
 	var all string
-	for _, payment := range x.is(history.Read, 200).json().members("data") {
-		all += payment.text("amount")
+	for _, payment := range x.is(history.Read, 200).json().Members("data") {
+		all += payment.Text("amount")
 	}
 	return all
 }
@@ -124,7 +124,7 @@ func TestStripeSearch(t *testing.T) {
 		equal(t, query, amounts(search(query, "")), want)
 	}
 	first := search("currency:'usd'", "&limit=2").has("has_more", "true")
-	equal(t, "the second page", amounts(search("currency:'usd'", "&limit=2&page="+first.json().text("next_page"))), "1")
+	equal(t, "the second page", amounts(search("currency:'usd'", "&limit=2&page="+first.json().Text("next_page"))), "1")
 	for _, bad := range []string{"", "one", "description:'x'", "amount:1 AND amount:2 OR amount:3"} {
 		search(bad, "").is(history.Invalid, 400)
 	}

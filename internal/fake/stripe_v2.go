@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const (
@@ -35,9 +37,9 @@ var stripeV2Dialect = &dialect{
 	refuse:     refuseStripeV2,
 	authorised: hasCredential,
 	stamp:      stampStripe,
-	existing: map[string]func(*store, fields) *refusal{
-		"account": func(s *store, f fields) *refusal {
-			newAccount(s, f.text("id"), f)
+	existing: map[string]func(*store, fields.Map) *refusal{
+		"account": func(s *store, f fields.Map) *refusal {
+			newAccount(s, f.Text("id"), f)
 			return nil
 		},
 	},
@@ -58,12 +60,12 @@ var stripeV2Errors = map[reason]struct{ kind, code string }{
 
 func refuseStripeV2(_ *request, f refusal) reply {
 	words := stripeV2Errors[f.reason]
-	return jsonReply(f.status, fields{"error": fields{"type": words.kind, "code": cmp.Or(f.code, words.code), "message": f.message}})
+	return jsonReply(f.status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.code, words.code), "message": f.message}})
 }
 
 // checkMetadataV2 allows null, which is how API v2 unsets a key.
 func checkMetadataV2(r *request) *refusal {
-	for _, value := range r.fields.child("metadata") {
+	for _, value := range r.fields.Child("metadata") {
 		if _, ok := value.(string); !ok && value != nil {
 			return invalidf("Metadata values must be strings.")
 		}
@@ -71,38 +73,38 @@ func checkMetadataV2(r *request) *refusal {
 	return nil
 }
 
-func newAccount(s *store, id string, sent fields) *object {
-	account := s.add(accountObject, id, fields{
+func newAccount(s *store, id string, sent fields.Map) *object {
+	account := s.add(accountObject, id, fields.Map{
 		"id": id, "object": accountObject, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
-		"applied_configurations": []any{}, "metadata": fields{},
+		"applied_configurations": []any{}, "metadata": fields.Map{},
 	})
 	setAccountFields(account, sent)
 	return account
 }
 
-func setAccountFields(account *object, sent fields) {
+func setAccountFields(account *object, sent fields.Map) {
 	for _, name := range []string{"display_name", "contact_email", "contact_phone", "dashboard"} {
-		if sent.has(name) {
-			account.fields[name] = sent.text(name)
+		if sent.Has(name) {
+			account.fields[name] = sent.Text(name)
 		}
 	}
 	// These are kept, so that changing them is an effect, but shown only when a request includes them.
 	for _, name := range includable {
-		if sent.child(name) != nil {
-			account.fields.merge(fields{name: sent[name]})
+		if sent.Child(name) != nil {
+			account.fields.Merge(fields.Map{name: sent[name]})
 		}
 	}
-	metadata := account.fields.child("metadata")
-	maps.Copy(metadata, sent.child("metadata"))
+	metadata := account.fields.Child("metadata")
+	maps.Copy(metadata, sent.Child("metadata"))
 	maps.DeleteFunc(metadata, func(_ string, value any) bool { return value == nil })
 }
 
 var includable = []string{"configuration", "defaults", "identity"}
 
-func shownV2(o *object, r *request) fields {
+func shownV2(o *object, r *request) fields.Map {
 	f, sent := maps.Clone(o.fields), r.parameters()
 	for _, name := range includable {
-		if sent["include"] != name && !slices.Contains(sent.items("include"), any(name)) {
+		if sent["include"] != name && !slices.Contains(sent.Items("include"), any(name)) {
 			delete(f, name)
 		}
 	}
@@ -125,8 +127,8 @@ func updateAccount(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	before := jsonText(account.fields)
-	if setAccountFields(account, r.fields); jsonText(account.fields) == before {
+	before := fields.JSON(account.fields)
+	if setAccountFields(account, r.fields); fields.JSON(account.fields) == before {
 		return change{answer: showV2(account)}, nil
 	}
 	done := updated(account, showV2(account))
@@ -136,31 +138,31 @@ func updateAccount(s *store, r *request) (change, *refusal) {
 
 func accountEvent(s *store, r *request, what string, account *object) Event {
 	id, what := s.mint("evt_", 24), accountObject+"."+what
-	body := fields{
+	body := fields.Map{
 		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
-		"related_object": fields{"id": account.id, "type": accountObject, "url": "/v2/core/accounts/" + account.id},
-		"reason":         fields{"type": "request", "request": fields{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
+		"related_object": fields.Map{"id": account.id, "type": accountObject, "url": "/v2/core/accounts/" + account.id},
+		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
 	}
 	s.add(thinEvent, id, body)
 	return Event{ID: id, Type: what, body: body}
 }
 
 func checkMeterEvent(r *request) *refusal {
-	if r.fields.text("event_name") == "" || r.fields.child("payload") == nil {
+	if r.fields.Text("event_name") == "" || r.fields.Child("payload") == nil {
 		return invalidf("A meter event needs event_name and payload.")
 	}
 	return nil
 }
 
 func createMeterEvent(s *store, r *request) (change, *refusal) {
-	id := cmp.Or(r.fields.text("identifier"), s.mint("", 32))
+	id := cmp.Or(r.fields.Text("identifier"), s.mint("", 32))
 	if len(s.where(meterEvent, func(o *object) bool { return o.id == id && (s.Elapsed()-o.born).Hours() < 24 })) > 0 {
 		return change{}, invalidf("An event already exists with identifier %s.", id).coded("duplicate_meter_event", "")
 	}
 	now := s.Now().UTC().Format(millisecondTime)
-	event := s.add(meterEvent, id, fields{
-		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.fields.text("event_name"),
-		"payload": r.fields.child("payload").clone(), "timestamp": cmp.Or(r.fields.text("timestamp"), now),
+	event := s.add(meterEvent, id, fields.Map{
+		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.fields.Text("event_name"),
+		"payload": r.fields.Child("payload").Clone(), "timestamp": cmp.Or(r.fields.Text("timestamp"), now),
 	})
 	done := created(event, showV2(event))
 	done.silent = true
@@ -199,11 +201,11 @@ func listAccounts(s *store, r *request) (reply, *refusal) {
 	link := func(cursor string) string {
 		return r.path + "?" + url.Values{"limit": {strconv.Itoa(size)}, "page": {cursor}}.Encode()
 	}
-	data := make([]fields, len(items))
+	data := make([]fields.Map, len(items))
 	for i, account := range items {
 		data[i] = shownV2(account, r)
 	}
-	list := fields{"data": data, "next_page_url": nil, "previous_page_url": nil}
+	list := fields.Map{"data": data, "next_page_url": nil, "previous_page_url": nil}
 	if next != "" {
 		list["next_page_url"] = link(next)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -49,16 +50,16 @@ func asText(node *yaml.Node) {
 }
 
 // fill replaces the placeholders. A string that is nothing but one takes the type of its value.
-func (t *template) fill(values fields) any {
-	return mapLeaves(t.value, func(leaf any) any {
+func (t *template) fill(values fields.Map) any {
+	return fields.MapLeaves(t.value, func(leaf any) any {
 		text, ok := leaf.(string)
 		if !ok {
 			return leaf
 		}
-		valueOf := func(match string) any { return values.at(strings.TrimSpace(match[2 : len(match)-1])) }
+		valueOf := func(match string) any { return values.At(strings.TrimSpace(match[2 : len(match)-1])) }
 		if text != "" && placeholder.FindString(text) == text {
-			return mapLeaves(valueOf(text), func(leaf any) any { return leaf })
+			return fields.MapLeaves(valueOf(text), func(leaf any) any { return leaf })
 		}
-		return placeholder.ReplaceAllStringFunc(text, func(match string) string { return textOf(valueOf(match)) })
+		return placeholder.ReplaceAllStringFunc(text, func(match string) string { return fields.Text(valueOf(match)) })
 	})
 }

@@ -58,7 +58,7 @@ func (t Translator) decode(r *request, from *http.Request) *refusal {
 	}
 	r.query = nil
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		r.fields.put(strings.SplitN(name, ".", maxDepth+2), params[name])
+		r.fields.PutDotted(name, params[name])
 	}
 	return nil
 }

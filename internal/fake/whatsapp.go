@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 var whatsAppDialect = &dialect{
@@ -24,40 +26,40 @@ var whatsAppDialect = &dialect{
 func decodeGraph(r *request) *refusal {
 	refused := decodeJSONOrForm(r)
 	// A token among the parameters is a credential, and must not be recorded as content.
-	r.hasToken = r.parameters().text("access_token") != ""
+	r.hasToken = r.parameters().Text("access_token") != ""
 	r.query.Del("access_token")
 	delete(r.fields, "access_token")
 	// In a form, the content is JSON in a string.
 	kind := whatsAppType(r)
-	var content fields
+	var content fields.Map
 	if text, ok := r.fields[kind].(string); ok && json.Unmarshal([]byte(text), &content) == nil {
 		r.fields[kind] = content
 	}
 	return refused
 }
 
-func whatsAppType(r *request) string { return strings.ToLower(cmp.Or(r.fields.text("type"), "text")) }
+func whatsAppType(r *request) string { return strings.ToLower(cmp.Or(r.fields.Text("type"), "text")) }
 
 func isReadReceipt(r *request) bool {
-	return r.fields.text("status") == "read" && r.fields.has("message_id")
+	return r.fields.Text("status") == "read" && r.fields.Has("message_id")
 }
 
 func checkWhatsApp(r *request) *refusal {
 	f, kind := r.fields, whatsAppType(r)
 	switch {
-	case !strings.EqualFold(f.text("messaging_product"), "whatsapp"):
+	case !strings.EqualFold(f.Text("messaging_product"), "whatsapp"):
 		return invalidf("The parameter messaging_product is required and must be whatsapp.")
 	case isReadReceipt(r):
 		return nil
-	case f.text("to") == "":
+	case f.Text("to") == "":
 		return invalidf("The parameter to is required.")
-	case kind == "text" && f.text("text.body") == "":
+	case kind == "text" && f.Text("text.body") == "":
 		return invalidf("The parameter text['body'] is required.")
-	case !f.has(kind):
+	case !f.Has(kind):
 		return invalidf("The parameter %s is required.", kind)
-	case utf8.RuneCountInString(f.text("text.body")) > 4096:
+	case utf8.RuneCountInString(f.Text("text.body")) > 4096:
 		return invalidf("Param text['body'] must be at most 4096 characters long.")
-	case utf8.RuneCountInString(f.text("biz_opaque_callback_data")) > 512:
+	case utf8.RuneCountInString(f.Text("biz_opaque_callback_data")) > 512:
 		return invalidf("Param biz_opaque_callback_data must be at most 512 characters long.")
 	}
 	return nil
@@ -65,31 +67,31 @@ func checkWhatsApp(r *request) *refusal {
 
 func sendWhatsApp(s *store, r *request) (change, *refusal) {
 	if isReadReceipt(r) {
-		return change{answer: func(*request) reply { return jsonReply(http.StatusOK, fields{"success": true}) }}, nil
+		return change{answer: func(*request) reply { return jsonReply(http.StatusOK, fields.Map{"success": true}) }}, nil
 	}
-	to := r.fields.text("to")
+	to := r.fields.Text("to")
 	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
-	message := s.add("message", s.mint("wamid.HBg", 40), r.fields.clone())
+	message := s.add("message", s.mint("wamid.HBg", 40), r.fields.Clone())
 	done := created(message, func(*request) reply {
-		return jsonReply(http.StatusOK, fields{
+		return jsonReply(http.StatusOK, fields.Map{
 			"messaging_product": "whatsapp",
-			"contacts":          []fields{{"input": to, "wa_id": recipient}},
-			"messages":          []fields{{"id": message.id}},
+			"contacts":          []fields.Map{{"input": to, "wa_id": recipient}},
+			"messages":          []fields.Map{{"id": message.id}},
 		})
 	})
 	for _, word := range []string{"sent", "delivered"} {
-		status := fields{"id": message.id, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
-		if data := r.fields.text("biz_opaque_callback_data"); data != "" {
+		status := fields.Map{"id": message.id, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
+		if data := r.fields.Text("biz_opaque_callback_data"); data != "" {
 			status["biz_opaque_callback_data"] = data
 		}
-		value := fields{
+		value := fields.Map{
 			"messaging_product": "whatsapp",
-			"metadata":          fields{"display_phone_number": "15550100000", "phone_number_id": r.pathParams["phone_number_id"]},
+			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.pathParams["phone_number_id"]},
 			"statuses":          []any{status},
 		}
-		done.events = append(done.events, Event{ID: message.id + ":" + word, Type: word, body: fields{
+		done.events = append(done.events, Event{ID: message.id + ":" + word, Type: word, body: fields.Map{
 			"object": "whatsapp_business_account",
-			"entry":  []any{fields{"id": "100000000000001", "changes": []any{fields{"field": "messages", "value": value}}}},
+			"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
 		}})
 	}
 	return done, nil
@@ -102,8 +104,8 @@ func refuseGraph(r *request, f refusal) reply {
 	if f.reason == declined {
 		f.message = "More than 24 hours have passed since the recipient last replied."
 	}
-	return jsonReply(f.status, fields{"error": fields{
+	return jsonReply(f.status, fields.Map{"error": fields.Map{
 		"message": "(#" + strconv.Itoa(code) + ") " + f.message, "type": "OAuthException", "code": code,
-		"error_data": fields{"messaging_product": "whatsapp", "details": f.message}, "fbtrace_id": r.id[:22],
+		"error_data": fields.Map{"messaging_product": "whatsapp", "details": f.message}, "fbtrace_id": r.id[:22],
 	}})
 }

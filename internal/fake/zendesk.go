@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const largestZendeskPage = 100
@@ -29,12 +31,12 @@ var zendeskDialect = &dialect{
 			header["X-Idempotency-Lookup"] = "miss"
 		}
 	},
-	existing: map[string]func(*store, fields) *refusal{
-		"ticket": func(s *store, f fields) *refusal {
-			if f.number("id") < 1 {
+	existing: map[string]func(*store, fields.Map) *refusal{
+		"ticket": func(s *store, f fields.Map) *refusal {
+			if f.Number("id") < 1 {
 				return invalidf("a ticket's id is a positive number")
 			}
-			newTicket(s, f.number("id"), f)
+			newTicket(s, f.Number("id"), f)
 			return nil
 		},
 	},
@@ -47,67 +49,67 @@ var zendeskErrors = map[reason]string{
 }
 
 func refuseZendesk(_ *request, f refusal) reply {
-	return jsonReply(f.status, fields{"error": cmp.Or(f.code, zendeskErrors[f.reason]), "description": f.message})
+	return jsonReply(f.status, fields.Map{"error": cmp.Or(f.code, zendeskErrors[f.reason]), "description": f.message})
 }
 
 func checkTicket(r *request) *refusal {
-	if r.fields.child("ticket") == nil {
+	if r.fields.Child("ticket") == nil {
 		return invalidf("The parameter ticket is required.").coded("ParameterMissing", "")
 	}
 	return nil
 }
 
 func checkNewTicket(r *request) *refusal {
-	if ticket := r.fields.child("ticket"); ticket != nil && commentOf(ticket)+ticket.text("description") == "" {
+	if ticket := r.fields.Child("ticket"); ticket != nil && commentOf(ticket)+ticket.Text("description") == "" {
 		return refusef(invalid, http.StatusUnprocessableEntity, "Description: cannot be blank").coded("RecordInvalid", "")
 	}
 	return checkTicket(r)
 }
 
-func commentOf(ticket fields) string {
+func commentOf(ticket fields.Map) string {
 	bare, _ := ticket["comment"].(string)
-	return cmp.Or(bare, ticket.text("comment.body"), ticket.text("comment.html_body"), ticket.text("comment.value"))
+	return cmp.Or(bare, ticket.Text("comment.body"), ticket.Text("comment.html_body"), ticket.Text("comment.value"))
 }
 
-func newTicket(s *store, id int64, sent fields) *object {
-	now, description := s.Now().UTC().Format(time.RFC3339), cmp.Or(commentOf(sent), sent.text("description"))
-	ticket := s.add("ticket", strconv.FormatInt(id, 10), fields{
+func newTicket(s *store, id int64, sent fields.Map) *object {
+	now, description := s.Now().UTC().Format(time.RFC3339), cmp.Or(commentOf(sent), sent.Text("description"))
+	ticket := s.add("ticket", strconv.FormatInt(id, 10), fields.Map{
 		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.mintNumber(),
 		"subject": nil, "external_id": nil, "priority": nil, "type": nil, "tags": []any{}, "custom_fields": []any{},
 	})
-	ticket.hidden = fields{"requester": sent.text("requester.email")}
+	ticket.hidden = fields.Map{"requester": sent.Text("requester.email")}
 	setTicketFields(ticket, sent)
 	addComment(s, ticket, description, sent)
 	return ticket
 }
 
-func setTicketFields(ticket *object, sent fields) {
+func setTicketFields(ticket *object, sent fields.Map) {
 	for _, name := range []string{"subject", "external_id", "status", "priority", "type"} {
-		if sent.has(name) {
-			ticket.fields[name] = sent.text(name)
+		if sent.Has(name) {
+			ticket.fields[name] = sent.Text(name)
 		}
 	}
 	for _, name := range []string{"tags", "custom_fields", "requester_id", "assignee_id", "group_id", "organization_id", "brand_id", "due_at"} {
-		if sent.has(name) {
-			ticket.fields.merge(fields{name: sent[name]})
+		if sent.Has(name) {
+			ticket.fields.Merge(fields.Map{name: sent[name]})
 		}
 	}
 }
 
-func addComment(s *store, ticket *object, body string, sent fields) {
+func addComment(s *store, ticket *object, body string, sent fields.Map) {
 	id := s.mintNumber()
-	s.add("comment", strconv.FormatInt(id, 10), fields{
+	s.add("comment", strconv.FormatInt(id, 10), fields.Map{
 		"id": id, "type": "Comment", "ticket_id": ticket.fields["id"], "body": body, "plain_body": body,
-		"public": sent.text("comment.public") != "false", "created_at": s.Now().UTC().Format(time.RFC3339),
+		"public": sent.Text("comment.public") != "false", "created_at": s.Now().UTC().Format(time.RFC3339),
 	})
 }
 
 func answerTicket(ticket *object, status int) func(*request) reply {
-	return func(*request) reply { return jsonReply(status, fields{"ticket": ticket.fields}) }
+	return func(*request) reply { return jsonReply(status, fields.Map{"ticket": ticket.fields}) }
 }
 
 func createTicket(s *store, r *request) (change, *refusal) {
-	ticket := newTicket(s, s.mintNumber(), r.fields.child("ticket"))
+	ticket := newTicket(s, s.mintNumber(), r.fields.Child("ticket"))
 	ticket.fields["url"] = r.origin + "/api/v2/tickets/" + ticket.id + ".json"
 	return created(ticket, answerTicket(ticket, http.StatusCreated)), nil
 }
@@ -126,11 +128,11 @@ func updateTicket(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	sent, before := r.fields.child("ticket"), jsonText(ticket.fields)
+	sent, before := r.fields.Child("ticket"), fields.JSON(ticket.fields)
 	setTicketFields(ticket, sent)
 	if comment := commentOf(sent); comment != "" {
 		addComment(s, ticket, comment, sent)
-	} else if jsonText(ticket.fields) == before {
+	} else if fields.JSON(ticket.fields) == before {
 		return change{answer: answerTicket(ticket, http.StatusOK)}, nil
 	}
 	ticket.fields["updated_at"] = s.Now().UTC().Format(time.RFC3339)

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func listTickets(s *store, r *request) (reply, *refusal) {
 	return zendeskPage(r, "tickets", s.where("ticket", func(o *object) bool {
-		return !r.query.Has("external_id") || strings.EqualFold(o.fields.text("external_id"), r.query.Get("external_id"))
+		return !r.query.Has("external_id") || strings.EqualFold(o.fields.Text("external_id"), r.query.Get("external_id"))
 	}))
 }
 
@@ -21,17 +23,17 @@ func listComments(s *store, r *request) (reply, *refusal) {
 	if refused != nil {
 		return reply{}, refused
 	}
-	return zendeskPage(r, "comments", s.where("comment", func(o *object) bool { return o.fields.text("ticket_id") == ticket.id }))
+	return zendeskPage(r, "comments", s.where("comment", func(o *object) bool { return o.fields.Text("ticket_id") == ticket.id }))
 }
 
 // zendeskPage pages by cursor if the request has page[size] or page[after], and otherwise by number.
 func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
-	sent := nest(r.query)
-	if strings.HasPrefix(sent.text("sort"), "-") || sent.text("sort_order") == "desc" {
+	sent := fields.Nest(r.query)
+	if strings.HasPrefix(sent.Text("sort"), "-") || sent.Text("sort_order") == "desc" {
 		slices.Reverse(found)
 	}
-	size := int(min(cmp.Or(sent.number("page.size"), sent.number("per_page"), largestZendeskPage), largestZendeskPage))
-	number := int(min(cmp.Or(sent.number("page"), 1), 1<<20))
+	size := int(min(cmp.Or(sent.Number("page.size"), sent.Number("per_page"), largestZendeskPage), largestZendeskPage))
+	number := int(min(cmp.Or(sent.Number("page"), 1), 1<<20))
 	if size < 1 || number < 1 {
 		return reply{}, invalidf("A page and its size must be positive.").coded("InvalidPaginationParameter", "")
 	}
@@ -43,22 +45,22 @@ func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
 		query.Set(name, value)
 		return r.origin + r.path + ".json?" + query.Encode()
 	}
-	if sent.child("page") == nil {
+	if sent.Child("page") == nil {
 		start, end := min((number-1)*size, len(found)), min(number*size, len(found))
-		return jsonReply(http.StatusOK, fields{
+		return jsonReply(http.StatusOK, fields.Map{
 			name: fieldsOf(found[start:end]), "count": len(found),
 			"next_page":     link(end < len(found), "page", strconv.Itoa(number+1)),
 			"previous_page": link(number > 1, "page", strconv.Itoa(number-1)),
 		}), nil
 	}
-	items, next, known := page(found, sent.text("page.after"), size)
+	items, next, known := page(found, sent.Text("page.after"), size)
 	if !known {
 		return reply{}, invalidf("page[after] is not a cursor of this list.").coded("InvalidPaginationParameter", "")
 	}
-	return jsonReply(http.StatusOK, fields{
+	return jsonReply(http.StatusOK, fields.Map{
 		name:    fieldsOf(items),
-		"meta":  fields{"has_more": next != "", "after_cursor": orNull(next), "before_cursor": nil},
-		"links": fields{"next": link(next != "", "page[after]", next), "prev": nil},
+		"meta":  fields.Map{"has_more": next != "", "after_cursor": fields.OrNull(next), "before_cursor": nil},
+		"links": fields.Map{"next": link(next != "", "page[after]", next), "prev": nil},
 	}), nil
 }
 
@@ -75,7 +77,7 @@ func searchTickets(s *store, r *request) (reply, *refusal) {
 			return ticketMatches(ticket, term[2], term[3], term[4]+term[5]) == (term[1] == "-")
 		}
 		if !slices.ContainsFunc(terms, fails) {
-			result := &object{id: ticket.id, fields: fields{"result_type": "ticket"}}
+			result := &object{id: ticket.id, fields: fields.Map{"result_type": "ticket"}}
 			maps.Copy(result.fields, ticket.fields)
 			results = append(results, result)
 		}
@@ -87,7 +89,7 @@ var ticketStatuses = []string{"new", "open", "pending", "hold", "solved", "close
 
 // ticketMatches takes a term in lower case. A keyword that it does not know is searched for as text.
 func ticketMatches(ticket *object, keyword, operator, value string) bool {
-	text := func(name string) string { return strings.ToLower(ticket.fields.text(name)) }
+	text := func(name string) string { return strings.ToLower(ticket.fields.Text(name)) }
 	switch keyword {
 	case "type":
 		return value == "ticket"
@@ -100,16 +102,16 @@ func ticketMatches(ticket *object, keyword, operator, value string) bool {
 	case "external_id", "priority":
 		return text(keyword) == value
 	case "requester":
-		return text("requester_id") == value || strings.EqualFold(ticket.hidden.text("requester"), value)
+		return text("requester_id") == value || strings.EqualFold(ticket.hidden.Text("requester"), value)
 	case "tags":
-		return slices.ContainsFunc(ticket.fields.items("tags"), func(tag any) bool { return strings.EqualFold(textOf(tag), value) })
+		return slices.ContainsFunc(ticket.fields.Items("tags"), func(tag any) bool { return strings.EqualFold(fields.Text(tag), value) })
 	case "subject", "description":
 		return strings.Contains(text(keyword), value)
 	}
 	if id, ok := strings.CutPrefix(keyword, "custom_field_"); ok || keyword == "fieldvalue" {
-		return slices.ContainsFunc(ticket.fields.items("custom_fields"), func(item any) bool {
-			field, _ := asFields(item)
-			return (!ok || field.text("id") == id) && strings.EqualFold(field.text("value"), value)
+		return slices.ContainsFunc(ticket.fields.Items("custom_fields"), func(item any) bool {
+			field, _ := fields.AsMap(item)
+			return (!ok || field.Text("id") == id) && strings.EqualFold(field.Text("value"), value)
 		})
 	}
 	return strings.Contains(text("subject")+"\n"+text("description")+"\n"+text("tags"), keyword+operator+value)
