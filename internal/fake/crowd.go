@@ -13,15 +13,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-// Crowd puts other people's objects before and after each object committed so far, enough to push it off
-// the first page of any list, in either order. They make no effects and no webhooks. They have the real
-// object's fields, so that a client can parse them, and none of the values that identify it.
-func (d *Destination) Crowd() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	each := max(d.contract.largestPage(), 10) + 1
+// crowd puts so many lookalikes before each object that the trial made, and as many after it.
+func (s *store) crowd(each int) {
 	var all []*object
-	for _, o := range d.store.objects {
+	for _, o := range s.objects {
 		if o.background || o.crowded {
 			all = append(all, o)
 			continue
@@ -34,7 +29,7 @@ func (d *Destination) Crowd() {
 			all = append(all, stranger(i+1).lookalike(o))
 		}
 	}
-	d.store.objects = all
+	s.objects = all
 }
 
 // stranger is one of the other people. Each replaces a given value in the same way wherever it occurs,

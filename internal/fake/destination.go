@@ -30,6 +30,7 @@ type Options struct {
 // Destination is one fake with its own keys and objects. It starts no goroutine and is safe for concurrent use.
 type Destination struct {
 	contract *Contract
+	secret   string
 	received atomic.Int64
 
 	mu    sync.Mutex
@@ -39,12 +40,23 @@ type Destination struct {
 
 // New returns a destination that holds nothing but the contract's existing objects.
 func New(c *Contract, o Options) *Destination {
-	d := &Destination{contract: c, keys: map[scopedKey]*keyRecord{}, store: store{Options: o, contract: c}}
+	d := &Destination{contract: c, secret: o.WebhookSecret, keys: map[scopedKey]*keyRecord{}}
+	d.store = store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.name}
 	for _, existing := range c.existing {
+		d.store.Declared = append(d.store.Declared, existing.kind)
 		// Loading the contract has tried them all.
 		_ = c.place(&d.store, existing)
 	}
 	return d
+}
+
+// Crowd puts other people's objects before and after each object committed so far, enough to push it off
+// the first page of any list, in either order. They make no effects and no webhooks. They have the real
+// object's fields, so that a client can parse them, and none of the values that identify it.
+func (d *Destination) Crowd() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.store.crowd(max(d.contract.largestPage(), 10) + 1)
 }
 
 // Receive reads, routes and parses a request. It changes no key and no object.

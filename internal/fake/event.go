@@ -55,7 +55,7 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 	}
 	for i := range events {
 		events[i].Effect = effect
-		events[i].scheme, events[i].secret = d.contract.webhooks, d.store.WebhookSecret
+		events[i].scheme, events[i].secret = d.contract.webhooks, d.secret
 	}
 	return events
 }

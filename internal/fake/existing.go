@@ -61,13 +61,13 @@ func (c *Contract) addExisting(node *yaml.Node) error {
 }
 
 func (c *Contract) place(s *store, e existingObject) *refusal {
-	before := len(s.objects)
+	before := len(s.everything())
 	if build := c.dialect.existing[e.kind]; build == nil {
 		s.add(e.kind, e.fields.Text("id"), e.fields.Clone())
 	} else if refused := build(s, e.fields.Clone()); refused != nil {
 		return refused
 	}
-	for _, o := range s.objects[before:] {
+	for _, o := range s.everything()[before:] {
 		o.background = true
 	}
 	return nil

@@ -96,7 +96,7 @@ func TestLoadRefusesWithTheLine(t *testing.T) {
 func BenchmarkNew(b *testing.B) {
 	g := newRig(b, "stripe-v1")
 	for b.Loop() {
-		New(g.contract, g.store.Options)
+		New(g.contract, g.options)
 	}
 }
 

@@ -90,7 +90,7 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 	}
 	o := res.add(s, r, id, r.parameters())
 	if res.Respond != nil {
-		if shown, ok := fields.AsMap(res.Respond.fill(o.values())); ok {
+		if shown, ok := fields.AsMap(res.Respond.fill(templateValues(o))); ok {
 			o.shown = shown
 		}
 	}
@@ -134,7 +134,7 @@ func (res *resource) parent(s *store, r *request, o *object, sent fields.Map) st
 
 func (res *resource) set(o *object) {
 	if res.Set != nil {
-		set, _ := fields.AsMap(res.Set.fill(o.values()))
+		set, _ := fields.AsMap(res.Set.fill(templateValues(o)))
 		o.fields.Merge(set)
 	}
 }
@@ -189,13 +189,13 @@ func (res *resource) shows(o *object, status int) func(*request) reply {
 			return jsonReply(cmp.Or(res.Status, status), o.fields)
 		}
 		values := r.parameters()
-		maps.Copy(values, o.values())
+		maps.Copy(values, templateValues(o))
 		return jsonReply(cmp.Or(res.Status, status), res.Respond.fill(values))
 	}
 }
 
-// values are what a template can name: the object's fields, and all of them as ${object}.
-func (o *object) values() fields.Map {
+// templateValues gives what a template can name: the object's fields, and all of them as ${object}.
+func templateValues(o *object) fields.Map {
 	values := fields.Map{"object": o.fields}
 	maps.Copy(values, o.fields)
 	return values

@@ -20,7 +20,7 @@ func (res *resource) address(r *request) (name, value string) {
 // addressed finds the object whose id, or whose field of the parameter's name, a request gives.
 func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
 	name, value := res.address(r)
-	found := s.where(res.Object, func(o *object) bool { return o.id == value || o.holds(name, value) })
+	found := s.where(res.Object, func(o *object) bool { return o.id == value || holds(o, name, value) })
 	if value == "" && res.verb == getVerb {
 		found = res.filtered(s, r)
 	}
@@ -35,8 +35,7 @@ func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
 // a kind, any that a write names is taken to exist, until it is deleted.
 func (res *resource) subject(s *store, r *request) (*object, *refusal) {
 	o, refused := res.addressed(s, r)
-	declared := slices.ContainsFunc(s.contract.existing, func(e existingObject) bool { return e.kind == res.Object })
-	if refused == nil || res.creatable || declared {
+	if refused == nil || res.creatable || slices.Contains(s.Declared, res.Object) {
 		return o, refused
 	}
 	_, id := res.address(r)
@@ -44,7 +43,7 @@ func (res *resource) subject(s *store, r *request) (*object, *refusal) {
 	if o := s.find(res.Object, id); o != nil {
 		return o, nil
 	}
-	if slices.ContainsFunc(s.deleted, func(o *object) bool { return o.kind == res.Object && o.id == id }) {
+	if s.wasDeleted(res.Object, id) {
 		return nil, refusef(notFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
 	}
 	o = s.add(res.Object, id, fields.Map{})

@@ -35,9 +35,9 @@ func (res *resource) filtered(s *store, r *request) []*object {
 	found := slices.Clone(all)
 	filters, _ := r.parameters().Flatten()
 	for name, value := range filters {
-		named := slices.ContainsFunc(all, func(o *object) bool { return len(o.valuesOf(name)) > 0 })
+		named := slices.ContainsFunc(all, func(o *object) bool { return len(valuesOf(o, name)) > 0 })
 		if named || unseen && r.query.Has(name) && !listOption.MatchString(name) {
-			found = slices.DeleteFunc(found, func(o *object) bool { return !o.holds(name, value) })
+			found = slices.DeleteFunc(found, func(o *object) bool { return !holds(o, name, value) })
 		}
 	}
 	return found
@@ -50,7 +50,7 @@ var (
 
 // valuesOf gives what an object can be found by under a name: a field that was sent, one that its creation's
 // answer showed, the key that it was created with, or a field one level down, as in metadata.
-func (o *object) valuesOf(name string) []string {
+func valuesOf(o *object, name string) []string {
 	switch {
 	case name == "id" && o.sentID != "":
 		return []string{o.id, o.sentID}
@@ -70,4 +70,4 @@ func (o *object) valuesOf(name string) []string {
 	return inner
 }
 
-func (o *object) holds(name, value string) bool { return slices.Contains(o.valuesOf(name), value) }
+func holds(o *object, name, value string) bool { return slices.Contains(valuesOf(o, name), value) }

@@ -98,7 +98,7 @@ func TestOwnRoutes(t *testing.T) {
 	g.do("DELETE /bookings/7", "").is(history.Invalid, 404)
 	g.do("GET /orders", "").is(history.Invalid, 404)
 
-	fresh := &rig{Destination: New(g.contract, g.store.Options), t: t}
+	fresh := &rig{Destination: New(g.contract, g.options), t: t}
 	fresh.do("GET /bookings/7", "").is(history.Read, 200).has("guest", "")
 }
 

@@ -20,6 +20,7 @@ var epoch = time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 type rig struct {
 	*Destination
 	t       testing.TB
+	options Options
 	elapsed atomic.Int64
 }
 
@@ -39,9 +40,10 @@ func newRig(t testing.TB, destination string) *rig {
 	}
 	g := &rig{t: t}
 	elapsed := func() time.Duration { return time.Duration(g.elapsed.Load()) }
-	g.Destination = New(contracts[0], Options{
+	g.options = Options{
 		Now: func() time.Time { return epoch.Add(elapsed()) }, Elapsed: elapsed, Seed: 1, WebhookSecret: "whsec_c2VjcmV0",
-	})
+	}
+	g.Destination = New(contracts[0], g.options)
 	return g
 }
 

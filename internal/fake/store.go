@@ -30,16 +30,23 @@ type object struct {
 
 // store holds a destination's objects, oldest first. The destination's lock guards it.
 type store struct {
-	Options
-	contract *Contract
-	objects  []*object
-	deleted  []*object
-	minted   int
+	// Now and Elapsed are the destination's clocks: for timestamps, and for ages.
+	Now     func() time.Time
+	Elapsed func() time.Duration
+	// Seed and Name decide the ids.
+	Seed uint64
+	Name string
+	// Declared are the kinds of which the contract lists objects.
+	Declared []string
+
+	objects []*object
+	deleted []*object
+	minted  int
 }
 
 // digest gives 64 hexadecimal digits that depend only on the seed, the destination, a purpose and a number.
 func (s *store) digest(purpose string, n int) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %d", s.Seed, s.contract.name, purpose, n))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %d", s.Seed, s.Name, purpose, n))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -65,6 +72,13 @@ func (s *store) delete(o *object) {
 	s.deleted = append(s.deleted, o)
 	s.objects = slices.DeleteFunc(s.objects, func(other *object) bool { return other == o })
 }
+
+func (s *store) wasDeleted(kind, id string) bool {
+	return slices.ContainsFunc(s.deleted, func(o *object) bool { return o.kind == kind && o.id == id })
+}
+
+// everything returns the objects of every kind, oldest first.
+func (s *store) everything() []*object { return slices.Clone(s.objects) }
 
 // find returns nil if there is no such object.
 func (s *store) find(kind, id string) *object {
