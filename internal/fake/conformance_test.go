@@ -106,7 +106,7 @@ func TestADeclineLeavesNothingButItsKey(t *testing.T) {
 		first := g.begun(s.write("k", "hello"))
 		first.Decline()
 		first.is(history.Declined, s.declined).says(s.errorShape)
-		equal(t, "objects and events", len(g.store.everything())+len(first.Events()), 0)
+		equal(t, "objects and events", len(g.store.Everything())+len(first.Events()), 0)
 		if retry := g.run(s.write("k", "hello")); s.storesDeclines {
 			retry.is(history.Replayed, s.declined)
 		} else {
@@ -166,7 +166,7 @@ func TestBadRequestsGetTheProvidersError(t *testing.T) {
 		}
 		x := g.run(lost).is(history.Invalid, 404).says(s.errorShape).says("POST /no/such/route/here").says("routes")
 		equal(t, "the class", x.Call().Class, history.Unrouted)
-		equal(t, "objects", len(g.store.everything()), 0)
+		equal(t, "objects", len(g.store.Everything()), 0)
 	})
 }
 
@@ -197,15 +197,15 @@ func TestACrowdBuriesTheEffectAndSharesNothingWithIt(t *testing.T) {
 			equal(t, "it is on the first page", strings.Contains(g.run(s.list()).is(history.Read, 200).Response().Body, id), false)
 		}
 		ids := map[string]bool{}
-		for _, o := range g.store.everything() {
-			text := o.id + o.key + fields.JSON(o.fields)
-			if ids[o.id] || o.background && (strings.Contains(text, id) || strings.Contains(text, "the-real")) {
-				t.Fatalf("a stranger's %s can be mistaken for another: %s", o.kind, text)
+		for _, o := range g.store.Everything() {
+			text := o.ID + o.Key + fields.JSON(o.Fields)
+			if ids[o.ID] || o.Background && (strings.Contains(text, id) || strings.Contains(text, "the-real")) {
+				t.Fatalf("a stranger's %s can be mistaken for another: %s", o.Kind, text)
 			}
-			ids[o.id] = true
+			ids[o.ID] = true
 		}
 		g.Crowd()
-		equal(t, "objects after a second crowd", len(g.store.everything()), len(ids))
+		equal(t, "objects after a second crowd", len(g.store.Everything()), len(ids))
 	})
 }
 

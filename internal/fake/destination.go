@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -35,13 +36,13 @@ type Destination struct {
 
 	mu    sync.Mutex
 	keys  map[scopedKey]*keyRecord
-	store store
+	store store.Store
 }
 
 // New returns a destination that holds nothing but the contract's existing objects.
 func New(c *Contract, o Options) *Destination {
 	d := &Destination{contract: c, secret: o.WebhookSecret, keys: map[scopedKey]*keyRecord{}}
-	d.store = store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.name}
+	d.store = store.Store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.name}
 	for _, existing := range c.existing {
 		d.store.Declared = append(d.store.Declared, existing.kind)
 		// Loading the contract has tried them all.
@@ -56,13 +57,13 @@ func New(c *Contract, o Options) *Destination {
 func (d *Destination) Crowd() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.store.crowd(max(d.contract.largestPage(), 10) + 1)
+	d.store.Crowd(max(d.contract.largestPage(), 10) + 1)
 }
 
 // Receive reads, routes and parses a request. It changes no key and no object.
 func (d *Destination) Receive(from *http.Request) *Exchange {
 	c := d.contract
-	r, unreadable := readRequest(from, d.store.digest("request", int(d.received.Add(1)))[:32])
+	r, unreadable := readRequest(from, d.store.Digest("request", int(d.received.Add(1)))[:32])
 	to, undecodable := c.resolve(r, from)
 	x := &Exchange{destination: d, request: r, route: to, malformed: cmp.Or(unreadable, undecodable)}
 	x.call = history.Call{

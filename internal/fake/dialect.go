@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -29,7 +30,7 @@ type dialect struct {
 	// content gives the key of a request that has none, where the contract asks for that.
 	content func(*request) string
 	// existing makes the provider's own kinds of object from a contract's `objects`.
-	existing map[string]func(*store, fields.Map) *refusal
+	existing map[string]func(*store.Store, fields.Map) *refusal
 }
 
 // reply is an answer before the engine and the dialect add their headers.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -68,13 +69,13 @@ func checkLaunch(r *request) *refusal {
 }
 
 // runInstances is one effect, however many instances it launches.
-func runInstances(s *store, first *request) (change, *refusal) {
-	sent, reservation := first.fields, s.mint("r-", 17)
-	var launched []*object
+func runInstances(s *store.Store, first *request) (change, *refusal) {
+	sent, reservation := first.fields, s.Mint("r-", 17)
+	var launched []*store.Object
 	aliases := []string{reservation}
 	for range min(sent.Number("MaxCount"), largestLaunch) {
-		id := s.mint("i-", 17)
-		instance := s.add("instance", id, fields.Map{
+		id := s.Mint("i-", 17)
+		instance := s.Add("instance", id, fields.Map{
 			"instanceId": id, "reservationId": reservation, "region": first.realm, "clientToken": sent.Text("ClientToken"),
 			"imageId": sent.Text("ImageId"), "instanceType": cmp.Or(sent.Text("InstanceType"), "m1.small"),
 			"subnetId": fields.OrNull(sent.Text("SubnetId")), "keyName": fields.OrNull(sent.Text("KeyName")),
@@ -99,8 +100,8 @@ func runInstances(s *store, first *request) (change, *refusal) {
 }
 
 // setTags keeps tags as metadata, whose names a crowd shares and whose values it does not.
-func setTags(instance *object, sent fields.Map) (changed bool) {
-	tags := instance.fields.Child("metadata")
+func setTags(instance *store.Object, sent fields.Map) (changed bool) {
+	tags := instance.Fields.Child("metadata")
 	for _, tag := range sent.Members("Tag") {
 		changed = changed || tags[tag.Text("Key")] != tag.Text("Value")
 		tags[tag.Text("Key")] = tag.Text("Value")
@@ -109,10 +110,10 @@ func setTags(instance *object, sent fields.Map) (changed bool) {
 }
 
 // reservationOf shows instances that were launched together, in the given state or else their own.
-func reservationOf(instances []*object, state fields.Map) fields.Map {
+func reservationOf(instances []*store.Object, state fields.Map) fields.Map {
 	var items []fields.Map
 	for _, instance := range instances {
-		item := maps.Clone(instance.fields)
+		item := maps.Clone(instance.Fields)
 		var tags []fields.Map
 		for _, pair := range nameValuePairs(item.Child("metadata")) {
 			tags = append(tags, fields.Map{"key": pair["Name"], "value": pair["Value"]})
@@ -123,14 +124,14 @@ func reservationOf(instances []*object, state fields.Map) fields.Map {
 		}
 		items = append(items, item)
 	}
-	return fields.Map{"reservationId": instances[0].fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields.Map{"item": items}}
+	return fields.Map{"reservationId": instances[0].Fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields.Map{"item": items}}
 }
 
-func instancesNamed(s *store, r *request, param string) ([]*object, *refusal) {
-	var named []*object
+func instancesNamed(s *store.Store, r *request, param string) ([]*store.Object, *refusal) {
+	var named []*store.Object
 	for _, id := range r.fields.Items(param) {
-		instance := s.find("instance", fields.Text(id))
-		if instance == nil || instance.fields["region"] != r.realm {
+		instance := s.Find("instance", fields.Text(id))
+		if instance == nil || instance.Fields["region"] != r.realm {
 			return nil, refusef(notFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
 		}
 		named = append(named, instance)
@@ -138,7 +139,7 @@ func instancesNamed(s *store, r *request, param string) ([]*object, *refusal) {
 	return named, nil
 }
 
-func terminateInstances(s *store, r *request) (change, *refusal) {
+func terminateInstances(s *store.Store, r *request) (change, *refusal) {
 	named, refused := instancesNamed(s, r, "InstanceId")
 	if refused = cmp.Or(refused, requireAWS(r, "InstanceId")); refused != nil {
 		return change{}, refused
@@ -146,18 +147,18 @@ func terminateInstances(s *store, r *request) (change, *refusal) {
 	var done change
 	var items []fields.Map
 	for _, instance := range named {
-		before := instance.fields.Child("instanceState")
+		before := instance.Fields.Child("instanceState")
 		if before.Text("name") != "terminated" && done.object == nil {
 			done = updated(instance, nil)
 		}
-		instance.fields["instanceState"] = instanceState("terminated")
-		items = append(items, fields.Map{"instanceId": instance.id, "previousState": before, "currentState": instanceState("terminated")})
+		instance.Fields["instanceState"] = instanceState("terminated")
+		items = append(items, fields.Map{"instanceId": instance.ID, "previousState": before, "currentState": instanceState("terminated")})
 	}
 	done.answer = func(r *request) reply { return ec2Reply(r, fields.Map{"instancesSet": fields.Map{"item": items}}) }
 	return done, nil
 }
 
-func createTags(s *store, r *request) (change, *refusal) {
+func createTags(s *store.Store, r *request) (change, *refusal) {
 	named, refused := instancesNamed(s, r, "ResourceId")
 	if refused = cmp.Or(refused, requireAWS(r, "ResourceId", "Tag")); refused != nil {
 		return change{}, refused
@@ -178,33 +179,33 @@ var instanceFilters = map[string]string{
 	"availability-zone": "placement.availabilityZone", "subnet-id": "subnetId", "key-name": "keyName", "launch-time": "launchTime",
 }
 
-func describeInstances(s *store, r *request) (reply, *refusal) {
+func describeInstances(s *store.Store, r *request) (reply, *refusal) {
 	found, refused := instancesNamed(s, r, "InstanceId")
 	if refused != nil {
 		return reply{}, refused
 	}
 	if found == nil {
-		found = s.where("instance", func(o *object) bool { return o.fields["region"] == r.realm })
+		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.realm })
 	}
 	for _, filter := range r.fields.Members("Filter") {
 		name := filter.Text("Name")
 		if instanceFilters[name] == "" && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
 			return reply{}, invalidf("The filter '%s' is invalid", name)
 		}
-		found = slices.DeleteFunc(found, func(o *object) bool { return !passesFilter(o, name, filter.Items("Value")) })
+		found = slices.DeleteFunc(found, func(o *store.Object) bool { return !passesFilter(o, name, filter.Items("Value")) })
 	}
 	size := len(found)
 	if r.fields.Has("MaxResults") {
 		size = int(min(max(r.fields.Number("MaxResults"), 1), largestEC2Page))
 	}
-	items, next, known := page(found, r.fields.Text("NextToken"), size)
+	items, next, known := store.Page(found, r.fields.Text("NextToken"), size)
 	if !known {
 		return reply{}, invalidf("The token is not one that this call gave out.").coded("InvalidPaginationToken", "")
 	}
 	var reservations []fields.Map
 	for len(items) > 0 {
 		end := 1
-		for end < len(items) && items[end].fields["reservationId"] == items[0].fields["reservationId"] {
+		for end < len(items) && items[end].Fields["reservationId"] == items[0].Fields["reservationId"] {
 			end++
 		}
 		reservations, items = append(reservations, reservationOf(items[:end], nil)), items[end:]
@@ -212,14 +213,14 @@ func describeInstances(s *store, r *request) (reply, *refusal) {
 	return ec2Reply(r, fields.Map{"reservationSet": fields.Map{"item": reservations}, "nextToken": fields.OrNull(next)}), nil
 }
 
-func passesFilter(instance *object, name string, patterns []any) bool {
-	tags := instance.fields.Child("metadata")
+func passesFilter(instance *store.Object, name string, patterns []any) bool {
+	tags := instance.Fields.Child("metadata")
 	var values []string
 	switch tag, isTag := strings.CutPrefix(name, "tag:"); {
 	case name == "tag-key":
 		values = slices.Collect(maps.Keys(tags))
 	case !isTag:
-		values = []string{instance.fields.Text(instanceFilters[name])}
+		values = []string{instance.Fields.Text(instanceFilters[name])}
 	case tags[tag] != nil:
 		values = []string{fields.Text(tags[tag])}
 	}

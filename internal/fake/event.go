@@ -44,13 +44,13 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 	if len(events) == 0 {
 		what := done.effect.Kind + ".created"
 		if done.effect.Update {
-			what = done.object.kind + ".updated"
+			what = done.object.Kind + ".updated"
 		}
-		if d.store.find(done.object.kind, done.object.id) == nil {
-			what = done.object.kind + ".deleted"
+		if d.store.Find(done.object.Kind, done.object.ID) == nil {
+			what = done.object.Kind + ".deleted"
 		}
-		events = []Event{{ID: d.store.mint("msg_", 24), Type: what, body: fields.Map{
-			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.fields.Clone(),
+		events = []Event{{ID: d.store.Mint("msg_", 24), Type: what, body: fields.Map{
+			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.Fields.Clone(),
 		}}}
 	}
 	for i := range events {

@@ -3,6 +3,7 @@ package fake
 import (
 	"net/http"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -95,7 +96,7 @@ func (x *Exchange) validate() *refusal {
 
 func (x *Exchange) lookUp(lagging bool) {
 	d := x.destination
-	read := func(s *store) (reply, history.Outcome) {
+	read := func(s *store.Store) (reply, history.Outcome) {
 		answer, refused := x.route.read(s, x.request)
 		switch {
 		case refused == nil && x.route.plain:
@@ -109,7 +110,7 @@ func (x *Exchange) lookUp(lagging bool) {
 	}
 	answer, outcome := read(&d.store)
 	if lag := d.contract.lagOf(x.route); lagging && lag > 0 {
-		if late, _ := read(d.store.behind(lag)); late != answer {
+		if late, _ := read(d.store.Behind(lag)); late != answer {
 			answer, outcome = late, history.Stale
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -60,15 +61,15 @@ func (c *Contract) addExisting(node *yaml.Node) error {
 	return nil
 }
 
-func (c *Contract) place(s *store, e existingObject) *refusal {
-	before := len(s.everything())
+func (c *Contract) place(s *store.Store, e existingObject) *refusal {
+	before := len(s.Everything())
 	if build := c.dialect.existing[e.kind]; build == nil {
-		s.add(e.kind, e.fields.Text("id"), e.fields.Clone())
+		s.Add(e.kind, e.fields.Text("id"), e.fields.Clone())
 	} else if refused := build(s, e.fields.Clone()); refused != nil {
 		return refused
 	}
-	for _, o := range s.everything()[before:] {
-		o.background = true
+	for _, o := range s.Everything()[before:] {
+		o.Background = true
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ routes:
 	}
 	g.do("POST /oauth/token", "").is(history.Invalid, 400).says("scope")
 	equal(t, "the default answer", g.do("GET /ping", "").is(history.Unchanged, 200).Response().Body, "{}")
-	equal(t, "objects", len(g.store.everything()), 0)
+	equal(t, "objects", len(g.store.Everything()), 0)
 
 	x := ended{Exchange: g.Receive(ask("GET /ping", "")), t: t}
 	x.Refuse(history.Unavailable)

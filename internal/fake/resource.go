@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -79,11 +80,11 @@ func (res *resource) lastParameter() string {
 	return names[len(names)-1]
 }
 
-func (res *resource) create(s *store, r *request) (change, *refusal) {
-	id := s.mint(res.Object+"_", 16)
+func (res *resource) create(s *store.Store, r *request) (change, *refusal) {
+	id := s.Mint(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
 	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.name, "}") {
-		if s.find(res.Object, named) != nil {
+		if s.Find(res.Object, named) != nil {
 			return res.update(s, r)
 		}
 		id = named
@@ -91,21 +92,21 @@ func (res *resource) create(s *store, r *request) (change, *refusal) {
 	o := res.add(s, r, id, r.parameters())
 	if res.Respond != nil {
 		if shown, ok := fields.AsMap(res.Respond.fill(templateValues(o))); ok {
-			o.shown = shown
+			o.Shown = shown
 		}
 	}
 	done := created(o, res.shows(o, http.StatusCreated))
 	done.effect.Parent = res.parent(s, r, o, r.fields)
-	done.effect.Aliases = aliasesIn(o.shown, id)
+	done.effect.Aliases = aliasesIn(o.Shown, id)
 	return done, nil
 }
 
-func (res *resource) add(s *store, r *request, id string, f fields.Map) *object {
+func (res *resource) add(s *store.Store, r *request, id string, f fields.Map) *store.Object {
 	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
 	sentID := cmp.Or(r.pathParams["id"], f.Text("id"))
 	f["id"] = id
-	o := s.add(res.Object, id, f)
-	o.key, o.sentID = r.key, sentID
+	o := s.Add(res.Object, id, f)
+	o.Key, o.SentID = r.key, sentID
 	res.set(o)
 	return o
 }
@@ -119,58 +120,58 @@ func aliasesIn(shown fields.Map, id string) []string {
 }
 
 // parent is the object that a new one refers to, as a refund does to its order: by its path or else by a field.
-func (res *resource) parent(s *store, r *request, o *object, sent fields.Map) string {
+func (res *resource) parent(s *store.Store, r *request, o *store.Object, sent fields.Map) string {
 	values := []string{r.pathParams[res.lastParameter()]}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
 		values = append(values, fields.Text(sent[name]))
 	}
 	for _, value := range values {
-		if s.hasOther(o, value) {
+		if s.HasOther(o, value) {
 			return value
 		}
 	}
 	return ""
 }
 
-func (res *resource) set(o *object) {
+func (res *resource) set(o *store.Object) {
 	if res.Set != nil {
 		set, _ := fields.AsMap(res.Set.fill(templateValues(o)))
-		o.fields.Merge(set)
+		o.Fields.Merge(set)
 	}
 }
 
 // update is always an effect when it is a POST, which asks for something to be done, and otherwise only if it changes a field.
-func (res *resource) update(s *store, r *request) (change, *refusal) {
+func (res *resource) update(s *store.Store, r *request) (change, *refusal) {
 	o, refused := res.subject(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
-	before, sent := fields.JSON(o.fields), r.fields.Clone()
+	before, sent := fields.JSON(o.Fields), r.fields.Clone()
 	sent.Merge(fields.Nest(r.query))
 	sent.Remove(r.keyField)
 	delete(sent, "id")
-	o.fields.Merge(sent)
+	o.Fields.Merge(sent)
 	res.set(o)
 	answer := res.shows(o, http.StatusOK)
-	if r.method != http.MethodPost && !o.assumed && fields.JSON(o.fields) == before {
+	if r.method != http.MethodPost && !o.Assumed && fields.JSON(o.Fields) == before {
 		return change{answer: answer}, nil
 	}
-	o.assumed = false
+	o.Assumed = false
 	return updated(o, answer), nil
 }
 
-func (res *resource) delete(s *store, r *request) (change, *refusal) {
+func (res *resource) delete(s *store.Store, r *request) (change, *refusal) {
 	o, refused := res.subject(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
-	s.delete(o)
+	s.Delete(o)
 	return updated(o, res.shows(o, http.StatusOK)), nil
 }
 
-func (res *resource) get(s *store, r *request) (reply, *refusal) {
+func (res *resource) get(s *store.Store, r *request) (reply, *refusal) {
 	if res.Object == "" {
-		return res.shows(&object{}, http.StatusOK)(r), nil
+		return res.shows(&store.Object{}, http.StatusOK)(r), nil
 	}
 	o, refused := res.addressed(s, r)
 	if refused != nil {
@@ -179,14 +180,14 @@ func (res *resource) get(s *store, r *request) (reply, *refusal) {
 	return res.shows(o, http.StatusOK)(r), nil
 }
 
-func (res *resource) call(_ *store, r *request) (reply, *refusal) {
-	return res.shows(&object{fields: fields.Map{}}, http.StatusOK)(r), nil
+func (res *resource) call(_ *store.Store, r *request) (reply, *refusal) {
+	return res.shows(&store.Object{Fields: fields.Map{}}, http.StatusOK)(r), nil
 }
 
-func (res *resource) shows(o *object, status int) func(*request) reply {
+func (res *resource) shows(o *store.Object, status int) func(*request) reply {
 	return func(r *request) reply {
 		if res.Respond == nil {
-			return jsonReply(cmp.Or(res.Status, status), o.fields)
+			return jsonReply(cmp.Or(res.Status, status), o.Fields)
 		}
 		values := r.parameters()
 		maps.Copy(values, templateValues(o))
@@ -195,8 +196,8 @@ func (res *resource) shows(o *object, status int) func(*request) reply {
 }
 
 // templateValues gives what a template can name: the object's fields, and all of them as ${object}.
-func templateValues(o *object) fields.Map {
-	values := fields.Map{"object": o.fields}
-	maps.Copy(values, o.fields)
+func templateValues(o *store.Object) fields.Map {
+	values := fields.Map{"object": o.Fields}
+	maps.Copy(values, o.Fields)
 	return values
 }

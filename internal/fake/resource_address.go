@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -18,9 +19,9 @@ func (res *resource) address(r *request) (name, value string) {
 }
 
 // addressed finds the object whose id, or whose field of the parameter's name, a request gives.
-func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
+func (res *resource) addressed(s *store.Store, r *request) (*store.Object, *refusal) {
 	name, value := res.address(r)
-	found := s.where(res.Object, func(o *object) bool { return o.id == value || holds(o, name, value) })
+	found := s.Where(res.Object, func(o *store.Object) bool { return o.ID == value || holds(o, name, value) })
 	if value == "" && res.verb == getVerb {
 		found = res.filtered(s, r)
 	}
@@ -33,23 +34,23 @@ func (res *resource) addressed(s *store, r *request) (*object, *refusal) {
 
 // subject is the object of an update or a delete. Where a contract neither creates nor lists objects of
 // a kind, any that a write names is taken to exist, until it is deleted.
-func (res *resource) subject(s *store, r *request) (*object, *refusal) {
+func (res *resource) subject(s *store.Store, r *request) (*store.Object, *refusal) {
 	o, refused := res.addressed(s, r)
 	if refused == nil || res.creatable || slices.Contains(s.Declared, res.Object) {
 		return o, refused
 	}
 	_, id := res.address(r)
 	id = cmp.Or(id, res.Object)
-	if o := s.find(res.Object, id); o != nil {
+	if o := s.Find(res.Object, id); o != nil {
 		return o, nil
 	}
-	if s.wasDeleted(res.Object, id) {
+	if s.WasDeleted(res.Object, id) {
 		return nil, refusef(notFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
 	}
-	o = s.add(res.Object, id, fields.Map{})
+	o = s.Add(res.Object, id, fields.Map{})
 	for name, value := range r.pathParams {
-		o.fields[name] = value
+		o.Fields[name] = value
 	}
-	o.fields["id"], o.assumed = id, true
+	o.Fields["id"], o.Assumed = id, true
 	return o, nil
 }

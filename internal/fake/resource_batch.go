@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -81,23 +82,23 @@ func (res *resource) checkBatch(r *request) *refusal {
 }
 
 // createEach makes an object of each element. The batch's own id is a receipt for all of them.
-func (res *resource) createEach(s *store, r *request) (change, *refusal) {
+func (res *resource) createEach(s *store.Store, r *request) (change, *refusal) {
 	elements, refused := res.elements(r)
 	if refused != nil {
 		return change{}, refused
 	}
 	shared, sharedContent := res.shared(r.parameters()), res.shared(r.content)
 	var done change
-	var objects []*object
+	var objects []*store.Object
 	for _, element := range elements {
 		sent := shared.Overlaid(element)
-		o := res.add(s, r, s.mint(res.Object+"_", 16), sent.Clone())
+		o := res.add(s, r, s.Mint(res.Object+"_", 16), sent.Clone())
 		part := created(o, nil)
 		part.effect.Parent = res.parent(s, r, o, sent)
 		part.effect.Params, _ = sharedContent.Overlaid(element).Flatten()
 		done.elements, objects = append(done.elements, part), append(objects, o)
 	}
-	id := s.mint("batch_", 16)
+	id := s.Mint("batch_", 16)
 	done.answer = func(r *request) reply {
 		return jsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
 	}
@@ -109,11 +110,11 @@ func (res *resource) createEach(s *store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-func (res *resource) batchBody(r *request, id string, objects []*object) any {
+func (res *resource) batchBody(r *request, id string, objects []*store.Object) any {
 	if res.Respond == nil {
-		return fields.Map{"id": id, "data": fieldsOf(objects)}
+		return fields.Map{"id": id, "data": store.FieldsOf(objects)}
 	}
 	values := r.parameters()
-	maps.Copy(values, fields.Map{"id": id, "items": fieldsOf(objects), "count": int64(len(objects))})
+	maps.Copy(values, fields.Map{"id": id, "items": store.FieldsOf(objects), "count": int64(len(objects))})
 	return res.Respond.fill(values)
 }

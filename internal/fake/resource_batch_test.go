@@ -69,6 +69,6 @@ func TestABadBatchMakesNothing(t *testing.T) {
 	for _, shared := range []string{`"` + strings.Repeat("a", 20_000) + `"`, elements(200)} {
 		g.do("POST /batches", `{"op":`+shared+`,"items":`+elements(1000)+`}`).is(history.Invalid, 400).says("too large to copy")
 	}
-	equal(t, "objects", len(g.store.everything()), 0)
+	equal(t, "objects", len(g.store.Everything()), 0)
 	equal(t, "the largest batch", len(g.do("POST /bare", elements(1000)).effects), 1000)
 }

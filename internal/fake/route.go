@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -25,9 +26,9 @@ type route struct {
 	// check validates parameters before the key is taken, so its refusals are never stored.
 	check func(*request) *refusal
 	// write changes nothing when it refuses.
-	write func(*store, *request) (change, *refusal)
+	write func(*store.Store, *request) (change, *refusal)
 	// read changes nothing, and gives the same reply for the same store.
-	read func(*store, *request) (reply, *refusal)
+	read func(*store.Store, *request) (reply, *refusal)
 
 	lists       bool // it finds objects without their id
 	lags        bool // by the contract's lag
@@ -54,7 +55,7 @@ type change struct {
 	events []Event
 	silent bool // the provider has no event for it
 	// object is what a Standard Webhooks event tells of.
-	object *object
+	object *store.Object
 	// elements are the changes of a batch, which has no effect of its own.
 	elements []change
 }
@@ -67,12 +68,12 @@ func (c change) parts() []change {
 	return []change{c}
 }
 
-func created(o *object, answer func(*request) reply) change {
-	return change{effect: history.Effect{ID: o.id}, answer: answer, object: o}
+func created(o *store.Object, answer func(*request) reply) change {
+	return change{effect: history.Effect{ID: o.ID}, answer: answer, object: o}
 }
 
-func updated(o *object, answer func(*request) reply) change {
-	return change{effect: history.Effect{ID: o.id, Parent: o.id, Update: true}, answer: answer, object: o}
+func updated(o *store.Object, answer func(*request) reply) change {
+	return change{effect: history.Effect{ID: o.ID, Parent: o.ID, Update: true}, answer: answer, object: o}
 }
 
 var pathParameter = regexp.MustCompile(`\{([^{}/]+)\}`)

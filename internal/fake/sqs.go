@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -125,14 +126,14 @@ func checkSend(r *request) *refusal {
 	return requireAWS(r, "QueueUrl", "MessageBody", "MessageGroupId")
 }
 
-func sendMessage(s *store, r *request) (change, *refusal) {
-	message := s.add("message", uuidOf(s.mint("", 32)), r.fields.Clone())
-	sequence := fmt.Sprintf("18%018d", s.mintNumber())
-	message.key, message.fields["SequenceNumber"] = r.key, sequence
+func sendMessage(s *store.Store, r *request) (change, *refusal) {
+	message := s.Add("message", uuidOf(s.Mint("", 32)), r.fields.Clone())
+	sequence := fmt.Sprintf("18%018d", s.MintNumber())
+	message.Key, message.Fields["SequenceNumber"] = r.key, sequence
 	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
 	done := created(message, func(r *request) reply {
 		sent := checksums(r.fields, "MD5OfMessageBody")
-		sent["MessageId"], sent["SequenceNumber"] = message.id, sequence
+		sent["MessageId"], sent["SequenceNumber"] = message.ID, sequence
 		if r.action == "SendMessage" {
 			return sqsReply(r, sent, sent)
 		}
@@ -172,21 +173,21 @@ func checksums(message fields.Map, name string) fields.Map {
 	return sums
 }
 
-func queued(s *store, r *request) []*object {
-	return s.where("message", func(o *object) bool { return o.fields.Text("QueueUrl") == r.fields.Text("QueueUrl") })
+func queued(s *store.Store, r *request) []*store.Object {
+	return s.Where("message", func(o *store.Object) bool { return o.Fields.Text("QueueUrl") == r.fields.Text("QueueUrl") })
 }
 
 // peekMessages shows the head of the queue. Unlike SQS it neither waits nor hides what it has shown.
-func peekMessages(s *store, r *request) (reply, *refusal) {
+func peekMessages(s *store.Store, r *request) (reply, *refusal) {
 	all := queued(s, r)
 	inJSON, inXML := []fields.Map{}, []fields.Map{}
 	for _, o := range all[:min(len(all), int(max(r.fields.Number("MaxNumberOfMessages"), 1)), 10)] {
-		attributes := fields.Map{"MessageGroupId": o.fields.Text("MessageGroupId"), "MessageDeduplicationId": o.key, "SequenceNumber": o.fields["SequenceNumber"]}
-		message := checksums(o.fields, "MD5OfBody")
-		message.Merge(fields.Map{"MessageId": o.id, "ReceiptHandle": o.id, "Body": o.fields.Text("MessageBody")})
+		attributes := fields.Map{"MessageGroupId": o.Fields.Text("MessageGroupId"), "MessageDeduplicationId": o.Key, "SequenceNumber": o.Fields["SequenceNumber"]}
+		message := checksums(o.Fields, "MD5OfBody")
+		message.Merge(fields.Map{"MessageId": o.ID, "ReceiptHandle": o.ID, "Body": o.Fields.Text("MessageBody")})
 		plain := maps.Clone(message)
 		message["Attributes"], plain["Attribute"] = attributes, nameValuePairs(attributes)
-		if own := o.fields.Child("MessageAttributes"); own != nil {
+		if own := o.Fields.Child("MessageAttributes"); own != nil {
 			message["MessageAttributes"], plain["MessageAttribute"] = own, nameValuePairs(own)
 		}
 		inJSON, inXML = append(inJSON, message), append(inXML, plain)
@@ -194,22 +195,22 @@ func peekMessages(s *store, r *request) (reply, *refusal) {
 	return sqsReply(r, fields.Map{"Messages": inJSON}, fields.Map{"Message": inXML}), nil
 }
 
-func deleteMessage(s *store, r *request) (change, *refusal) {
+func deleteMessage(s *store.Store, r *request) (change, *refusal) {
 	answer := func(r *request) reply { return sqsReply(r, fields.Map{}, fields.Map{}) }
-	message := s.find("message", r.fields.Text("ReceiptHandle"))
+	message := s.Find("message", r.fields.Text("ReceiptHandle"))
 	if message == nil {
 		return change{answer: answer}, nil
 	}
-	s.delete(message)
+	s.Delete(message)
 	return updated(message, answer), nil
 }
 
-func queueAttributes(s *store, r *request) (reply, *refusal) {
+func queueAttributes(s *store.Store, r *request) (reply, *refusal) {
 	attributes := fields.Map{"FifoQueue": "true", "ApproximateNumberOfMessages": fmt.Sprint(len(queued(s, r)))}
 	return sqsReply(r, fields.Map{"Attributes": attributes}, fields.Map{"Attribute": nameValuePairs(attributes)}), nil
 }
 
-func queueURL(_ *store, r *request) (reply, *refusal) {
+func queueURL(_ *store.Store, r *request) (reply, *refusal) {
 	result := fields.Map{"QueueUrl": r.origin + "/123456789012/" + r.fields.Text("QueueName")}
 	return sqsReply(r, result, result), requireAWS(r, "QueueName")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -58,9 +59,9 @@ var stripeV1Dialect = &dialect{
 	refuse:     refuseStripeV1,
 	authorised: hasCredential,
 	stamp:      stampStripe,
-	existing: map[string]func(*store, fields.Map) *refusal{
+	existing: map[string]func(*store.Store, fields.Map) *refusal{
 		"payment": existingPayment,
-		"customer": func(s *store, f fields.Map) *refusal {
+		"customer": func(s *store.Store, f fields.Map) *refusal {
 			newCustomer(s, f.Text("id"), f)
 			return nil
 		},
@@ -123,36 +124,36 @@ func checkMetadata(r *request) *refusal {
 
 // newStripeObject adds an object with the given text fields, which are null unless sent. Echoing only
 // fields of a known type keeps typed SDKs working whatever else a request holds.
-func newStripeObject(s *store, kind, id string, sent fields.Map, texts ...string) *object {
+func newStripeObject(s *store.Store, kind, id string, sent fields.Map, texts ...string) *store.Object {
 	f := fields.Map{"id": id, "object": kind, "created": s.Now().Unix(), "livemode": false, "metadata": fields.Map{}}
 	for _, name := range texts {
 		f[name] = nil
 	}
-	o := s.add(kind, id, f)
-	o.hidden = fields.Map{}
+	o := s.Add(kind, id, f)
+	o.Hidden = fields.Map{}
 	setStripeFields(o, sent, texts)
 	return o
 }
 
 // setStripeFields takes an empty value to unset a field, as Stripe does.
-func setStripeFields(o *object, sent fields.Map, texts []string) {
+func setStripeFields(o *store.Object, sent fields.Map, texts []string) {
 	for _, name := range texts {
 		if sent.Has(name) {
-			o.fields[name] = fields.OrNull(sent.Text(name))
+			o.Fields[name] = fields.OrNull(sent.Text(name))
 		}
 	}
 	rest := maps.Clone(sent)
 	maps.DeleteFunc(rest, func(name string, _ any) bool {
-		_, echoed := o.fields[name]
+		_, echoed := o.Fields[name]
 		return echoed || name == "expand"
 	})
-	o.hidden.Merge(rest)
+	o.Hidden.Merge(rest)
 	if sent["metadata"] == "" {
-		o.fields["metadata"] = fields.Map{}
+		o.Fields["metadata"] = fields.Map{}
 	}
 	for name, value := range sent.Child("metadata") {
-		if o.fields.Child("metadata")[name] = fields.Text(value); value == "" {
-			delete(o.fields.Child("metadata"), name)
+		if o.Fields.Child("metadata")[name] = fields.Text(value); value == "" {
+			delete(o.Fields.Child("metadata"), name)
 		}
 	}
 }
@@ -168,8 +169,8 @@ var stripeTexts = map[string][]string{
 	customerObject: {"description", "email", "name", "phone"},
 }
 
-func findStripe(s *store, kind, id, param string) (*object, *refusal) {
-	if o := s.find(kind, id); o != nil {
+func findStripe(s *store.Store, kind, id, param string) (*store.Object, *refusal) {
+	if o := s.Find(kind, id); o != nil {
 		return o, nil
 	}
 	status := http.StatusNotFound
@@ -181,34 +182,34 @@ func findStripe(s *store, kind, id, param string) (*object, *refusal) {
 }
 
 // showStripe answers with an object, and those that the request asks to expand.
-func showStripe(s *store, o *object) func(*request) reply {
+func showStripe(s *store.Store, o *store.Object) func(*request) reply {
 	return func(r *request) reply { return jsonReply(http.StatusOK, expanded(s, o, r, "")) }
 }
 
-func expanded(s *store, o *object, r *request, prefix string) fields.Map {
-	f := maps.Clone(o.fields)
+func expanded(s *store.Store, o *store.Object, r *request, prefix string) fields.Map {
+	f := maps.Clone(o.Fields)
 	for _, item := range r.fields.Items("expand") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(fields.Text(item), prefix), ".")
-		if inner := s.find(strings.TrimPrefix(name, "latest_"), f.Text(name)); inner != nil {
-			f[name] = inner.fields
+		if inner := s.Find(strings.TrimPrefix(name, "latest_"), f.Text(name)); inner != nil {
+			f[name] = inner.Fields
 		}
-		if name == "refunds" && o.kind == chargeObject {
-			refunds := s.where(refundObject, func(refund *object) bool { return refund.fields.Text("charge") == o.id })
+		if name == "refunds" && o.Kind == chargeObject {
+			refunds := s.Where(refundObject, func(refund *store.Object) bool { return refund.Fields.Text("charge") == o.ID })
 			slices.Reverse(refunds)
-			f[name] = fields.Map{"object": "list", "data": fieldsOf(refunds), "has_more": false, "url": "/v1/charges/" + o.id + "/refunds"}
+			f[name] = fields.Map{"object": "list", "data": store.FieldsOf(refunds), "has_more": false, "url": "/v1/charges/" + o.ID + "/refunds"}
 		}
 	}
 	return f
 }
 
 // stripeEvent records an event with the object as it is now.
-func stripeEvent(s *store, r *request, what string, o *object) Event {
-	id := s.mint("evt_", 24)
+func stripeEvent(s *store.Store, r *request, what string, o *store.Object) Event {
+	id := s.Mint("evt_", 24)
 	body := fields.Map{
 		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
-		"pending_webhooks": int64(1), "type": what, "data": fields.Map{"object": o.fields.Clone()},
+		"pending_webhooks": int64(1), "type": what, "data": fields.Map{"object": o.Fields.Clone()},
 		"request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": fields.OrNull(r.key)},
 	}
-	s.add(eventObject, id, body)
+	s.Add(eventObject, id, body)
 	return Event{ID: id, Type: what, body: body}
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -22,7 +23,7 @@ func stripePageSize(sent fields.Map) (int, *refusal) {
 // stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
 func stripeList(collection, kindOfObject, kind string, filters ...string) route {
 	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
-	read := func(s *store, r *request) (reply, *refusal) {
+	read := func(s *store.Store, r *request) (reply, *refusal) {
 		sent := r.parameters()
 		for _, name := range slices.Sorted(maps.Keys(sent)) {
 			if !slices.Contains(known, name) {
@@ -38,13 +39,13 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) route 
 		if sent.Text("ending_before") != "" {
 			param = "ending_before"
 		}
-		found := s.where(kindOfObject, func(o *object) bool {
-			return o.id == sent.Text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
+		found := s.Where(kindOfObject, func(o *store.Object) bool {
+			return o.ID == sent.Text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
 		})
 		if param == "starting_after" {
 			slices.Reverse(found)
 		}
-		items, next, ok := page(found, sent.Text(param), size)
+		items, next, ok := store.Page(found, sent.Text(param), size)
 		if !ok {
 			return reply{}, invalidf("No such %s: '%s'", kindOfObject, sent.Text(param)).coded("resource_missing", param)
 		}
@@ -56,7 +57,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) route 
 	return route{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
 }
 
-func expandedAll(s *store, items []*object, r *request) []fields.Map {
+func expandedAll(s *store.Store, items []*store.Object, r *request) []fields.Map {
 	data := make([]fields.Map, len(items))
 	for i, o := range items {
 		data[i] = expanded(s, o, r, "data.")
@@ -64,15 +65,15 @@ func expandedAll(s *store, items []*object, r *request) []fields.Map {
 	return data
 }
 
-func passesStripeFilters(o *object, sent fields.Map, filters []string) bool {
+func passesStripeFilters(o *store.Object, sent fields.Map, filters []string) bool {
 	for _, name := range filters {
 		wanted := sent.Text(name)
-		passes := wanted == "" || o.fields.Text(name) == wanted
+		passes := wanted == "" || o.Fields.Text(name) == wanted
 		switch {
 		case name == "type" && !passes:
-			passes, _ = path.Match(wanted, o.fields.Text("type"))
+			passes, _ = path.Match(wanted, o.Fields.Text("type"))
 		case name == "types" && !passes:
-			passes = slices.Contains(sent.Items(name), o.fields["type"])
+			passes = slices.Contains(sent.Items(name), o.Fields["type"])
 		}
 		if !passes {
 			return false
@@ -81,8 +82,8 @@ func passesStripeFilters(o *object, sent fields.Map, filters []string) bool {
 	return true
 }
 
-func createdWithin(o *object, sent fields.Map) bool {
-	at := o.fields.Number("created")
+func createdWithin(o *store.Object, sent fields.Map) bool {
+	at := o.Fields.Number("created")
 	if sent.Child("created") == nil {
 		return !sent.Has("created") || at == sent.Number("created")
 	}

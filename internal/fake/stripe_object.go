@@ -5,28 +5,29 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func newCustomer(s *store, id string, sent fields.Map) *object {
+func newCustomer(s *store.Store, id string, sent fields.Map) *store.Object {
 	return newStripeObject(s, customerObject, id, sent, stripeTexts[customerObject]...)
 }
 
-func createCustomer(s *store, r *request) (change, *refusal) {
-	customer := newCustomer(s, s.mint("cus_", 14), r.fields)
+func createCustomer(s *store.Store, r *request) (change, *refusal) {
+	customer := newCustomer(s, s.Mint("cus_", 14), r.fields)
 	done := created(customer, showStripe(s, customer))
 	done.events = []Event{stripeEvent(s, r, "customer.created", customer)}
 	return done, nil
 }
 
-func deleteCustomer(s *store, r *request) (change, *refusal) {
+func deleteCustomer(s *store.Store, r *request) (change, *refusal) {
 	customer, refused := findStripe(s, customerObject, r.pathParams["id"], "id")
 	if refused != nil {
 		return change{}, refused
 	}
-	s.delete(customer)
+	s.Delete(customer)
 	done := updated(customer, func(*request) reply {
-		return jsonReply(http.StatusOK, fields.Map{"id": customer.id, "object": customerObject, "deleted": true})
+		return jsonReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
 	})
 	done.events = []Event{stripeEvent(s, r, "customer.deleted", customer)}
 	return done, nil
@@ -34,20 +35,20 @@ func deleteCustomer(s *store, r *request) (change, *refusal) {
 
 func stripeUpdate(collection, object, kind string) route {
 	check := func(r *request) *refusal { return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r)) }
-	write := func(s *store, r *request) (change, *refusal) {
+	write := func(s *store.Store, r *request) (change, *refusal) {
 		o, refused := findStripe(s, object, r.pathParams["id"], "id")
 		if refused != nil {
 			return change{}, refused
 		}
-		before := fields.JSON([]fields.Map{o.fields, o.hidden})
+		before := fields.JSON([]fields.Map{o.Fields, o.Hidden})
 		if r.fields.Has("amount") {
-			if !slices.Contains(unconfirmed, o.fields.Text("status")) {
+			if !slices.Contains(unconfirmed, o.Fields.Text("status")) {
 				return change{}, invalidf("The amount of this %s can no longer be changed.", object).coded("payment_intent_unexpected_state", "amount")
 			}
-			o.fields["amount"] = r.fields.Number("amount")
+			o.Fields["amount"] = r.fields.Number("amount")
 		}
 		setStripeFields(o, r.fields, stripeTexts[object])
-		if fields.JSON([]fields.Map{o.fields, o.hidden}) == before {
+		if fields.JSON([]fields.Map{o.Fields, o.Hidden}) == before {
 			return change{answer: showStripe(s, o)}, nil
 		}
 		done := updated(o, showStripe(s, o))
@@ -61,7 +62,7 @@ func stripeUpdate(collection, object, kind string) route {
 }
 
 func stripeRetrieve(collection, object, kind string) route {
-	return route{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store, r *request) (reply, *refusal) {
+	return route{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store.Store, r *request) (reply, *refusal) {
 		o, refused := findStripe(s, object, r.pathParams["id"], "id")
 		if refused != nil {
 			return reply{}, refused

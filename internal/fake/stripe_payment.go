@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -36,29 +37,29 @@ func declinedCard(sent fields.Map) *refusal {
 }
 
 // chargeIDOf lets a payment's effect name its charge before a confirmation has made it.
-func chargeIDOf(intent *object) string { return "ch_" + strings.TrimPrefix(intent.id, "pi_") }
+func chargeIDOf(intent *store.Object) string { return "ch_" + strings.TrimPrefix(intent.ID, "pi_") }
 
-func newIntent(s *store, id string, sent fields.Map) *object {
+func newIntent(s *store.Store, id string, sent fields.Map) *store.Object {
 	intent := newStripeObject(s, intentObject, id, sent, stripeTexts[intentObject]...)
-	intent.fields.Merge(fields.Map{
+	intent.Fields.Merge(fields.Map{
 		"amount": sent.Number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
 		"currency": strings.ToLower(sent.Text("currency")), "status": "requires_payment_method",
 		"capture_method": cmp.Or(sent.Text("capture_method"), "automatic"), "confirmation_method": "automatic",
-		"client_secret": id + "_secret_" + s.mint("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
+		"client_secret": id + "_secret_" + s.Mint("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
 		"canceled_at": nil, "cancellation_reason": nil,
 	})
 	if sent.Has("payment_method") {
-		intent.fields["status"] = "requires_confirmation"
+		intent.Fields["status"] = "requires_confirmation"
 	}
 	return intent
 }
 
-func createIntent(s *store, r *request) (change, *refusal) {
+func createIntent(s *store.Store, r *request) (change, *refusal) {
 	confirm := r.fields.Flag("confirm")
 	if refused := declinedCard(r.fields); confirm && refused != nil {
 		return change{}, refused
 	}
-	intent := newIntent(s, s.mint("pi_", 24), r.fields)
+	intent := newIntent(s, s.Mint("pi_", 24), r.fields)
 	done := created(intent, showStripe(s, intent))
 	done.effect.Aliases = []string{chargeIDOf(intent)}
 	done.events = []Event{stripeEvent(s, r, "payment_intent.created", intent)}
@@ -69,43 +70,43 @@ func createIntent(s *store, r *request) (change, *refusal) {
 }
 
 // charge makes an intent's charge, and returns the type of the event that tells of it.
-func charge(s *store, intent *object) string {
-	automatic := intent.fields.Text("capture_method") != "manual"
-	made := newCharge(s, chargeIDOf(intent), intent.fields, automatic)
-	made.fields["payment_intent"], intent.fields["latest_charge"] = intent.id, made.id
+func charge(s *store.Store, intent *store.Object) string {
+	automatic := intent.Fields.Text("capture_method") != "manual"
+	made := newCharge(s, chargeIDOf(intent), intent.Fields, automatic)
+	made.Fields["payment_intent"], intent.Fields["latest_charge"] = intent.ID, made.ID
 	if automatic {
-		intent.fields["status"], intent.fields["amount_received"] = "succeeded", intent.fields["amount"]
+		intent.Fields["status"], intent.Fields["amount_received"] = "succeeded", intent.Fields["amount"]
 		return "payment_intent.succeeded"
 	}
-	intent.fields["status"], intent.fields["amount_capturable"] = "requires_capture", intent.fields["amount"]
+	intent.Fields["status"], intent.Fields["amount_capturable"] = "requires_capture", intent.Fields["amount"]
 	return "payment_intent.amount_capturable_updated"
 }
 
-func newCharge(s *store, id string, sent fields.Map, captured bool) *object {
+func newCharge(s *store.Store, id string, sent fields.Map, captured bool) *store.Object {
 	o := newStripeObject(s, chargeObject, id, sent, stripeTexts[chargeObject]...)
-	o.fields.Merge(fields.Map{
+	o.Fields.Merge(fields.Map{
 		"amount": sent.Number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
 		"currency": strings.ToLower(sent.Text("currency")), "status": "succeeded", "payment_intent": nil,
 		"paid": true, "captured": captured, "refunded": false, "disputed": false,
 	})
 	if captured {
-		o.fields["amount_captured"] = o.fields["amount"]
+		o.Fields["amount_captured"] = o.Fields["amount"]
 	}
 	return o
 }
 
-func createCharge(s *store, r *request) (change, *refusal) {
+func createCharge(s *store.Store, r *request) (change, *refusal) {
 	if refused := declinedCard(r.fields); refused != nil {
 		return change{}, refused
 	}
-	o := newCharge(s, s.mint("ch_", 24), r.fields, !r.fields.Has("capture") || r.fields.Flag("capture"))
+	o := newCharge(s, s.Mint("ch_", 24), r.fields, !r.fields.Has("capture") || r.fields.Flag("capture"))
 	done := created(o, showStripe(s, o))
 	done.events = []Event{stripeEvent(s, r, "charge.succeeded", o)}
 	return done, nil
 }
 
 // existingPayment makes a charge if the id is a charge's, and otherwise a payment intent that has succeeded unless it says.
-func existingPayment(s *store, f fields.Map) *refusal {
+func existingPayment(s *store.Store, f fields.Map) *refusal {
 	if f.Number("amount") < 1 {
 		return invalidf("a payment needs an amount, a whole number of cents")
 	}
@@ -122,7 +123,7 @@ func existingPayment(s *store, f fields.Map) *refusal {
 		f["capture_method"] = "manual"
 	}
 	intent := newIntent(s, f.Text("id"), f)
-	if intent.fields["status"] = status; !slices.Contains(unconfirmed, status) {
+	if intent.Fields["status"] = status; !slices.Contains(unconfirmed, status) {
 		charge(s, intent)
 	}
 	return nil
@@ -131,31 +132,31 @@ func existingPayment(s *store, f fields.Map) *refusal {
 var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
 
 // intentIn finds the request's payment intent, if its status allows the step.
-func intentIn(s *store, r *request, step string, statuses ...string) (*object, *refusal) {
+func intentIn(s *store.Store, r *request, step string, statuses ...string) (*store.Object, *refusal) {
 	intent, refused := findStripe(s, intentObject, r.pathParams["id"], "id")
-	if refused == nil && !slices.Contains(statuses, intent.fields.Text("status")) {
-		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.fields.Text("status")).
+	if refused == nil && !slices.Contains(statuses, intent.Fields.Text("status")) {
+		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.Fields.Text("status")).
 			coded("payment_intent_unexpected_state", "")
 	}
 	return intent, refused
 }
 
 // stepped is the change of a payment that has moved on.
-func stepped(s *store, r *request, payment *object, event string) change {
+func stepped(s *store.Store, r *request, payment *store.Object, event string) change {
 	done := updated(payment, showStripe(s, payment))
-	if payment.kind == intentObject {
+	if payment.Kind == intentObject {
 		done.effect.Aliases = []string{chargeIDOf(payment)}
 	}
 	done.events = []Event{stripeEvent(s, r, event, payment)}
 	return done
 }
 
-func confirmIntent(s *store, r *request) (change, *refusal) {
+func confirmIntent(s *store.Store, r *request) (change, *refusal) {
 	intent, refused := intentIn(s, r, "confirmed", unconfirmed...)
 	if refused != nil {
 		return change{}, refused
 	}
-	card := fields.Map{"payment_method": cmp.Or(r.fields.Text("payment_method"), intent.fields.Text("payment_method"))}
+	card := fields.Map{"payment_method": cmp.Or(r.fields.Text("payment_method"), intent.Fields.Text("payment_method"))}
 	if refused := declinedCard(card); refused != nil {
 		return change{}, refused
 	}
@@ -163,26 +164,26 @@ func confirmIntent(s *store, r *request) (change, *refusal) {
 	return stepped(s, r, intent, charge(s, intent)), nil
 }
 
-func captureIntent(s *store, r *request) (change, *refusal) {
+func captureIntent(s *store.Store, r *request) (change, *refusal) {
 	intent, refused := intentIn(s, r, "captured", "requires_capture")
 	if refused != nil {
 		return change{}, refused
 	}
-	held := s.find(chargeObject, intent.fields.Text("latest_charge"))
+	held := s.Find(chargeObject, intent.Fields.Text("latest_charge"))
 	if refused := capture(held, r.fields, "amount_to_capture"); refused != nil {
 		return change{}, refused
 	}
 	setStripeFields(intent, r.fields, nil)
-	intent.fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.fields["amount_captured"]})
+	intent.Fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.Fields["amount_captured"]})
 	return stepped(s, r, intent, "payment_intent.succeeded"), nil
 }
 
-func captureCharge(s *store, r *request) (change, *refusal) {
+func captureCharge(s *store.Store, r *request) (change, *refusal) {
 	held, refused := findStripe(s, chargeObject, r.pathParams["id"], "id")
 	if refused != nil {
 		return change{}, refused
 	}
-	if held.fields.Has("payment_intent") {
+	if held.Fields.Has("payment_intent") {
 		return change{}, invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
 	}
 	if refused := capture(held, r.fields, "amount"); refused != nil {
@@ -191,27 +192,27 @@ func captureCharge(s *store, r *request) (change, *refusal) {
 	return stepped(s, r, held, "charge.captured"), nil
 }
 
-func capture(held *object, sent fields.Map, param string) *refusal {
-	whole := held.fields.Number("amount")
+func capture(held *store.Object, sent fields.Map, param string) *refusal {
+	whole := held.Fields.Number("amount")
 	switch amount := cmp.Or(sent.Number(param), whole); {
-	case held.fields.Flag("captured"):
-		return invalidf("Charge %s has already been captured.", held.id).coded("charge_already_captured", "")
+	case held.Fields.Flag("captured"):
+		return invalidf("Charge %s has already been captured.", held.ID).coded("charge_already_captured", "")
 	case checkAmount(sent, param) != nil:
 		return checkAmount(sent, param)
 	case amount > whole:
 		return invalidf("The amount to capture is greater than the %d that was authorised.", whole).coded("amount_too_large", param)
 	default:
-		held.fields["captured"], held.fields["amount_captured"] = true, amount
+		held.Fields["captured"], held.Fields["amount_captured"] = true, amount
 		return nil
 	}
 }
 
-func cancelIntent(s *store, r *request) (change, *refusal) {
+func cancelIntent(s *store.Store, r *request) (change, *refusal) {
 	intent, refused := intentIn(s, r, "canceled", append([]string{"requires_capture"}, unconfirmed...)...)
 	if refused != nil {
 		return change{}, refused
 	}
-	intent.fields.Merge(fields.Map{
+	intent.Fields.Merge(fields.Map{
 		"status": "canceled", "amount_capturable": int64(0),
 		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.fields.Text("cancellation_reason")),
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -14,7 +15,7 @@ func checkRefund(r *request) *refusal {
 	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
 }
 
-func createRefund(s *store, r *request) (change, *refusal) {
+func createRefund(s *store.Store, r *request) (change, *refusal) {
 	sent := r.parameters()
 	kind := intentObject
 	if sent.Text(kind) == "" {
@@ -24,23 +25,23 @@ func createRefund(s *store, r *request) (change, *refusal) {
 	if refused != nil {
 		return change{}, refused
 	}
-	intentID, paid := payment.fields.Text("payment_intent"), payment
+	intentID, paid := payment.Fields.Text("payment_intent"), payment
 	if kind == intentObject {
-		intentID, paid = payment.id, s.find(chargeObject, payment.fields.Text("latest_charge"))
+		intentID, paid = payment.ID, s.Find(chargeObject, payment.Fields.Text("latest_charge"))
 	}
-	paymentID := cmp.Or(intentID, payment.id)
+	paymentID := cmp.Or(intentID, payment.ID)
 
 	// An intent that was never confirmed counts as a payment here, so it can be taken back like one.
-	left := payment.fields.Number("amount")
-	if paid != nil && paid.fields.Flag("captured") {
-		left = paid.fields.Number("amount_captured")
-	} else if intentID != "" && !slices.Contains(unconfirmed, payment.fields.Text("status")) {
+	left := payment.Fields.Number("amount")
+	if paid != nil && paid.Fields.Flag("captured") {
+		left = paid.Fields.Number("amount_captured")
+	} else if intentID != "" && !slices.Contains(unconfirmed, payment.Fields.Text("status")) {
 		return change{}, invalidf("This PaymentIntent (%s) does not have a successful charge to refund.", intentID)
 	}
-	for _, earlier := range s.where(refundObject, func(o *object) bool {
-		return cmp.Or(o.fields.Text("payment_intent"), o.fields.Text("charge")) == paymentID
+	for _, earlier := range s.Where(refundObject, func(o *store.Object) bool {
+		return cmp.Or(o.Fields.Text("payment_intent"), o.Fields.Text("charge")) == paymentID
 	}) {
-		left -= earlier.fields.Number("amount")
+		left -= earlier.Fields.Number("amount")
 	}
 	amount := cmp.Or(sent.Number("amount"), left)
 	switch {
@@ -50,13 +51,13 @@ func createRefund(s *store, r *request) (change, *refusal) {
 		return change{}, invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).coded("amount_too_large", "amount")
 	}
 
-	refund := newStripeObject(s, refundObject, s.mint("re_", 24), sent, stripeTexts[refundObject]...)
-	refund.fields.Merge(fields.Map{
-		"amount": amount, "currency": payment.fields["currency"], "status": "succeeded", "payment_intent": fields.OrNull(intentID), "charge": nil,
+	refund := newStripeObject(s, refundObject, s.Mint("re_", 24), sent, stripeTexts[refundObject]...)
+	refund.Fields.Merge(fields.Map{
+		"amount": amount, "currency": payment.Fields["currency"], "status": "succeeded", "payment_intent": fields.OrNull(intentID), "charge": nil,
 	})
 	if paid != nil {
-		refund.fields["charge"] = paid.id
-		paid.fields["amount_refunded"], paid.fields["refunded"] = paid.fields.Number("amount_refunded")+amount, amount == left
+		refund.Fields["charge"] = paid.ID
+		paid.Fields["amount_refunded"], paid.Fields["refunded"] = paid.Fields.Number("amount_refunded")+amount, amount == left
 	}
 	done := created(refund, showStripe(s, refund))
 	done.effect.Parent = paymentID

@@ -7,12 +7,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func stripeSearch(collection, kindOfObject, kind string, searchable ...string) route {
 	searchable = append(searchable, "created")
-	read := func(s *store, r *request) (reply, *refusal) {
+	read := func(s *store.Store, r *request) (reply, *refusal) {
 		size, refused := stripePageSize(r.fields)
 		if refused != nil {
 			return reply{}, refused
@@ -21,9 +22,9 @@ func stripeSearch(collection, kindOfObject, kind string, searchable ...string) r
 		if refused != nil {
 			return reply{}, refused
 		}
-		found := s.where(kindOfObject, query.matches)
+		found := s.Where(kindOfObject, query.matches)
 		slices.Reverse(found)
-		items, next, ok := page(found, r.fields.Text("page"), size)
+		items, next, ok := store.Page(found, r.fields.Text("page"), size)
 		if !ok {
 			return reply{}, invalidf("The page is not a next_page of this search.").coded("", "page")
 		}
@@ -90,17 +91,17 @@ func unquote(text string) string {
 	return escape.ReplaceAllString(text[1:len(text)-1], "$1")
 }
 
-func (q searchQuery) matches(o *object) bool {
+func (q searchQuery) matches(o *store.Object) bool {
 	if q.either {
 		return slices.ContainsFunc(q.clauses, func(c searchClause) bool { return c.matches(o) != c.negated })
 	}
 	return !slices.ContainsFunc(q.clauses, func(c searchClause) bool { return c.matches(o) == c.negated })
 }
 
-func (c searchClause) matches(o *object) bool {
-	actual := o.fields.Text(c.field)
+func (c searchClause) matches(o *store.Object) bool {
+	actual := o.Fields.Text(c.field)
 	if c.inMetadata {
-		actual = fields.Text(o.fields.Child("metadata")[c.field])
+		actual = fields.Text(o.Fields.Child("metadata")[c.field])
 	}
 	switch c.operator {
 	case ":", "=":
@@ -109,5 +110,5 @@ func (c searchClause) matches(o *object) bool {
 		return strings.Contains(strings.ToLower(actual), strings.ToLower(c.value))
 	}
 	bound, err := strconv.ParseInt(c.value, 10, 64)
-	return err == nil && compares(o.fields.Number(c.field), c.operator, bound)
+	return err == nil && compares(o.Fields.Number(c.field), c.operator, bound)
 }

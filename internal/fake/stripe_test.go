@@ -100,10 +100,10 @@ func amounts(x ended) string {
 
 func TestStripeLists(t *testing.T) {
 	g := threePayments(t)
-	ids := g.store.all(intentObject)
+	ids := g.store.All(intentObject)
 	for query, want := range map[string]string{
-		"": "321", "limit=2": "32", "customer=c0": "31", "starting_after=" + ids[2].id: "21", "ending_before=" + ids[0].id: "32",
-		"limit=1&ending_before=" + ids[0].id: "2", "customer=c0&starting_after=" + ids[1].id: "1",
+		"": "321", "limit=2": "32", "customer=c0": "31", "starting_after=" + ids[2].ID: "21", "ending_before=" + ids[0].ID: "32",
+		"limit=1&ending_before=" + ids[0].ID: "2", "customer=c0&starting_after=" + ids[1].ID: "1",
 		fmt.Sprint("created[gte]=", epoch.Unix()+60): "32", fmt.Sprint("created[lt]=", epoch.Unix()+60): "1",
 	} {
 		equal(t, query, amounts(g.do("GET /v1/payment_intents?"+query, "")), want)

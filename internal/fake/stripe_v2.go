@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -37,8 +38,8 @@ var stripeV2Dialect = &dialect{
 	refuse:     refuseStripeV2,
 	authorised: hasCredential,
 	stamp:      stampStripe,
-	existing: map[string]func(*store, fields.Map) *refusal{
-		"account": func(s *store, f fields.Map) *refusal {
+	existing: map[string]func(*store.Store, fields.Map) *refusal{
+		"account": func(s *store.Store, f fields.Map) *refusal {
 			newAccount(s, f.Text("id"), f)
 			return nil
 		},
@@ -73,8 +74,8 @@ func checkMetadataV2(r *request) *refusal {
 	return nil
 }
 
-func newAccount(s *store, id string, sent fields.Map) *object {
-	account := s.add(accountObject, id, fields.Map{
+func newAccount(s *store.Store, id string, sent fields.Map) *store.Object {
+	account := s.Add(accountObject, id, fields.Map{
 		"id": id, "object": accountObject, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
 		"applied_configurations": []any{}, "metadata": fields.Map{},
 	})
@@ -82,27 +83,27 @@ func newAccount(s *store, id string, sent fields.Map) *object {
 	return account
 }
 
-func setAccountFields(account *object, sent fields.Map) {
+func setAccountFields(account *store.Object, sent fields.Map) {
 	for _, name := range []string{"display_name", "contact_email", "contact_phone", "dashboard"} {
 		if sent.Has(name) {
-			account.fields[name] = sent.Text(name)
+			account.Fields[name] = sent.Text(name)
 		}
 	}
 	// These are kept, so that changing them is an effect, but shown only when a request includes them.
 	for _, name := range includable {
 		if sent.Child(name) != nil {
-			account.fields.Merge(fields.Map{name: sent[name]})
+			account.Fields.Merge(fields.Map{name: sent[name]})
 		}
 	}
-	metadata := account.fields.Child("metadata")
+	metadata := account.Fields.Child("metadata")
 	maps.Copy(metadata, sent.Child("metadata"))
 	maps.DeleteFunc(metadata, func(_ string, value any) bool { return value == nil })
 }
 
 var includable = []string{"configuration", "defaults", "identity"}
 
-func shownV2(o *object, r *request) fields.Map {
-	f, sent := maps.Clone(o.fields), r.parameters()
+func shownV2(o *store.Object, r *request) fields.Map {
+	f, sent := maps.Clone(o.Fields), r.parameters()
 	for _, name := range includable {
 		if sent["include"] != name && !slices.Contains(sent.Items("include"), any(name)) {
 			delete(f, name)
@@ -111,24 +112,24 @@ func shownV2(o *object, r *request) fields.Map {
 	return f
 }
 
-func showV2(o *object) func(*request) reply {
+func showV2(o *store.Object) func(*request) reply {
 	return func(r *request) reply { return jsonReply(http.StatusOK, shownV2(o, r)) }
 }
 
-func createAccount(s *store, r *request) (change, *refusal) {
-	account := newAccount(s, s.mint("acct_", 16), r.fields)
+func createAccount(s *store.Store, r *request) (change, *refusal) {
+	account := newAccount(s, s.Mint("acct_", 16), r.fields)
 	done := created(account, showV2(account))
 	done.events = []Event{accountEvent(s, r, "created", account)}
 	return done, nil
 }
 
-func updateAccount(s *store, r *request) (change, *refusal) {
+func updateAccount(s *store.Store, r *request) (change, *refusal) {
 	account, refused := findV2(s, accountObject, r)
 	if refused != nil {
 		return change{}, refused
 	}
-	before := fields.JSON(account.fields)
-	if setAccountFields(account, r.fields); fields.JSON(account.fields) == before {
+	before := fields.JSON(account.Fields)
+	if setAccountFields(account, r.fields); fields.JSON(account.Fields) == before {
 		return change{answer: showV2(account)}, nil
 	}
 	done := updated(account, showV2(account))
@@ -136,14 +137,14 @@ func updateAccount(s *store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-func accountEvent(s *store, r *request, what string, account *object) Event {
-	id, what := s.mint("evt_", 24), accountObject+"."+what
+func accountEvent(s *store.Store, r *request, what string, account *store.Object) Event {
+	id, what := s.Mint("evt_", 24), accountObject+"."+what
 	body := fields.Map{
 		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
-		"related_object": fields.Map{"id": account.id, "type": accountObject, "url": "/v2/core/accounts/" + account.id},
+		"related_object": fields.Map{"id": account.ID, "type": accountObject, "url": "/v2/core/accounts/" + account.ID},
 		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
 	}
-	s.add(thinEvent, id, body)
+	s.Add(thinEvent, id, body)
 	return Event{ID: id, Type: what, body: body}
 }
 
@@ -154,13 +155,13 @@ func checkMeterEvent(r *request) *refusal {
 	return nil
 }
 
-func createMeterEvent(s *store, r *request) (change, *refusal) {
-	id := cmp.Or(r.fields.Text("identifier"), s.mint("", 32))
-	if len(s.where(meterEvent, func(o *object) bool { return o.id == id && (s.Elapsed()-o.born).Hours() < 24 })) > 0 {
+func createMeterEvent(s *store.Store, r *request) (change, *refusal) {
+	id := cmp.Or(r.fields.Text("identifier"), s.Mint("", 32))
+	if len(s.Where(meterEvent, func(o *store.Object) bool { return o.ID == id && (s.Elapsed()-o.Born).Hours() < 24 })) > 0 {
 		return change{}, invalidf("An event already exists with identifier %s.", id).coded("duplicate_meter_event", "")
 	}
 	now := s.Now().UTC().Format(millisecondTime)
-	event := s.add(meterEvent, id, fields.Map{
+	event := s.Add(meterEvent, id, fields.Map{
 		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.fields.Text("event_name"),
 		"payload": r.fields.Child("payload").Clone(), "timestamp": cmp.Or(r.fields.Text("timestamp"), now),
 	})
@@ -169,15 +170,15 @@ func createMeterEvent(s *store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-func findV2(s *store, kind string, r *request) (*object, *refusal) {
-	if o := s.find(kind, r.pathParams["id"]); o != nil {
+func findV2(s *store.Store, kind string, r *request) (*store.Object, *refusal) {
+	if o := s.Find(kind, r.pathParams["id"]); o != nil {
 		return o, nil
 	}
 	return nil, refusef(notFound, http.StatusNotFound, "No such %s: '%s'.", kind, r.pathParams["id"])
 }
 
-func retrieveV2(kind string) func(*store, *request) (reply, *refusal) {
-	return func(s *store, r *request) (reply, *refusal) {
+func retrieveV2(kind string) func(*store.Store, *request) (reply, *refusal) {
+	return func(s *store.Store, r *request) (reply, *refusal) {
 		o, refused := findV2(s, kind, r)
 		if refused != nil {
 			return reply{}, refused
@@ -186,15 +187,15 @@ func retrieveV2(kind string) func(*store, *request) (reply, *refusal) {
 	}
 }
 
-func listAccounts(s *store, r *request) (reply, *refusal) {
+func listAccounts(s *store.Store, r *request) (reply, *refusal) {
 	size, refused := stripePageSize(r.parameters())
 	if refused != nil {
 		return reply{}, refused
 	}
-	all := s.all(accountObject)
+	all := s.All(accountObject)
 	slices.Reverse(all)
 	cursor := r.query.Get("page")
-	items, next, known := page(all, cursor, size)
+	items, next, known := store.Page(all, cursor, size)
 	if !known {
 		return reply{}, invalidf("The page is not one that a list gave out.")
 	}
@@ -209,8 +210,8 @@ func listAccounts(s *store, r *request) (reply, *refusal) {
 	if next != "" {
 		list["next_page_url"] = link(next)
 	}
-	if at := slices.IndexFunc(all, func(o *object) bool { return o.id == cursor }); at >= size {
-		list["previous_page_url"] = link(all[at-size].id)
+	if at := slices.IndexFunc(all, func(o *store.Object) bool { return o.ID == cursor }); at >= size {
+		list["previous_page_url"] = link(all[at-size].ID)
 	} else if at >= 0 {
 		list["previous_page_url"] = link("")
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -65,22 +66,22 @@ func checkWhatsApp(r *request) *refusal {
 	return nil
 }
 
-func sendWhatsApp(s *store, r *request) (change, *refusal) {
+func sendWhatsApp(s *store.Store, r *request) (change, *refusal) {
 	if isReadReceipt(r) {
 		return change{answer: func(*request) reply { return jsonReply(http.StatusOK, fields.Map{"success": true}) }}, nil
 	}
 	to := r.fields.Text("to")
 	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
-	message := s.add("message", s.mint("wamid.HBg", 40), r.fields.Clone())
+	message := s.Add("message", s.Mint("wamid.HBg", 40), r.fields.Clone())
 	done := created(message, func(*request) reply {
 		return jsonReply(http.StatusOK, fields.Map{
 			"messaging_product": "whatsapp",
 			"contacts":          []fields.Map{{"input": to, "wa_id": recipient}},
-			"messages":          []fields.Map{{"id": message.id}},
+			"messages":          []fields.Map{{"id": message.ID}},
 		})
 	})
 	for _, word := range []string{"sent", "delivered"} {
-		status := fields.Map{"id": message.id, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
+		status := fields.Map{"id": message.ID, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
 		if data := r.fields.Text("biz_opaque_callback_data"); data != "" {
 			status["biz_opaque_callback_data"] = data
 		}
@@ -89,7 +90,7 @@ func sendWhatsApp(s *store, r *request) (change, *refusal) {
 			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.pathParams["phone_number_id"]},
 			"statuses":          []any{status},
 		}
-		done.events = append(done.events, Event{ID: message.id + ":" + word, Type: word, body: fields.Map{
+		done.events = append(done.events, Event{ID: message.ID + ":" + word, Type: word, body: fields.Map{
 			"object": "whatsapp_business_account",
 			"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
 		}})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -31,8 +32,8 @@ var zendeskDialect = &dialect{
 			header["X-Idempotency-Lookup"] = "miss"
 		}
 	},
-	existing: map[string]func(*store, fields.Map) *refusal{
-		"ticket": func(s *store, f fields.Map) *refusal {
+	existing: map[string]func(*store.Store, fields.Map) *refusal{
+		"ticket": func(s *store.Store, f fields.Map) *refusal {
 			if f.Number("id") < 1 {
 				return invalidf("a ticket's id is a positive number")
 			}
@@ -71,51 +72,51 @@ func commentOf(ticket fields.Map) string {
 	return cmp.Or(bare, ticket.Text("comment.body"), ticket.Text("comment.html_body"), ticket.Text("comment.value"))
 }
 
-func newTicket(s *store, id int64, sent fields.Map) *object {
+func newTicket(s *store.Store, id int64, sent fields.Map) *store.Object {
 	now, description := s.Now().UTC().Format(time.RFC3339), cmp.Or(commentOf(sent), sent.Text("description"))
-	ticket := s.add("ticket", strconv.FormatInt(id, 10), fields.Map{
-		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.mintNumber(),
+	ticket := s.Add("ticket", strconv.FormatInt(id, 10), fields.Map{
+		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.MintNumber(),
 		"subject": nil, "external_id": nil, "priority": nil, "type": nil, "tags": []any{}, "custom_fields": []any{},
 	})
-	ticket.hidden = fields.Map{"requester": sent.Text("requester.email")}
+	ticket.Hidden = fields.Map{"requester": sent.Text("requester.email")}
 	setTicketFields(ticket, sent)
 	addComment(s, ticket, description, sent)
 	return ticket
 }
 
-func setTicketFields(ticket *object, sent fields.Map) {
+func setTicketFields(ticket *store.Object, sent fields.Map) {
 	for _, name := range []string{"subject", "external_id", "status", "priority", "type"} {
 		if sent.Has(name) {
-			ticket.fields[name] = sent.Text(name)
+			ticket.Fields[name] = sent.Text(name)
 		}
 	}
 	for _, name := range []string{"tags", "custom_fields", "requester_id", "assignee_id", "group_id", "organization_id", "brand_id", "due_at"} {
 		if sent.Has(name) {
-			ticket.fields.Merge(fields.Map{name: sent[name]})
+			ticket.Fields.Merge(fields.Map{name: sent[name]})
 		}
 	}
 }
 
-func addComment(s *store, ticket *object, body string, sent fields.Map) {
-	id := s.mintNumber()
-	s.add("comment", strconv.FormatInt(id, 10), fields.Map{
-		"id": id, "type": "Comment", "ticket_id": ticket.fields["id"], "body": body, "plain_body": body,
+func addComment(s *store.Store, ticket *store.Object, body string, sent fields.Map) {
+	id := s.MintNumber()
+	s.Add("comment", strconv.FormatInt(id, 10), fields.Map{
+		"id": id, "type": "Comment", "ticket_id": ticket.Fields["id"], "body": body, "plain_body": body,
 		"public": sent.Text("comment.public") != "false", "created_at": s.Now().UTC().Format(time.RFC3339),
 	})
 }
 
-func answerTicket(ticket *object, status int) func(*request) reply {
-	return func(*request) reply { return jsonReply(status, fields.Map{"ticket": ticket.fields}) }
+func answerTicket(ticket *store.Object, status int) func(*request) reply {
+	return func(*request) reply { return jsonReply(status, fields.Map{"ticket": ticket.Fields}) }
 }
 
-func createTicket(s *store, r *request) (change, *refusal) {
-	ticket := newTicket(s, s.mintNumber(), r.fields.Child("ticket"))
-	ticket.fields["url"] = r.origin + "/api/v2/tickets/" + ticket.id + ".json"
+func createTicket(s *store.Store, r *request) (change, *refusal) {
+	ticket := newTicket(s, s.MintNumber(), r.fields.Child("ticket"))
+	ticket.Fields["url"] = r.origin + "/api/v2/tickets/" + ticket.ID + ".json"
 	return created(ticket, answerTicket(ticket, http.StatusCreated)), nil
 }
 
-func findTicket(s *store, r *request) (*object, *refusal) {
-	if ticket := s.find("ticket", r.pathParams["id"]); ticket != nil {
+func findTicket(s *store.Store, r *request) (*store.Object, *refusal) {
+	if ticket := s.Find("ticket", r.pathParams["id"]); ticket != nil {
 		return ticket, nil
 	}
 	return nil, refusef(notFound, http.StatusNotFound,
@@ -123,32 +124,32 @@ func findTicket(s *store, r *request) (*object, *refusal) {
 }
 
 // updateTicket is an effect each time it has a comment, although it is a PUT.
-func updateTicket(s *store, r *request) (change, *refusal) {
+func updateTicket(s *store.Store, r *request) (change, *refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
-	sent, before := r.fields.Child("ticket"), fields.JSON(ticket.fields)
+	sent, before := r.fields.Child("ticket"), fields.JSON(ticket.Fields)
 	setTicketFields(ticket, sent)
 	if comment := commentOf(sent); comment != "" {
 		addComment(s, ticket, comment, sent)
-	} else if fields.JSON(ticket.fields) == before {
+	} else if fields.JSON(ticket.Fields) == before {
 		return change{answer: answerTicket(ticket, http.StatusOK)}, nil
 	}
-	ticket.fields["updated_at"] = s.Now().UTC().Format(time.RFC3339)
+	ticket.Fields["updated_at"] = s.Now().UTC().Format(time.RFC3339)
 	return updated(ticket, answerTicket(ticket, http.StatusOK)), nil
 }
 
-func deleteTicket(s *store, r *request) (change, *refusal) {
+func deleteTicket(s *store.Store, r *request) (change, *refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
 		return change{}, refused
 	}
-	s.delete(ticket)
+	s.Delete(ticket)
 	return updated(ticket, answerTicket(ticket, http.StatusNoContent)), nil
 }
 
-func showTicket(s *store, r *request) (reply, *refusal) {
+func showTicket(s *store.Store, r *request) (reply, *refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
 		return reply{}, refused

@@ -9,25 +9,26 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func listTickets(s *store, r *request) (reply, *refusal) {
-	return zendeskPage(r, "tickets", s.where("ticket", func(o *object) bool {
-		return !r.query.Has("external_id") || strings.EqualFold(o.fields.Text("external_id"), r.query.Get("external_id"))
+func listTickets(s *store.Store, r *request) (reply, *refusal) {
+	return zendeskPage(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
+		return !r.query.Has("external_id") || strings.EqualFold(o.Fields.Text("external_id"), r.query.Get("external_id"))
 	}))
 }
 
-func listComments(s *store, r *request) (reply, *refusal) {
+func listComments(s *store.Store, r *request) (reply, *refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
 		return reply{}, refused
 	}
-	return zendeskPage(r, "comments", s.where("comment", func(o *object) bool { return o.fields.Text("ticket_id") == ticket.id }))
+	return zendeskPage(r, "comments", s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID }))
 }
 
 // zendeskPage pages by cursor if the request has page[size] or page[after], and otherwise by number.
-func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
+func zendeskPage(r *request, name string, found []*store.Object) (reply, *refusal) {
 	sent := fields.Nest(r.query)
 	if strings.HasPrefix(sent.Text("sort"), "-") || sent.Text("sort_order") == "desc" {
 		slices.Reverse(found)
@@ -48,17 +49,17 @@ func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
 	if sent.Child("page") == nil {
 		start, end := min((number-1)*size, len(found)), min(number*size, len(found))
 		return jsonReply(http.StatusOK, fields.Map{
-			name: fieldsOf(found[start:end]), "count": len(found),
+			name: store.FieldsOf(found[start:end]), "count": len(found),
 			"next_page":     link(end < len(found), "page", strconv.Itoa(number+1)),
 			"previous_page": link(number > 1, "page", strconv.Itoa(number-1)),
 		}), nil
 	}
-	items, next, known := page(found, sent.Text("page.after"), size)
+	items, next, known := store.Page(found, sent.Text("page.after"), size)
 	if !known {
 		return reply{}, invalidf("page[after] is not a cursor of this list.").coded("InvalidPaginationParameter", "")
 	}
 	return jsonReply(http.StatusOK, fields.Map{
-		name:    fieldsOf(items),
+		name:    store.FieldsOf(items),
 		"meta":  fields.Map{"has_more": next != "", "after_cursor": fields.OrNull(next), "before_cursor": nil},
 		"links": fields.Map{"next": link(next != "", "page[after]", next), "prev": nil},
 	}), nil
@@ -66,19 +67,19 @@ func zendeskPage(r *request, name string, found []*object) (reply, *refusal) {
 
 var ticketTerm = regexp.MustCompile(`(-?)(?:(\w+)(:|[<>]=?))?(?:"([^"]*)"|(\S+))`)
 
-func searchTickets(s *store, r *request) (reply, *refusal) {
+func searchTickets(s *store.Store, r *request) (reply, *refusal) {
 	terms := ticketTerm.FindAllStringSubmatch(strings.ToLower(r.query.Get("query")), -1)
 	if len(terms) == 0 {
 		return reply{}, invalidf("The parameter query is required.")
 	}
-	var results []*object
-	for _, ticket := range s.all("ticket") {
+	var results []*store.Object
+	for _, ticket := range s.All("ticket") {
 		fails := func(term []string) bool {
 			return ticketMatches(ticket, term[2], term[3], term[4]+term[5]) == (term[1] == "-")
 		}
 		if !slices.ContainsFunc(terms, fails) {
-			result := &object{id: ticket.id, fields: fields.Map{"result_type": "ticket"}}
-			maps.Copy(result.fields, ticket.fields)
+			result := &store.Object{ID: ticket.ID, Fields: fields.Map{"result_type": "ticket"}}
+			maps.Copy(result.Fields, ticket.Fields)
 			results = append(results, result)
 		}
 	}
@@ -88,8 +89,8 @@ func searchTickets(s *store, r *request) (reply, *refusal) {
 var ticketStatuses = []string{"new", "open", "pending", "hold", "solved", "closed"}
 
 // ticketMatches takes a term in lower case. A keyword that it does not know is searched for as text.
-func ticketMatches(ticket *object, keyword, operator, value string) bool {
-	text := func(name string) string { return strings.ToLower(ticket.fields.Text(name)) }
+func ticketMatches(ticket *store.Object, keyword, operator, value string) bool {
+	text := func(name string) string { return strings.ToLower(ticket.Fields.Text(name)) }
 	switch keyword {
 	case "type":
 		return value == "ticket"
@@ -102,14 +103,14 @@ func ticketMatches(ticket *object, keyword, operator, value string) bool {
 	case "external_id", "priority":
 		return text(keyword) == value
 	case "requester":
-		return text("requester_id") == value || strings.EqualFold(ticket.hidden.Text("requester"), value)
+		return text("requester_id") == value || strings.EqualFold(ticket.Hidden.Text("requester"), value)
 	case "tags":
-		return slices.ContainsFunc(ticket.fields.Items("tags"), func(tag any) bool { return strings.EqualFold(fields.Text(tag), value) })
+		return slices.ContainsFunc(ticket.Fields.Items("tags"), func(tag any) bool { return strings.EqualFold(fields.Text(tag), value) })
 	case "subject", "description":
 		return strings.Contains(text(keyword), value)
 	}
 	if id, ok := strings.CutPrefix(keyword, "custom_field_"); ok || keyword == "fieldvalue" {
-		return slices.ContainsFunc(ticket.fields.Items("custom_fields"), func(item any) bool {
+		return slices.ContainsFunc(ticket.Fields.Items("custom_fields"), func(item any) bool {
 			field, _ := fields.AsMap(item)
 			return (!ok || field.Text("id") == id) && strings.EqualFold(field.Text("value"), value)
 		})

@@ -1,4 +1,4 @@
-package fake
+package store
 
 import (
 	"encoding/json"
@@ -13,11 +13,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-// crowd puts so many lookalikes before each object that the trial made, and as many after it.
-func (s *store) crowd(each int) {
-	var all []*object
+// Crowd puts so many lookalikes before each object that the trial made, and as many after it.
+func (s *Store) Crowd(each int) {
+	var all []*Object
 	for _, o := range s.objects {
-		if o.background || o.crowded {
+		if o.Background || o.crowded {
 			all = append(all, o)
 			continue
 		}
@@ -42,14 +42,14 @@ var sharedFields = []string{
 	"created", "created_at", "updated_at", "launchTime", "instanceState", "instanceType", "placement", "region",
 }
 
-func (s stranger) lookalike(o *object) *object {
-	f := s.fields(o.fields)
-	id := s.text(o.id)
-	if o.fields.Text("id") == o.id {
+func (s stranger) lookalike(o *Object) *Object {
+	f := s.fields(o.Fields)
+	id := s.text(o.ID)
+	if o.Fields.Text("id") == o.ID {
 		// It may be a number.
 		id = f.Text("id")
 	}
-	return &object{kind: o.kind, id: id, key: s.text(o.key), fields: f, shown: s.fields(o.shown), hidden: s.fields(o.hidden), background: true}
+	return &Object{Kind: o.Kind, ID: id, Key: s.text(o.Key), Fields: f, Shown: s.fields(o.Shown), Hidden: s.fields(o.Hidden), Background: true}
 }
 
 func (s stranger) fields(real fields.Map) fields.Map {

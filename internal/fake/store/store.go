@@ -1,0 +1,144 @@
+// Package store holds the objects of a fake destination, and gives them their ids.
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
+)
+
+// Object is something that a destination holds.
+type Object struct {
+	Kind, ID string
+	Fields   fields.Map
+	// Hidden holds what was sent and is never echoed. Changing it is a change all the same.
+	Hidden fields.Map
+	// A contract's own routes also find it by the key and the id that it was sent with, and by what `respond` showed.
+	Key, SentID string
+	Shown       fields.Map
+
+	Born time.Duration
+	// Background is set on objects that the trial did not make. They never lag and are never crowded.
+	Background bool
+	crowded    bool
+	// Assumed is set until the first update of an object whose earlier fields nobody knows.
+	Assumed bool
+}
+
+// Store holds a destination's objects, oldest first. The destination's lock guards it.
+type Store struct {
+	// Now and Elapsed are the destination's clocks: for timestamps, and for ages.
+	Now     func() time.Time
+	Elapsed func() time.Duration
+	// Seed and Name decide the ids.
+	Seed uint64
+	Name string
+	// Declared are the kinds of which the contract lists objects.
+	Declared []string
+
+	objects []*Object
+	deleted []*Object
+	minted  int
+}
+
+// Digest gives 64 hexadecimal digits that depend only on the seed, the destination, a purpose and a number.
+func (s *Store) Digest(purpose string, n int) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %d", s.Seed, s.Name, purpose, n))
+	return hex.EncodeToString(sum[:])
+}
+
+// Mint returns a new id: a prefix and so many hexadecimal digits.
+func (s *Store) Mint(prefix string, digits int) string {
+	s.minted++
+	return prefix + s.Digest("id", s.minted)[:digits]
+}
+
+// MintNumber returns a new numeric id. It is larger than those before it, and exact in JavaScript.
+func (s *Store) MintNumber() int64 {
+	s.minted++
+	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.minted)
+}
+
+func (s *Store) Add(kind, id string, f fields.Map) *Object {
+	o := &Object{Kind: kind, ID: id, Fields: f, Born: s.Elapsed()}
+	s.objects = append(s.objects, o)
+	return o
+}
+
+func (s *Store) Delete(o *Object) {
+	s.deleted = append(s.deleted, o)
+	s.objects = slices.DeleteFunc(s.objects, func(other *Object) bool { return other == o })
+}
+
+func (s *Store) WasDeleted(kind, id string) bool {
+	return slices.ContainsFunc(s.deleted, func(o *Object) bool { return o.Kind == kind && o.ID == id })
+}
+
+// Everything returns the objects of every kind, oldest first.
+func (s *Store) Everything() []*Object { return slices.Clone(s.objects) }
+
+// Find returns nil if there is no such object.
+func (s *Store) Find(kind, id string) *Object {
+	for _, o := range s.objects {
+		if o.Kind == kind && o.ID == id {
+			return o
+		}
+	}
+	return nil
+}
+
+// HasOther reports whether an object of any kind, other than o, has the id.
+func (s *Store) HasOther(o *Object, id string) bool {
+	return slices.ContainsFunc(s.objects, func(other *Object) bool { return other != o && other.ID == id })
+}
+
+// Where returns the objects of a kind that match, oldest first.
+func (s *Store) Where(kind string, matches func(*Object) bool) []*Object {
+	var found []*Object
+	for _, o := range s.objects {
+		if o.Kind == kind && matches(o) {
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
+func (s *Store) All(kind string) []*Object {
+	return s.Where(kind, func(*Object) bool { return true })
+}
+
+// Behind is the store as a look-up that lags sees it.
+func (s *Store) Behind(lag time.Duration) *Store {
+	past, now := *s, s.Elapsed()
+	past.objects = slices.DeleteFunc(slices.Clone(s.objects), func(o *Object) bool {
+		return !o.Background && now-o.Born < lag
+	})
+	return &past
+}
+
+// Page returns up to size objects after the one whose id is the cursor, or from the start if that is empty.
+// Next is the cursor of the following page, if there is one; known is false if the cursor is not in the list.
+func Page(list []*Object, cursor string, size int) (items []*Object, next string, known bool) {
+	start := slices.IndexFunc(list, func(o *Object) bool { return o.ID == cursor }) + 1
+	if cursor != "" && start == 0 {
+		return nil, "", false
+	}
+	end := min(start+size, len(list))
+	if end < len(list) {
+		next = list[end-1].ID
+	}
+	return list[start:end], next, true
+}
+
+// FieldsOf is never nil, so that an empty list is not null in JSON.
+func FieldsOf(objects []*Object) []any {
+	list := make([]any, len(objects))
+	for i, o := range objects {
+		list[i] = o.Fields
+	}
+	return list
+}
