@@ -13,32 +13,32 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 	c, result := x.destination.contract, record.result
 	outcome, answer := history.Replayed, result.reply
 	if record.fingerprint != x.fingerprint {
-		if !c.mismatch.replays {
+		if !c.terms.mismatch.replays {
 			x.answerMismatch()
 			return
 		}
 		outcome = history.Mismatched
 	}
 	if result.current != nil {
-		if c.replay.Current {
+		if c.terms.replay.Current {
 			answer = result.current(x.request)
 		}
-		answer.status = cmp.Or(c.replay.Status, answer.status)
+		answer.status = cmp.Or(c.terms.replay.Status, answer.status)
 	}
 	x.answer(outcome, answer, result.request)
-	if c.replay.Header != "" {
-		x.response.Header[http.CanonicalHeaderKey(c.replay.Header)] = cmp.Or(c.replay.Value, "true")
+	if c.terms.replay.Header != "" {
+		x.response.Header[http.CanonicalHeaderKey(c.terms.replay.Header)] = cmp.Or(c.terms.replay.Value, "true")
 	}
 }
 
 func (x *Exchange) answerMismatch() {
 	refused := refusef(mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.key)
-	x.answer(history.Mismatched, x.wordBy(x.destination.contract.mismatch, refused), x.request.id)
+	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.mismatch, refused), x.request.id)
 }
 
 func (x *Exchange) answerConflict() {
 	refused := refusef(inFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.key)
-	x.answer(history.Conflicted, x.wordBy(x.destination.contract.inFlight, refused), x.request.id)
+	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.inFlight, refused), x.request.id)
 }
 
 func (x *Exchange) word(refused *refusal) reply {

@@ -3,6 +3,7 @@ package fake
 import (
 	"embed"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -45,18 +46,16 @@ func loadBuiltin(name string, speaks *dialect) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, err := yamlfile.Parse(text)
+	t, err := readBuiltin(name, text, providerFacts{
+		writes:         slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.write != nil }),
+		lags:           slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.lags }),
+		optionalSuffix: speaks.optionalSuffix,
+		kinds:          slices.Sorted(maps.Keys(speaks.existing)),
+	})
 	if err != nil {
 		return nil, err
 	}
-	var spec contractSpec
-	if err := yamlfile.Decode(yamlfile.At(node, "contract"), &spec); err != nil {
-		return nil, err
-	}
-	return spec.over(Contract{
-		name: name, dialect: speaks, routes: speaks.routes, webhooks: noWebhooks,
-		mismatch: answerRule{status: 422}, inFlight: answerRule{status: 409}, decline: answerRule{status: 400},
-	})
+	return newContract(t, speaks), nil
 }
 
 func named() []*Contract {
@@ -69,7 +68,7 @@ func named() []*Contract {
 func Names() []string {
 	var names []string
 	for _, c := range named() {
-		names = append(names, c.name)
+		names = append(names, c.terms.name)
 	}
 	return names
 }

@@ -6,98 +6,61 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// Contract says how a destination treats keys and which routes it has. It is immutable once loaded.
+// Contract is a destination's terms, with the provider and the routes that serve them. It is immutable once loaded.
 type Contract struct {
-	name, summary string
-	hosts         []string
-	source        []byte
-	dialect       *dialect
-	translator    Translator
-
-	key       keyRule
-	retention time.Duration // 0 if keys never expire
-	// A success is always stored under its key; these say what else is.
-	storesDeclines, storesErrors bool
-	replay                       replayRule
-	mismatch, inFlight, decline  answerRule
-
-	lag      time.Duration // of the routes that may lag and do not name their own
-	webhooks scheme
-	routes   []route
-	existing []existingObject
+	terms      terms
+	source     []byte
+	dialect    *dialect
+	translator Translator
+	routes     []route
 }
 
-// keyRule says where the key goes and how far it reaches. With neither header nor field there are no keys.
-type keyRule struct {
-	header, field string
-	required      bool
-	fromContent   bool // a missing key is derived from what is sent
-	maxLength     int
-	methods       []string // empty for every write
-	perEndpoint   bool
-	per           []string // parameters or headers, each value of which has keys of its own
-}
-
-func (k keyRule) exists() bool { return k.header != "" || k.field != "" }
-
-func (k keyRule) place() string {
-	switch {
-	case k.header != "":
-		return "the " + k.header + " header"
-	case k.field != "":
-		return "the " + k.field + " field"
+// newContract puts the contract's own routes after the provider's.
+func newContract(t terms, speaks *dialect) *Contract {
+	c := &Contract{terms: t, dialect: speaks}
+	for _, served := range speaks.routes {
+		r := newRoute(served)
+		if served.lags {
+			r.lag = t.lag
+		}
+		c.routes = append(c.routes, r)
 	}
-	return ""
-}
-
-// replayRule says how a replay differs from the first answer.
-type replayRule struct {
-	Header string `yaml:"header"`
-	Value  string `yaml:"value"`
-	Status int    `yaml:"status"`
-	// Current shows the object as it is now instead of the stored body.
-	Current bool `yaml:"current"`
-}
-
-// answerRule is a refusal with a status, or else a replay.
-type answerRule struct {
-	replays bool
-	status  int
-	respond *template
-}
-
-// existingObject is there before the trial.
-type existingObject struct {
-	kind   string
-	fields fields.Map
+	for _, own := range t.routes {
+		r := newRoute(serve(own, t.declares(own.Object)))
+		r.own, r.when, r.lag = true, own.when, t.lagOf(own)
+		if own.verb == callVerb {
+			r.class = history.Plain
+		}
+		c.routes = append(c.routes, r)
+	}
+	return c
 }
 
 // Name is unique among a config's destinations.
-func (c *Contract) Name() string { return c.name }
+func (c *Contract) Name() string { return c.terms.name }
 
 // Summary describes the destination in one line.
-func (c *Contract) Summary() string { return c.summary }
+func (c *Contract) Summary() string { return c.terms.summary }
 
 // Source is the text of the contract's own file, if it has one.
 func (c *Contract) Source() []byte { return c.source }
 
 // Hosts are the provider's host names, as path.Match patterns.
-func (c *Contract) Hosts() []string { return slices.Clone(c.hosts) }
+func (c *Contract) Hosts() []string { return slices.Clone(c.terms.hosts) }
 
 // SendsWebhooks reports whether commits come with events.
-func (c *Contract) SendsWebhooks() bool { return c.webhooks != noWebhooks }
+func (c *Contract) SendsWebhooks() bool { return c.terms.webhooks != noWebhooks }
 
 // Facts is what the rules need to know.
 func (c *Contract) Facts() history.Contract {
 	return history.Contract{
-		Name:      c.name,
-		Key:       c.key.place(),
-		Retention: c.retention.Seconds(),
-		Findable:  c.kindsOf(func(r route) bool { return r.lists && c.lagOf(&r) == 0 }),
+		Name:      c.terms.name,
+		Key:       c.terms.key.place(),
+		Retention: c.terms.retention.Seconds(),
+		Findable:  c.kindsOf(func(r route) bool { return r.lists && r.lag == 0 }),
 	}
 }
 
@@ -115,7 +78,7 @@ func (c *Contract) Routes() []RouteInfo {
 	for _, r := range c.routes {
 		replaces := func(other route) bool { return other.own && other.name == r.name && len(other.when) == 0 }
 		replaced := !r.own && slices.ContainsFunc(c.routes, replaces)
-		if info := (RouteInfo{Name: r.name, Class: r.class()}); !replaced && !slices.Contains(routes, info) {
+		if info := (RouteInfo{Name: r.name, Class: r.class}); !replaced && !slices.Contains(routes, info) {
 			routes = append(routes, info)
 		}
 	}
@@ -140,17 +103,10 @@ func (c *Contract) kindsOf(counts func(route) bool) []string {
 // Lag is how long look-ups may lag; 0 if none of them may.
 func (c *Contract) Lag() time.Duration {
 	var longest time.Duration
-	for i := range c.routes {
-		longest = max(longest, c.lagOf(&c.routes[i]))
+	for _, r := range c.routes {
+		longest = max(longest, r.lag)
 	}
 	return longest
-}
-
-func (c *Contract) lagOf(r *route) time.Duration {
-	if r.lags {
-		return c.lag
-	}
-	return r.ownLag
 }
 
 // Paged reports whether some list comes in pages.

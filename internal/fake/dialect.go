@@ -11,7 +11,7 @@ import (
 
 // dialect is a provider's wire format and routes. It never decides anything about a key.
 type dialect struct {
-	routes []route
+	routes []providerRoute
 	// decode fills the request's fields from its body, and whatever else routing needs.
 	decode func(*request) *refusal
 	// refuse words a refusal as the provider does.
@@ -27,6 +27,8 @@ type dialect struct {
 	byAction bool
 	// optionalSuffix may end any path.
 	optionalSuffix string
+	// quotedKeys is set where a key in a header may be in quotes, which are then no part of it.
+	quotedKeys bool
 	// content gives the key of a request that has none, where the contract asks for that.
 	content func(*request) string
 	// existing makes the provider's own kinds of object from a contract's `objects`.

@@ -54,45 +54,45 @@ func durationOr(d time.Duration, zero string) string {
 	return either(d == 0, zero, yamlfile.Duration(d).String())
 }
 
-func (a answerRule) String() string {
+func answerText(a answerRule) string {
 	return either(a.replays, "answered as a replay", fmt.Sprint(a.status))
 }
 
 var behaviours = []behaviour{
 	{"key", "Key", false, true, func(c *Contract) string {
-		return cmp.Or(strings.TrimPrefix(c.key.place(), "the "), "none") + either(c.key.methods != nil, " on "+strings.Join(c.key.methods, " and "), "")
+		return cmp.Or(strings.TrimPrefix(c.terms.key.place(), "the "), "none") + either(c.terms.key.methods != nil, " on "+strings.Join(c.terms.key.methods, " and "), "")
 	}},
 	{"missing", "Without a key", true, false, func(c *Contract) string {
-		return either(c.key.required, "400", either(c.key.fromContent, "the key is the body's SHA-256", "every request runs"))
+		return either(c.terms.key.required, "400", either(c.terms.key.fromContent, "the key is the body's SHA-256", "every request runs"))
 	}},
 	{"length", "Longest key", true, false, func(c *Contract) string {
-		return either(c.key.maxLength == 0, "no limit", fmt.Sprint(c.key.maxLength))
+		return either(c.terms.key.maxLength == 0, "no limit", fmt.Sprint(c.terms.key.maxLength))
 	}},
 	{"scope", "Scope", true, false, func(c *Contract) string {
-		return either(c.key.perEndpoint, "endpoint", "account") + either(c.key.per != nil, ", by `"+strings.Join(c.key.per, "` and `")+"`", "")
+		return either(c.terms.key.perEndpoint, "endpoint", "account") + either(c.terms.key.per != nil, ", by `"+strings.Join(c.terms.key.per, "` and `")+"`", "")
 	}},
-	{"retention", "Retention", true, true, func(c *Contract) string { return durationOr(c.retention, "forever") }},
+	{"retention", "Retention", true, true, func(c *Contract) string { return durationOr(c.terms.retention, "forever") }},
 	{"stores", "Stored", true, true, func(c *Contract) string {
-		return "successes" + either(c.storesDeclines, ", declines", "") + either(c.storesErrors, ", errors", "")
+		return "successes" + either(c.terms.storesDeclines, ", declines", "") + either(c.terms.storesErrors, ", errors", "")
 	}},
 	{"replay", "A replay shows", true, false, func(c *Contract) string {
-		return either(c.replay.Current, "the result as it is now", "the first answer")
+		return either(c.terms.replay.Current, "the result as it is now", "the first answer")
 	}},
 	{"marker", "Replay marker", true, false, func(c *Contract) string {
-		return either(c.replay.Header == "", "none", "`"+c.replay.Header+": "+cmp.Or(c.replay.Value, "true")+"`")
+		return either(c.terms.replay.Header == "", "none", "`"+c.terms.replay.Header+": "+cmp.Or(c.terms.replay.Value, "true")+"`")
 	}},
-	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return c.mismatch.String() }},
-	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return c.inFlight.String() }},
-	{"decline", "A decline", false, false, func(c *Contract) string { return c.decline.String() }},
+	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return answerText(c.terms.mismatch) }},
+	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return answerText(c.terms.inFlight) }},
+	{"decline", "A decline", false, false, func(c *Contract) string { return answerText(c.terms.decline) }},
 	{"lag", "Look-up lag", false, true, func(c *Contract) string { return durationOr(c.Lag(), "none") }},
 	{"webhooks", "Webhook signature", false, false, func(c *Contract) string {
 		return map[scheme]string{
 			noWebhooks: "no webhooks", standardWebhooks: "Standard Webhooks", stripeWebhooks: "`Stripe-Signature`", metaWebhooks: "`X-Hub-Signature-256`",
-		}[c.webhooks]
+		}[c.terms.webhooks]
 	}},
 }
 
-func (b behaviour) appliesTo(c *Contract) bool { return !b.aboutKeys || c.key.exists() }
+func (b behaviour) appliesTo(c *Contract) bool { return !b.aboutKeys || c.terms.key.exists() }
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
@@ -108,7 +108,7 @@ func comparison(contracts []*Contract) string {
 	}
 	text := table(titles...)
 	for _, c := range contracts {
-		cells := []string{fmt.Sprintf("[%s](#%s)", c.name, c.name)}
+		cells := []string{fmt.Sprintf("[%s](#%s)", c.terms.name, c.terms.name)}
 		for _, b := range compared {
 			cells = append(cells, either(b.appliesTo(c), b.of(c), "-"))
 		}
@@ -119,18 +119,18 @@ func comparison(contracts []*Contract) string {
 
 func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []string) {
 	var p provenance
-	node, err := yamlfile.Read("contracts/" + c.name + ".yaml")
+	node, err := yamlfile.Read("contracts/" + c.terms.name + ".yaml")
 	if err == nil {
 		err = yamlfile.Decode(node, &p)
 	}
 	if err != nil {
-		t.Fatal(c.name, err)
+		t.Fatal(c.terms.name, err)
 	}
 	sources = map[string]string{}
 	for source, ids := range p.Documented {
 		for _, id := range ids {
 			if sources[id] != "" || !slices.ContainsFunc(behaviours, func(b behaviour) bool { return b.id == id }) {
-				t.Fatalf("%s: the behaviour %q is unknown or has two sources", c.name, id)
+				t.Fatalf("%s: the behaviour %q is unknown or has two sources", c.terms.name, id)
 			}
 			sources[id] = source
 		}
@@ -140,7 +140,7 @@ func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []st
 
 func section(t *testing.T, c *Contract) string {
 	sources, notes := sourcesOf(t, c)
-	text := "\n## " + c.name + "\n\n" + c.summary + ".\n" + table("Behaviour", "In the fake", "Basis")
+	text := "\n## " + c.terms.name + "\n\n" + c.terms.summary + ".\n" + table("Behaviour", "In the fake", "Basis")
 	for _, b := range behaviours {
 		if b.appliesTo(c) {
 			text += row(b.title, b.of(c), either(sources[b.id] == "", "assumed", "[documented]("+sources[b.id]+")"))
@@ -149,7 +149,7 @@ func section(t *testing.T, c *Contract) string {
 	text += table("Route", "Does")
 	for _, r := range c.routes {
 		does := either(r.write != nil, "effect `"+r.kind+"`", "look-up")
-		text += row("`"+r.name+"`", does+either(r.largestPage > 0, ", in pages", "")+either(c.lagOf(&r) > 0, ", may lag", ""))
+		text += row("`"+r.name+"`", does+either(r.largestPage > 0, ", in pages", "")+either(r.lag > 0, ", may lag", ""))
 	}
 	return text + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
 }

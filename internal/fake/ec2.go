@@ -18,12 +18,12 @@ const (
 )
 
 var ec2Dialect = &dialect{
-	routes: compiled(
-		route{name: "RunInstances", kind: "instance", check: checkLaunch, write: runInstances},
-		route{name: "TerminateInstances", kind: "termination", write: terminateInstances},
-		route{name: "CreateTags", kind: "tagging", write: createTags},
-		route{name: "DescribeInstances", kind: "instance", read: describeInstances, lists: true, lags: true, largestPage: largestEC2Page},
-	),
+	routes: []providerRoute{
+		{name: "RunInstances", kind: "instance", check: checkLaunch, write: runInstances},
+		{name: "TerminateInstances", kind: "termination", write: terminateInstances},
+		{name: "CreateTags", kind: "tagging", write: createTags},
+		{name: "DescribeInstances", kind: "instance", read: describeInstances, lists: true, lags: true, largestPage: largestEC2Page},
+	},
 	byAction: true,
 	decode: func(r *request) *refusal {
 		r.realm = regionOf(r)

@@ -13,16 +13,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-// scheme is a way to sign webhooks.
-type scheme string
-
-const (
-	noWebhooks       scheme = "none"
-	standardWebhooks scheme = "standard"
-	stripeWebhooks   scheme = "stripe"
-	metaWebhooks     scheme = "meta"
-)
-
 // Event is one webhook event.
 type Event struct {
 	ID, Type string
@@ -55,7 +45,7 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 	}
 	for i := range events {
 		events[i].Effect = effect
-		events[i].scheme, events[i].secret = d.contract.webhooks, d.secret
+		events[i].scheme, events[i].secret = d.contract.terms.webhooks, d.secret
 	}
 	return events
 }

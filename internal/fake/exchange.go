@@ -74,10 +74,10 @@ func (x *Exchange) validate() *refusal {
 		return x.malformed
 	case x.route == nil && c.describes(r):
 		return refusef(unrouted, http.StatusNotFound,
-			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.name)
+			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.name)
 	case x.route == nil:
 		return refusef(unrouted, http.StatusNotFound,
-			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.name, x.call.Route)
+			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.name, x.call.Route)
 	case !x.route.own && c.dialect.authorised != nil && !c.dialect.authorised(r):
 		return refusef(unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
@@ -89,7 +89,7 @@ func (x *Exchange) validate() *refusal {
 		}
 	}
 	if x.route.write != nil {
-		return c.key.check(r)
+		return c.checkKey(r)
 	}
 	return nil
 }
@@ -99,7 +99,7 @@ func (x *Exchange) lookUp(lagging bool) {
 	read := func(s *store.Store) (reply, history.Outcome) {
 		answer, refused := x.route.read(s, x.request)
 		switch {
-		case refused == nil && x.route.plain:
+		case refused == nil && x.route.class == history.Plain:
 			return answer, history.Unchanged
 		case refused == nil:
 			return answer, history.Read
@@ -109,7 +109,7 @@ func (x *Exchange) lookUp(lagging bool) {
 		return x.word(refused), history.Invalid
 	}
 	answer, outcome := read(&d.store)
-	if lag := d.contract.lagOf(x.route); lagging && lag > 0 {
+	if lag := x.route.lag; lagging && lag > 0 {
 		if late, _ := read(d.store.Behind(lag)); late != answer {
 			answer, outcome = late, history.Stale
 		}
@@ -141,7 +141,7 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	result := &storedResult{reply: answer, request: r.id, current: done.answer}
 	if fail {
 		answer = x.word(refusef(serverError, http.StatusInternalServerError, "An unexpected error occurred."))
-		if d.contract.storesErrors {
+		if d.contract.terms.storesErrors {
 			result = &storedResult{reply: answer, request: r.id}
 		}
 	}
@@ -171,11 +171,11 @@ func (x *Exchange) turnDown(refused *refusal) {
 	c := x.destination.contract
 	outcome, rule := history.Invalid, answerRule{status: refused.status}
 	if refused.reason == declined {
-		outcome, rule = history.Declined, c.decline
+		outcome, rule = history.Declined, c.terms.decline
 	}
 	answer := x.wordBy(rule, refused)
 	var result *storedResult
-	if c.storesDeclines {
+	if c.terms.storesDeclines {
 		result = &storedResult{reply: answer, request: x.request.id}
 	}
 	x.releaseKey(result)

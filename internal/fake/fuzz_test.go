@@ -4,6 +4,7 @@ import (
 	"io"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ func FuzzEveryRouteAnswers(f *testing.F) {
 				r := withBody(s.write("", ""), body)
 				r.URL.RawQuery = query
 				if method, path, ok := strings.Cut(to.name, " "); ok {
-					r.Method, r.URL.Path = method, pathParameter.ReplaceAllString(path, id)
+					r.Method, r.URL.Path = method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, id)
 				} else if r.Header.Get("X-Amz-Target") != "" {
 					r.Header.Set("X-Amz-Target", "AmazonSQS."+to.name)
 				} else {

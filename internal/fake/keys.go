@@ -3,7 +3,6 @@ package fake
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -32,24 +31,20 @@ type storedResult struct {
 	current func(*request) reply
 }
 
-func (k keyRule) covers(method string) bool {
-	return k.exists() && (len(k.methods) == 0 || slices.Contains(k.methods, method))
-}
-
 // keyOf returns the key that the destination goes by; empty if there is none.
 func (c *Contract) keyOf(r *request, params fields.Map) string {
-	if !c.key.covers(r.method) {
+	if !c.terms.key.covers(r.method) {
 		return ""
 	}
-	key := params.Text(c.key.field)
-	if c.key.header != "" {
-		key = r.header.Get(c.key.header)
+	key := params.Text(c.terms.key.field)
+	if c.terms.key.header != "" {
+		key = r.header.Get(c.terms.key.header)
 		// The IETF draft makes the value a quoted string, and most clients send it bare.
-		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect == resourceDialect {
+		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect.quotedKeys {
 			key = bare
 		}
 	}
-	if key != "" || c.key.required || !c.key.fromContent {
+	if key != "" || c.terms.key.required || !c.terms.key.fromContent {
 		return key
 	}
 	content := fields.JSON(params)
@@ -60,7 +55,8 @@ func (c *Contract) keyOf(r *request, params fields.Map) string {
 	return hex.EncodeToString(sum[:])
 }
 
-func (k keyRule) scoped(r *request, params fields.Map) scopedKey {
+func (c *Contract) scopeOf(r *request, params fields.Map) scopedKey {
+	k := c.terms.key
 	scope := []string{r.realm}
 	if k.perEndpoint {
 		scope = append(scope, r.endpoint(), r.action)
@@ -71,7 +67,8 @@ func (k keyRule) scoped(r *request, params fields.Map) scopedKey {
 	return scopedKey{strings.Join(scope, "\x00"), r.key}
 }
 
-func (k keyRule) check(r *request) *refusal {
+func (c *Contract) checkKey(r *request) *refusal {
+	k := c.terms.key
 	switch {
 	case r.key == "" && k.required && k.covers(r.method):
 		return invalidf("This request needs an idempotency key in %s.", k.place())
@@ -83,7 +80,7 @@ func (k keyRule) check(r *request) *refusal {
 
 // liveRecord returns nil for a key that is new or has expired. A key in flight does not expire.
 func (d *Destination) liveRecord(key scopedKey) *keyRecord {
-	record, retention := d.keys[key], d.contract.retention
+	record, retention := d.keys[key], d.contract.terms.retention
 	if record != nil && record.holders == 0 && retention > 0 && d.store.Elapsed()-record.taken >= retention {
 		return nil
 	}
@@ -104,10 +101,10 @@ func (x *Exchange) takeKey() bool {
 	case record.result != nil:
 		x.answerRepeat(record)
 		return false
-	case !c.inFlight.replays:
+	case !c.terms.inFlight.replays:
 		x.answerConflict()
 		return false
-	case record.fingerprint != x.fingerprint && !c.mismatch.replays:
+	case record.fingerprint != x.fingerprint && !c.terms.mismatch.replays:
 		x.answerMismatch()
 		return false
 	}

@@ -1,10 +1,8 @@
 package fake
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -12,12 +10,8 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-// These keep loading quick, and every trial's start.
-const (
-	maxDestinations = 50
-	maxRoutes       = 500
-	maxObjects      = 5000
-)
+// maxDestinations keeps the start of a trial quick.
+const maxDestinations = 50
 
 // Load reads a config's `destination`: a name, the path of a contract file relative to dir, an inline
 // contract, or a list of these. Errors start with a line, or with a contract's own file and its line.
@@ -40,9 +34,9 @@ func Load(node *yaml.Node, dir string) ([]*Contract, error) {
 		if err != nil {
 			return nil, err
 		}
-		variable := strings.ToUpper(strings.ReplaceAll(c.name, "-", "_"))
+		variable := strings.ToUpper(strings.ReplaceAll(c.terms.name, "-", "_"))
 		if taken[variable] {
-			return nil, yamlfile.Errorf(item, "two destinations are called %q; give each its own, as in {name: other, like: ietf}", c.name)
+			return nil, yamlfile.Errorf(item, "two destinations are called %q; give each its own, as in {name: other, like: ietf}", c.terms.name)
 		}
 		taken[variable] = true
 		contracts = append(contracts, c)
@@ -66,8 +60,6 @@ func loadOne(node *yaml.Node, dir string) (*Contract, error) {
 	return c, nil
 }
 
-var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
-
 func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 	path := at.Value
 	if !filepath.IsAbs(path) {
@@ -86,7 +78,7 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 		node = node.Content[1]
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	c, err := loadContract(node, notInName.ReplaceAllString(stem, "-"))
+	c, err := loadContract(node, nameFrom(stem))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Value, err)
 	}
@@ -96,30 +88,20 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 
 // loadContract lays a user's contract over the one it is like. Name is what to call it unless it says.
 func loadContract(node *yaml.Node, name string) (*Contract, error) {
-	if node.Kind != yaml.MappingNode {
-		return nil, yamlfile.Errorf(node, "a contract must be a map of keys to values")
-	}
-	var spec contractSpec
-	if err := yamlfile.Decode(node, &spec); err != nil {
+	var like *Contract
+	t, err := readTerms(node, name, func(name string) (_ terms, err error) {
+		if like, err = Builtin(name); err != nil {
+			return terms{}, err
+		}
+		return like.terms, nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	like, err := Builtin(cmp.Or(spec.Like.Value, "ietf"))
-	if err != nil {
-		return nil, yamlfile.Errorf(&spec.Like, "%w", err)
+	c := newContract(t, like.dialect)
+	c.translator = like.translator
+	if err := c.checkExisting(); err != nil {
+		return nil, err
 	}
-	base := *like
-	base.summary = "a contract like " + like.name
-	if spec.Like.Value == "" {
-		base.key.required = false
-	}
-	ownAPI := like.name == "ietf" && given(spec.Routes)
-	if ownAPI {
-		base.routes, base.name = nil, "api"
-	}
-	base.name = cmp.Or(name, base.name)
-	c, err := spec.over(base)
-	if err == nil && ownAPI && name == "" && !given(spec.Name) {
-		c.name = notInName.ReplaceAllString(c.Kinds()[0], "-")
-	}
-	return c, err
+	return c, nil
 }

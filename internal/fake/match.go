@@ -5,30 +5,29 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/retrydrill/retrydrill/internal/fields"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// conditions maps the dotted paths of parameters to patterns.
-type conditions map[string]*regexp.Regexp
-
-func (c conditions) metBy(params fields.Map) bool {
-	for name, pattern := range c {
-		if !params.Has(name) || !pattern.MatchString(params.Text(name)) {
-			return false
-		}
-	}
-	return true
+// route is a provider's route or a contract's own, ready to be matched.
+type route struct {
+	providerRoute
+	class   history.Class
+	pattern *regexp.Regexp
+	lag     time.Duration
+	// own is set on a route that the contract describes. Only such a one has conditions.
+	own  bool
+	when conditions
 }
 
-// includes reports whether c has every condition of other, so that what meets c meets other.
-func (c conditions) includes(other conditions) bool {
-	for name, pattern := range other {
-		if c[name] == nil || c[name].String() != pattern.String() {
-			return false
-		}
+func newRoute(served providerRoute) route {
+	r := route{providerRoute: served, class: history.Lookup, pattern: patternOf(served.name)}
+	if served.write != nil {
+		r.class = history.Write
 	}
-	return true
+	return r
 }
 
 // resolve fills a request's fields and finds its route, which is nil if there is none.

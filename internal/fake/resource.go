@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
@@ -14,7 +13,8 @@ import (
 
 // resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
 var resourceDialect = &dialect{
-	decode: decodeAny,
+	decode:     decodeAny,
+	quotedKeys: true,
 	refuse: func(_ *request, f refusal) reply {
 		return reply{status: f.status, contentType: "application/problem+json", body: fields.JSON(fields.Map{
 			"type": "about:blank", "title": http.StatusText(f.status), "status": f.status, "detail": f.message, "code": f.reason,
@@ -24,17 +24,15 @@ var resourceDialect = &dialect{
 
 // resource is a route that a contract describes.
 type resource struct {
-	routeSpec
-	verb verb
-	name string
-	lag  time.Duration
-	when conditions
-	// creatable is set when some route creates the objects that this one acts on.
-	creatable bool
+	ownRoute
+	// assumesObjects is set where the contract neither creates nor lists the objects that the route acts on.
+	assumesObjects bool
 }
 
-func (res *resource) route() route {
-	r := route{own: true, name: res.name, kind: res.Effect, object: res.Object, when: res.when, ownLag: res.lag, check: res.check}
+// serve makes a route of a description. Declared says whether the contract lists objects of its kind.
+func serve(described ownRoute, declared bool) providerRoute {
+	res := &resource{ownRoute: described, assumesObjects: !described.creatable && !declared}
+	r := providerRoute{name: res.name, kind: res.Effect, check: res.check}
 	switch res.verb {
 	case createVerb:
 		r.write = res.create
@@ -42,7 +40,7 @@ func (res *resource) route() route {
 			r.check, r.write = res.checkBatch, res.createEach
 		}
 	case callVerb:
-		r.read, r.plain = res.call, true
+		r.read = res.call
 	case updateVerb:
 		r.write = res.update
 	case deleteVerb:
@@ -52,7 +50,7 @@ func (res *resource) route() route {
 		// A route such as /bookings/by-reference/{reference} finds an object without its id.
 		r.lists = res.Object != "" && !isID(res.lastParameter(), res.Object)
 	case listVerb:
-		r.read, r.lists, r.lags, r.largestPage = res.list, true, !given(res.Lag), res.PageSize
+		r.read, r.lists, r.largestPage = res.list, true, res.PageSize
 	}
 	return r
 }

@@ -3,7 +3,6 @@ package fake
 import (
 	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
@@ -36,7 +35,7 @@ func (res *resource) addressed(s *store.Store, r *request) (*store.Object, *refu
 // a kind, any that a write names is taken to exist, until it is deleted.
 func (res *resource) subject(s *store.Store, r *request) (*store.Object, *refusal) {
 	o, refused := res.addressed(s, r)
-	if refused == nil || res.creatable || slices.Contains(s.Declared, res.Object) {
+	if refused == nil || !res.assumesObjects {
 		return o, refused
 	}
 	_, id := res.address(r)

@@ -1,27 +1,16 @@
 package fake
 
 import (
-	"regexp"
-	"strings"
-	"time"
-
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// route is one thing that a destination can be asked. It has either write or read.
-type route struct {
+// providerRoute is one thing that a destination can be asked. It has either write or read.
+type providerRoute struct {
 	// name is a method and a path, "POST /v1/refunds/{id}", or the name of an action, "SendMessage".
-	name    string
-	pattern *regexp.Regexp
-	kind    string
-	// own is set on a route that a contract describes, and object is the kind of object that it acts on.
-	own    bool
-	object string
-	// when holds the patterns that a request's parameters must match.
-	when conditions
-	// plain is set on a read that looks nothing up.
-	plain bool
+	name string
+	// kind is the kind of effect that it makes or reads.
+	kind string
 
 	// check validates parameters before the key is taken, so its refusals are never stored.
 	check func(*request) *refusal
@@ -32,18 +21,7 @@ type route struct {
 
 	lists       bool // it finds objects without their id
 	lags        bool // by the contract's lag
-	ownLag      time.Duration
 	largestPage int
-}
-
-func (r *route) class() history.Class {
-	switch {
-	case r.write != nil:
-		return history.Write
-	case r.plain:
-		return history.Plain
-	}
-	return history.Lookup
 }
 
 // change is what a write did.
@@ -74,26 +52,4 @@ func created(o *store.Object, answer func(*request) reply) change {
 
 func updated(o *store.Object, answer func(*request) reply) change {
 	return change{effect: history.Effect{ID: o.ID, Parent: o.ID, Update: true}, answer: answer, object: o}
-}
-
-var pathParameter = regexp.MustCompile(`\{([^{}/]+)\}`)
-
-// compiled gives each route the pattern of its name.
-func compiled(routes ...route) []route {
-	for i, r := range routes {
-		literals := pathParameter.Split(strings.TrimSuffix(r.name, "/"), -1)
-		for j := range literals {
-			literals[j] = regexp.QuoteMeta(literals[j])
-		}
-		routes[i].pattern = regexp.MustCompile("^" + strings.Join(literals, "([^/]+)") + "/?$")
-	}
-	return routes
-}
-
-func parameterNames(route string) []string {
-	var names []string
-	for _, match := range pathParameter.FindAllStringSubmatch(route, -1) {
-		names = append(names, match[1])
-	}
-	return names
 }

@@ -40,7 +40,7 @@ func is(node *yaml.Node, word string) bool {
 }
 
 // over returns c with what the spec overrides.
-func (s *contractSpec) over(c Contract) (*Contract, error) {
+func (s *contractSpec) over(c terms) (terms, error) {
 	c.summary = cmp.Or(s.Summary, c.summary)
 	for _, part := range []struct {
 		node      yaml.Node
@@ -66,13 +66,13 @@ func (s *contractSpec) over(c Contract) (*Contract, error) {
 			continue
 		}
 		if part.aboutKeys && !c.key.exists() {
-			return nil, yamlfile.Errorf(&part.node, "this describes keys, but the destination has none; remove it, or say where the key goes with `key`")
+			return terms{}, yamlfile.Errorf(&part.node, "this describes keys, but the destination has none; remove it, or say where the key goes with `key`")
 		}
 		if err := part.set(yamlfile.Resolve(&part.node)); err != nil {
-			return nil, err
+			return terms{}, err
 		}
 	}
-	return &c, nil
+	return c, nil
 }
 
 // declares reports whether `objects` has a kind.
@@ -90,15 +90,15 @@ func words(node *yaml.Node) ([]string, error) {
 	return list, err
 }
 
-func (c *Contract) setName(node *yaml.Node) error {
-	if node.Value == "" || notInName.MatchString(node.Value) {
+func (c *terms) setName(node *yaml.Node) error {
+	if !isName(node.Value) {
 		return yamlfile.Errorf(node, "a name becomes part of DRILL_URL_<NAME>, so it may hold only letters, digits, - and _")
 	}
 	c.name = node.Value
 	return nil
 }
 
-func (c *Contract) setHosts(node *yaml.Node) error {
+func (c *terms) setHosts(node *yaml.Node) error {
 	hosts, err := words(node)
 	c.hosts = nil
 	for _, host := range hosts {
@@ -110,7 +110,7 @@ func (c *Contract) setHosts(node *yaml.Node) error {
 	return err
 }
 
-func (c *Contract) setRetention(node *yaml.Node) error {
+func (c *terms) setRetention(node *yaml.Node) error {
 	if is(node, "forever") {
 		c.retention = 0
 		return nil
@@ -118,7 +118,7 @@ func (c *Contract) setRetention(node *yaml.Node) error {
 	return yamlfile.Decode(node, (*yamlfile.Duration)(&c.retention))
 }
 
-func (c *Contract) setStores(node *yaml.Node) error {
+func (c *terms) setStores(node *yaml.Node) error {
 	stored, err := words(node)
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (c *Contract) setStores(node *yaml.Node) error {
 	return nil
 }
 
-func (c *Contract) setReplay(node *yaml.Node) error {
+func (c *terms) setReplay(node *yaml.Node) error {
 	if err := yamlfile.Decode(node, &c.replay); err != nil {
 		return err
 	}
@@ -175,7 +175,7 @@ func (a *answerRule) set(node *yaml.Node) error {
 	return err
 }
 
-func (c *Contract) setDecline(node *yaml.Node) error {
+func (c *terms) setDecline(node *yaml.Node) error {
 	if err := c.decline.set(node); err != nil {
 		return err
 	}
@@ -185,16 +185,16 @@ func (c *Contract) setDecline(node *yaml.Node) error {
 	return nil
 }
 
-func (c *Contract) setWebhooks(node *yaml.Node) (err error) {
+func (c *terms) setWebhooks(node *yaml.Node) (err error) {
 	c.webhooks, err = yamlfile.Word(node, "webhook signature", standardWebhooks, stripeWebhooks, metaWebhooks, noWebhooks)
 	return err
 }
 
-func (c *Contract) setLag(node *yaml.Node) (err error) {
+func (c *terms) setLag(node *yaml.Node) (err error) {
 	if c.lag, err = readLag(node); err != nil {
 		return err
 	}
-	if c.lag > 0 && !slices.ContainsFunc(c.routes, func(r route) bool { return r.lags }) {
+	if c.lag > 0 && !c.provider.lags && !slices.ContainsFunc(c.routes, func(r ownRoute) bool { return r.sharesLag }) {
 		return yamlfile.Errorf(node, "no route would lag by this; it applies to `list` routes that have no lag of their own")
 	}
 	return nil

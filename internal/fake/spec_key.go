@@ -23,7 +23,7 @@ var (
 	writeMethods = []string{"POST", "PUT", "PATCH", "DELETE"}
 )
 
-func (c *Contract) setKey(node *yaml.Node) error {
+func (c *terms) setKey(node *yaml.Node) error {
 	if is(node, "none") {
 		c.key, c.retention = keyRule{}, 0
 		return nil
@@ -73,7 +73,7 @@ func override[T any](value, with *T) {
 	}
 }
 
-func (c *Contract) setScope(node *yaml.Node) error {
+func (c *terms) setScope(node *yaml.Node) error {
 	parts, err := words(node)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package fake
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"path"
@@ -15,22 +16,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
-
-// verb says what a contract's own route does.
-type verb string
-
-const (
-	createVerb verb = "create"
-	updateVerb verb = "update"
-	deleteVerb verb = "delete"
-	getVerb    verb = "get"
-	listVerb   verb = "list"
-	callVerb   verb = "call"
-)
-
-func (v verb) reads() bool { return v == getVerb || v == listVerb }
-
-func (v verb) writes() bool { return !v.reads() && v != callVerb }
 
 type routeSpec struct {
 	Create   string    `yaml:"create"`
@@ -52,49 +37,57 @@ type routeSpec struct {
 }
 
 // addRoutes reads the spec's `routes`.
-func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
+func (c *terms) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	if node.Kind != yaml.SequenceNode || len(node.Content) == 0 {
 		return yamlfile.Errorf(node, "routes must be a list such as [{create: POST /orders, effect: order}]")
 	}
 	if len(node.Content) > maxRoutes {
 		return yamlfile.Errorf(node, "there are %d routes, and the limit is %d; keep those that the target calls", len(node.Content), maxRoutes)
 	}
-	var resources []*resource
-	earlier := map[string][]conditions{}
-	for _, item := range node.Content {
-		r, err := readRoute(item)
-		if err != nil {
-			return err
-		}
-		r.name = strings.TrimSuffix(r.name, c.dialect.optionalSuffix)
-		shape := pathParameter.ReplaceAllString(r.name, "{}")
-		if slices.ContainsFunc(earlier[shape], r.when.includes) {
-			return yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
-				"give the first a `when` that tells them apart", r.name)
-		}
-		earlier[shape] = append(earlier[shape], r.when)
-		resources = append(resources, r)
+	routes, err := readRoutes(node.Content, c.provider.optionalSuffix)
+	if err != nil {
+		return err
 	}
 	c.routes = slices.Clone(c.routes)
-	for i, r := range resources {
-		if err := r.findKinds(resources); err != nil {
+	for i, r := range routes {
+		if err := r.findKinds(routes); err != nil {
 			return yamlfile.Errorf(node.Content[i], "%s: %w", r.name, err)
 		}
-		own := r.route()
 		// The lag of a provider's search says nothing about a list that a user adds.
-		own.lags = own.lags && (c.lag == 0 || given(spec.Lag))
-		c.routes = append(c.routes, compiled(own)...)
+		r.sharesLag = r.sharesLag && (c.lag == 0 || given(spec.Lag))
+		c.routes = append(c.routes, *r)
 	}
-	for i, r := range resources {
-		written := slices.ContainsFunc(c.routes, func(other route) bool { return other.write != nil && other.object == r.Object })
+	for i, r := range routes {
+		written := slices.ContainsFunc(c.routes, func(other ownRoute) bool { return other.writes() && other.Object == r.Object })
 		if r.verb.reads() && r.Respond == nil && !written && !spec.declares(r.Object) {
 			return yamlfile.Errorf(node.Content[i], "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.name, r.Object)
 		}
 	}
-	if len(c.Kinds()) == 0 {
+	if !c.provider.writes && !slices.ContainsFunc(c.routes, ownRoute.writes) {
 		return yamlfile.Errorf(node, "no route writes, so there is nothing to drill; add a create, update or delete route")
 	}
 	return nil
+}
+
+// readRoutes refuses a route that no request could reach.
+func readRoutes(items []*yaml.Node, optionalSuffix string) ([]*ownRoute, error) {
+	var routes []*ownRoute
+	earlier := map[string][]conditions{}
+	for _, item := range items {
+		r, err := readRoute(item)
+		if err != nil {
+			return nil, err
+		}
+		r.name = strings.TrimSuffix(r.name, optionalSuffix)
+		shape := pathParameter.ReplaceAllString(r.name, "{}")
+		if slices.ContainsFunc(earlier[shape], r.when.includes) {
+			return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
+				"give the first a `when` that tells them apart", r.name)
+		}
+		earlier[shape] = append(earlier[shape], r.when)
+		routes = append(routes, r)
+	}
+	return routes, nil
 }
 
 var (
@@ -102,40 +95,31 @@ var (
 	kindName       = regexp.MustCompile(`^[\pL\d_-]+$`)
 )
 
-func readRoute(node *yaml.Node) (*resource, error) {
-	r := &resource{}
-	if err := yamlfile.Decode(node, &r.routeSpec); err != nil {
+func readRoute(node *yaml.Node) (*ownRoute, error) {
+	var spec routeSpec
+	if err := yamlfile.Decode(node, &spec); err != nil {
 		return nil, err
 	}
-	verbs := 0
-	for v, name := range map[verb]string{createVerb: r.Create, updateVerb: r.Update, deleteVerb: r.Delete, getVerb: r.Get, listVerb: r.List, callVerb: r.Call} {
-		if name != "" {
-			r.verb, r.name = v, name
-			verbs++
-		}
+	r := &ownRoute{
+		Effect: cmp.Or(spec.Effect, spec.Object), Object: spec.Object, Each: spec.Each, Required: spec.Required,
+		Set: spec.Set, Respond: spec.Respond, Status: spec.Status, PageSize: spec.PageSize,
 	}
-	if verbs != 1 {
-		return nil, yamlfile.Errorf(node, "a route has exactly one of create, update, delete, get, list and call")
-	}
-	parts := strings.Fields(r.name)
-	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") {
-		return nil, yamlfile.Errorf(node, "%q is not a route; write a method and a path, like POST /v2/bookings", r.name)
-	}
-	method, err := yamlfile.Choose(parts[0], "method", append([]string{http.MethodGet}, writeMethods...)...)
-	if err != nil {
+	var err error
+	if r.verb, r.name, err = spec.verbAndName(); err != nil {
 		return nil, yamlfile.Errorf(node, "%w", err)
 	}
-	// A query in a route only shows how it is called: every list takes filters.
-	bare, _, _ := strings.Cut(parts[1], "?")
-	r.name = method + " " + colonParameter.ReplaceAllString(path.Clean(bare), "/{$1}")
-	r.Effect = cmp.Or(r.Effect, r.Object)
-	if given(r.Lag) {
-		if r.lag, err = readLag(yamlfile.Resolve(&r.Lag)); err != nil {
+	switch {
+	case !given(spec.Lag):
+		r.sharesLag = r.verb == listVerb
+	case !r.verb.reads():
+		return nil, yamlfile.Errorf(node, "%s: only get and list routes can lag", r.name)
+	default:
+		if r.ownLag, err = readLag(yamlfile.Resolve(&spec.Lag)); err != nil {
 			return nil, err
 		}
 	}
-	if given(r.When) {
-		if r.when, err = readConditions(yamlfile.Resolve(&r.When)); err != nil {
+	if given(spec.When) {
+		if r.when, err = readConditions(yamlfile.Resolve(&spec.When)); err != nil {
 			return nil, err
 		}
 	}
@@ -143,6 +127,27 @@ func readRoute(node *yaml.Node) (*resource, error) {
 		return nil, yamlfile.Errorf(node, "%s: %s", r.name, problem)
 	}
 	return r, nil
+}
+
+// verbAndName gives the name in one spelling: an upper-case method, a clean path, and parameters in braces.
+func (s *routeSpec) verbAndName() (verb, string, error) {
+	written := map[verb]string{createVerb: s.Create, updateVerb: s.Update, deleteVerb: s.Delete, getVerb: s.Get, listVerb: s.List, callVerb: s.Call}
+	maps.DeleteFunc(written, func(_ verb, name string) bool { return name == "" })
+	if len(written) != 1 {
+		return "", "", errors.New("a route has exactly one of create, update, delete, get, list and call")
+	}
+	v := slices.Collect(maps.Keys(written))[0]
+	parts := strings.Fields(written[v])
+	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") {
+		return "", "", fmt.Errorf("%q is not a route; write a method and a path, like POST /v2/bookings", written[v])
+	}
+	method, err := yamlfile.Choose(parts[0], "method", append([]string{http.MethodGet}, writeMethods...)...)
+	if err != nil {
+		return "", "", err
+	}
+	// A query in a route only shows how it is called: every list takes filters.
+	bare, _, _ := strings.Cut(parts[1], "?")
+	return v, method + " " + colonParameter.ReplaceAllString(path.Clean(bare), "/{$1}"), nil
 }
 
 func readConditions(node *yaml.Node) (conditions, error) {
@@ -170,7 +175,7 @@ func readConditions(node *yaml.Node) (conditions, error) {
 func isPath(name string) bool { return !slices.Contains(strings.Split(name, "."), "") }
 
 // contradiction says what is wrong with a route, if anything.
-func (r *resource) contradiction() string {
+func (r *ownRoute) contradiction() string {
 	isObject := func(t *template) bool { _, ok := fields.AsMap(t.value); return ok }
 	switch {
 	case strings.ContainsAny(pathParameter.ReplaceAllString(r.name, ""), "{}"):
@@ -183,14 +188,12 @@ func (r *resource) contradiction() string {
 		return "only a create can have `each`"
 	case r.Each != "" && r.Each != "." && !isPath(r.Each):
 		return "each is the dotted path of an array, such as items, or . for the whole body"
-	case r.verb.writes() && strings.HasPrefix(r.name, http.MethodGet):
+	case r.writes() && strings.HasPrefix(r.name, http.MethodGet):
 		return "a GET cannot " + string(r.verb)
 	case r.Status != 0 && (r.Status < 200 || r.Status > 299):
 		return "status is that of a success, from 200 to 299"
 	case r.Status == http.StatusNoContent && r.Respond != nil:
 		return "a 204 has no body, so it cannot respond"
-	case given(r.Lag) && !r.verb.reads():
-		return "only get and list routes can lag"
 	case r.PageSize != 0 && r.verb != listVerb:
 		return "only a list has a page_size"
 	case r.PageSize < 0 || r.PageSize > 1000:
@@ -205,12 +208,12 @@ const needsEffect = "it needs `effect`, one word for what it makes or reads, suc
 
 // findKinds settles which objects a route acts on. Unless it says, an update such as
 // {update: "POST /bookings/{id}/cancel", effect: cancellation} acts on those of the route above its path.
-func (r *resource) findKinds(all []*resource) error {
+func (r *ownRoute) findKinds(all []*ownRoute) error {
 	if r.verb == callVerb {
 		return nil
 	}
 	creates := func(kind string) bool {
-		return slices.ContainsFunc(all, func(other *resource) bool { return other.verb == createVerb && other.Effect == kind })
+		return slices.ContainsFunc(all, func(other *ownRoute) bool { return other.verb == createVerb && other.Effect == kind })
 	}
 	if r.Effect == "" || !r.verb.reads() && !creates(r.Effect) {
 		r.Object = cmp.Or(r.Object, r.kindAbove(all))
@@ -225,8 +228,8 @@ func (r *resource) findKinds(all []*resource) error {
 }
 
 // kindAbove is the effect of the create or get route whose path is the longest start of this one's.
-func (r *resource) kindAbove(all []*resource) string {
-	pathOf := func(r *resource) string { return pathParameter.ReplaceAllString(strings.Fields(r.name)[1], "{}") + "/" }
+func (r *ownRoute) kindAbove(all []*ownRoute) string {
+	pathOf := func(r *ownRoute) string { return pathParameter.ReplaceAllString(strings.Fields(r.name)[1], "{}") + "/" }
 	kind, longest := "", 0
 	for _, other := range all {
 		namesObjects := other.Effect != "" && (other.verb == createVerb || other.verb == getVerb)

@@ -20,15 +20,15 @@ import (
 
 // In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
 var sqsDialect = &dialect{
-	routes: compiled(
-		route{name: "SendMessage", kind: "message", check: checkSend, write: sendMessage},
-		route{name: "SendMessageBatch", kind: "message", check: checkSend, write: sendMessage},
-		route{name: "DeleteMessage", kind: "message_deletion", write: deleteMessage},
-		route{name: "ReceiveMessage", kind: "message", read: peekMessages},
-		route{name: "GetQueueAttributes", read: queueAttributes},
-		route{name: "GetQueueUrl", read: queueURL},
-		route{name: "CreateQueue", read: queueURL},
-	),
+	routes: []providerRoute{
+		{name: "SendMessage", kind: "message", check: checkSend, write: sendMessage},
+		{name: "SendMessageBatch", kind: "message", check: checkSend, write: sendMessage},
+		{name: "DeleteMessage", kind: "message_deletion", write: deleteMessage},
+		{name: "ReceiveMessage", kind: "message", read: peekMessages},
+		{name: "GetQueueAttributes", read: queueAttributes},
+		{name: "GetQueueUrl", read: queueURL},
+		{name: "CreateQueue", read: queueURL},
+	},
 	byAction: true,
 	decode:   decodeSQS,
 	refuse:   refuseSQS,

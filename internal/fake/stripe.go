@@ -24,21 +24,21 @@ const (
 )
 
 var stripeV1Dialect = &dialect{
-	routes: compiled(
-		route{name: "POST /v1/payment_intents", kind: "payment", check: checkPayment, write: createIntent},
-		route{name: "POST /v1/charges", kind: "payment", check: checkPayment, write: createCharge},
-		route{name: "POST /v1/refunds", kind: "refund", check: checkRefund, write: createRefund},
-		route{name: "POST /v1/charges/{charge}/refunds", kind: "refund", check: checkRefund, write: createRefund},
-		route{name: "POST /v1/customers", kind: "customer", check: checkMetadata, write: createCustomer},
-		route{name: "POST /v1/payment_intents/{id}/confirm", kind: "confirmation", write: confirmIntent},
-		route{name: "POST /v1/payment_intents/{id}/capture", kind: "capture", write: captureIntent},
-		route{name: "POST /v1/charges/{id}/capture", kind: "capture", write: captureCharge},
-		route{name: "POST /v1/payment_intents/{id}/cancel", kind: "cancellation", write: cancelIntent},
+	routes: []providerRoute{
+		{name: "POST /v1/payment_intents", kind: "payment", check: checkPayment, write: createIntent},
+		{name: "POST /v1/charges", kind: "payment", check: checkPayment, write: createCharge},
+		{name: "POST /v1/refunds", kind: "refund", check: checkRefund, write: createRefund},
+		{name: "POST /v1/charges/{charge}/refunds", kind: "refund", check: checkRefund, write: createRefund},
+		{name: "POST /v1/customers", kind: "customer", check: checkMetadata, write: createCustomer},
+		{name: "POST /v1/payment_intents/{id}/confirm", kind: "confirmation", write: confirmIntent},
+		{name: "POST /v1/payment_intents/{id}/capture", kind: "capture", write: captureIntent},
+		{name: "POST /v1/charges/{id}/capture", kind: "capture", write: captureCharge},
+		{name: "POST /v1/payment_intents/{id}/cancel", kind: "cancellation", write: cancelIntent},
 		stripeUpdate("payment_intents", intentObject, "payment_update"),
 		stripeUpdate("charges", chargeObject, "payment_update"),
 		stripeUpdate("refunds", refundObject, "refund_update"),
 		stripeUpdate("customers", customerObject, "customer_update"),
-		route{name: "DELETE /v1/customers/{id}", kind: "customer_deletion", write: deleteCustomer},
+		{name: "DELETE /v1/customers/{id}", kind: "customer_deletion", write: deleteCustomer},
 
 		stripeRetrieve("payment_intents", intentObject, "payment"),
 		stripeRetrieve("charges", chargeObject, "payment"),
@@ -54,7 +54,7 @@ var stripeV1Dialect = &dialect{
 		stripeSearch("payment_intents", intentObject, "payment", "amount", "currency", "customer", "status"),
 		stripeSearch("charges", chargeObject, "payment", "amount", "currency", "customer", "status", "refunded", "disputed"),
 		stripeSearch("customers", customerObject, "customer", "email", "name", "phone"),
-	),
+	},
 	decode:     decodeForm,
 	refuse:     refuseStripeV1,
 	authorised: hasCredential,

@@ -21,7 +21,7 @@ func stripePageSize(sent fields.Map) (int, *refusal) {
 }
 
 // stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
-func stripeList(collection, kindOfObject, kind string, filters ...string) route {
+func stripeList(collection, kindOfObject, kind string, filters ...string) providerRoute {
 	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
 	read := func(s *store.Store, r *request) (reply, *refusal) {
 		sent := r.parameters()
@@ -54,7 +54,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) route 
 		}
 		return jsonReply(http.StatusOK, fields.Map{"object": "list", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
 	}
-	return route{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
+	return providerRoute{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
 }
 
 func expandedAll(s *store.Store, items []*store.Object, r *request) []fields.Map {

@@ -33,7 +33,7 @@ func deleteCustomer(s *store.Store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-func stripeUpdate(collection, object, kind string) route {
+func stripeUpdate(collection, object, kind string) providerRoute {
 	check := func(r *request) *refusal { return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r)) }
 	write := func(s *store.Store, r *request) (change, *refusal) {
 		o, refused := findStripe(s, object, r.pathParams["id"], "id")
@@ -58,11 +58,11 @@ func stripeUpdate(collection, object, kind string) route {
 		}
 		return done, nil
 	}
-	return route{name: "POST /v1/" + collection + "/{id}", kind: kind, check: check, write: write}
+	return providerRoute{name: "POST /v1/" + collection + "/{id}", kind: kind, check: check, write: write}
 }
 
-func stripeRetrieve(collection, object, kind string) route {
-	return route{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store.Store, r *request) (reply, *refusal) {
+func stripeRetrieve(collection, object, kind string) providerRoute {
+	return providerRoute{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store.Store, r *request) (reply, *refusal) {
 		o, refused := findStripe(s, object, r.pathParams["id"], "id")
 		if refused != nil {
 			return reply{}, refused

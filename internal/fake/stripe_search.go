@@ -11,7 +11,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func stripeSearch(collection, kindOfObject, kind string, searchable ...string) route {
+func stripeSearch(collection, kindOfObject, kind string, searchable ...string) providerRoute {
 	searchable = append(searchable, "created")
 	read := func(s *store.Store, r *request) (reply, *refusal) {
 		size, refused := stripePageSize(r.fields)
@@ -32,7 +32,7 @@ func stripeSearch(collection, kindOfObject, kind string, searchable ...string) r
 			"object": "search_result", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
 		}), nil
 	}
-	return route{name: "GET /v1/" + collection + "/search", kind: kind, read: read, lists: true, lags: true, largestPage: largestStripePage}
+	return providerRoute{name: "GET /v1/" + collection + "/search", kind: kind, read: read, lists: true, lags: true, largestPage: largestStripePage}
 }
 
 // searchQuery is Stripe's search language: clauses joined all by AND, which a space also means, or all by OR.

@@ -21,14 +21,14 @@ const (
 )
 
 var stripeV2Dialect = &dialect{
-	routes: compiled(
-		route{name: "POST /v2/core/accounts", kind: "account", check: checkMetadataV2, write: createAccount},
-		route{name: "POST /v2/core/accounts/{id}", kind: "account_update", check: checkMetadataV2, write: updateAccount},
-		route{name: "POST /v2/billing/meter_events", kind: "meter_event", check: checkMeterEvent, write: createMeterEvent},
-		route{name: "GET /v2/core/accounts/{id}", kind: "account", read: retrieveV2(accountObject)},
-		route{name: "GET /v2/core/events/{id}", read: retrieveV2(thinEvent)},
-		route{name: "GET /v2/core/accounts", kind: "account", read: listAccounts, lists: true, lags: true, largestPage: largestStripePage},
-	),
+	routes: []providerRoute{
+		{name: "POST /v2/core/accounts", kind: "account", check: checkMetadataV2, write: createAccount},
+		{name: "POST /v2/core/accounts/{id}", kind: "account_update", check: checkMetadataV2, write: updateAccount},
+		{name: "POST /v2/billing/meter_events", kind: "meter_event", check: checkMeterEvent, write: createMeterEvent},
+		{name: "GET /v2/core/accounts/{id}", kind: "account", read: retrieveV2(accountObject)},
+		{name: "GET /v2/core/events/{id}", read: retrieveV2(thinEvent)},
+		{name: "GET /v2/core/accounts", kind: "account", read: listAccounts, lists: true, lags: true, largestPage: largestStripePage},
+	},
 	decode: func(r *request) *refusal {
 		if r.header.Get("Stripe-Version") == "" {
 			return invalidf("API v2 requests need a Stripe-Version header, such as %s.", stripeVersion)

@@ -23,11 +23,11 @@ type Translator struct {
 }
 
 // Register gives a contract a name, by which every config can use it. Either function of t may be nil.
-func Register(name string, contract []byte, t Translator) error {
-	if name == "" || notInName.MatchString(name) {
+func Register(name string, text []byte, t Translator) error {
+	if !isName(name) {
 		return errors.New("a name may hold only letters, digits, - and _")
 	}
-	node, err := yamlfile.Parse(contract)
+	node, err := yamlfile.Parse(text)
 	if err != nil {
 		return err
 	}
@@ -35,11 +35,11 @@ func Register(name string, contract []byte, t Translator) error {
 	if err != nil {
 		return err
 	}
-	c.name, c.source, c.translator = name, contract, t
+	c.terms.name, c.source, c.translator = name, text, t
 
 	catalog.Lock()
 	defer catalog.Unlock()
-	if slices.ContainsFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.name, name) }) {
+	if slices.ContainsFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }) {
 		return fmt.Errorf("there is a destination called %q already", name)
 	}
 	catalog.contracts = append(catalog.contracts, c)

@@ -14,11 +14,11 @@ import (
 )
 
 var whatsAppDialect = &dialect{
-	routes: compiled(
-		route{name: "POST /{version}/{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
+	routes: []providerRoute{
+		{name: "POST /{version}/{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
 		// The Graph API lets an app's default version stand in.
-		route{name: "POST /{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
-	),
+		{name: "POST /{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
+	},
 	decode:     decodeGraph,
 	refuse:     refuseGraph,
 	authorised: func(r *request) bool { return hasCredential(r) || r.hasToken },

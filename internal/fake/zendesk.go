@@ -13,15 +13,15 @@ import (
 const largestZendeskPage = 100
 
 var zendeskDialect = &dialect{
-	routes: compiled(
-		route{name: "POST /api/v2/tickets", kind: "ticket", check: checkNewTicket, write: createTicket},
-		route{name: "PUT /api/v2/tickets/{id}", kind: "ticket_update", check: checkTicket, write: updateTicket},
-		route{name: "DELETE /api/v2/tickets/{id}", kind: "ticket_deletion", write: deleteTicket},
-		route{name: "GET /api/v2/tickets/{id}", kind: "ticket", read: showTicket},
-		route{name: "GET /api/v2/tickets/{id}/comments", kind: "ticket_update", read: listComments, largestPage: largestZendeskPage},
-		route{name: "GET /api/v2/tickets", kind: "ticket", read: listTickets, lists: true, largestPage: largestZendeskPage},
-		route{name: "GET /api/v2/search", kind: "ticket", read: searchTickets, lists: true, lags: true, largestPage: largestZendeskPage},
-	),
+	routes: []providerRoute{
+		{name: "POST /api/v2/tickets", kind: "ticket", check: checkNewTicket, write: createTicket},
+		{name: "PUT /api/v2/tickets/{id}", kind: "ticket_update", check: checkTicket, write: updateTicket},
+		{name: "DELETE /api/v2/tickets/{id}", kind: "ticket_deletion", write: deleteTicket},
+		{name: "GET /api/v2/tickets/{id}", kind: "ticket", read: showTicket},
+		{name: "GET /api/v2/tickets/{id}/comments", kind: "ticket_update", read: listComments, largestPage: largestZendeskPage},
+		{name: "GET /api/v2/tickets", kind: "ticket", read: listTickets, lists: true, largestPage: largestZendeskPage},
+		{name: "GET /api/v2/search", kind: "ticket", read: searchTickets, lists: true, lags: true, largestPage: largestZendeskPage},
+	},
 	optionalSuffix: ".json",
 	decode:         decodeJSONOrForm,
 	refuse:         refuseZendesk,

@@ -37,8 +37,6 @@ type Store struct {
 	// Seed and Name decide the ids.
 	Seed uint64
 	Name string
-	// Declared are the kinds of which the contract lists objects.
-	Declared []string
 
 	objects []*Object
 	deleted []*Object
