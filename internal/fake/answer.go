@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -13,32 +14,32 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 	c, result := x.destination.contract, record.result
 	outcome, answer := history.Replayed, result.reply
 	if record.fingerprint != x.fingerprint {
-		if !c.terms.mismatch.replays {
+		if !c.terms.Mismatch.Replays {
 			x.answerMismatch()
 			return
 		}
 		outcome = history.Mismatched
 	}
 	if result.current != nil {
-		if c.terms.replay.Current {
+		if c.terms.Replay.Current {
 			answer = result.current(x.request)
 		}
-		answer.status = cmp.Or(c.terms.replay.Status, answer.status)
+		answer.status = cmp.Or(c.terms.Replay.Status, answer.status)
 	}
 	x.answer(outcome, answer, result.request)
-	if c.terms.replay.Header != "" {
-		x.response.Header[http.CanonicalHeaderKey(c.terms.replay.Header)] = cmp.Or(c.terms.replay.Value, "true")
+	if c.terms.Replay.Header != "" {
+		x.response.Header[http.CanonicalHeaderKey(c.terms.Replay.Header)] = cmp.Or(c.terms.Replay.Value, "true")
 	}
 }
 
 func (x *Exchange) answerMismatch() {
 	refused := refusef(mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.key)
-	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.mismatch, refused), x.request.id)
+	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.Mismatch, refused), x.request.id)
 }
 
 func (x *Exchange) answerConflict() {
 	refused := refusef(inFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.key)
-	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.inFlight, refused), x.request.id)
+	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.InFlight, refused), x.request.id)
 }
 
 func (x *Exchange) word(refused *refusal) reply {
@@ -48,11 +49,11 @@ func (x *Exchange) word(refused *refusal) reply {
 }
 
 // wordBy gives a refusal the contract's status and, if it has one, its body.
-func (x *Exchange) wordBy(rule answerRule, refused *refusal) reply {
-	refused.status = rule.status
+func (x *Exchange) wordBy(rule contract.Answer, refused *refusal) reply {
+	refused.status = rule.Status
 	answer := x.word(refused)
-	if rule.respond != nil {
-		answer.contentType, answer.body = "application/json", fields.JSON(rule.respond.fill(x.request.parameters()))
+	if rule.Respond != nil {
+		answer.contentType, answer.body = "application/json", fields.JSON(rule.Respond.Fill(x.request.parameters()))
 	}
 	return answer
 }

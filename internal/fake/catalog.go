@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -46,11 +47,11 @@ func loadBuiltin(name string, speaks *dialect) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := readBuiltin(name, text, providerFacts{
-		writes:         slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.write != nil }),
-		lags:           slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.lags }),
-		optionalSuffix: speaks.optionalSuffix,
-		kinds:          slices.Sorted(maps.Keys(speaks.existing)),
+	t, err := contract.ReadBuiltin(name, text, contract.Provider{
+		Writes:         slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.write != nil }),
+		Lags:           slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.lags }),
+		OptionalSuffix: speaks.optionalSuffix,
+		Kinds:          slices.Sorted(maps.Keys(speaks.existing)),
 	})
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func named() []*Contract {
 func Names() []string {
 	var names []string
 	for _, c := range named() {
-		names = append(names, c.terms.name)
+		names = append(names, c.terms.Name)
 	}
 	return names
 }

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // Contract is a destination's terms, with the provider and the routes that serve them. It is immutable once loaded.
 type Contract struct {
-	terms      terms
+	terms      contract.Contract
 	source     []byte
 	dialect    *dialect
 	translator Translator
@@ -19,19 +20,19 @@ type Contract struct {
 }
 
 // newContract puts the contract's own routes after the provider's.
-func newContract(t terms, speaks *dialect) *Contract {
+func newContract(t contract.Contract, speaks *dialect) *Contract {
 	c := &Contract{terms: t, dialect: speaks}
 	for _, served := range speaks.routes {
 		r := newRoute(served)
 		if served.lags {
-			r.lag = t.lag
+			r.lag = t.Lag
 		}
 		c.routes = append(c.routes, r)
 	}
-	for _, own := range t.routes {
-		r := newRoute(serve(own, t.declares(own.Object)))
-		r.own, r.when, r.lag = true, own.when, t.lagOf(own)
-		if own.verb == callVerb {
+	for _, own := range t.Routes {
+		r := newRoute(serve(own, t.Declares(own.Object)))
+		r.own, r.when, r.lag = true, own.When, t.LagOf(own)
+		if own.Verb == contract.Call {
 			r.class = history.Plain
 		}
 		c.routes = append(c.routes, r)
@@ -40,26 +41,26 @@ func newContract(t terms, speaks *dialect) *Contract {
 }
 
 // Name is unique among a config's destinations.
-func (c *Contract) Name() string { return c.terms.name }
+func (c *Contract) Name() string { return c.terms.Name }
 
 // Summary describes the destination in one line.
-func (c *Contract) Summary() string { return c.terms.summary }
+func (c *Contract) Summary() string { return c.terms.Summary }
 
 // Source is the text of the contract's own file, if it has one.
 func (c *Contract) Source() []byte { return c.source }
 
 // Hosts are the provider's host names, as path.Match patterns.
-func (c *Contract) Hosts() []string { return slices.Clone(c.terms.hosts) }
+func (c *Contract) Hosts() []string { return slices.Clone(c.terms.Hosts) }
 
 // SendsWebhooks reports whether commits come with events.
-func (c *Contract) SendsWebhooks() bool { return c.terms.webhooks != noWebhooks }
+func (c *Contract) SendsWebhooks() bool { return c.terms.Webhooks != contract.NoWebhooks }
 
 // Facts is what the rules need to know.
 func (c *Contract) Facts() history.Contract {
 	return history.Contract{
-		Name:      c.terms.name,
-		Key:       c.terms.key.place(),
-		Retention: c.terms.retention.Seconds(),
+		Name:      c.terms.Name,
+		Key:       c.terms.Key.Place(),
+		Retention: c.terms.Retention.Seconds(),
 		Findable:  c.kindsOf(func(r route) bool { return r.lists && r.lag == 0 }),
 	}
 }

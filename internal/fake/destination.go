@@ -42,8 +42,8 @@ type Destination struct {
 // New returns a destination that holds nothing but the contract's existing objects.
 func New(c *Contract, o Options) *Destination {
 	d := &Destination{contract: c, secret: o.WebhookSecret, keys: map[scopedKey]*keyRecord{}}
-	d.store = store.Store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.terms.name}
-	for _, existing := range c.terms.existing {
+	d.store = store.Store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.terms.Name}
+	for _, existing := range c.terms.Objects {
 		// Loading the contract has tried them all.
 		_ = c.place(&d.store, existing)
 	}
@@ -87,14 +87,14 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 func (x *Exchange) readWrite() {
 	c, r := x.destination.contract, x.request
 	params := r.parameters()
-	r.key, r.keyField = c.keyOf(r, params), c.terms.key.field
+	r.key, r.keyField = c.keyOf(r, params), c.terms.Key.Field
 	x.key = c.scopeOf(r, params)
-	params.Remove(c.terms.key.field)
+	params.Remove(c.terms.Key.Field)
 	x.fingerprint = x.route.name + " " + fields.JSON(params)
 
 	x.call.Key = r.key
 	for _, name := range slices.Sorted(maps.Keys(r.header)) {
-		isRead := strings.EqualFold(name, c.terms.key.header) && c.terms.key.covers(r.method)
+		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.method)
 		if keyLike.MatchString(name) && !isRead {
 			x.call.IgnoredKey = r.header.Get(name)
 		}

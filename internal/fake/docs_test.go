@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -54,45 +55,45 @@ func durationOr(d time.Duration, zero string) string {
 	return either(d == 0, zero, yamlfile.Duration(d).String())
 }
 
-func answerText(a answerRule) string {
-	return either(a.replays, "answered as a replay", fmt.Sprint(a.status))
+func answerText(a contract.Answer) string {
+	return either(a.Replays, "answered as a replay", fmt.Sprint(a.Status))
 }
 
 var behaviours = []behaviour{
 	{"key", "Key", false, true, func(c *Contract) string {
-		return cmp.Or(strings.TrimPrefix(c.terms.key.place(), "the "), "none") + either(c.terms.key.methods != nil, " on "+strings.Join(c.terms.key.methods, " and "), "")
+		return cmp.Or(strings.TrimPrefix(c.terms.Key.Place(), "the "), "none") + either(c.terms.Key.Methods != nil, " on "+strings.Join(c.terms.Key.Methods, " and "), "")
 	}},
 	{"missing", "Without a key", true, false, func(c *Contract) string {
-		return either(c.terms.key.required, "400", either(c.terms.key.fromContent, "the key is the body's SHA-256", "every request runs"))
+		return either(c.terms.Key.Required, "400", either(c.terms.Key.FromContent, "the key is the body's SHA-256", "every request runs"))
 	}},
 	{"length", "Longest key", true, false, func(c *Contract) string {
-		return either(c.terms.key.maxLength == 0, "no limit", fmt.Sprint(c.terms.key.maxLength))
+		return either(c.terms.Key.MaxLength == 0, "no limit", fmt.Sprint(c.terms.Key.MaxLength))
 	}},
 	{"scope", "Scope", true, false, func(c *Contract) string {
-		return either(c.terms.key.perEndpoint, "endpoint", "account") + either(c.terms.key.per != nil, ", by `"+strings.Join(c.terms.key.per, "` and `")+"`", "")
+		return either(c.terms.Key.PerEndpoint, "endpoint", "account") + either(c.terms.Key.Per != nil, ", by `"+strings.Join(c.terms.Key.Per, "` and `")+"`", "")
 	}},
-	{"retention", "Retention", true, true, func(c *Contract) string { return durationOr(c.terms.retention, "forever") }},
+	{"retention", "Retention", true, true, func(c *Contract) string { return durationOr(c.terms.Retention, "forever") }},
 	{"stores", "Stored", true, true, func(c *Contract) string {
-		return "successes" + either(c.terms.storesDeclines, ", declines", "") + either(c.terms.storesErrors, ", errors", "")
+		return "successes" + either(c.terms.StoresDeclines, ", declines", "") + either(c.terms.StoresErrors, ", errors", "")
 	}},
 	{"replay", "A replay shows", true, false, func(c *Contract) string {
-		return either(c.terms.replay.Current, "the result as it is now", "the first answer")
+		return either(c.terms.Replay.Current, "the result as it is now", "the first answer")
 	}},
 	{"marker", "Replay marker", true, false, func(c *Contract) string {
-		return either(c.terms.replay.Header == "", "none", "`"+c.terms.replay.Header+": "+cmp.Or(c.terms.replay.Value, "true")+"`")
+		return either(c.terms.Replay.Header == "", "none", "`"+c.terms.Replay.Header+": "+cmp.Or(c.terms.Replay.Value, "true")+"`")
 	}},
-	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return answerText(c.terms.mismatch) }},
-	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return answerText(c.terms.inFlight) }},
-	{"decline", "A decline", false, false, func(c *Contract) string { return answerText(c.terms.decline) }},
+	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return answerText(c.terms.Mismatch) }},
+	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return answerText(c.terms.InFlight) }},
+	{"decline", "A decline", false, false, func(c *Contract) string { return answerText(c.terms.Decline) }},
 	{"lag", "Look-up lag", false, true, func(c *Contract) string { return durationOr(c.Lag(), "none") }},
 	{"webhooks", "Webhook signature", false, false, func(c *Contract) string {
-		return map[scheme]string{
-			noWebhooks: "no webhooks", standardWebhooks: "Standard Webhooks", stripeWebhooks: "`Stripe-Signature`", metaWebhooks: "`X-Hub-Signature-256`",
-		}[c.terms.webhooks]
+		return map[contract.Signature]string{
+			contract.NoWebhooks: "no webhooks", contract.StandardWebhooks: "Standard Webhooks", contract.StripeWebhooks: "`Stripe-Signature`", contract.MetaWebhooks: "`X-Hub-Signature-256`",
+		}[c.terms.Webhooks]
 	}},
 }
 
-func (b behaviour) appliesTo(c *Contract) bool { return !b.aboutKeys || c.terms.key.exists() }
+func (b behaviour) appliesTo(c *Contract) bool { return !b.aboutKeys || c.terms.Key.Exists() }
 
 func row(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
@@ -108,7 +109,7 @@ func comparison(contracts []*Contract) string {
 	}
 	text := table(titles...)
 	for _, c := range contracts {
-		cells := []string{fmt.Sprintf("[%s](#%s)", c.terms.name, c.terms.name)}
+		cells := []string{fmt.Sprintf("[%s](#%s)", c.terms.Name, c.terms.Name)}
 		for _, b := range compared {
 			cells = append(cells, either(b.appliesTo(c), b.of(c), "-"))
 		}
@@ -119,18 +120,18 @@ func comparison(contracts []*Contract) string {
 
 func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []string) {
 	var p provenance
-	node, err := yamlfile.Read("contracts/" + c.terms.name + ".yaml")
+	node, err := yamlfile.Read("contracts/" + c.terms.Name + ".yaml")
 	if err == nil {
 		err = yamlfile.Decode(node, &p)
 	}
 	if err != nil {
-		t.Fatal(c.terms.name, err)
+		t.Fatal(c.terms.Name, err)
 	}
 	sources = map[string]string{}
 	for source, ids := range p.Documented {
 		for _, id := range ids {
 			if sources[id] != "" || !slices.ContainsFunc(behaviours, func(b behaviour) bool { return b.id == id }) {
-				t.Fatalf("%s: the behaviour %q is unknown or has two sources", c.terms.name, id)
+				t.Fatalf("%s: the behaviour %q is unknown or has two sources", c.terms.Name, id)
 			}
 			sources[id] = source
 		}
@@ -140,7 +141,7 @@ func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []st
 
 func section(t *testing.T, c *Contract) string {
 	sources, notes := sourcesOf(t, c)
-	text := "\n## " + c.terms.name + "\n\n" + c.terms.summary + ".\n" + table("Behaviour", "In the fake", "Basis")
+	text := "\n## " + c.terms.Name + "\n\n" + c.terms.Summary + ".\n" + table("Behaviour", "In the fake", "Basis")
 	for _, b := range behaviours {
 		if b.appliesTo(c) {
 			text += row(b.title, b.of(c), either(sources[b.id] == "", "assumed", "[documented]("+sources[b.id]+")"))

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -21,7 +22,7 @@ type Event struct {
 
 	// body is a snapshot: nothing changes it.
 	body   fields.Map
-	scheme scheme
+	scheme contract.Signature
 	secret string
 }
 
@@ -45,7 +46,7 @@ func (d *Destination) eventsOf(done change, effect int) []Event {
 	}
 	for i := range events {
 		events[i].Effect = effect
-		events[i].scheme, events[i].secret = d.contract.terms.webhooks, d.secret
+		events[i].scheme, events[i].secret = d.contract.terms.Webhooks, d.secret
 	}
 	return events
 }
@@ -55,9 +56,9 @@ func (e Event) Sign(at time.Time) (http.Header, []byte) {
 	body, unix := fields.JSON(e.body), strconv.FormatInt(at.Unix(), 10)
 	header := http.Header{"Content-Type": {"application/json"}}
 	switch e.scheme {
-	case stripeWebhooks:
+	case contract.StripeWebhooks:
 		header.Set("Stripe-Signature", "t="+unix+",v1="+hex.EncodeToString(sign([]byte(e.secret), unix+"."+body)))
-	case metaWebhooks:
+	case contract.MetaWebhooks:
 		header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(sign([]byte(e.secret), body)))
 	default:
 		// Options says that the secret is base64.

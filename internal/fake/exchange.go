@@ -3,6 +3,7 @@ package fake
 import (
 	"net/http"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -74,10 +75,10 @@ func (x *Exchange) validate() *refusal {
 		return x.malformed
 	case x.route == nil && c.describes(r):
 		return refusef(unrouted, http.StatusNotFound,
-			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.name)
+			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.Name)
 	case x.route == nil:
 		return refusef(unrouted, http.StatusNotFound,
-			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.name, x.call.Route)
+			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)
 	case !x.route.own && c.dialect.authorised != nil && !c.dialect.authorised(r):
 		return refusef(unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
@@ -141,7 +142,7 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	result := &storedResult{reply: answer, request: r.id, current: done.answer}
 	if fail {
 		answer = x.word(refusef(serverError, http.StatusInternalServerError, "An unexpected error occurred."))
-		if d.contract.terms.storesErrors {
+		if d.contract.terms.StoresErrors {
 			result = &storedResult{reply: answer, request: r.id}
 		}
 	}
@@ -169,13 +170,13 @@ func (x *Exchange) Decline() {
 // turnDown refuses a write that has taken its key.
 func (x *Exchange) turnDown(refused *refusal) {
 	c := x.destination.contract
-	outcome, rule := history.Invalid, answerRule{status: refused.status}
+	outcome, rule := history.Invalid, contract.Answer{Status: refused.status}
 	if refused.reason == declined {
-		outcome, rule = history.Declined, c.terms.decline
+		outcome, rule = history.Declined, c.terms.Decline
 	}
 	answer := x.wordBy(rule, refused)
 	var result *storedResult
-	if c.terms.storesDeclines {
+	if c.terms.StoresDeclines {
 		result = &storedResult{reply: answer, request: x.request.id}
 	}
 	x.releaseKey(result)

@@ -33,18 +33,18 @@ type storedResult struct {
 
 // keyOf returns the key that the destination goes by; empty if there is none.
 func (c *Contract) keyOf(r *request, params fields.Map) string {
-	if !c.terms.key.covers(r.method) {
+	if !c.terms.Key.Covers(r.method) {
 		return ""
 	}
-	key := params.Text(c.terms.key.field)
-	if c.terms.key.header != "" {
-		key = r.header.Get(c.terms.key.header)
+	key := params.Text(c.terms.Key.Field)
+	if c.terms.Key.Header != "" {
+		key = r.header.Get(c.terms.Key.Header)
 		// The IETF draft makes the value a quoted string, and most clients send it bare.
 		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect.quotedKeys {
 			key = bare
 		}
 	}
-	if key != "" || c.terms.key.required || !c.terms.key.fromContent {
+	if key != "" || c.terms.Key.Required || !c.terms.Key.FromContent {
 		return key
 	}
 	content := fields.JSON(params)
@@ -56,31 +56,31 @@ func (c *Contract) keyOf(r *request, params fields.Map) string {
 }
 
 func (c *Contract) scopeOf(r *request, params fields.Map) scopedKey {
-	k := c.terms.key
+	k := c.terms.Key
 	scope := []string{r.realm}
-	if k.perEndpoint {
+	if k.PerEndpoint {
 		scope = append(scope, r.endpoint(), r.action)
 	}
-	for _, name := range k.per {
+	for _, name := range k.Per {
 		scope = append(scope, params.Text(name), r.header.Get(name))
 	}
 	return scopedKey{strings.Join(scope, "\x00"), r.key}
 }
 
 func (c *Contract) checkKey(r *request) *refusal {
-	k := c.terms.key
+	k := c.terms.Key
 	switch {
-	case r.key == "" && k.required && k.covers(r.method):
-		return invalidf("This request needs an idempotency key in %s.", k.place())
-	case k.maxLength > 0 && utf8.RuneCountInString(r.key) > k.maxLength:
-		return invalidf("The idempotency key in %s is longer than %d characters.", k.place(), k.maxLength)
+	case r.key == "" && k.Required && k.Covers(r.method):
+		return invalidf("This request needs an idempotency key in %s.", k.Place())
+	case k.MaxLength > 0 && utf8.RuneCountInString(r.key) > k.MaxLength:
+		return invalidf("The idempotency key in %s is longer than %d characters.", k.Place(), k.MaxLength)
 	}
 	return nil
 }
 
 // liveRecord returns nil for a key that is new or has expired. A key in flight does not expire.
 func (d *Destination) liveRecord(key scopedKey) *keyRecord {
-	record, retention := d.keys[key], d.contract.terms.retention
+	record, retention := d.keys[key], d.contract.terms.Retention
 	if record != nil && record.holders == 0 && retention > 0 && d.store.Elapsed()-record.taken >= retention {
 		return nil
 	}
@@ -101,10 +101,10 @@ func (x *Exchange) takeKey() bool {
 	case record.result != nil:
 		x.answerRepeat(record)
 		return false
-	case !c.terms.inFlight.replays:
+	case !c.terms.InFlight.Replays:
 		x.answerConflict()
 		return false
-	case record.fingerprint != x.fingerprint && !c.terms.mismatch.replays:
+	case record.fingerprint != x.fingerprint && !c.terms.Mismatch.Replays:
 		x.answerMismatch()
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -34,9 +35,9 @@ func Load(node *yaml.Node, dir string) ([]*Contract, error) {
 		if err != nil {
 			return nil, err
 		}
-		variable := strings.ToUpper(strings.ReplaceAll(c.terms.name, "-", "_"))
+		variable := strings.ToUpper(strings.ReplaceAll(c.terms.Name, "-", "_"))
 		if taken[variable] {
-			return nil, yamlfile.Errorf(item, "two destinations are called %q; give each its own, as in {name: other, like: ietf}", c.terms.name)
+			return nil, yamlfile.Errorf(item, "two destinations are called %q; give each its own, as in {name: other, like: ietf}", c.terms.Name)
 		}
 		taken[variable] = true
 		contracts = append(contracts, c)
@@ -78,7 +79,7 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 		node = node.Content[1]
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	c, err := loadContract(node, nameFrom(stem))
+	c, err := loadContract(node, contract.NameFrom(stem))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Value, err)
 	}
@@ -89,9 +90,9 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 // loadContract lays a user's contract over the one it is like. Name is what to call it unless it says.
 func loadContract(node *yaml.Node, name string) (*Contract, error) {
 	var like *Contract
-	t, err := readTerms(node, name, func(name string) (_ terms, err error) {
+	t, err := contract.Read(node, name, func(name string) (_ contract.Contract, err error) {
 		if like, err = Builtin(name); err != nil {
-			return terms{}, err
+			return contract.Contract{}, err
 		}
 		return like.terms, nil
 	})

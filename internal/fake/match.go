@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -19,11 +20,11 @@ type route struct {
 	lag     time.Duration
 	// own is set on a route that the contract describes. Only such a one has conditions.
 	own  bool
-	when conditions
+	when contract.Conditions
 }
 
 func newRoute(served providerRoute) route {
-	r := route{providerRoute: served, class: history.Lookup, pattern: patternOf(served.name)}
+	r := route{providerRoute: served, class: history.Lookup, pattern: contract.Pattern(served.name)}
 	if served.write != nil {
 		r.class = history.Write
 	}
@@ -79,7 +80,7 @@ func (to *route) fits(r *request) bool {
 	}
 	bound := *r
 	bound.bind(to)
-	return to.when.metBy(bound.parameters())
+	return to.when.MetBy(bound.parameters())
 }
 
 // outranks prefers the route with fewer path parameters, so that /search wins over /{id}. Among equals the first

@@ -11,6 +11,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -97,7 +98,7 @@ func (r *request) endpoint() string { return r.method + " " + r.path }
 func (r *request) bind(to *route) {
 	r.pathParams = map[string]string{}
 	values := to.pattern.FindStringSubmatch(r.endpoint())
-	for i, name := range parameterNames(to.name) {
+	for i, name := range contract.ParameterNames(to.name) {
 		// Only a translator's path can hold a bad escape, and then it means what it says.
 		unescaped, _ := url.PathUnescape(values[i+1])
 		r.pathParams[name] = cmp.Or(unescaped, values[i+1])

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -24,32 +25,32 @@ var resourceDialect = &dialect{
 
 // resource is a route that a contract describes.
 type resource struct {
-	ownRoute
+	contract.Route
 	// assumesObjects is set where the contract neither creates nor lists the objects that the route acts on.
 	assumesObjects bool
 }
 
 // serve makes a route of a description. Declared says whether the contract lists objects of its kind.
-func serve(described ownRoute, declared bool) providerRoute {
-	res := &resource{ownRoute: described, assumesObjects: !described.creatable && !declared}
-	r := providerRoute{name: res.name, kind: res.Effect, check: res.check}
-	switch res.verb {
-	case createVerb:
+func serve(described contract.Route, declared bool) providerRoute {
+	res := &resource{Route: described, assumesObjects: !described.Creatable && !declared}
+	r := providerRoute{name: res.Name, kind: res.Effect, check: res.check}
+	switch res.Verb {
+	case contract.Create:
 		r.write = res.create
 		if res.Each != "" {
 			r.check, r.write = res.checkBatch, res.createEach
 		}
-	case callVerb:
+	case contract.Call:
 		r.read = res.call
-	case updateVerb:
+	case contract.Update:
 		r.write = res.update
-	case deleteVerb:
+	case contract.Delete:
 		r.write = res.delete
-	case getVerb:
+	case contract.Get:
 		r.read = res.get
 		// A route such as /bookings/by-reference/{reference} finds an object without its id.
 		r.lists = res.Object != "" && !isID(res.lastParameter(), res.Object)
-	case listVerb:
+	case contract.List:
 		r.read, r.lists, r.largestPage = res.list, true, res.PageSize
 	}
 	return r
@@ -71,7 +72,7 @@ func (res *resource) check(r *request) *refusal {
 }
 
 func (res *resource) lastParameter() string {
-	names := parameterNames(res.name)
+	names := contract.ParameterNames(res.Name)
 	if len(names) == 0 {
 		return ""
 	}
@@ -81,7 +82,7 @@ func (res *resource) lastParameter() string {
 func (res *resource) create(s *store.Store, r *request) (change, *refusal) {
 	id := s.Mint(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
-	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.name, "}") {
+	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.Name, "}") {
 		if s.Find(res.Object, named) != nil {
 			return res.update(s, r)
 		}
@@ -89,7 +90,7 @@ func (res *resource) create(s *store.Store, r *request) (change, *refusal) {
 	}
 	o := res.add(s, r, id, r.parameters())
 	if res.Respond != nil {
-		if shown, ok := fields.AsMap(res.Respond.fill(templateValues(o))); ok {
+		if shown, ok := fields.AsMap(res.Respond.Fill(templateValues(o))); ok {
 			o.Shown = shown
 		}
 	}
@@ -133,7 +134,7 @@ func (res *resource) parent(s *store.Store, r *request, o *store.Object, sent fi
 
 func (res *resource) set(o *store.Object) {
 	if res.Set != nil {
-		set, _ := fields.AsMap(res.Set.fill(templateValues(o)))
+		set, _ := fields.AsMap(res.Set.Fill(templateValues(o)))
 		o.Fields.Merge(set)
 	}
 }
@@ -189,7 +190,7 @@ func (res *resource) shows(o *store.Object, status int) func(*request) reply {
 		}
 		values := r.parameters()
 		maps.Copy(values, templateValues(o))
-		return jsonReply(cmp.Or(res.Status, status), res.Respond.fill(values))
+		return jsonReply(cmp.Or(res.Status, status), res.Respond.Fill(values))
 	}
 }
 

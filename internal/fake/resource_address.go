@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -21,7 +22,7 @@ func (res *resource) address(r *request) (name, value string) {
 func (res *resource) addressed(s *store.Store, r *request) (*store.Object, *refusal) {
 	name, value := res.address(r)
 	found := s.Where(res.Object, func(o *store.Object) bool { return o.ID == value || holds(o, name, value) })
-	if value == "" && res.verb == getVerb {
+	if value == "" && res.Verb == contract.Get {
 		found = res.filtered(s, r)
 	}
 	if len(found) == 0 {

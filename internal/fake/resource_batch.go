@@ -116,5 +116,5 @@ func (res *resource) batchBody(r *request, id string, objects []*store.Object) a
 	}
 	values := r.parameters()
 	maps.Copy(values, fields.Map{"id": id, "items": store.FieldsOf(objects), "count": int64(len(objects))})
-	return res.Respond.fill(values)
+	return res.Respond.Fill(values)
 }

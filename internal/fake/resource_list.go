@@ -25,7 +25,7 @@ func (res *resource) list(s *store.Store, r *request) (reply, *refusal) {
 		return jsonReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
 	}
 	params["items"], params["count"], params["has_more"], params["next"] = store.FieldsOf(items), int64(len(found)), next != "", fields.OrNull(next)
-	return jsonReply(status, res.Respond.fill(params)), nil
+	return jsonReply(status, res.Respond.Fill(params)), nil
 }
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.

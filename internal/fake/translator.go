@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -24,7 +25,7 @@ type Translator struct {
 
 // Register gives a contract a name, by which every config can use it. Either function of t may be nil.
 func Register(name string, text []byte, t Translator) error {
-	if !isName(name) {
+	if !contract.IsName(name) {
 		return errors.New("a name may hold only letters, digits, - and _")
 	}
 	node, err := yamlfile.Parse(text)
@@ -35,7 +36,7 @@ func Register(name string, text []byte, t Translator) error {
 	if err != nil {
 		return err
 	}
-	c.terms.name, c.source, c.translator = name, text, t
+	c.terms.Name, c.source, c.translator = name, text, t
 
 	catalog.Lock()
 	defer catalog.Unlock()

@@ -1,4 +1,4 @@
-package fake
+package contract
 
 import (
 	"regexp"
@@ -23,9 +23,9 @@ var (
 	writeMethods = []string{"POST", "PUT", "PATCH", "DELETE"}
 )
 
-func (c *terms) setKey(node *yaml.Node) error {
+func (c *Contract) setKey(node *yaml.Node) error {
 	if is(node, "none") {
-		c.key, c.retention = keyRule{}, 0
+		c.Key, c.Retention = Key{}, 0
 		return nil
 	}
 	if node.Kind != yaml.MappingNode {
@@ -35,33 +35,33 @@ func (c *terms) setKey(node *yaml.Node) error {
 	if err := yamlfile.Decode(node, &spec); err != nil {
 		return err
 	}
-	k := &c.key
+	k := &c.Key
 	if spec.Header != "" || spec.Field != "" {
 		// A key in another place is another API's key, which is optional unless its contract says otherwise.
-		k.header, k.field, k.required, k.fromContent = spec.Header, spec.Field, false, false
+		k.Header, k.Field, k.Required, k.FromContent = spec.Header, spec.Field, false, false
 	}
-	override(&k.required, spec.Required)
-	override(&k.fromContent, spec.FromContent)
-	override(&k.maxLength, spec.MaxLength)
+	override(&k.Required, spec.Required)
+	override(&k.FromContent, spec.FromContent)
+	override(&k.MaxLength, spec.MaxLength)
 	for i, method := range spec.Methods {
 		var err error
 		if spec.Methods[i], err = yamlfile.Choose(method, "method", writeMethods...); err != nil {
 			return yamlfile.Errorf(yamlfile.At(node, "methods"), "%w", err)
 		}
-		k.methods = spec.Methods
+		k.Methods = spec.Methods
 	}
 	switch {
-	case !k.exists():
+	case !k.Exists():
 		return yamlfile.Errorf(node, "key needs a header or a field")
-	case k.header != "" && k.field != "":
+	case k.Header != "" && k.Field != "":
 		return yamlfile.Errorf(node, "key has both a header and a field; a destination reads it in one place")
-	case k.header != "" && !headerName.MatchString(k.header):
-		return yamlfile.Errorf(yamlfile.At(node, "header"), "%q is not a header's name", k.header)
-	case k.field != "" && !isPath(k.field):
-		return yamlfile.Errorf(yamlfile.At(node, "field"), "%q is not a field's path; write it like request_id or meta.key", k.field)
-	case k.required && spec.FromContent != nil && k.fromContent:
+	case k.Header != "" && !headerName.MatchString(k.Header):
+		return yamlfile.Errorf(yamlfile.At(node, "header"), "%q is not a header's name", k.Header)
+	case k.Field != "" && !isPath(k.Field):
+		return yamlfile.Errorf(yamlfile.At(node, "field"), "%q is not a field's path; write it like request_id or meta.key", k.Field)
+	case k.Required && spec.FromContent != nil && k.FromContent:
 		return yamlfile.Errorf(node, "a key that is required is never missing, so it cannot come from_content")
-	case spec.MaxLength != nil && k.maxLength < 1:
+	case spec.MaxLength != nil && k.MaxLength < 1:
 		return yamlfile.Errorf(yamlfile.At(node, "max_length"), "max_length must be at least 1")
 	}
 	return nil
@@ -73,7 +73,7 @@ func override[T any](value, with *T) {
 	}
 }
 
-func (c *terms) setScope(node *yaml.Node) error {
+func (c *Contract) setScope(node *yaml.Node) error {
 	parts, err := words(node)
 	if err != nil {
 		return err
@@ -84,14 +84,14 @@ func (c *terms) setScope(node *yaml.Node) error {
 			return yamlfile.Errorf(node, "scope must be account, endpoint, or a list of parameters and headers such as [account, %s]", node.Value)
 		}
 	}
-	c.key.perEndpoint, c.key.per = false, nil
+	c.Key.PerEndpoint, c.Key.Per = false, nil
 	for _, part := range parts {
 		switch strings.ToLower(part) {
 		case "account":
 		case "endpoint":
-			c.key.perEndpoint = true
+			c.Key.PerEndpoint = true
 		default:
-			c.key.per = append(c.key.per, part)
+			c.Key.Per = append(c.Key.Per, part)
 		}
 	}
 	return nil

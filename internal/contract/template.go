@@ -1,4 +1,4 @@
-package fake
+package contract
 
 import (
 	"bytes"
@@ -12,8 +12,8 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-// template is a JSON value, written in YAML, whose strings may hold ${name}.
-type template struct{ value any }
+// Template is a JSON value, written in YAML, whose strings may hold ${name}.
+type Template struct{ value any }
 
 var (
 	placeholder        = regexp.MustCompile(`\$\{\s*([^{}\s]+)\s*\}`)
@@ -21,7 +21,7 @@ var (
 )
 
 // UnmarshalYAML keeps dates and other scalars that JSON lacks as the text that was written.
-func (t *template) UnmarshalYAML(node *yaml.Node) error {
+func (t *Template) UnmarshalYAML(node *yaml.Node) error {
 	asText(node)
 	var value any
 	if err := node.Decode(&value); err != nil {
@@ -49,8 +49,8 @@ func asText(node *yaml.Node) {
 	}
 }
 
-// fill replaces the placeholders. A string that is nothing but one takes the type of its value.
-func (t *template) fill(values fields.Map) any {
+// Fill replaces the placeholders. A string that is nothing but one takes the type of its value.
+func (t *Template) Fill(values fields.Map) any {
 	return fields.MapLeaves(t.value, func(leaf any) any {
 		text, ok := leaf.(string)
 		if !ok {

@@ -1,4 +1,4 @@
-package fake
+package contract
 
 import (
 	"cmp"
@@ -40,8 +40,8 @@ func is(node *yaml.Node, word string) bool {
 }
 
 // over returns c with what the spec overrides.
-func (s *contractSpec) over(c terms) (terms, error) {
-	c.summary = cmp.Or(s.Summary, c.summary)
+func (s *contractSpec) over(c Contract) (Contract, error) {
+	c.Summary = cmp.Or(s.Summary, c.Summary)
 	for _, part := range []struct {
 		node      yaml.Node
 		set       func(*yaml.Node) error
@@ -54,8 +54,8 @@ func (s *contractSpec) over(c terms) (terms, error) {
 		{s.Retention, c.setRetention, true},
 		{s.Stores, c.setStores, true},
 		{s.Replay, c.setReplay, true},
-		{s.Mismatch, c.mismatch.set, true},
-		{s.InFlight, c.inFlight.set, true},
+		{s.Mismatch, c.Mismatch.set, true},
+		{s.InFlight, c.InFlight.set, true},
 		{s.Decline, c.setDecline, false},
 		{s.Webhooks, c.setWebhooks, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
@@ -65,11 +65,11 @@ func (s *contractSpec) over(c terms) (terms, error) {
 		if !given(part.node) {
 			continue
 		}
-		if part.aboutKeys && !c.key.exists() {
-			return terms{}, yamlfile.Errorf(&part.node, "this describes keys, but the destination has none; remove it, or say where the key goes with `key`")
+		if part.aboutKeys && !c.Key.Exists() {
+			return Contract{}, yamlfile.Errorf(&part.node, "this describes keys, but the destination has none; remove it, or say where the key goes with `key`")
 		}
 		if err := part.set(yamlfile.Resolve(&part.node)); err != nil {
-			return terms{}, err
+			return Contract{}, err
 		}
 	}
 	return c, nil
@@ -90,35 +90,35 @@ func words(node *yaml.Node) ([]string, error) {
 	return list, err
 }
 
-func (c *terms) setName(node *yaml.Node) error {
-	if !isName(node.Value) {
+func (c *Contract) setName(node *yaml.Node) error {
+	if !IsName(node.Value) {
 		return yamlfile.Errorf(node, "a name becomes part of DRILL_URL_<NAME>, so it may hold only letters, digits, - and _")
 	}
-	c.name = node.Value
+	c.Name = node.Value
 	return nil
 }
 
-func (c *terms) setHosts(node *yaml.Node) error {
+func (c *Contract) setHosts(node *yaml.Node) error {
 	hosts, err := words(node)
-	c.hosts = nil
+	c.Hosts = nil
 	for _, host := range hosts {
 		if _, err := path.Match(host, ""); err != nil || host == "" || strings.ContainsAny(host, "/: ") {
 			return yamlfile.Errorf(node, "%q is not a host name; write it like api.example.com or *.example.com", host)
 		}
-		c.hosts = append(c.hosts, strings.ToLower(host))
+		c.Hosts = append(c.Hosts, strings.ToLower(host))
 	}
 	return err
 }
 
-func (c *terms) setRetention(node *yaml.Node) error {
+func (c *Contract) setRetention(node *yaml.Node) error {
 	if is(node, "forever") {
-		c.retention = 0
+		c.Retention = 0
 		return nil
 	}
-	return yamlfile.Decode(node, (*yamlfile.Duration)(&c.retention))
+	return yamlfile.Decode(node, (*yamlfile.Duration)(&c.Retention))
 }
 
-func (c *terms) setStores(node *yaml.Node) error {
+func (c *Contract) setStores(node *yaml.Node) error {
 	stored, err := words(node)
 	if err != nil {
 		return err
@@ -131,15 +131,15 @@ func (c *terms) setStores(node *yaml.Node) error {
 	if !slices.Contains(stored, "successes") {
 		return yamlfile.Errorf(node, "a key that does not store successes prevents nothing; add successes, or write `key: none`")
 	}
-	c.storesDeclines, c.storesErrors = slices.Contains(stored, "declines"), slices.Contains(stored, "errors")
+	c.StoresDeclines, c.StoresErrors = slices.Contains(stored, "declines"), slices.Contains(stored, "errors")
 	return nil
 }
 
-func (c *terms) setReplay(node *yaml.Node) error {
-	if err := yamlfile.Decode(node, &c.replay); err != nil {
+func (c *Contract) setReplay(node *yaml.Node) error {
+	if err := yamlfile.Decode(node, &c.Replay); err != nil {
 		return err
 	}
-	switch r := c.replay; {
+	switch r := c.Replay; {
 	case r.Header != "" && !headerName.MatchString(r.Header):
 		return yamlfile.Errorf(node, "%q is not a header's name; write it like {header: Idempotent-Replayed, value: \"true\"}", r.Header)
 	case r.Header == "" && r.Value != "":
@@ -151,15 +151,15 @@ func (c *terms) setReplay(node *yaml.Node) error {
 }
 
 // set reads `replay`, a status, or a status and a body.
-func (a *answerRule) set(node *yaml.Node) error {
+func (a *Answer) set(node *yaml.Node) error {
 	spec := struct {
 		Status  int       `yaml:"status"`
-		Respond *template `yaml:"respond"`
-	}{Status: a.status}
+		Respond *Template `yaml:"respond"`
+	}{Status: a.Status}
 	var err error
 	switch {
 	case is(node, "replay"):
-		a.replays = true
+		a.Replays = true
 		return nil
 	case node.Value != "" && strings.Trim(node.Value, "0123456789") == "":
 		err = yamlfile.Decode(node, &spec.Status)
@@ -171,30 +171,30 @@ func (a *answerRule) set(node *yaml.Node) error {
 	if err == nil && (spec.Status < 400 || spec.Status > 599) {
 		err = yamlfile.Errorf(node, "a refusal's status must be from 400 to 599, not %d", spec.Status)
 	}
-	*a = answerRule{status: spec.Status, respond: spec.Respond}
+	*a = Answer{Status: spec.Status, Respond: spec.Respond}
 	return err
 }
 
-func (c *terms) setDecline(node *yaml.Node) error {
-	if err := c.decline.set(node); err != nil {
+func (c *Contract) setDecline(node *yaml.Node) error {
+	if err := c.Decline.set(node); err != nil {
 		return err
 	}
-	if c.decline.replays || c.decline.status >= 500 {
+	if c.Decline.Replays || c.Decline.Status >= 500 {
 		return yamlfile.Errorf(node, "a decline is a definite refusal, so it needs a status from 400 to 499")
 	}
 	return nil
 }
 
-func (c *terms) setWebhooks(node *yaml.Node) (err error) {
-	c.webhooks, err = yamlfile.Word(node, "webhook signature", standardWebhooks, stripeWebhooks, metaWebhooks, noWebhooks)
+func (c *Contract) setWebhooks(node *yaml.Node) (err error) {
+	c.Webhooks, err = yamlfile.Word(node, "webhook signature", StandardWebhooks, StripeWebhooks, MetaWebhooks, NoWebhooks)
 	return err
 }
 
-func (c *terms) setLag(node *yaml.Node) (err error) {
-	if c.lag, err = readLag(node); err != nil {
+func (c *Contract) setLag(node *yaml.Node) (err error) {
+	if c.Lag, err = readLag(node); err != nil {
 		return err
 	}
-	if c.lag > 0 && !c.provider.lags && !slices.ContainsFunc(c.routes, func(r ownRoute) bool { return r.sharesLag }) {
+	if c.Lag > 0 && !c.provider.Lags && !slices.ContainsFunc(c.Routes, func(r Route) bool { return r.sharesLag }) {
 		return yamlfile.Errorf(node, "no route would lag by this; it applies to `list` routes that have no lag of their own")
 	}
 	return nil

@@ -1,4 +1,4 @@
-package fake
+package contract
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 )
 
 // addExisting reads `objects`, which maps each kind to a list of objects that are there before the trial.
-func (c *terms) addExisting(node *yaml.Node) error {
+func (c *Contract) addExisting(node *yaml.Node) error {
 	var kinds map[string][]yaml.Node
 	if err := yamlfile.Decode(node, &kinds); err != nil {
 		return err
@@ -22,13 +22,13 @@ func (c *terms) addExisting(node *yaml.Node) error {
 	if count > maxObjects {
 		return yamlfile.Errorf(node, "there are %d objects, and the limit is %d; keep those that the target uses", count, maxObjects)
 	}
-	known := slices.Clone(c.provider.kinds)
-	for _, r := range c.routes {
+	known := slices.Clone(c.provider.Kinds)
+	for _, r := range c.Routes {
 		if r.Object != "" && !slices.Contains(known, r.Object) {
 			known = append(known, r.Object)
 		}
 	}
-	c.existing = slices.Clone(c.existing)
+	c.Objects = slices.Clone(c.Objects)
 	// In the file's order, because a refund needs its payment.
 	for i := 0; i < len(node.Content); i += 2 {
 		kind, err := yamlfile.Word(node.Content[i], "kind of object", known...)
@@ -36,7 +36,7 @@ func (c *terms) addExisting(node *yaml.Node) error {
 			return err
 		}
 		for _, item := range kinds[node.Content[i].Value] {
-			var written template
+			var written Template
 			if err := yamlfile.Decode(&item, &written); err != nil {
 				return err
 			}
@@ -44,10 +44,10 @@ func (c *terms) addExisting(node *yaml.Node) error {
 			if f.Text("id") == "" {
 				return yamlfile.Errorf(&item, "an object is a map with an id, by which the target can name it")
 			}
-			if slices.ContainsFunc(c.existing, func(e existingObject) bool { return e.kind == kind && e.fields.Text("id") == f.Text("id") }) {
+			if slices.ContainsFunc(c.Objects, func(e Object) bool { return e.Kind == kind && e.Fields.Text("id") == f.Text("id") }) {
 				return yamlfile.Errorf(&item, "two objects have the id %q", f.Text("id"))
 			}
-			c.existing = append(c.existing, existingObject{kind: kind, fields: f, line: item.Line})
+			c.Objects = append(c.Objects, Object{Kind: kind, Fields: f, Line: item.Line})
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-package fake
+package contract
 
 import (
 	"regexp"
@@ -8,34 +8,34 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-// verb says what a contract's own route does.
-type verb string
+// Verb says what a contract's own route does.
+type Verb string
 
 const (
-	createVerb verb = "create"
-	updateVerb verb = "update"
-	deleteVerb verb = "delete"
-	getVerb    verb = "get"
-	listVerb   verb = "list"
-	callVerb   verb = "call"
+	Create Verb = "create"
+	Update Verb = "update"
+	Delete Verb = "delete"
+	Get    Verb = "get"
+	List   Verb = "list"
+	Call   Verb = "call"
 )
 
-func (v verb) reads() bool { return v == getVerb || v == listVerb }
+func (v Verb) reads() bool { return v == Get || v == List }
 
-// ownRoute is a route that a contract describes.
-type ownRoute struct {
-	verb verb
-	// name is a method and a path: "POST /bookings/{id}".
-	name string
-	when conditions
+// Route is a route that a contract describes.
+type Route struct {
+	Verb Verb
+	// Name is a method and a path: "POST /bookings/{id}".
+	Name string
+	When Conditions
 	// Effect is the kind of effect that it makes or reads, and Object the kind of object that it acts on.
 	Effect, Object string
-	// creatable is set when some route creates the objects that this one acts on.
-	creatable bool
+	// Creatable is set when some route creates the objects that this one acts on.
+	Creatable bool
 	// Each is the dotted path of a batch's array, or "." for the whole body.
 	Each         string
 	Required     []string
-	Set, Respond *template
+	Set, Respond *Template
 	// Status and PageSize are 0 unless the contract gives them.
 	Status, PageSize int
 
@@ -44,13 +44,13 @@ type ownRoute struct {
 	ownLag    time.Duration
 }
 
-func (r ownRoute) writes() bool { return !r.verb.reads() && r.verb != callVerb }
+func (r Route) writes() bool { return !r.Verb.reads() && r.Verb != Call }
 
-// conditions maps the dotted paths of parameters to patterns.
-type conditions map[string]*regexp.Regexp
+// Conditions maps the dotted paths of parameters to patterns.
+type Conditions map[string]*regexp.Regexp
 
-// metBy reports whether every parameter is present and matches its pattern.
-func (c conditions) metBy(params fields.Map) bool {
+// MetBy reports whether every parameter is present and matches its pattern.
+func (c Conditions) MetBy(params fields.Map) bool {
 	for name, pattern := range c {
 		if !params.Has(name) || !pattern.MatchString(params.Text(name)) {
 			return false
@@ -60,7 +60,7 @@ func (c conditions) metBy(params fields.Map) bool {
 }
 
 // includes reports whether c has every condition of other, so that what meets c meets other.
-func (c conditions) includes(other conditions) bool {
+func (c Conditions) includes(other Conditions) bool {
 	for name, pattern := range other {
 		if c[name] == nil || c[name].String() != pattern.String() {
 			return false
@@ -71,8 +71,8 @@ func (c conditions) includes(other conditions) bool {
 
 var pathParameter = regexp.MustCompile(`\{([^{}/]+)\}`)
 
-// parameterNames lists the path parameters in a route's name, in order.
-func parameterNames(route string) []string {
+// ParameterNames lists the path parameters in a route's name, in order.
+func ParameterNames(route string) []string {
 	var names []string
 	for _, match := range pathParameter.FindAllStringSubmatch(route, -1) {
 		names = append(names, match[1])
@@ -80,8 +80,8 @@ func parameterNames(route string) []string {
 	return names
 }
 
-// patternOf matches the endpoints of a route's name, with one group for each path parameter.
-func patternOf(route string) *regexp.Regexp {
+// Pattern matches the endpoints of a route's name, with one group for each path parameter.
+func Pattern(route string) *regexp.Regexp {
 	literals := pathParameter.Split(strings.TrimSuffix(route, "/"), -1)
 	for i := range literals {
 		literals[i] = regexp.QuoteMeta(literals[i])

@@ -1,0 +1,116 @@
+// Package contract holds what a contract says of a destination as typed data, and reads its YAML.
+package contract
+
+import (
+	"slices"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
+)
+
+// Contract says how a destination treats keys, and which routes and objects it has beside its provider's.
+type Contract struct {
+	Name, Summary string
+	Hosts         []string
+
+	Key       Key
+	Retention time.Duration // 0 if keys never expire
+	// A success is always stored under its key; these say what else is.
+	StoresDeclines, StoresErrors bool
+	Replay                       Replay
+	Mismatch, InFlight, Decline  Answer
+
+	Lag      time.Duration // of the routes that may lag and do not name their own
+	Webhooks Signature
+	Routes   []Route
+	Objects  []Object
+
+	provider Provider
+}
+
+// Provider is what the code behind a contract adds to it, as far as reading the contract must know.
+type Provider struct {
+	// Writes and lags say whether one of the provider's routes does.
+	Writes, Lags bool
+	// OptionalSuffix may end any path.
+	OptionalSuffix string
+	// Kinds are those that `objects` may list.
+	Kinds []string
+}
+
+// Declares reports whether some object of the kind is there before the trial.
+func (c *Contract) Declares(kind string) bool {
+	return slices.ContainsFunc(c.Objects, func(e Object) bool { return e.Kind == kind })
+}
+
+// LagOf is how long one of the contract's routes may miss a new object.
+func (c *Contract) LagOf(r Route) time.Duration {
+	if r.sharesLag {
+		return c.Lag
+	}
+	return r.ownLag
+}
+
+// Key says where the key goes and how far it reaches. With neither header nor field there are no keys.
+type Key struct {
+	Header, Field string
+	Required      bool
+	FromContent   bool // a missing key is derived from what is sent
+	MaxLength     int
+	Methods       []string // empty for every write
+	PerEndpoint   bool
+	Per           []string // parameters or headers, each value of which has keys of its own
+}
+
+// Exists reports whether the destination has keys.
+func (k Key) Exists() bool { return k.Header != "" || k.Field != "" }
+
+// Covers reports whether a write with this method has its key read.
+func (k Key) Covers(method string) bool {
+	return k.Exists() && (len(k.Methods) == 0 || slices.Contains(k.Methods, method))
+}
+
+// Place says in words where the key goes. It is empty if there is none.
+func (k Key) Place() string {
+	switch {
+	case k.Header != "":
+		return "the " + k.Header + " header"
+	case k.Field != "":
+		return "the " + k.Field + " field"
+	}
+	return ""
+}
+
+// Replay says how a replay differs from the first answer.
+type Replay struct {
+	Header string `yaml:"header"`
+	Value  string `yaml:"value"`
+	Status int    `yaml:"status"`
+	// Current shows the object as it is now instead of the stored body.
+	Current bool `yaml:"current"`
+}
+
+// Answer is a refusal with a status, or else a replay.
+type Answer struct {
+	Replays bool
+	Status  int
+	Respond *Template
+}
+
+// Object is there before the trial.
+type Object struct {
+	Kind   string
+	Fields fields.Map
+	// Line is where it is written.
+	Line int
+}
+
+// Signature is a way to sign webhooks.
+type Signature string
+
+const (
+	NoWebhooks       Signature = "none"
+	StandardWebhooks Signature = "standard"
+	StripeWebhooks   Signature = "stripe"
+	MetaWebhooks     Signature = "meta"
+)
