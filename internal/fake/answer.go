@@ -70,8 +70,8 @@ func (x *Exchange) answer(outcome history.Outcome, answer reply, first string) {
 	} else {
 		header["Content-Type"] = answer.contentType
 	}
-	if name, value := answer.header[0], answer.header[1]; name != "" {
-		header[name] = value
+	if answer.headerName != "" {
+		header[answer.headerName] = answer.headerValue
 	}
 	if speaks.stamp != nil {
 		speaks.stamp(x.request, first, header)

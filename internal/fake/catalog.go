@@ -1,7 +1,6 @@
 package fake
 
 import (
-	"embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,43 +10,29 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-//go:embed contracts/*.yaml
-var contractFiles embed.FS
+// providers are the built-in destinations, in the order in which they are listed.
+var providers = []*dialect{stripeV1Dialect, stripeV2Dialect, whatsAppDialect, zendeskDialect, sqsDialect, ec2Dialect, resourceDialect}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
-var catalog struct {
+var catalog = struct {
 	sync.Mutex
 	contracts []*Contract
-}
+}{contracts: builtins()}
 
-// The dialects are complete only once every package variable is, so this cannot be an initialiser.
-func init() {
-	for _, provider := range []struct {
-		name    string
-		dialect *dialect
-	}{
-		{"stripe-v1", stripeV1Dialect},
-		{"stripe-v2", stripeV2Dialect},
-		{"whatsapp", whatsAppDialect},
-		{"zendesk", zendeskDialect},
-		{"sqs-fifo", sqsDialect},
-		{"ec2", ec2Dialect},
-		{"ietf", resourceDialect},
-	} {
-		c, err := loadBuiltin(provider.name, provider.dialect)
+func builtins() []*Contract {
+	var contracts []*Contract
+	for _, speaks := range providers {
+		c, err := loadBuiltin(speaks)
 		if err != nil {
-			panic(fmt.Errorf("contracts/%s.yaml: %w", provider.name, err))
+			panic(fmt.Errorf("%s.yaml: %w", speaks.name, err))
 		}
-		catalog.contracts = append(catalog.contracts, c)
+		contracts = append(contracts, c)
 	}
+	return contracts
 }
 
-func loadBuiltin(name string, speaks *dialect) (*Contract, error) {
-	text, err := contractFiles.ReadFile("contracts/" + name + ".yaml")
-	if err != nil {
-		return nil, err
-	}
-	t, err := contract.ReadBuiltin(name, text, contract.Provider{
+func loadBuiltin(speaks *dialect) (*Contract, error) {
+	t, err := contract.ReadBuiltin(speaks.name, []byte(speaks.yaml), contract.Provider{
 		Writes:         slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.write != nil }),
 		Lags:           slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.lags }),
 		OptionalSuffix: speaks.optionalSuffix,

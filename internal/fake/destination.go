@@ -75,7 +75,7 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 	if x.route == nil {
 		return x
 	}
-	r.bind(x.route)
+	x.route.bind(r)
 	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.name, x.route.kind
 	if x.route.write != nil {
 		x.readWrite()

@@ -22,7 +22,7 @@ const destinationsPage = "../../docs/destinations.md"
 
 const pageIntroduction = `# Destinations
 
-<!-- Generated from internal/fake/contracts by: go test ./internal/fake -run DestinationsPage -update -->
+<!-- Generated from the providers' YAML files in internal/fake by: go test ./internal/fake -run DestinationsPage -update -->
 
 Name one of these as a config's ` + "`destination`" + `. To change one, or to describe your own API, write a [contract](contracts.md).
 
@@ -120,7 +120,7 @@ func comparison(contracts []*Contract) string {
 
 func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []string) {
 	var p provenance
-	node, err := yamlfile.Read("contracts/" + c.terms.Name + ".yaml")
+	node, err := yamlfile.Parse([]byte(c.dialect.yaml))
 	if err == nil {
 		err = yamlfile.Decode(node, &p)
 	}

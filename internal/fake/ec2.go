@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"maps"
 	"net/http"
 	"path"
@@ -17,7 +18,12 @@ const (
 	largestLaunch  = 20
 )
 
+//go:embed contracts/ec2.yaml
+var ec2YAML string
+
 var ec2Dialect = &dialect{
+	name: "ec2",
+	yaml: ec2YAML,
 	routes: []providerRoute{
 		{name: "RunInstances", kind: "instance", check: checkLaunch, write: runInstances},
 		{name: "TerminateInstances", kind: "termination", write: terminateInstances},

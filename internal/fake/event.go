@@ -21,41 +21,46 @@ type Event struct {
 	Effect int
 
 	// body is a snapshot: nothing changes it.
-	body   fields.Map
-	scheme contract.Signature
-	secret string
+	body      fields.Map
+	signature contract.Signature
+	secret    string
 }
 
-// eventsOf gives a route that has no events of its own one in the Standard Webhooks shape.
+// eventsOf returns the events of a commit's effect, which has that index among the commit's.
 func (d *Destination) eventsOf(done change, effect int) []Event {
 	if !d.contract.SendsWebhooks() || done.silent {
 		return nil
 	}
-	events := done.events
-	if len(events) == 0 {
-		what := done.effect.Kind + ".created"
-		if done.effect.Update {
-			what = done.object.Kind + ".updated"
-		}
-		if d.store.Find(done.object.Kind, done.object.ID) == nil {
-			what = done.object.Kind + ".deleted"
-		}
-		events = []Event{{ID: d.store.Mint("msg_", 24), Type: what, body: fields.Map{
-			"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.Fields.Clone(),
-		}}}
+	told := done.events
+	if len(told) == 0 {
+		told = []providerEvent{d.standardEvent(done)}
 	}
-	for i := range events {
-		events[i].Effect = effect
-		events[i].scheme, events[i].secret = d.contract.terms.Webhooks, d.secret
+	var events []Event
+	for _, e := range told {
+		events = append(events, Event{ID: e.ID, Type: e.Type, Effect: effect, body: e.body, signature: d.contract.terms.Webhooks, secret: d.secret})
 	}
 	return events
+}
+
+// standardEvent has the shape that Standard Webhooks recommends. It is for a route that has no events of its own.
+func (d *Destination) standardEvent(done change) providerEvent {
+	what := done.effect.Kind + ".created"
+	if done.effect.Update {
+		what = done.object.Kind + ".updated"
+	}
+	if d.store.Find(done.object.Kind, done.object.ID) == nil {
+		what = done.object.Kind + ".deleted"
+	}
+	return providerEvent{ID: d.store.Mint("msg_", 24), Type: what, body: fields.Map{
+		"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.Fields.Clone(),
+	}}
 }
 
 // Sign returns the headers and the body of one sending, as the provider makes them.
 func (e Event) Sign(at time.Time) (http.Header, []byte) {
 	body, unix := fields.JSON(e.body), strconv.FormatInt(at.Unix(), 10)
 	header := http.Header{"Content-Type": {"application/json"}}
-	switch e.scheme {
+	switch e.signature {
 	case contract.StripeWebhooks:
 		header.Set("Stripe-Signature", "t="+unix+",v1="+hex.EncodeToString(sign([]byte(e.secret), unix+"."+body)))
 	case contract.MetaWebhooks:

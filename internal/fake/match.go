@@ -39,7 +39,7 @@ func (c *Contract) resolve(r *request, from *http.Request) (*route, *refusal) {
 		refused := c.translator.decode(r, from)
 		return c.match(r), refused
 	}
-	if refused := r.decompress(); refused != nil {
+	if refused := decompress(r); refused != nil {
 		return c.match(r), refused
 	}
 	if c.describes(r) {
@@ -79,7 +79,7 @@ func (to *route) fits(r *request) bool {
 		return true
 	}
 	bound := *r
-	bound.bind(to)
+	to.bind(&bound)
 	return to.when.MetBy(bound.parameters())
 }
 

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"maps"
 	"net/http"
 	"slices"
@@ -12,8 +13,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
+//go:embed contracts/ietf.yaml
+var ietfYAML string
+
 // resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
 var resourceDialect = &dialect{
+	name:       "ietf",
+	yaml:       ietfYAML,
 	decode:     decodeAny,
 	quotedKeys: true,
 	refuse: func(_ *request, f refusal) reply {

@@ -14,7 +14,7 @@ import (
 const (
 	maxElements = 1000
 	// Every element gets a copy of the parameters outside the array. These bound the copies together.
-	maxSharedBytes, maxSharedValues = 16 * maxBody, 100_000
+	maxSharedBytes, maxSharedValues = 16 << 20, 100_000
 )
 
 // arrayPath names the parameter that holds a batch's elements.

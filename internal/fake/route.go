@@ -2,6 +2,7 @@ package fake
 
 import (
 	"github.com/retrydrill/retrydrill/internal/fake/store"
+	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -30,7 +31,7 @@ type change struct {
 	effect history.Effect
 	// answer shows the result as it is when called, to the first request or to a repeat.
 	answer func(*request) reply
-	events []Event
+	events []providerEvent
 	silent bool // the provider has no event for it
 	// object is what a Standard Webhooks event tells of.
 	object *store.Object
@@ -52,4 +53,11 @@ func created(o *store.Object, answer func(*request) reply) change {
 
 func updated(o *store.Object, answer func(*request) reply) change {
 	return change{effect: history.Effect{ID: o.ID, Parent: o.ID, Update: true}, answer: answer, object: o}
+}
+
+// providerEvent is a webhook event before it is signed.
+type providerEvent struct {
+	ID, Type string
+	// body is a snapshot: nothing changes it.
+	body fields.Map
 }

@@ -3,6 +3,7 @@ package fake
 import (
 	"cmp"
 	"crypto/md5"
+	_ "embed"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
@@ -18,8 +19,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
+//go:embed contracts/sqs-fifo.yaml
+var sqsYAML string
+
 // In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
 var sqsDialect = &dialect{
+	name: "sqs-fifo",
+	yaml: sqsYAML,
 	routes: []providerRoute{
 		{name: "SendMessage", kind: "message", check: checkSend, write: sendMessage},
 		{name: "SendMessageBatch", kind: "message", check: checkSend, write: sendMessage},
@@ -90,7 +96,7 @@ func refuseSQS(r *request, f refusal) reply {
 		})
 	}
 	return reply{
-		status: f.status, contentType: amazonJSON, header: [2]string{"X-Amzn-Query-Error", code + ";" + party},
+		status: f.status, contentType: amazonJSON, headerName: "X-Amzn-Query-Error", headerValue: code + ";" + party,
 		body: fields.JSON(fields.Map{"__type": "com.amazonaws.sqs#" + code, "message": f.message}),
 	}
 }

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"maps"
 	"net/http"
 	"slices"
@@ -23,7 +24,12 @@ const (
 	eventObject    = "event"
 )
 
+//go:embed contracts/stripe-v1.yaml
+var v1YAML string
+
 var stripeV1Dialect = &dialect{
+	name: "stripe-v1",
+	yaml: v1YAML,
 	routes: []providerRoute{
 		{name: "POST /v1/payment_intents", kind: "payment", check: checkPayment, write: createIntent},
 		{name: "POST /v1/charges", kind: "payment", check: checkPayment, write: createCharge},
@@ -104,7 +110,7 @@ func refuseStripeV1(_ *request, f refusal) reply {
 	}
 	answer := jsonReply(f.status, fields.Map{"error": problem})
 	if hint != "" {
-		answer.header = [2]string{"Stripe-Should-Retry", hint}
+		answer.headerName, answer.headerValue = "Stripe-Should-Retry", hint
 	}
 	return answer
 }
@@ -203,7 +209,7 @@ func expanded(s *store.Store, o *store.Object, r *request, prefix string) fields
 }
 
 // stripeEvent records an event with the object as it is now.
-func stripeEvent(s *store.Store, r *request, what string, o *store.Object) Event {
+func stripeEvent(s *store.Store, r *request, what string, o *store.Object) providerEvent {
 	id := s.Mint("evt_", 24)
 	body := fields.Map{
 		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
@@ -211,5 +217,5 @@ func stripeEvent(s *store.Store, r *request, what string, o *store.Object) Event
 		"request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": fields.OrNull(r.key)},
 	}
 	s.Add(eventObject, id, body)
-	return Event{ID: id, Type: what, body: body}
+	return providerEvent{ID: id, Type: what, body: body}
 }

@@ -94,17 +94,3 @@ func createdWithin(o *store.Object, sent fields.Map) bool {
 	}
 	return true
 }
-
-func compares(a int64, operator string, b int64) bool {
-	switch operator {
-	case ">":
-		return a > b
-	case ">=":
-		return a >= b
-	case "<":
-		return a < b
-	case "<=":
-		return a <= b
-	}
-	return a == b
-}

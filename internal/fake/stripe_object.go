@@ -16,7 +16,7 @@ func newCustomer(s *store.Store, id string, sent fields.Map) *store.Object {
 func createCustomer(s *store.Store, r *request) (change, *refusal) {
 	customer := newCustomer(s, s.Mint("cus_", 14), r.fields)
 	done := created(customer, showStripe(s, customer))
-	done.events = []Event{stripeEvent(s, r, "customer.created", customer)}
+	done.events = []providerEvent{stripeEvent(s, r, "customer.created", customer)}
 	return done, nil
 }
 
@@ -29,7 +29,7 @@ func deleteCustomer(s *store.Store, r *request) (change, *refusal) {
 	done := updated(customer, func(*request) reply {
 		return jsonReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
 	})
-	done.events = []Event{stripeEvent(s, r, "customer.deleted", customer)}
+	done.events = []providerEvent{stripeEvent(s, r, "customer.deleted", customer)}
 	return done, nil
 }
 
@@ -54,7 +54,7 @@ func stripeUpdate(collection, object, kind string) providerRoute {
 		done := updated(o, showStripe(s, o))
 		// Stripe has no event for an updated payment intent.
 		if done.silent = object == intentObject; !done.silent {
-			done.events = []Event{stripeEvent(s, r, object+".updated", o)}
+			done.events = []providerEvent{stripeEvent(s, r, object+".updated", o)}
 		}
 		return done, nil
 	}

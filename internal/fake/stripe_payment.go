@@ -62,7 +62,7 @@ func createIntent(s *store.Store, r *request) (change, *refusal) {
 	intent := newIntent(s, s.Mint("pi_", 24), r.fields)
 	done := created(intent, showStripe(s, intent))
 	done.effect.Aliases = []string{chargeIDOf(intent)}
-	done.events = []Event{stripeEvent(s, r, "payment_intent.created", intent)}
+	done.events = []providerEvent{stripeEvent(s, r, "payment_intent.created", intent)}
 	if confirm {
 		done.events = append(done.events, stripeEvent(s, r, charge(s, intent), intent))
 	}
@@ -101,7 +101,7 @@ func createCharge(s *store.Store, r *request) (change, *refusal) {
 	}
 	o := newCharge(s, s.Mint("ch_", 24), r.fields, !r.fields.Has("capture") || r.fields.Flag("capture"))
 	done := created(o, showStripe(s, o))
-	done.events = []Event{stripeEvent(s, r, "charge.succeeded", o)}
+	done.events = []providerEvent{stripeEvent(s, r, "charge.succeeded", o)}
 	return done, nil
 }
 
@@ -147,7 +147,7 @@ func stepped(s *store.Store, r *request, payment *store.Object, event string) ch
 	if payment.Kind == intentObject {
 		done.effect.Aliases = []string{chargeIDOf(payment)}
 	}
-	done.events = []Event{stripeEvent(s, r, event, payment)}
+	done.events = []providerEvent{stripeEvent(s, r, event, payment)}
 	return done
 }
 

@@ -61,7 +61,7 @@ func createRefund(s *store.Store, r *request) (change, *refusal) {
 	}
 	done := created(refund, showStripe(s, refund))
 	done.effect.Parent = paymentID
-	done.events = []Event{stripeEvent(s, r, "refund.created", refund)}
+	done.events = []providerEvent{stripeEvent(s, r, "refund.created", refund)}
 	if paid != nil {
 		done.events = append(done.events, stripeEvent(s, r, "charge.refunded", paid))
 	}

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"maps"
 	"net/http"
 	"net/url"
@@ -16,11 +17,14 @@ const (
 	accountObject = "v2.core.account"
 	thinEvent     = "v2.core.event"
 	meterEvent    = "v2.billing.meter_event"
-	// millisecondTime is RFC 3339 as Stripe v2 and EC2 write it.
-	millisecondTime = "2006-01-02T15:04:05.000Z"
 )
 
+//go:embed contracts/stripe-v2.yaml
+var v2YAML string
+
 var stripeV2Dialect = &dialect{
+	name: "stripe-v2",
+	yaml: v2YAML,
 	routes: []providerRoute{
 		{name: "POST /v2/core/accounts", kind: "account", check: checkMetadataV2, write: createAccount},
 		{name: "POST /v2/core/accounts/{id}", kind: "account_update", check: checkMetadataV2, write: updateAccount},
@@ -119,7 +123,7 @@ func showV2(o *store.Object) func(*request) reply {
 func createAccount(s *store.Store, r *request) (change, *refusal) {
 	account := newAccount(s, s.Mint("acct_", 16), r.fields)
 	done := created(account, showV2(account))
-	done.events = []Event{accountEvent(s, r, "created", account)}
+	done.events = []providerEvent{accountEvent(s, r, "created", account)}
 	return done, nil
 }
 
@@ -133,11 +137,11 @@ func updateAccount(s *store.Store, r *request) (change, *refusal) {
 		return change{answer: showV2(account)}, nil
 	}
 	done := updated(account, showV2(account))
-	done.events = []Event{accountEvent(s, r, "updated", account)}
+	done.events = []providerEvent{accountEvent(s, r, "updated", account)}
 	return done, nil
 }
 
-func accountEvent(s *store.Store, r *request, what string, account *store.Object) Event {
+func accountEvent(s *store.Store, r *request, what string, account *store.Object) providerEvent {
 	id, what := s.Mint("evt_", 24), accountObject+"."+what
 	body := fields.Map{
 		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
@@ -145,7 +149,7 @@ func accountEvent(s *store.Store, r *request, what string, account *store.Object
 		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
 	}
 	s.Add(thinEvent, id, body)
-	return Event{ID: id, Type: what, body: body}
+	return providerEvent{ID: id, Type: what, body: body}
 }
 
 func checkMeterEvent(r *request) *refusal {

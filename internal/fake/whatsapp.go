@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -13,7 +14,12 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
+//go:embed contracts/whatsapp.yaml
+var whatsAppYAML string
+
 var whatsAppDialect = &dialect{
+	name: "whatsapp",
+	yaml: whatsAppYAML,
 	routes: []providerRoute{
 		{name: "POST /{version}/{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
 		// The Graph API lets an app's default version stand in.
@@ -90,7 +96,7 @@ func sendWhatsApp(s *store.Store, r *request) (change, *refusal) {
 			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.pathParams["phone_number_id"]},
 			"statuses":          []any{status},
 		}
-		done.events = append(done.events, Event{ID: message.ID + ":" + word, Type: word, body: fields.Map{
+		done.events = append(done.events, providerEvent{ID: message.ID + ":" + word, Type: word, body: fields.Map{
 			"object": "whatsapp_business_account",
 			"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
 		}})

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"cmp"
+	_ "embed"
 	"net/http"
 	"strconv"
 	"time"
@@ -12,7 +13,12 @@ import (
 
 const largestZendeskPage = 100
 
+//go:embed contracts/zendesk.yaml
+var zendeskYAML string
+
 var zendeskDialect = &dialect{
+	name: "zendesk",
+	yaml: zendeskYAML,
 	routes: []providerRoute{
 		{name: "POST /api/v2/tickets", kind: "ticket", check: checkNewTicket, write: createTicket},
 		{name: "PUT /api/v2/tickets/{id}", kind: "ticket_update", check: checkTicket, write: updateTicket},
