@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -24,7 +25,7 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 		if c.terms.Replay.Current {
 			answer = result.current(x.request)
 		}
-		answer.status = cmp.Or(c.terms.Replay.Status, answer.status)
+		answer.Status = cmp.Or(c.terms.Replay.Status, answer.Status)
 	}
 	x.answer(outcome, answer, result.request)
 	if c.terms.Replay.Header != "" {
@@ -33,51 +34,51 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 }
 
 func (x *Exchange) answerMismatch() {
-	refused := refusef(mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.key)
-	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.Mismatch, refused), x.request.id)
+	refused := provider.Refusef(provider.Mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.Key)
+	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.Mismatch, refused), x.request.ID)
 }
 
 func (x *Exchange) answerConflict() {
-	refused := refusef(inFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.key)
-	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.InFlight, refused), x.request.id)
+	refused := provider.Refusef(provider.InFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.Key)
+	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.InFlight, refused), x.request.ID)
 }
 
-func (x *Exchange) word(refused *refusal) reply {
-	answer := x.destination.contract.dialect.refuse(x.request, *refused)
-	answer.refused = refused.reason
+func (x *Exchange) word(refused *provider.Refusal) provider.Reply {
+	answer := x.destination.contract.dialect.Refuse(x.request, *refused)
+	answer.Refused = refused.Reason
 	return answer
 }
 
 // wordBy gives a refusal the contract's status and, if it has one, its body.
-func (x *Exchange) wordBy(rule contract.Answer, refused *refusal) reply {
-	refused.status = rule.Status
+func (x *Exchange) wordBy(rule contract.Answer, refused *provider.Refusal) provider.Reply {
+	refused.Status = rule.Status
 	answer := x.word(refused)
 	if rule.Respond != nil {
-		answer.contentType, answer.body = "application/json", fields.JSON(rule.Respond.Fill(x.request.parameters()))
+		answer.ContentType, answer.Body = "application/json", fields.JSON(rule.Respond.Fill(x.request.Parameters()))
 	}
 	return answer
 }
 
-func (x *Exchange) refuse(outcome history.Outcome, refused *refusal) {
-	x.answer(outcome, x.word(refused), x.request.id)
+func (x *Exchange) refuse(outcome history.Outcome, refused *provider.Refusal) {
+	x.answer(outcome, x.word(refused), x.request.ID)
 }
 
-func (x *Exchange) answer(outcome history.Outcome, answer reply, first string) {
+func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first string) {
 	d, speaks := x.destination, x.destination.contract.dialect
 	header := map[string]string{"Date": d.store.Now().UTC().Format(http.TimeFormat)}
-	if answer.status == http.StatusNoContent {
-		answer.body = ""
+	if answer.Status == http.StatusNoContent {
+		answer.Body = ""
 	} else {
-		header["Content-Type"] = answer.contentType
+		header["Content-Type"] = answer.ContentType
 	}
-	if answer.headerName != "" {
-		header[answer.headerName] = answer.headerValue
+	if answer.HeaderName != "" {
+		header[answer.HeaderName] = answer.HeaderValue
 	}
-	if speaks.stamp != nil {
-		speaks.stamp(x.request, first, header)
+	if speaks.Stamp != nil {
+		speaks.Stamp(x.request, first, header)
 	}
-	x.outcome, x.response = outcome, history.Response{Status: answer.status, Header: header, Body: answer.body}
+	x.outcome, x.response = outcome, history.Response{Status: answer.Status, Header: header, Body: answer.Body}
 	if encode := d.contract.translator.Encode; encode != nil {
-		encode(x.call.Route, string(answer.refused), &x.response)
+		encode(x.call.Route, string(answer.Refused), &x.response)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -19,58 +20,58 @@ var (
 )
 
 // regionOf reads the region from the signature, which nothing verifies.
-func regionOf(r *request) string {
-	if m := signedRegion.FindStringSubmatch(r.header.Get("Authorization") + r.query.Get("X-Amz-Credential")); m != nil {
+func regionOf(r *provider.Request) string {
+	if m := signedRegion.FindStringSubmatch(r.Header.Get("Authorization") + r.Query.Get("X-Amz-Credential")); m != nil {
 		return m[1]
 	}
 	return "us-east-1"
 }
 
 // decodeAWSQuery reads the query protocol: a form whose Action names the route and whose names are dotted paths.
-func decodeAWSQuery(r *request) *refusal {
-	values, refused := formValues(r)
-	r.action, r.query = values.Get("Action"), nil
+func decodeAWSQuery(r *provider.Request) *provider.Refusal {
+	values, refused := provider.FormValues(r)
+	r.Action, r.Query = values.Get("Action"), nil
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !queryEnvelope.MatchString(name) {
-			r.fields.PutDotted(name, values.Get(name))
+			r.Fields.PutDotted(name, values.Get(name))
 		}
 	}
 	return refused
 }
 
-func awsRequestID(r *request) string { return uuidOf(r.id) }
+func awsRequestID(r *provider.Request) string { return uuidOf(r.ID) }
 
 func uuidOf(digits string) string {
 	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:32]
 }
 
-func stampAWS(r *request, _ string, header map[string]string) {
+func stampAWS(r *provider.Request, _ string, header map[string]string) {
 	header["X-Amzn-Requestid"] = awsRequestID(r)
 }
 
 // awsCode picks an error's code. An action that the service lacks is a 400, not a 404.
-func awsCode(r *request, f *refusal, codes map[reason]string) string {
-	if f.reason == unrouted && r.action != "" {
-		f.status = http.StatusBadRequest
+func awsCode(r *provider.Request, f *provider.Refusal, codes map[provider.Reason]string) string {
+	if f.Reason == provider.Unrouted && r.Action != "" {
+		f.Status = http.StatusBadRequest
 	}
-	return cmp.Or(f.code, codes[f.reason], "InvalidParameterValue")
+	return cmp.Or(f.Code, codes[f.Reason], "InvalidParameterValue")
 }
 
-func requireAWS(r *request, names ...string) *refusal {
+func requireAWS(r *provider.Request, names ...string) *provider.Refusal {
 	for _, name := range names {
-		if r.fields.Text(name) == "" {
-			return invalidf("The request must contain the parameter %s.", name).coded("MissingParameter", name)
+		if r.Fields.Text(name) == "" {
+			return provider.Invalidf("The request must contain the parameter %s.", name).Coded("MissingParameter", name)
 		}
 	}
 	return nil
 }
 
 // xmlReply writes a list as its element repeated.
-func xmlReply(status int, root string, content fields.Map) reply {
+func xmlReply(status int, root string, content fields.Map) provider.Reply {
 	var text strings.Builder
 	text.WriteString(xml.Header)
 	writeXML(&text, root, content)
-	return reply{status: status, contentType: "text/xml;charset=UTF-8", body: text.String()}
+	return provider.Reply{Status: status, ContentType: "text/xml;charset=UTF-8", Body: text.String()}
 }
 
 func writeXML(text *strings.Builder, name string, value any) {

@@ -7,11 +7,12 @@ import (
 	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 // providers are the built-in destinations, in the order in which they are listed.
-var providers = []*dialect{stripeV1Dialect, stripeV2Dialect, whatsAppDialect, zendeskDialect, sqsDialect, ec2Dialect, resourceDialect}
+var providers = []*provider.Dialect{stripeV1Dialect, stripeV2Dialect, whatsAppDialect, zendeskDialect, sqsDialect, ec2Dialect, resourceDialect}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
 var catalog = struct {
@@ -24,19 +25,19 @@ func builtins() []*Contract {
 	for _, speaks := range providers {
 		c, err := loadBuiltin(speaks)
 		if err != nil {
-			panic(fmt.Errorf("%s.yaml: %w", speaks.name, err))
+			panic(fmt.Errorf("%s.yaml: %w", speaks.Name, err))
 		}
 		contracts = append(contracts, c)
 	}
 	return contracts
 }
 
-func loadBuiltin(speaks *dialect) (*Contract, error) {
-	t, err := contract.ReadBuiltin(speaks.name, []byte(speaks.yaml), contract.Provider{
-		Writes:         slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.write != nil }),
-		Lags:           slices.ContainsFunc(speaks.routes, func(r providerRoute) bool { return r.lags }),
-		OptionalSuffix: speaks.optionalSuffix,
-		Kinds:          slices.Sorted(maps.Keys(speaks.existing)),
+func loadBuiltin(speaks *provider.Dialect) (*Contract, error) {
+	t, err := contract.ReadBuiltin(speaks.Name, []byte(speaks.YAML), contract.Provider{
+		Writes:         slices.ContainsFunc(speaks.Routes, func(r provider.Route) bool { return r.Write != nil }),
+		Lags:           slices.ContainsFunc(speaks.Routes, func(r provider.Route) bool { return r.Lags }),
+		OptionalSuffix: speaks.OptionalSuffix,
+		Kinds:          slices.Sorted(maps.Keys(speaks.Existing)),
 	})
 	if err != nil {
 		return nil, err

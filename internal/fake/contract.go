@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -14,17 +15,17 @@ import (
 type Contract struct {
 	terms      contract.Contract
 	source     []byte
-	dialect    *dialect
+	dialect    *provider.Dialect
 	translator Translator
 	routes     []route
 }
 
 // newContract puts the contract's own routes after the provider's.
-func newContract(t contract.Contract, speaks *dialect) *Contract {
+func newContract(t contract.Contract, speaks *provider.Dialect) *Contract {
 	c := &Contract{terms: t, dialect: speaks}
-	for _, served := range speaks.routes {
+	for _, served := range speaks.Routes {
 		r := newRoute(served)
-		if served.lags {
+		if served.Lags {
 			r.lag = t.Lag
 		}
 		c.routes = append(c.routes, r)
@@ -61,7 +62,7 @@ func (c *Contract) Facts() history.Contract {
 		Name:      c.terms.Name,
 		Key:       c.terms.Key.Place(),
 		Retention: c.terms.Retention.Seconds(),
-		Findable:  c.kindsOf(func(r route) bool { return r.lists && r.lag == 0 }),
+		Findable:  c.kindsOf(func(r route) bool { return r.Lists && r.lag == 0 }),
 	}
 }
 
@@ -77,9 +78,9 @@ type RouteInfo struct {
 func (c *Contract) Routes() []RouteInfo {
 	var routes []RouteInfo
 	for _, r := range c.routes {
-		replaces := func(other route) bool { return other.own && other.name == r.name && len(other.when) == 0 }
+		replaces := func(other route) bool { return other.own && other.Name == r.Name && len(other.when) == 0 }
 		replaced := !r.own && slices.ContainsFunc(c.routes, replaces)
-		if info := (RouteInfo{Name: r.name, Class: r.class}); !replaced && !slices.Contains(routes, info) {
+		if info := (RouteInfo{Name: r.Name, Class: r.class}); !replaced && !slices.Contains(routes, info) {
 			routes = append(routes, info)
 		}
 	}
@@ -88,14 +89,14 @@ func (c *Contract) Routes() []RouteInfo {
 
 // Kinds lists the kinds of effect that the routes can make.
 func (c *Contract) Kinds() []string {
-	return c.kindsOf(func(r route) bool { return r.write != nil })
+	return c.kindsOf(func(r route) bool { return r.Write != nil })
 }
 
 func (c *Contract) kindsOf(counts func(route) bool) []string {
 	var kinds []string
 	for _, r := range c.routes {
-		if r.kind != "" && counts(r) && !slices.Contains(kinds, r.kind) {
-			kinds = append(kinds, r.kind)
+		if r.Kind != "" && counts(r) && !slices.Contains(kinds, r.Kind) {
+			kinds = append(kinds, r.Kind)
 		}
 	}
 	return kinds
@@ -116,7 +117,7 @@ func (c *Contract) Paged() bool { return c.largestPage() > 0 }
 func (c *Contract) largestPage() int {
 	largest := 0
 	for _, r := range c.routes {
-		largest = max(largest, r.largestPage)
+		largest = max(largest, r.LargestPage)
 	}
 	return largest
 }

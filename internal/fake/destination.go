@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -66,8 +67,8 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 	to, undecodable := c.resolve(r, from)
 	x := &Exchange{destination: d, request: r, route: to, malformed: cmp.Or(unreadable, undecodable)}
 	x.call = history.Call{
-		Class: history.Unrouted, Route: cmp.Or(r.action, r.endpoint()),
-		Method: from.Method, URL: from.URL.RequestURI(), Header: map[string]string{}, Body: string(r.body),
+		Class: history.Unrouted, Route: cmp.Or(r.Action, r.Endpoint()),
+		Method: from.Method, URL: from.URL.RequestURI(), Header: map[string]string{}, Body: string(r.Body),
 	}
 	for name, values := range from.Header {
 		x.call.Header[http.CanonicalHeaderKey(name)] = strings.Join(values, ", ")
@@ -76,8 +77,8 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 		return x
 	}
 	x.route.bind(r)
-	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.name, x.route.kind
-	if x.route.write != nil {
+	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, x.route.Kind
+	if x.route.Write != nil {
 		x.readWrite()
 	}
 	return x
@@ -86,17 +87,17 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 // readWrite separates a write's key from its parameters.
 func (x *Exchange) readWrite() {
 	c, r := x.destination.contract, x.request
-	params := r.parameters()
-	r.key, r.keyField = c.keyOf(r, params), c.terms.Key.Field
+	params := r.Parameters()
+	r.Key, r.KeyField = c.keyOf(r, params), c.terms.Key.Field
 	x.key = c.scopeOf(r, params)
 	params.Remove(c.terms.Key.Field)
-	x.fingerprint = x.route.name + " " + fields.JSON(params)
+	x.fingerprint = x.route.Name + " " + fields.JSON(params)
 
-	x.call.Key = r.key
-	for _, name := range slices.Sorted(maps.Keys(r.header)) {
-		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.method)
+	x.call.Key = r.Key
+	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
+		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.Method)
 		if keyLike.MatchString(name) && !isRead {
-			x.call.IgnoredKey = r.header.Get(name)
+			x.call.IgnoredKey = r.Header.Get(name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
@@ -105,11 +106,11 @@ func (x *Exchange) readWrite() {
 			delete(params, name)
 		}
 	}
-	r.content = params
+	r.Content = params
 	if flat, ok := params.Flatten(); ok {
 		x.call.Params = flat
 	} else {
-		x.malformed = invalidf("The parameters are nested too deeply.")
+		x.malformed = provider.Invalidf("The parameters are nested too deeply.")
 	}
 }
 

@@ -120,7 +120,7 @@ func comparison(contracts []*Contract) string {
 
 func sourcesOf(t *testing.T, c *Contract) (sources map[string]string, notes []string) {
 	var p provenance
-	node, err := yamlfile.Parse([]byte(c.dialect.yaml))
+	node, err := yamlfile.Parse([]byte(c.dialect.YAML))
 	if err == nil {
 		err = yamlfile.Decode(node, &p)
 	}
@@ -149,8 +149,8 @@ func section(t *testing.T, c *Contract) string {
 	}
 	text += table("Route", "Does")
 	for _, r := range c.routes {
-		does := either(r.write != nil, "effect `"+r.kind+"`", "look-up")
-		text += row("`"+r.name+"`", does+either(r.largestPage > 0, ", in pages", "")+either(r.lag > 0, ", may lag", ""))
+		does := either(r.Write != nil, "effect `"+r.Kind+"`", "look-up")
+		text += row("`"+r.Name+"`", does+either(r.LargestPage > 0, ", in pages", "")+either(r.lag > 0, ", may lag", ""))
 	}
 	return text + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
 }

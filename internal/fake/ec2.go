@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -21,33 +22,33 @@ const (
 //go:embed contracts/ec2.yaml
 var ec2YAML string
 
-var ec2Dialect = &dialect{
-	name: "ec2",
-	yaml: ec2YAML,
-	routes: []providerRoute{
-		{name: "RunInstances", kind: "instance", check: checkLaunch, write: runInstances},
-		{name: "TerminateInstances", kind: "termination", write: terminateInstances},
-		{name: "CreateTags", kind: "tagging", write: createTags},
-		{name: "DescribeInstances", kind: "instance", read: describeInstances, lists: true, lags: true, largestPage: largestEC2Page},
+var ec2Dialect = &provider.Dialect{
+	Name: "ec2",
+	YAML: ec2YAML,
+	Routes: []provider.Route{
+		{Name: "RunInstances", Kind: "instance", Check: checkLaunch, Write: runInstances},
+		{Name: "TerminateInstances", Kind: "termination", Write: terminateInstances},
+		{Name: "CreateTags", Kind: "tagging", Write: createTags},
+		{Name: "DescribeInstances", Kind: "instance", Read: describeInstances, Lists: true, Lags: true, LargestPage: largestEC2Page},
 	},
-	byAction: true,
-	decode: func(r *request) *refusal {
-		r.realm = regionOf(r)
+	ByAction: true,
+	Decode: func(r *provider.Request) *provider.Refusal {
+		r.Realm = regionOf(r)
 		return decodeAWSQuery(r)
 	},
-	refuse: func(r *request, f refusal) reply {
+	Refuse: func(r *provider.Request, f provider.Refusal) provider.Reply {
 		code := awsCode(r, &f, ec2Codes)
-		return xmlReply(f.status, "Response", fields.Map{
-			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.message}}, "RequestID": awsRequestID(r),
+		return xmlReply(f.Status, "Response", fields.Map{
+			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.Message}}, "RequestID": awsRequestID(r),
 		})
 	},
-	stamp: stampAWS,
+	Stamp: stampAWS,
 }
 
-var ec2Codes = map[reason]string{
-	unrouted: "InvalidAction", notFound: "InvalidInstanceID.NotFound", mismatch: "IdempotentParameterMismatch",
-	inFlight: "ConcurrentOperation", declined: "InstanceLimitExceeded", throttled: "RequestLimitExceeded",
-	unavailable: "Unavailable", serverError: "InternalError",
+var ec2Codes = map[provider.Reason]string{
+	provider.Unrouted: "InvalidAction", provider.NotFound: "InvalidInstanceID.NotFound", provider.Mismatch: "IdempotentParameterMismatch",
+	provider.InFlight: "ConcurrentOperation", provider.Declined: "InstanceLimitExceeded", provider.Throttled: "RequestLimitExceeded",
+	provider.Unavailable: "Unavailable", provider.ServerError: "InternalError",
 }
 
 var instanceStates = map[string]int64{"pending": 0, "running": 16, "terminated": 48}
@@ -56,37 +57,37 @@ func instanceState(name string) fields.Map {
 	return fields.Map{"code": instanceStates[name], "name": name}
 }
 
-func ec2Reply(r *request, content fields.Map) reply {
+func ec2Reply(r *provider.Request, content fields.Map) provider.Reply {
 	content["requestId"] = awsRequestID(r)
-	return xmlReply(http.StatusOK, r.action+"Response", content)
+	return xmlReply(http.StatusOK, r.Action+"Response", content)
 }
 
-func checkLaunch(r *request) *refusal {
+func checkLaunch(r *provider.Request) *provider.Refusal {
 	if refused := requireAWS(r, "MinCount", "MaxCount"); refused != nil {
 		return refused
 	}
-	switch least := r.fields.Number("MinCount"); {
-	case least < 1 || r.fields.Number("MaxCount") < least:
-		return invalidf("MinCount must be at least 1, and MaxCount at least MinCount.")
+	switch least := r.Fields.Number("MinCount"); {
+	case least < 1 || r.Fields.Number("MaxCount") < least:
+		return provider.Invalidf("MinCount must be at least 1, and MaxCount at least MinCount.")
 	case least > largestLaunch:
-		return invalidf("You cannot launch more than %d instances at once.", largestLaunch).coded("InstanceLimitExceeded", "")
+		return provider.Invalidf("You cannot launch more than %d instances at once.", largestLaunch).Coded("InstanceLimitExceeded", "")
 	}
 	return nil
 }
 
 // runInstances is one effect, however many instances it launches.
-func runInstances(s *store.Store, first *request) (change, *refusal) {
-	sent, reservation := first.fields, s.Mint("r-", 17)
+func runInstances(s *store.Store, first *provider.Request) (provider.Change, *provider.Refusal) {
+	sent, reservation := first.Fields, s.Mint("r-", 17)
 	var launched []*store.Object
 	aliases := []string{reservation}
 	for range min(sent.Number("MaxCount"), largestLaunch) {
 		id := s.Mint("i-", 17)
 		instance := s.Add("instance", id, fields.Map{
-			"instanceId": id, "reservationId": reservation, "region": first.realm, "clientToken": sent.Text("ClientToken"),
+			"instanceId": id, "reservationId": reservation, "region": first.Realm, "clientToken": sent.Text("ClientToken"),
 			"imageId": sent.Text("ImageId"), "instanceType": cmp.Or(sent.Text("InstanceType"), "m1.small"),
 			"subnetId": fields.OrNull(sent.Text("SubnetId")), "keyName": fields.OrNull(sent.Text("KeyName")),
-			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.realm+"a")},
-			"launchTime": s.Now().UTC().Format(millisecondTime), "instanceState": instanceState("running"), "metadata": fields.Map{},
+			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.Realm+"a")},
+			"launchTime": s.Now().UTC().Format(provider.MillisecondTime), "instanceState": instanceState("running"), "metadata": fields.Map{},
 		})
 		for _, tags := range sent.Members("TagSpecification") {
 			if tags.Text("ResourceType") == "instance" {
@@ -95,13 +96,13 @@ func runInstances(s *store.Store, first *request) (change, *refusal) {
 		}
 		launched, aliases = append(launched, instance), append(aliases, id)
 	}
-	done := created(launched[0], func(r *request) reply {
+	done := provider.Created(launched[0], func(r *provider.Request) provider.Reply {
 		if r == first {
 			return ec2Reply(r, reservationOf(launched, instanceState("pending")))
 		}
 		return ec2Reply(r, reservationOf(launched, nil))
 	})
-	done.effect.Aliases = aliases
+	done.Effect.Aliases = aliases
 	return done, nil
 }
 
@@ -133,49 +134,51 @@ func reservationOf(instances []*store.Object, state fields.Map) fields.Map {
 	return fields.Map{"reservationId": instances[0].Fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields.Map{"item": items}}
 }
 
-func instancesNamed(s *store.Store, r *request, param string) ([]*store.Object, *refusal) {
+func instancesNamed(s *store.Store, r *provider.Request, param string) ([]*store.Object, *provider.Refusal) {
 	var named []*store.Object
-	for _, id := range r.fields.Items(param) {
+	for _, id := range r.Fields.Items(param) {
 		instance := s.Find("instance", fields.Text(id))
-		if instance == nil || instance.Fields["region"] != r.realm {
-			return nil, refusef(notFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
+		if instance == nil || instance.Fields["region"] != r.Realm {
+			return nil, provider.Refusef(provider.NotFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
 		}
 		named = append(named, instance)
 	}
 	return named, nil
 }
 
-func terminateInstances(s *store.Store, r *request) (change, *refusal) {
+func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	named, refused := instancesNamed(s, r, "InstanceId")
 	if refused = cmp.Or(refused, requireAWS(r, "InstanceId")); refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	var done change
+	var done provider.Change
 	var items []fields.Map
 	for _, instance := range named {
 		before := instance.Fields.Child("instanceState")
-		if before.Text("name") != "terminated" && done.object == nil {
-			done = updated(instance, nil)
+		if before.Text("name") != "terminated" && done.Object == nil {
+			done = provider.Updated(instance, nil)
 		}
 		instance.Fields["instanceState"] = instanceState("terminated")
 		items = append(items, fields.Map{"instanceId": instance.ID, "previousState": before, "currentState": instanceState("terminated")})
 	}
-	done.answer = func(r *request) reply { return ec2Reply(r, fields.Map{"instancesSet": fields.Map{"item": items}}) }
+	done.Answer = func(r *provider.Request) provider.Reply {
+		return ec2Reply(r, fields.Map{"instancesSet": fields.Map{"item": items}})
+	}
 	return done, nil
 }
 
-func createTags(s *store.Store, r *request) (change, *refusal) {
+func createTags(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	named, refused := instancesNamed(s, r, "ResourceId")
 	if refused = cmp.Or(refused, requireAWS(r, "ResourceId", "Tag")); refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	var done change
+	var done provider.Change
 	for _, instance := range named {
-		if setTags(instance, r.fields) && done.object == nil {
-			done = updated(instance, nil)
+		if setTags(instance, r.Fields) && done.Object == nil {
+			done = provider.Updated(instance, nil)
 		}
 	}
-	done.answer = func(r *request) reply { return ec2Reply(r, fields.Map{"return": true}) }
+	done.Answer = func(r *provider.Request) provider.Reply { return ec2Reply(r, fields.Map{"return": true}) }
 	return done, nil
 }
 
@@ -185,28 +188,28 @@ var instanceFilters = map[string]string{
 	"availability-zone": "placement.availabilityZone", "subnet-id": "subnetId", "key-name": "keyName", "launch-time": "launchTime",
 }
 
-func describeInstances(s *store.Store, r *request) (reply, *refusal) {
+func describeInstances(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	found, refused := instancesNamed(s, r, "InstanceId")
 	if refused != nil {
-		return reply{}, refused
+		return provider.Reply{}, refused
 	}
 	if found == nil {
-		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.realm })
+		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.Realm })
 	}
-	for _, filter := range r.fields.Members("Filter") {
+	for _, filter := range r.Fields.Members("Filter") {
 		name := filter.Text("Name")
 		if instanceFilters[name] == "" && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
-			return reply{}, invalidf("The filter '%s' is invalid", name)
+			return provider.Reply{}, provider.Invalidf("The filter '%s' is invalid", name)
 		}
 		found = slices.DeleteFunc(found, func(o *store.Object) bool { return !passesFilter(o, name, filter.Items("Value")) })
 	}
 	size := len(found)
-	if r.fields.Has("MaxResults") {
-		size = int(min(max(r.fields.Number("MaxResults"), 1), largestEC2Page))
+	if r.Fields.Has("MaxResults") {
+		size = int(min(max(r.Fields.Number("MaxResults"), 1), largestEC2Page))
 	}
-	items, next, known := store.Page(found, r.fields.Text("NextToken"), size)
+	items, next, known := store.Page(found, r.Fields.Text("NextToken"), size)
 	if !known {
-		return reply{}, invalidf("The token is not one that this call gave out.").coded("InvalidPaginationToken", "")
+		return provider.Reply{}, provider.Invalidf("The token is not one that this call gave out.").Coded("InvalidPaginationToken", "")
 	}
 	var reservations []fields.Map
 	for len(items) > 0 {

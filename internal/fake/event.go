@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -27,32 +28,32 @@ type Event struct {
 }
 
 // eventsOf returns the events of a commit's effect, which has that index among the commit's.
-func (d *Destination) eventsOf(done change, effect int) []Event {
-	if !d.contract.SendsWebhooks() || done.silent {
+func (d *Destination) eventsOf(done provider.Change, effect int) []Event {
+	if !d.contract.SendsWebhooks() || done.Silent {
 		return nil
 	}
-	told := done.events
+	told := done.Events
 	if len(told) == 0 {
-		told = []providerEvent{d.standardEvent(done)}
+		told = []provider.Event{d.standardEvent(done)}
 	}
 	var events []Event
 	for _, e := range told {
-		events = append(events, Event{ID: e.ID, Type: e.Type, Effect: effect, body: e.body, signature: d.contract.terms.Webhooks, secret: d.secret})
+		events = append(events, Event{ID: e.ID, Type: e.Type, Effect: effect, body: e.Body, signature: d.contract.terms.Webhooks, secret: d.secret})
 	}
 	return events
 }
 
 // standardEvent has the shape that Standard Webhooks recommends. It is for a route that has no events of its own.
-func (d *Destination) standardEvent(done change) providerEvent {
-	what := done.effect.Kind + ".created"
-	if done.effect.Update {
-		what = done.object.Kind + ".updated"
+func (d *Destination) standardEvent(done provider.Change) provider.Event {
+	what := done.Effect.Kind + ".created"
+	if done.Effect.Update {
+		what = done.Object.Kind + ".updated"
 	}
-	if d.store.Find(done.object.Kind, done.object.ID) == nil {
-		what = done.object.Kind + ".deleted"
+	if d.store.Find(done.Object.Kind, done.Object.ID) == nil {
+		what = done.Object.Kind + ".deleted"
 	}
-	return providerEvent{ID: d.store.Mint("msg_", 24), Type: what, body: fields.Map{
-		"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.object.Fields.Clone(),
+	return provider.Event{ID: d.store.Mint("msg_", 24), Type: what, Body: fields.Map{
+		"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.Object.Fields.Clone(),
 	}}
 }
 

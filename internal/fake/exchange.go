@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -15,9 +16,9 @@ import (
 // CommitAndFail, Decline and Abandon follows.
 type Exchange struct {
 	destination *Destination
-	request     *request
+	request     *provider.Request
 	route       *route // nil if unrouted
-	malformed   *refusal
+	malformed   *provider.Refusal
 	call        history.Call
 
 	key         scopedKey
@@ -44,10 +45,10 @@ func (x *Exchange) Events() []Event { return x.events }
 // Refuse answers, before the key is read, that the destination is Unavailable or the client Throttled.
 func (x *Exchange) Refuse(o history.Outcome) {
 	if o != history.Throttled {
-		x.refuse(o, refusef(unavailable, http.StatusServiceUnavailable, "The service is unavailable for the moment."))
+		x.refuse(o, provider.Refusef(provider.Unavailable, http.StatusServiceUnavailable, "The service is unavailable for the moment."))
 		return
 	}
-	x.refuse(o, refusef(throttled, http.StatusTooManyRequests, "Too many requests. Try again in a second."))
+	x.refuse(o, provider.Refusef(provider.Throttled, http.StatusTooManyRequests, "Too many requests. Try again in a second."))
 	x.response.Header["Retry-After"] = "1"
 }
 
@@ -60,36 +61,36 @@ func (x *Exchange) Begin(lagging bool) bool {
 	}
 	x.destination.mu.Lock()
 	defer x.destination.mu.Unlock()
-	if x.route.read != nil {
+	if x.route.Read != nil {
 		x.lookUp(lagging)
 		return false
 	}
 	return x.takeKey()
 }
 
-func (x *Exchange) validate() *refusal {
+func (x *Exchange) validate() *provider.Refusal {
 	c, r := x.destination.contract, x.request
 	switch {
-	case x.route == nil && x.malformed != nil && (c.dialect.byAction || c.translator.Decode != nil || c.describes(r)):
+	case x.route == nil && x.malformed != nil && (c.dialect.ByAction || c.translator.Decode != nil || c.describes(r)):
 		// Where the body names the route, a bad body is the cause.
 		return x.malformed
 	case x.route == nil && c.describes(r):
-		return refusef(unrouted, http.StatusNotFound,
+		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.Name)
 	case x.route == nil:
-		return refusef(unrouted, http.StatusNotFound,
+		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)
-	case !x.route.own && c.dialect.authorised != nil && !c.dialect.authorised(r):
-		return refusef(unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
+	case !x.route.own && c.dialect.Authorised != nil && !c.dialect.Authorised(r):
+		return provider.Refusef(provider.Unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
 		return x.malformed
 	}
-	if x.route.check != nil {
-		if refused := x.route.check(r); refused != nil {
+	if x.route.Check != nil {
+		if refused := x.route.Check(r); refused != nil {
 			return refused
 		}
 	}
-	if x.route.write != nil {
+	if x.route.Write != nil {
 		return c.checkKey(r)
 	}
 	return nil
@@ -97,14 +98,14 @@ func (x *Exchange) validate() *refusal {
 
 func (x *Exchange) lookUp(lagging bool) {
 	d := x.destination
-	read := func(s *store.Store) (reply, history.Outcome) {
-		answer, refused := x.route.read(s, x.request)
+	read := func(s *store.Store) (provider.Reply, history.Outcome) {
+		answer, refused := x.route.Read(s, x.request)
 		switch {
 		case refused == nil && x.route.class == history.Plain:
 			return answer, history.Unchanged
 		case refused == nil:
 			return answer, history.Read
-		case refused.reason == notFound:
+		case refused.Reason == provider.NotFound:
 			return x.word(refused), history.Read
 		}
 		return x.word(refused), history.Invalid
@@ -115,7 +116,7 @@ func (x *Exchange) lookUp(lagging bool) {
 			answer, outcome = late, history.Stale
 		}
 	}
-	x.answer(outcome, answer, x.request.id)
+	x.answer(outcome, answer, x.request.ID)
 }
 
 // Commit carries out the write. It returns no effect if nothing was committed: the object's state did not allow
@@ -133,28 +134,28 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	if x.overtaken() {
 		return nil
 	}
-	done, refused := x.route.write(&d.store, r)
+	done, refused := x.route.Write(&d.store, r)
 	if refused != nil {
 		x.turnDown(refused)
 		return nil
 	}
-	answer := done.answer(r)
-	result := &storedResult{reply: answer, request: r.id, current: done.answer}
+	answer := done.Answer(r)
+	result := &storedResult{reply: answer, request: r.ID, current: done.Answer}
 	if fail {
-		answer = x.word(refusef(serverError, http.StatusInternalServerError, "An unexpected error occurred."))
+		answer = x.word(provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred."))
 		if d.contract.terms.StoresErrors {
-			result = &storedResult{reply: answer, request: r.id}
+			result = &storedResult{reply: answer, request: r.ID}
 		}
 	}
 	x.releaseKey(result)
 	outcome := history.Unchanged
 	var effects []history.Effect
-	for i, part := range done.parts() {
-		part.effect.Kind = x.route.kind
-		outcome, effects = history.Committed, append(effects, part.effect)
+	for i, part := range done.Parts() {
+		part.Effect.Kind = x.route.Kind
+		outcome, effects = history.Committed, append(effects, part.Effect)
 		x.events = append(x.events, d.eventsOf(part, i)...)
 	}
-	x.answer(outcome, answer, r.id)
+	x.answer(outcome, answer, r.ID)
 	return effects
 }
 
@@ -163,24 +164,24 @@ func (x *Exchange) Decline() {
 	x.destination.mu.Lock()
 	defer x.destination.mu.Unlock()
 	if !x.overtaken() {
-		x.turnDown(refusef(declined, 0, "The request was declined."))
+		x.turnDown(provider.Refusef(provider.Declined, 0, "The request was declined."))
 	}
 }
 
 // turnDown refuses a write that has taken its key.
-func (x *Exchange) turnDown(refused *refusal) {
+func (x *Exchange) turnDown(refused *provider.Refusal) {
 	c := x.destination.contract
-	outcome, rule := history.Invalid, contract.Answer{Status: refused.status}
-	if refused.reason == declined {
+	outcome, rule := history.Invalid, contract.Answer{Status: refused.Status}
+	if refused.Reason == provider.Declined {
 		outcome, rule = history.Declined, c.terms.Decline
 	}
 	answer := x.wordBy(rule, refused)
 	var result *storedResult
 	if c.terms.StoresDeclines {
-		result = &storedResult{reply: answer, request: x.request.id}
+		result = &storedResult{reply: answer, request: x.request.ID}
 	}
 	x.releaseKey(result)
-	x.answer(outcome, answer, x.request.id)
+	x.answer(outcome, answer, x.request.ID)
 }
 
 // Abandon frees the key as if the request had never come.

@@ -32,15 +32,15 @@ func FuzzEveryRouteAnswers(f *testing.F) {
 			for _, to := range g.contract.routes {
 				r := withBody(s.write("", ""), body)
 				r.URL.RawQuery = query
-				if method, path, ok := strings.Cut(to.name, " "); ok {
+				if method, path, ok := strings.Cut(to.Name, " "); ok {
 					r.Method, r.URL.Path = method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, id)
 				} else if r.Header.Get("X-Amz-Target") != "" {
-					r.Header.Set("X-Amz-Target", "AmazonSQS."+to.name)
+					r.Header.Set("X-Amz-Target", "AmazonSQS."+to.Name)
 				} else {
-					r.URL.RawQuery += "&Action=" + url.QueryEscape(to.name)
+					r.URL.RawQuery += "&Action=" + url.QueryEscape(to.Name)
 				}
 				if x := g.run(r); x.Response().Status < 200 || x.Response().Status >= 500 {
-					t.Fatalf("%s %s: %+v", name, to.name, x.Response())
+					t.Fatalf("%s %s: %+v", name, to.Name, x.Response())
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -25,22 +26,22 @@ type keyRecord struct {
 }
 
 type storedResult struct {
-	reply   reply
+	reply   provider.Reply
 	request string
 	// current is nil for a failure.
-	current func(*request) reply
+	current func(*provider.Request) provider.Reply
 }
 
 // keyOf returns the key that the destination goes by; empty if there is none.
-func (c *Contract) keyOf(r *request, params fields.Map) string {
-	if !c.terms.Key.Covers(r.method) {
+func (c *Contract) keyOf(r *provider.Request, params fields.Map) string {
+	if !c.terms.Key.Covers(r.Method) {
 		return ""
 	}
 	key := params.Text(c.terms.Key.Field)
 	if c.terms.Key.Header != "" {
-		key = r.header.Get(c.terms.Key.Header)
+		key = r.Header.Get(c.terms.Key.Header)
 		// The IETF draft makes the value a quoted string, and most clients send it bare.
-		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect.quotedKeys {
+		if bare, err := strconv.Unquote(key); err == nil && key[0] == '"' && c.dialect.QuotedKeys {
 			key = bare
 		}
 	}
@@ -48,32 +49,32 @@ func (c *Contract) keyOf(r *request, params fields.Map) string {
 		return key
 	}
 	content := fields.JSON(params)
-	if c.dialect.content != nil {
-		content = c.dialect.content(r)
+	if c.dialect.Content != nil {
+		content = c.dialect.Content(r)
 	}
 	sum := sha256.Sum256([]byte(content))
 	return hex.EncodeToString(sum[:])
 }
 
-func (c *Contract) scopeOf(r *request, params fields.Map) scopedKey {
+func (c *Contract) scopeOf(r *provider.Request, params fields.Map) scopedKey {
 	k := c.terms.Key
-	scope := []string{r.realm}
+	scope := []string{r.Realm}
 	if k.PerEndpoint {
-		scope = append(scope, r.endpoint(), r.action)
+		scope = append(scope, r.Endpoint(), r.Action)
 	}
 	for _, name := range k.Per {
-		scope = append(scope, params.Text(name), r.header.Get(name))
+		scope = append(scope, params.Text(name), r.Header.Get(name))
 	}
-	return scopedKey{strings.Join(scope, "\x00"), r.key}
+	return scopedKey{strings.Join(scope, "\x00"), r.Key}
 }
 
-func (c *Contract) checkKey(r *request) *refusal {
+func (c *Contract) checkKey(r *provider.Request) *provider.Refusal {
 	k := c.terms.Key
 	switch {
-	case r.key == "" && k.Required && k.Covers(r.method):
-		return invalidf("This request needs an idempotency key in %s.", k.Place())
-	case k.MaxLength > 0 && utf8.RuneCountInString(r.key) > k.MaxLength:
-		return invalidf("The idempotency key in %s is longer than %d characters.", k.Place(), k.MaxLength)
+	case r.Key == "" && k.Required && k.Covers(r.Method):
+		return provider.Invalidf("This request needs an idempotency key in %s.", k.Place())
+	case k.MaxLength > 0 && utf8.RuneCountInString(r.Key) > k.MaxLength:
+		return provider.Invalidf("The idempotency key in %s is longer than %d characters.", k.Place(), k.MaxLength)
 	}
 	return nil
 }

@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // route is a provider's route or a contract's own, ready to be matched.
 type route struct {
-	providerRoute
+	provider.Route
 	class   history.Class
 	pattern *regexp.Regexp
 	lag     time.Duration
@@ -23,9 +24,9 @@ type route struct {
 	when contract.Conditions
 }
 
-func newRoute(served providerRoute) route {
-	r := route{providerRoute: served, class: history.Lookup, pattern: contract.Pattern(served.name)}
-	if served.write != nil {
+func newRoute(served provider.Route) route {
+	r := route{Route: served, class: history.Lookup, pattern: contract.Pattern(served.Name)}
+	if served.Write != nil {
 		r.class = history.Write
 	}
 	return r
@@ -33,8 +34,8 @@ func newRoute(served providerRoute) route {
 
 // resolve fills a request's fields and finds its route, which is nil if there is none.
 // A contract's own routes take any body, whatever provider it is like.
-func (c *Contract) resolve(r *request, from *http.Request) (*route, *refusal) {
-	r.path = strings.TrimSuffix(r.path, c.dialect.optionalSuffix)
+func (c *Contract) resolve(r *provider.Request, from *http.Request) (*route, *provider.Refusal) {
+	r.Path = strings.TrimSuffix(r.Path, c.dialect.OptionalSuffix)
 	if c.translator.Decode != nil {
 		refused := c.translator.decode(r, from)
 		return c.match(r), refused
@@ -43,22 +44,22 @@ func (c *Contract) resolve(r *request, from *http.Request) (*route, *refusal) {
 		return c.match(r), refused
 	}
 	if c.describes(r) {
-		refused := decodeAny(r)
+		refused := provider.DecodeAny(r)
 		if to := c.match(r); to != nil && to.own {
 			return to, refused
 		}
-		r.fields = fields.Map{}
+		r.Fields = fields.Map{}
 	}
-	refused := c.dialect.decode(r)
+	refused := c.dialect.Decode(r)
 	return c.match(r), refused
 }
 
 // describes reports whether one of the contract's own routes has the request's method and path.
-func (c *Contract) describes(r *request) bool {
-	return slices.ContainsFunc(c.routes, func(to route) bool { return to.own && to.pattern.MatchString(r.endpoint()) })
+func (c *Contract) describes(r *provider.Request) bool {
+	return slices.ContainsFunc(c.routes, func(to route) bool { return to.own && to.pattern.MatchString(r.Endpoint()) })
 }
 
-func (c *Contract) match(r *request) *route {
+func (c *Contract) match(r *provider.Request) *route {
 	var best *route
 	for i := range c.routes {
 		if candidate := &c.routes[i]; candidate.fits(r) && (best == nil || candidate.outranks(best)) {
@@ -68,11 +69,11 @@ func (c *Contract) match(r *request) *route {
 	return best
 }
 
-func (to *route) fits(r *request) bool {
-	if !strings.Contains(to.name, " ") {
-		return to.name == r.action
+func (to *route) fits(r *provider.Request) bool {
+	if !strings.Contains(to.Name, " ") {
+		return to.Name == r.Action
 	}
-	if !to.pattern.MatchString(r.endpoint()) {
+	if !to.pattern.MatchString(r.Endpoint()) {
 		return false
 	}
 	if len(to.when) == 0 {
@@ -80,7 +81,7 @@ func (to *route) fits(r *request) bool {
 	}
 	bound := *r
 	to.bind(&bound)
-	return to.when.MetBy(bound.parameters())
+	return to.when.MetBy(bound.Parameters())
 }
 
 // outranks prefers the route with fewer path parameters, so that /search wins over /{id}. Among equals the first

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -17,14 +18,14 @@ import (
 var ietfYAML string
 
 // resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
-var resourceDialect = &dialect{
-	name:       "ietf",
-	yaml:       ietfYAML,
-	decode:     decodeAny,
-	quotedKeys: true,
-	refuse: func(_ *request, f refusal) reply {
-		return reply{status: f.status, contentType: "application/problem+json", body: fields.JSON(fields.Map{
-			"type": "about:blank", "title": http.StatusText(f.status), "status": f.status, "detail": f.message, "code": f.reason,
+var resourceDialect = &provider.Dialect{
+	Name:       "ietf",
+	YAML:       ietfYAML,
+	Decode:     provider.DecodeAny,
+	QuotedKeys: true,
+	Refuse: func(_ *provider.Request, f provider.Refusal) provider.Reply {
+		return provider.Reply{Status: f.Status, ContentType: "application/problem+json", Body: fields.JSON(fields.Map{
+			"type": "about:blank", "title": http.StatusText(f.Status), "status": f.Status, "detail": f.Message, "code": f.Reason,
 		})}
 	},
 }
@@ -37,27 +38,27 @@ type resource struct {
 }
 
 // serve makes a route of a description. Declared says whether the contract lists objects of its kind.
-func serve(described contract.Route, declared bool) providerRoute {
+func serve(described contract.Route, declared bool) provider.Route {
 	res := &resource{Route: described, assumesObjects: !described.Creatable && !declared}
-	r := providerRoute{name: res.Name, kind: res.Effect, check: res.check}
+	r := provider.Route{Name: res.Name, Kind: res.Effect, Check: res.check}
 	switch res.Verb {
 	case contract.Create:
-		r.write = res.create
+		r.Write = res.create
 		if res.Each != "" {
-			r.check, r.write = res.checkBatch, res.createEach
+			r.Check, r.Write = res.checkBatch, res.createEach
 		}
 	case contract.Call:
-		r.read = res.call
+		r.Read = res.call
 	case contract.Update:
-		r.write = res.update
+		r.Write = res.update
 	case contract.Delete:
-		r.write = res.delete
+		r.Write = res.delete
 	case contract.Get:
-		r.read = res.get
+		r.Read = res.get
 		// A route such as /bookings/by-reference/{reference} finds an object without its id.
-		r.lists = res.Object != "" && !isID(res.lastParameter(), res.Object)
+		r.Lists = res.Object != "" && !isID(res.lastParameter(), res.Object)
 	case contract.List:
-		r.read, r.lists, r.largestPage = res.list, true, res.PageSize
+		r.Read, r.Lists, r.LargestPage = res.list, true, res.PageSize
 	}
 	return r
 }
@@ -67,11 +68,11 @@ func isID(name, kind string) bool {
 	return strings.HasSuffix(strings.ToLower(name), "id") || strings.EqualFold(name, kind)
 }
 
-func (res *resource) check(r *request) *refusal {
-	params := r.parameters()
+func (res *resource) check(r *provider.Request) *provider.Refusal {
+	params := r.Parameters()
 	for _, name := range res.Required {
 		if params.Text(name) == "" {
-			return invalidf("The parameter %s is required.", name)
+			return provider.Invalidf("The parameter %s is required.", name)
 		}
 	}
 	return nil
@@ -85,33 +86,33 @@ func (res *resource) lastParameter() string {
 	return names[len(names)-1]
 }
 
-func (res *resource) create(s *store.Store, r *request) (change, *refusal) {
+func (res *resource) create(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	id := s.Mint(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
-	if named := r.pathParams[res.lastParameter()]; r.method == http.MethodPut && strings.HasSuffix(res.Name, "}") {
+	if named := r.PathParams[res.lastParameter()]; r.Method == http.MethodPut && strings.HasSuffix(res.Name, "}") {
 		if s.Find(res.Object, named) != nil {
 			return res.update(s, r)
 		}
 		id = named
 	}
-	o := res.add(s, r, id, r.parameters())
+	o := res.add(s, r, id, r.Parameters())
 	if res.Respond != nil {
 		if shown, ok := fields.AsMap(res.Respond.Fill(templateValues(o))); ok {
 			o.Shown = shown
 		}
 	}
-	done := created(o, res.shows(o, http.StatusCreated))
-	done.effect.Parent = res.parent(s, r, o, r.fields)
-	done.effect.Aliases = aliasesIn(o.Shown, id)
+	done := provider.Created(o, res.shows(o, http.StatusCreated))
+	done.Effect.Parent = res.parent(s, r, o, r.Fields)
+	done.Effect.Aliases = aliasesIn(o.Shown, id)
 	return done, nil
 }
 
-func (res *resource) add(s *store.Store, r *request, id string, f fields.Map) *store.Object {
+func (res *resource) add(s *store.Store, r *provider.Request, id string, f fields.Map) *store.Object {
 	// An id that the client sent stays what a look-up finds the object by, beside the destination's.
-	sentID := cmp.Or(r.pathParams["id"], f.Text("id"))
+	sentID := cmp.Or(r.PathParams["id"], f.Text("id"))
 	f["id"] = id
 	o := s.Add(res.Object, id, f)
-	o.Key, o.SentID = r.key, sentID
+	o.Key, o.SentID = r.Key, sentID
 	res.set(o)
 	return o
 }
@@ -125,8 +126,8 @@ func aliasesIn(shown fields.Map, id string) []string {
 }
 
 // parent is the object that a new one refers to, as a refund does to its order: by its path or else by a field.
-func (res *resource) parent(s *store.Store, r *request, o *store.Object, sent fields.Map) string {
-	values := []string{r.pathParams[res.lastParameter()]}
+func (res *resource) parent(s *store.Store, r *provider.Request, o *store.Object, sent fields.Map) string {
+	values := []string{r.PathParams[res.lastParameter()]}
 	for _, name := range slices.Sorted(maps.Keys(sent)) {
 		values = append(values, fields.Text(sent[name]))
 	}
@@ -146,57 +147,57 @@ func (res *resource) set(o *store.Object) {
 }
 
 // update is always an effect when it is a POST, which asks for something to be done, and otherwise only if it changes a field.
-func (res *resource) update(s *store.Store, r *request) (change, *refusal) {
+func (res *resource) update(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	o, refused := res.subject(s, r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	before, sent := fields.JSON(o.Fields), r.fields.Clone()
-	sent.Merge(fields.Nest(r.query))
-	sent.Remove(r.keyField)
+	before, sent := fields.JSON(o.Fields), r.Fields.Clone()
+	sent.Merge(fields.Nest(r.Query))
+	sent.Remove(r.KeyField)
 	delete(sent, "id")
 	o.Fields.Merge(sent)
 	res.set(o)
 	answer := res.shows(o, http.StatusOK)
-	if r.method != http.MethodPost && !o.Assumed && fields.JSON(o.Fields) == before {
-		return change{answer: answer}, nil
+	if r.Method != http.MethodPost && !o.Assumed && fields.JSON(o.Fields) == before {
+		return provider.Change{Answer: answer}, nil
 	}
 	o.Assumed = false
-	return updated(o, answer), nil
+	return provider.Updated(o, answer), nil
 }
 
-func (res *resource) delete(s *store.Store, r *request) (change, *refusal) {
+func (res *resource) delete(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	o, refused := res.subject(s, r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	s.Delete(o)
-	return updated(o, res.shows(o, http.StatusOK)), nil
+	return provider.Updated(o, res.shows(o, http.StatusOK)), nil
 }
 
-func (res *resource) get(s *store.Store, r *request) (reply, *refusal) {
+func (res *resource) get(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	if res.Object == "" {
 		return res.shows(&store.Object{}, http.StatusOK)(r), nil
 	}
 	o, refused := res.addressed(s, r)
 	if refused != nil {
-		return reply{}, refused
+		return provider.Reply{}, refused
 	}
 	return res.shows(o, http.StatusOK)(r), nil
 }
 
-func (res *resource) call(_ *store.Store, r *request) (reply, *refusal) {
+func (res *resource) call(_ *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	return res.shows(&store.Object{Fields: fields.Map{}}, http.StatusOK)(r), nil
 }
 
-func (res *resource) shows(o *store.Object, status int) func(*request) reply {
-	return func(r *request) reply {
+func (res *resource) shows(o *store.Object, status int) func(*provider.Request) provider.Reply {
+	return func(r *provider.Request) provider.Reply {
 		if res.Respond == nil {
-			return jsonReply(cmp.Or(res.Status, status), o.Fields)
+			return provider.JsonReply(cmp.Or(res.Status, status), o.Fields)
 		}
-		values := r.parameters()
+		values := r.Parameters()
 		maps.Copy(values, templateValues(o))
-		return jsonReply(cmp.Or(res.Status, status), res.Respond.Fill(values))
+		return provider.JsonReply(cmp.Or(res.Status, status), res.Respond.Fill(values))
 	}
 }
 

@@ -5,28 +5,29 @@ import (
 	"net/http"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // address is how a request names an object: by the path's last parameter or, where the path has none, by a parameter for its id.
-func (res *resource) address(r *request) (name, value string) {
+func (res *resource) address(r *provider.Request) (name, value string) {
 	if name = res.lastParameter(); name != "" {
-		return name, r.pathParams[name]
+		return name, r.PathParams[name]
 	}
-	params := r.parameters()
+	params := r.Parameters()
 	return "id", cmp.Or(params.Text("id"), params.Text(res.Object+"_id"))
 }
 
 // addressed finds the object whose id, or whose field of the parameter's name, a request gives.
-func (res *resource) addressed(s *store.Store, r *request) (*store.Object, *refusal) {
+func (res *resource) addressed(s *store.Store, r *provider.Request) (*store.Object, *provider.Refusal) {
 	name, value := res.address(r)
 	found := s.Where(res.Object, func(o *store.Object) bool { return o.ID == value || holds(o, name, value) })
 	if value == "" && res.Verb == contract.Get {
 		found = res.filtered(s, r)
 	}
 	if len(found) == 0 {
-		return nil, refusef(notFound, http.StatusNotFound,
+		return nil, provider.Refusef(provider.NotFound, http.StatusNotFound,
 			"There is no %s %s. If it should exist before the trial, put it under `objects` in the contract.", res.Object, cmp.Or(value, "like that"))
 	}
 	return found[0], nil
@@ -34,7 +35,7 @@ func (res *resource) addressed(s *store.Store, r *request) (*store.Object, *refu
 
 // subject is the object of an update or a delete. Where a contract neither creates nor lists objects of
 // a kind, any that a write names is taken to exist, until it is deleted.
-func (res *resource) subject(s *store.Store, r *request) (*store.Object, *refusal) {
+func (res *resource) subject(s *store.Store, r *provider.Request) (*store.Object, *provider.Refusal) {
 	o, refused := res.addressed(s, r)
 	if refused == nil || !res.assumesObjects {
 		return o, refused
@@ -45,10 +46,10 @@ func (res *resource) subject(s *store.Store, r *request) (*store.Object, *refusa
 		return o, nil
 	}
 	if s.WasDeleted(res.Object, id) {
-		return nil, refusef(notFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
+		return nil, provider.Refusef(provider.NotFound, http.StatusNotFound, "The %s %s has been deleted.", res.Object, id)
 	}
 	o = s.Add(res.Object, id, fields.Map{})
-	for name, value := range r.pathParams {
+	for name, value := range r.PathParams {
 		o.Fields[name] = value
 	}
 	o.Fields["id"], o.Assumed = id, true

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -20,27 +21,27 @@ const (
 // arrayPath names the parameter that holds a batch's elements.
 func (res *resource) arrayPath() string {
 	if res.Each == "." {
-		return wholeBody
+		return provider.WholeBody
 	}
 	return res.Each
 }
 
 // elements reads a batch. An element that is not an object becomes one field, with the array's name.
-func (res *resource) elements(r *request) ([]fields.Map, *refusal) {
-	params, path := r.parameters(), res.arrayPath()
+func (res *resource) elements(r *provider.Request) ([]fields.Map, *provider.Refusal) {
+	params, path := r.Parameters(), res.arrayPath()
 	items := params.Items(path)
 	_, isText := params.At(path).(string)
 	switch {
 	case params.IsList(path):
-	case isText && r.isForm && res.Each != ".":
+	case isText && r.IsForm && res.Each != ".":
 		items = []any{params.At(path)}
 	case res.Each == ".":
-		return nil, invalidf("The request body must be a JSON array, as the route's `each` says.")
+		return nil, provider.Invalidf("The request body must be a JSON array, as the route's `each` says.")
 	default:
-		return nil, invalidf("The parameter %s must be an array, as the route's `each` says.", path)
+		return nil, provider.Invalidf("The parameter %s must be an array, as the route's `each` says.", path)
 	}
 	if len(items) > maxElements {
-		return nil, invalidf("retrydrill takes a batch of up to %d elements, not %d.", maxElements, len(items))
+		return nil, provider.Invalidf("retrydrill takes a batch of up to %d elements, not %d.", maxElements, len(items))
 	}
 	elements := make([]fields.Map, len(items))
 	for i, item := range items {
@@ -61,60 +62,60 @@ func (res *resource) shared(params fields.Map) fields.Map {
 }
 
 // checkBatch takes a required parameter from the request, or else from every element.
-func (res *resource) checkBatch(r *request) *refusal {
+func (res *resource) checkBatch(r *provider.Request) *provider.Refusal {
 	elements, refused := res.elements(r)
 	if refused != nil {
 		return refused
 	}
-	params := r.parameters()
+	params := r.Parameters()
 	for _, name := range res.Required {
 		lacking := slices.IndexFunc(elements, func(element fields.Map) bool { return element.Text(name) == "" })
 		if lacking >= 0 && params.Text(name) == "" {
-			return invalidf("The parameter %s is required, and element %d lacks it.", name, lacking)
+			return provider.Invalidf("The parameter %s is required, and element %d lacks it.", name, lacking)
 		}
 	}
 	shared := res.shared(params)
 	values, _ := shared.Flatten()
 	if len(elements)*len(fields.JSON(shared)) > maxSharedBytes || len(elements)*len(values) > maxSharedValues {
-		return invalidf("The parameters outside the array are too large to copy to %d elements. Send smaller batches.", len(elements))
+		return provider.Invalidf("The parameters outside the array are too large to copy to %d elements. Send smaller batches.", len(elements))
 	}
 	return nil
 }
 
 // createEach makes an object of each element. The batch's own id is a receipt for all of them.
-func (res *resource) createEach(s *store.Store, r *request) (change, *refusal) {
+func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	elements, refused := res.elements(r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	shared, sharedContent := res.shared(r.parameters()), res.shared(r.content)
-	var done change
+	shared, sharedContent := res.shared(r.Parameters()), res.shared(r.Content)
+	var done provider.Change
 	var objects []*store.Object
 	for _, element := range elements {
 		sent := shared.Overlaid(element)
 		o := res.add(s, r, s.Mint(res.Object+"_", 16), sent.Clone())
-		part := created(o, nil)
-		part.effect.Parent = res.parent(s, r, o, sent)
-		part.effect.Params, _ = sharedContent.Overlaid(element).Flatten()
-		done.elements, objects = append(done.elements, part), append(objects, o)
+		part := provider.Created(o, nil)
+		part.Effect.Parent = res.parent(s, r, o, sent)
+		part.Effect.Params, _ = sharedContent.Overlaid(element).Flatten()
+		done.Elements, objects = append(done.Elements, part), append(objects, o)
 	}
 	id := s.Mint("batch_", 16)
-	done.answer = func(r *request) reply {
-		return jsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
+	done.Answer = func(r *provider.Request) provider.Reply {
+		return provider.JsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
 	}
 	shown, _ := fields.AsMap(res.batchBody(r, id, objects))
 	aliases := append([]string{id}, aliasesIn(shown, id)...)
-	for i := range done.elements {
-		done.elements[i].effect.Aliases = slices.Clone(aliases)
+	for i := range done.Elements {
+		done.Elements[i].Effect.Aliases = slices.Clone(aliases)
 	}
 	return done, nil
 }
 
-func (res *resource) batchBody(r *request, id string, objects []*store.Object) any {
+func (res *resource) batchBody(r *provider.Request, id string, objects []*store.Object) any {
 	if res.Respond == nil {
 		return fields.Map{"id": id, "data": store.FieldsOf(objects)}
 	}
-	values := r.parameters()
+	values := r.Parameters()
 	maps.Copy(values, fields.Map{"id": id, "items": store.FieldsOf(objects), "count": int64(len(objects))})
 	return res.Respond.Fill(values)
 }

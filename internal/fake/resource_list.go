@@ -6,38 +6,39 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func (res *resource) list(s *store.Store, r *request) (reply, *refusal) {
-	found, params := res.filtered(s, r), r.parameters()
+func (res *resource) list(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+	found, params := res.filtered(s, r), r.Parameters()
 	size := len(found)
 	if res.PageSize > 0 {
 		size = min(res.PageSize, cmp.Or(max(int(params.Number("limit")), 0), res.PageSize))
 	}
 	items, next, known := store.Page(found, params.Text("starting_after"), size)
 	if !known {
-		return reply{}, invalidf("starting_after is not the id of an item of this list.")
+		return provider.Reply{}, provider.Invalidf("starting_after is not the id of an item of this list.")
 	}
 	status := cmp.Or(res.Status, http.StatusOK)
 	if res.Respond == nil {
-		return jsonReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
+		return provider.JsonReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
 	}
 	params["items"], params["count"], params["has_more"], params["next"] = store.FieldsOf(items), int64(len(found)), next != "", fields.OrNull(next)
-	return jsonReply(status, res.Respond.Fill(params)), nil
+	return provider.JsonReply(status, res.Respond.Fill(params)), nil
 }
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.
-func (res *resource) filtered(s *store.Store, r *request) []*store.Object {
+func (res *resource) filtered(s *store.Store, r *provider.Request) []*store.Object {
 	all := s.All(res.Object)
 	// Until the trial has made an object, nothing shows which fields it will have.
 	unseen := !slices.ContainsFunc(all, func(o *store.Object) bool { return !o.Background })
 	found := slices.Clone(all)
-	filters, _ := r.parameters().Flatten()
+	filters, _ := r.Parameters().Flatten()
 	for name, value := range filters {
 		named := slices.ContainsFunc(all, func(o *store.Object) bool { return len(valuesOf(o, name)) > 0 })
-		if named || unseen && r.query.Has(name) && !listOption.MatchString(name) {
+		if named || unseen && r.Query.Has(name) && !listOption.MatchString(name) {
 			found = slices.DeleteFunc(found, func(o *store.Object) bool { return !holds(o, name, value) })
 		}
 	}

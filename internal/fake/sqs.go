@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -23,56 +24,56 @@ import (
 var sqsYAML string
 
 // In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
-var sqsDialect = &dialect{
-	name: "sqs-fifo",
-	yaml: sqsYAML,
-	routes: []providerRoute{
-		{name: "SendMessage", kind: "message", check: checkSend, write: sendMessage},
-		{name: "SendMessageBatch", kind: "message", check: checkSend, write: sendMessage},
-		{name: "DeleteMessage", kind: "message_deletion", write: deleteMessage},
-		{name: "ReceiveMessage", kind: "message", read: peekMessages},
-		{name: "GetQueueAttributes", read: queueAttributes},
-		{name: "GetQueueUrl", read: queueURL},
-		{name: "CreateQueue", read: queueURL},
+var sqsDialect = &provider.Dialect{
+	Name: "sqs-fifo",
+	YAML: sqsYAML,
+	Routes: []provider.Route{
+		{Name: "SendMessage", Kind: "message", Check: checkSend, Write: sendMessage},
+		{Name: "SendMessageBatch", Kind: "message", Check: checkSend, Write: sendMessage},
+		{Name: "DeleteMessage", Kind: "message_deletion", Write: deleteMessage},
+		{Name: "ReceiveMessage", Kind: "message", Read: peekMessages},
+		{Name: "GetQueueAttributes", Read: queueAttributes},
+		{Name: "GetQueueUrl", Read: queueURL},
+		{Name: "CreateQueue", Read: queueURL},
 	},
-	byAction: true,
-	decode:   decodeSQS,
-	refuse:   refuseSQS,
-	stamp:    stampAWS,
-	content:  func(r *request) string { return r.fields.Text("MessageBody") },
+	ByAction: true,
+	Decode:   decodeSQS,
+	Refuse:   refuseSQS,
+	Stamp:    stampAWS,
+	Content:  func(r *provider.Request) string { return r.Fields.Text("MessageBody") },
 }
 
-func speaksJSON(r *request) bool { return r.header.Get("X-Amz-Target") != "" }
+func speaksJSON(r *provider.Request) bool { return r.Header.Get("X-Amz-Target") != "" }
 
 // Each worker reaches the fake on another port, so only the path of a queue's URL names the queue.
 var urlOrigin = regexp.MustCompile(`^\w+://[^/]*`)
 
-func decodeSQS(r *request) *refusal {
+func decodeSQS(r *provider.Request) *provider.Refusal {
 	decode := decodeAWSQuery
 	if speaksJSON(r) {
-		decode, r.action = decodeJSON, strings.TrimPrefix(r.header.Get("X-Amz-Target"), "AmazonSQS.")
+		decode, r.Action = provider.DecodeJSON, strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
 	}
 	refused := decode(r)
-	if r.action == "SendMessageBatch" {
-		refused = cmp.Or(refused, unpackBatch(r.fields))
+	if r.Action == "SendMessageBatch" {
+		refused = cmp.Or(refused, unpackBatch(r.Fields))
 	}
-	for _, attribute := range r.fields.Members("MessageAttribute") {
-		r.fields.Put([]string{"MessageAttributes", attribute.Text("Name")}, attribute["Value"])
+	for _, attribute := range r.Fields.Members("MessageAttribute") {
+		r.Fields.Put([]string{"MessageAttributes", attribute.Text("Name")}, attribute["Value"])
 	}
-	delete(r.fields, "MessageAttribute")
-	if queue := r.fields.Text("QueueUrl"); queue != "" {
-		r.fields["QueueUrl"] = path.Clean("/" + urlOrigin.ReplaceAllString(queue, ""))
-	} else if r.path != "/" {
-		r.fields["QueueUrl"] = r.path
+	delete(r.Fields, "MessageAttribute")
+	if queue := r.Fields.Text("QueueUrl"); queue != "" {
+		r.Fields["QueueUrl"] = path.Clean("/" + urlOrigin.ReplaceAllString(queue, ""))
+	} else if r.Path != "/" {
+		r.Fields["QueueUrl"] = r.Path
 	}
 	return refused
 }
 
 // unpackBatch takes a batch of one. One request is one attempt with one key, so it cannot hold more.
-func unpackBatch(sent fields.Map) *refusal {
+func unpackBatch(sent fields.Map) *provider.Refusal {
 	entries := append(sent.Members("Entries"), sent.Members("SendMessageBatchRequestEntry")...)
 	if len(entries) != 1 {
-		return invalidf("retrydrill takes a batch of exactly one message, not %d. Send them one at a time.", len(entries))
+		return provider.Invalidf("retrydrill takes a batch of exactly one message, not %d. Send them one at a time.", len(entries))
 	}
 	delete(sent, "Entries")
 	delete(sent, "SendMessageBatchRequestEntry")
@@ -80,36 +81,36 @@ func unpackBatch(sent fields.Map) *refusal {
 	return nil
 }
 
-var sqsCodes = map[reason]string{
-	unrouted: "InvalidAction", declined: "KmsDisabled", throttled: "RequestThrottled",
-	unavailable: "ServiceUnavailable", serverError: "InternalFailure",
+var sqsCodes = map[provider.Reason]string{
+	provider.Unrouted: "InvalidAction", provider.Declined: "KmsDisabled", provider.Throttled: "RequestThrottled",
+	provider.Unavailable: "ServiceUnavailable", provider.ServerError: "InternalFailure",
 }
 
-func refuseSQS(r *request, f refusal) reply {
+func refuseSQS(r *provider.Request, f provider.Refusal) provider.Reply {
 	code, party := awsCode(r, &f, sqsCodes), "Sender"
-	if f.status >= http.StatusInternalServerError {
+	if f.Status >= http.StatusInternalServerError {
 		party = "Receiver"
 	}
 	if !speaksJSON(r) {
-		return xmlReply(f.status, "ErrorResponse", fields.Map{
-			"Error": fields.Map{"Type": party, "Code": code, "Message": f.message}, "RequestId": awsRequestID(r),
+		return xmlReply(f.Status, "ErrorResponse", fields.Map{
+			"Error": fields.Map{"Type": party, "Code": code, "Message": f.Message}, "RequestId": awsRequestID(r),
 		})
 	}
-	return reply{
-		status: f.status, contentType: amazonJSON, headerName: "X-Amzn-Query-Error", headerValue: code + ";" + party,
-		body: fields.JSON(fields.Map{"__type": "com.amazonaws.sqs#" + code, "message": f.message}),
+	return provider.Reply{
+		Status: f.Status, ContentType: amazonJSON, HeaderName: "X-Amzn-Query-Error", HeaderValue: code + ";" + party,
+		Body: fields.JSON(fields.Map{"__type": "com.amazonaws.sqs#" + code, "message": f.Message}),
 	}
 }
 
 const amazonJSON = "application/x-amz-json-1.0"
 
 // sqsReply answers in the request's protocol. The two name their lists and maps differently.
-func sqsReply(r *request, inJSON, inXML fields.Map) reply {
+func sqsReply(r *provider.Request, inJSON, inXML fields.Map) provider.Reply {
 	if speaksJSON(r) {
-		return reply{status: http.StatusOK, contentType: amazonJSON, body: fields.JSON(inJSON)}
+		return provider.Reply{Status: http.StatusOK, ContentType: amazonJSON, Body: fields.JSON(inJSON)}
 	}
-	return xmlReply(http.StatusOK, r.action+"Response", fields.Map{
-		r.action + "Result": inXML, "ResponseMetadata": fields.Map{"RequestId": awsRequestID(r)},
+	return xmlReply(http.StatusOK, r.Action+"Response", fields.Map{
+		r.Action + "Result": inXML, "ResponseMetadata": fields.Map{"RequestId": awsRequestID(r)},
 	})
 }
 
@@ -123,30 +124,30 @@ func nameValuePairs(f fields.Map) []fields.Map {
 
 var sqsToken = regexp.MustCompile(`^[!-~]{0,128}$`)
 
-func checkSend(r *request) *refusal {
+func checkSend(r *provider.Request) *provider.Refusal {
 	for _, name := range []string{"MessageGroupId", "MessageDeduplicationId"} {
-		if !sqsToken.MatchString(r.fields.Text(name)) {
-			return invalidf("%s can only include up to 128 alphanumeric and punctuation characters.", name)
+		if !sqsToken.MatchString(r.Fields.Text(name)) {
+			return provider.Invalidf("%s can only include up to 128 alphanumeric and punctuation characters.", name)
 		}
 	}
 	return requireAWS(r, "QueueUrl", "MessageBody", "MessageGroupId")
 }
 
-func sendMessage(s *store.Store, r *request) (change, *refusal) {
-	message := s.Add("message", uuidOf(s.Mint("", 32)), r.fields.Clone())
+func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	message := s.Add("message", uuidOf(s.Mint("", 32)), r.Fields.Clone())
 	sequence := fmt.Sprintf("18%018d", s.MintNumber())
-	message.Key, message.Fields["SequenceNumber"] = r.key, sequence
+	message.Key, message.Fields["SequenceNumber"] = r.Key, sequence
 	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
-	done := created(message, func(r *request) reply {
-		sent := checksums(r.fields, "MD5OfMessageBody")
+	done := provider.Created(message, func(r *provider.Request) provider.Reply {
+		sent := checksums(r.Fields, "MD5OfMessageBody")
 		sent["MessageId"], sent["SequenceNumber"] = message.ID, sequence
-		if r.action == "SendMessage" {
+		if r.Action == "SendMessage" {
 			return sqsReply(r, sent, sent)
 		}
-		sent["Id"] = r.fields.Text("Id")
+		sent["Id"] = r.Fields.Text("Id")
 		return sqsReply(r, fields.Map{"Successful": []fields.Map{sent}, "Failed": []fields.Map{}}, fields.Map{"SendMessageBatchResultEntry": sent})
 	})
-	done.effect.Aliases = []string{sequence}
+	done.Effect.Aliases = []string{sequence}
 	return done, nil
 }
 
@@ -179,15 +180,15 @@ func checksums(message fields.Map, name string) fields.Map {
 	return sums
 }
 
-func queued(s *store.Store, r *request) []*store.Object {
-	return s.Where("message", func(o *store.Object) bool { return o.Fields.Text("QueueUrl") == r.fields.Text("QueueUrl") })
+func queued(s *store.Store, r *provider.Request) []*store.Object {
+	return s.Where("message", func(o *store.Object) bool { return o.Fields.Text("QueueUrl") == r.Fields.Text("QueueUrl") })
 }
 
 // peekMessages shows the head of the queue. Unlike SQS it neither waits nor hides what it has shown.
-func peekMessages(s *store.Store, r *request) (reply, *refusal) {
+func peekMessages(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	all := queued(s, r)
 	inJSON, inXML := []fields.Map{}, []fields.Map{}
-	for _, o := range all[:min(len(all), int(max(r.fields.Number("MaxNumberOfMessages"), 1)), 10)] {
+	for _, o := range all[:min(len(all), int(max(r.Fields.Number("MaxNumberOfMessages"), 1)), 10)] {
 		attributes := fields.Map{"MessageGroupId": o.Fields.Text("MessageGroupId"), "MessageDeduplicationId": o.Key, "SequenceNumber": o.Fields["SequenceNumber"]}
 		message := checksums(o.Fields, "MD5OfBody")
 		message.Merge(fields.Map{"MessageId": o.ID, "ReceiptHandle": o.ID, "Body": o.Fields.Text("MessageBody")})
@@ -201,22 +202,22 @@ func peekMessages(s *store.Store, r *request) (reply, *refusal) {
 	return sqsReply(r, fields.Map{"Messages": inJSON}, fields.Map{"Message": inXML}), nil
 }
 
-func deleteMessage(s *store.Store, r *request) (change, *refusal) {
-	answer := func(r *request) reply { return sqsReply(r, fields.Map{}, fields.Map{}) }
-	message := s.Find("message", r.fields.Text("ReceiptHandle"))
+func deleteMessage(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	answer := func(r *provider.Request) provider.Reply { return sqsReply(r, fields.Map{}, fields.Map{}) }
+	message := s.Find("message", r.Fields.Text("ReceiptHandle"))
 	if message == nil {
-		return change{answer: answer}, nil
+		return provider.Change{Answer: answer}, nil
 	}
 	s.Delete(message)
-	return updated(message, answer), nil
+	return provider.Updated(message, answer), nil
 }
 
-func queueAttributes(s *store.Store, r *request) (reply, *refusal) {
+func queueAttributes(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	attributes := fields.Map{"FifoQueue": "true", "ApproximateNumberOfMessages": fmt.Sprint(len(queued(s, r)))}
 	return sqsReply(r, fields.Map{"Attributes": attributes}, fields.Map{"Attribute": nameValuePairs(attributes)}), nil
 }
 
-func queueURL(_ *store.Store, r *request) (reply, *refusal) {
-	result := fields.Map{"QueueUrl": r.origin + "/123456789012/" + r.fields.Text("QueueName")}
+func queueURL(_ *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+	result := fields.Map{"QueueUrl": r.Origin + "/123456789012/" + r.Fields.Text("QueueName")}
 	return sqsReply(r, result, result), requireAWS(r, "QueueName")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -27,24 +28,24 @@ const (
 //go:embed contracts/stripe-v1.yaml
 var v1YAML string
 
-var stripeV1Dialect = &dialect{
-	name: "stripe-v1",
-	yaml: v1YAML,
-	routes: []providerRoute{
-		{name: "POST /v1/payment_intents", kind: "payment", check: checkPayment, write: createIntent},
-		{name: "POST /v1/charges", kind: "payment", check: checkPayment, write: createCharge},
-		{name: "POST /v1/refunds", kind: "refund", check: checkRefund, write: createRefund},
-		{name: "POST /v1/charges/{charge}/refunds", kind: "refund", check: checkRefund, write: createRefund},
-		{name: "POST /v1/customers", kind: "customer", check: checkMetadata, write: createCustomer},
-		{name: "POST /v1/payment_intents/{id}/confirm", kind: "confirmation", write: confirmIntent},
-		{name: "POST /v1/payment_intents/{id}/capture", kind: "capture", write: captureIntent},
-		{name: "POST /v1/charges/{id}/capture", kind: "capture", write: captureCharge},
-		{name: "POST /v1/payment_intents/{id}/cancel", kind: "cancellation", write: cancelIntent},
+var stripeV1Dialect = &provider.Dialect{
+	Name: "stripe-v1",
+	YAML: v1YAML,
+	Routes: []provider.Route{
+		{Name: "POST /v1/payment_intents", Kind: "payment", Check: checkPayment, Write: createIntent},
+		{Name: "POST /v1/charges", Kind: "payment", Check: checkPayment, Write: createCharge},
+		{Name: "POST /v1/refunds", Kind: "refund", Check: checkRefund, Write: createRefund},
+		{Name: "POST /v1/charges/{charge}/refunds", Kind: "refund", Check: checkRefund, Write: createRefund},
+		{Name: "POST /v1/customers", Kind: "customer", Check: checkMetadata, Write: createCustomer},
+		{Name: "POST /v1/payment_intents/{id}/confirm", Kind: "confirmation", Write: confirmIntent},
+		{Name: "POST /v1/payment_intents/{id}/capture", Kind: "capture", Write: captureIntent},
+		{Name: "POST /v1/charges/{id}/capture", Kind: "capture", Write: captureCharge},
+		{Name: "POST /v1/payment_intents/{id}/cancel", Kind: "cancellation", Write: cancelIntent},
 		stripeUpdate("payment_intents", intentObject, "payment_update"),
 		stripeUpdate("charges", chargeObject, "payment_update"),
 		stripeUpdate("refunds", refundObject, "refund_update"),
 		stripeUpdate("customers", customerObject, "customer_update"),
-		{name: "DELETE /v1/customers/{id}", kind: "customer_deletion", write: deleteCustomer},
+		{Name: "DELETE /v1/customers/{id}", Kind: "customer_deletion", Write: deleteCustomer},
 
 		stripeRetrieve("payment_intents", intentObject, "payment"),
 		stripeRetrieve("charges", chargeObject, "payment"),
@@ -61,13 +62,13 @@ var stripeV1Dialect = &dialect{
 		stripeSearch("charges", chargeObject, "payment", "amount", "currency", "customer", "status", "refunded", "disputed"),
 		stripeSearch("customers", customerObject, "customer", "email", "name", "phone"),
 	},
-	decode:     decodeForm,
-	refuse:     refuseStripeV1,
-	authorised: hasCredential,
-	stamp:      stampStripe,
-	existing: map[string]func(*store.Store, fields.Map) *refusal{
+	Decode:     provider.DecodeForm,
+	Refuse:     refuseStripeV1,
+	Authorised: provider.HasCredential,
+	Stamp:      stampStripe,
+	Existing: map[string]func(*store.Store, fields.Map) *provider.Refusal{
 		"payment": existingPayment,
-		"customer": func(s *store.Store, f fields.Map) *refusal {
+		"customer": func(s *store.Store, f fields.Map) *provider.Refusal {
 			newCustomer(s, f.Text("id"), f)
 			return nil
 		},
@@ -76,53 +77,53 @@ var stripeV1Dialect = &dialect{
 
 func stripeRequestID(id string) string { return "req_" + id[:14] }
 
-func stampStripe(r *request, first string, header map[string]string) {
-	header["Request-Id"] = stripeRequestID(r.id)
-	header["Stripe-Version"] = cmp.Or(r.header.Get("Stripe-Version"), stripeVersion)
-	if r.key != "" {
-		header["Idempotency-Key"], header["Original-Request"] = r.key, stripeRequestID(first)
+func stampStripe(r *provider.Request, first string, header map[string]string) {
+	header["Request-Id"] = stripeRequestID(r.ID)
+	header["Stripe-Version"] = cmp.Or(r.Header.Get("Stripe-Version"), stripeVersion)
+	if r.Key != "" {
+		header["Idempotency-Key"], header["Original-Request"] = r.Key, stripeRequestID(first)
 	}
 }
 
-func refuseStripeV1(_ *request, f refusal) reply {
-	problem := fields.Map{"type": "invalid_request_error", "message": f.message}
+func refuseStripeV1(_ *provider.Request, f provider.Refusal) provider.Reply {
+	problem := fields.Map{"type": "invalid_request_error", "message": f.Message}
 	hint := ""
-	switch f.reason {
-	case mismatch:
+	switch f.Reason {
+	case provider.Mismatch:
 		problem["type"] = "idempotency_error"
-	case inFlight:
-		f.code = "idempotency_key_in_use"
-	case throttled:
-		f.code = "rate_limit"
-	case unavailable:
+	case provider.InFlight:
+		f.Code = "idempotency_key_in_use"
+	case provider.Throttled:
+		f.Code = "rate_limit"
+	case provider.Unavailable:
 		problem["type"] = "api_error"
-	case serverError:
+	case provider.ServerError:
 		problem["type"], hint = "api_error", "false"
-	case declined:
+	case provider.Declined:
 		problem["type"], problem["decline_code"], problem["message"] = "card_error", "generic_decline", "Your card was declined."
-		f.code, hint = "card_declined", "false"
+		f.Code, hint = "card_declined", "false"
 	}
-	if f.code != "" {
-		problem["code"] = f.code
+	if f.Code != "" {
+		problem["code"] = f.Code
 	}
-	if f.param != "" {
-		problem["param"] = f.param
+	if f.Param != "" {
+		problem["param"] = f.Param
 	}
-	answer := jsonReply(f.status, fields.Map{"error": problem})
+	answer := provider.JsonReply(f.Status, fields.Map{"error": problem})
 	if hint != "" {
-		answer.headerName, answer.headerValue = "Stripe-Should-Retry", hint
+		answer.HeaderName, answer.HeaderValue = "Stripe-Should-Retry", hint
 	}
 	return answer
 }
 
-func checkMetadata(r *request) *refusal {
-	metadata := r.fields.Child("metadata")
-	if metadata == nil && r.fields.Text("metadata") != "" || len(metadata) > 50 {
-		return invalidf("Metadata must be up to 50 key-value pairs, written like metadata[order]=1.").coded("", "metadata")
+func checkMetadata(r *provider.Request) *provider.Refusal {
+	metadata := r.Fields.Child("metadata")
+	if metadata == nil && r.Fields.Text("metadata") != "" || len(metadata) > 50 {
+		return provider.Invalidf("Metadata must be up to 50 key-value pairs, written like metadata[order]=1.").Coded("", "metadata")
 	}
 	for _, name := range slices.Sorted(maps.Keys(metadata)) {
 		if value, ok := metadata[name].(string); !ok || utf8.RuneCountInString(name) > 40 || utf8.RuneCountInString(value) > 500 {
-			return invalidf("Metadata keys can have up to 40 characters, and values must be strings of up to 500.").coded("", "metadata["+name+"]")
+			return provider.Invalidf("Metadata keys can have up to 40 characters, and values must be strings of up to 500.").Coded("", "metadata["+name+"]")
 		}
 	}
 	return nil
@@ -175,7 +176,7 @@ var stripeTexts = map[string][]string{
 	customerObject: {"description", "email", "name", "phone"},
 }
 
-func findStripe(s *store.Store, kind, id, param string) (*store.Object, *refusal) {
+func findStripe(s *store.Store, kind, id, param string) (*store.Object, *provider.Refusal) {
 	if o := s.Find(kind, id); o != nil {
 		return o, nil
 	}
@@ -183,18 +184,20 @@ func findStripe(s *store.Store, kind, id, param string) (*store.Object, *refusal
 	if param != "id" {
 		status = http.StatusBadRequest
 	}
-	return nil, refusef(notFound, status,
-		"No such %s: '%s'. If it should exist before the trial, put it under `objects` in a contract like stripe-v1.", kind, id).coded("resource_missing", param)
+	return nil, provider.Refusef(provider.NotFound, status,
+		"No such %s: '%s'. If it should exist before the trial, put it under `objects` in a contract like stripe-v1.", kind, id).Coded("resource_missing", param)
 }
 
 // showStripe answers with an object, and those that the request asks to expand.
-func showStripe(s *store.Store, o *store.Object) func(*request) reply {
-	return func(r *request) reply { return jsonReply(http.StatusOK, expanded(s, o, r, "")) }
+func showStripe(s *store.Store, o *store.Object) func(*provider.Request) provider.Reply {
+	return func(r *provider.Request) provider.Reply {
+		return provider.JsonReply(http.StatusOK, expanded(s, o, r, ""))
+	}
 }
 
-func expanded(s *store.Store, o *store.Object, r *request, prefix string) fields.Map {
+func expanded(s *store.Store, o *store.Object, r *provider.Request, prefix string) fields.Map {
 	f := maps.Clone(o.Fields)
-	for _, item := range r.fields.Items("expand") {
+	for _, item := range r.Fields.Items("expand") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(fields.Text(item), prefix), ".")
 		if inner := s.Find(strings.TrimPrefix(name, "latest_"), f.Text(name)); inner != nil {
 			f[name] = inner.Fields
@@ -209,13 +212,13 @@ func expanded(s *store.Store, o *store.Object, r *request, prefix string) fields
 }
 
 // stripeEvent records an event with the object as it is now.
-func stripeEvent(s *store.Store, r *request, what string, o *store.Object) providerEvent {
+func stripeEvent(s *store.Store, r *provider.Request, what string, o *store.Object) provider.Event {
 	id := s.Mint("evt_", 24)
 	body := fields.Map{
 		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
 		"pending_webhooks": int64(1), "type": what, "data": fields.Map{"object": o.Fields.Clone()},
-		"request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": fields.OrNull(r.key)},
+		"request": fields.Map{"id": stripeRequestID(r.ID), "idempotency_key": fields.OrNull(r.Key)},
 	}
 	s.Add(eventObject, id, body)
-	return providerEvent{ID: id, Type: what, body: body}
+	return provider.Event{ID: id, Type: what, Body: body}
 }

@@ -7,32 +7,33 @@ import (
 	"path"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 const largestStripePage = 100
 
-func stripePageSize(sent fields.Map) (int, *refusal) {
+func stripePageSize(sent fields.Map) (int, *provider.Refusal) {
 	if sent.Has("limit") && sent.Number("limit") < 1 {
-		return 0, invalidf("The limit must be a whole number from 1 to 100.").coded("parameter_invalid_integer", "limit")
+		return 0, provider.Invalidf("The limit must be a whole number from 1 to 100.").Coded("parameter_invalid_integer", "limit")
 	}
 	return int(min(cmp.Or(sent.Number("limit"), 10), largestStripePage)), nil
 }
 
 // stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
-func stripeList(collection, kindOfObject, kind string, filters ...string) providerRoute {
+func stripeList(collection, kindOfObject, kind string, filters ...string) provider.Route {
 	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
-	read := func(s *store.Store, r *request) (reply, *refusal) {
-		sent := r.parameters()
+	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+		sent := r.Parameters()
 		for _, name := range slices.Sorted(maps.Keys(sent)) {
 			if !slices.Contains(known, name) {
-				return reply{}, invalidf("Received unknown parameter: %s", name).coded("parameter_unknown", name)
+				return provider.Reply{}, provider.Invalidf("Received unknown parameter: %s", name).Coded("parameter_unknown", name)
 			}
 		}
 		size, refused := stripePageSize(sent)
 		if refused != nil {
-			return reply{}, refused
+			return provider.Reply{}, refused
 		}
 		// The cursor is a place in the whole list, whether or not its object passes the filters.
 		param := "starting_after"
@@ -47,17 +48,17 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) provid
 		}
 		items, next, ok := store.Page(found, sent.Text(param), size)
 		if !ok {
-			return reply{}, invalidf("No such %s: '%s'", kindOfObject, sent.Text(param)).coded("resource_missing", param)
+			return provider.Reply{}, provider.Invalidf("No such %s: '%s'", kindOfObject, sent.Text(param)).Coded("resource_missing", param)
 		}
 		if param == "ending_before" {
 			slices.Reverse(items)
 		}
-		return jsonReply(http.StatusOK, fields.Map{"object": "list", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
+		return provider.JsonReply(http.StatusOK, fields.Map{"object": "list", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
 	}
-	return providerRoute{name: "GET /v1/" + collection, kind: kind, read: read, lists: true, largestPage: largestStripePage}
+	return provider.Route{Name: "GET /v1/" + collection, Kind: kind, Read: read, Lists: true, LargestPage: largestStripePage}
 }
 
-func expandedAll(s *store.Store, items []*store.Object, r *request) []fields.Map {
+func expandedAll(s *store.Store, items []*store.Object, r *provider.Request) []fields.Map {
 	data := make([]fields.Map, len(items))
 	for i, o := range items {
 		data[i] = expanded(s, o, r, "data.")
@@ -88,7 +89,7 @@ func createdWithin(o *store.Object, sent fields.Map) bool {
 		return !sent.Has("created") || at == sent.Number("created")
 	}
 	for word, operator := range map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<="} {
-		if sent.Has("created."+word) && !compares(at, operator, sent.Number("created."+word)) {
+		if sent.Has("created."+word) && !provider.Compares(at, operator, sent.Number("created."+word)) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -13,59 +14,61 @@ func newCustomer(s *store.Store, id string, sent fields.Map) *store.Object {
 	return newStripeObject(s, customerObject, id, sent, stripeTexts[customerObject]...)
 }
 
-func createCustomer(s *store.Store, r *request) (change, *refusal) {
-	customer := newCustomer(s, s.Mint("cus_", 14), r.fields)
-	done := created(customer, showStripe(s, customer))
-	done.events = []providerEvent{stripeEvent(s, r, "customer.created", customer)}
+func createCustomer(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	customer := newCustomer(s, s.Mint("cus_", 14), r.Fields)
+	done := provider.Created(customer, showStripe(s, customer))
+	done.Events = []provider.Event{stripeEvent(s, r, "customer.created", customer)}
 	return done, nil
 }
 
-func deleteCustomer(s *store.Store, r *request) (change, *refusal) {
-	customer, refused := findStripe(s, customerObject, r.pathParams["id"], "id")
+func deleteCustomer(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	customer, refused := findStripe(s, customerObject, r.PathParams["id"], "id")
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	s.Delete(customer)
-	done := updated(customer, func(*request) reply {
-		return jsonReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
+	done := provider.Updated(customer, func(*provider.Request) provider.Reply {
+		return provider.JsonReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
 	})
-	done.events = []providerEvent{stripeEvent(s, r, "customer.deleted", customer)}
+	done.Events = []provider.Event{stripeEvent(s, r, "customer.deleted", customer)}
 	return done, nil
 }
 
-func stripeUpdate(collection, object, kind string) providerRoute {
-	check := func(r *request) *refusal { return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r)) }
-	write := func(s *store.Store, r *request) (change, *refusal) {
-		o, refused := findStripe(s, object, r.pathParams["id"], "id")
+func stripeUpdate(collection, object, kind string) provider.Route {
+	check := func(r *provider.Request) *provider.Refusal {
+		return cmp.Or(checkAmount(r.Fields, "amount"), checkMetadata(r))
+	}
+	write := func(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+		o, refused := findStripe(s, object, r.PathParams["id"], "id")
 		if refused != nil {
-			return change{}, refused
+			return provider.Change{}, refused
 		}
 		before := fields.JSON([]fields.Map{o.Fields, o.Hidden})
-		if r.fields.Has("amount") {
+		if r.Fields.Has("amount") {
 			if !slices.Contains(unconfirmed, o.Fields.Text("status")) {
-				return change{}, invalidf("The amount of this %s can no longer be changed.", object).coded("payment_intent_unexpected_state", "amount")
+				return provider.Change{}, provider.Invalidf("The amount of this %s can no longer be changed.", object).Coded("payment_intent_unexpected_state", "amount")
 			}
-			o.Fields["amount"] = r.fields.Number("amount")
+			o.Fields["amount"] = r.Fields.Number("amount")
 		}
-		setStripeFields(o, r.fields, stripeTexts[object])
+		setStripeFields(o, r.Fields, stripeTexts[object])
 		if fields.JSON([]fields.Map{o.Fields, o.Hidden}) == before {
-			return change{answer: showStripe(s, o)}, nil
+			return provider.Change{Answer: showStripe(s, o)}, nil
 		}
-		done := updated(o, showStripe(s, o))
+		done := provider.Updated(o, showStripe(s, o))
 		// Stripe has no event for an updated payment intent.
-		if done.silent = object == intentObject; !done.silent {
-			done.events = []providerEvent{stripeEvent(s, r, object+".updated", o)}
+		if done.Silent = object == intentObject; !done.Silent {
+			done.Events = []provider.Event{stripeEvent(s, r, object+".updated", o)}
 		}
 		return done, nil
 	}
-	return providerRoute{name: "POST /v1/" + collection + "/{id}", kind: kind, check: check, write: write}
+	return provider.Route{Name: "POST /v1/" + collection + "/{id}", Kind: kind, Check: check, Write: write}
 }
 
-func stripeRetrieve(collection, object, kind string) providerRoute {
-	return providerRoute{name: "GET /v1/" + collection + "/{id}", kind: kind, read: func(s *store.Store, r *request) (reply, *refusal) {
-		o, refused := findStripe(s, object, r.pathParams["id"], "id")
+func stripeRetrieve(collection, object, kind string) provider.Route {
+	return provider.Route{Name: "GET /v1/" + collection + "/{id}", Kind: kind, Read: func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+		o, refused := findStripe(s, object, r.PathParams["id"], "id")
 		if refused != nil {
-			return reply{}, refused
+			return provider.Reply{}, refused
 		}
 		return showStripe(s, o)(r), nil
 	}}

@@ -5,33 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func checkPayment(r *request) *refusal {
+func checkPayment(r *provider.Request) *provider.Refusal {
 	for _, name := range []string{"amount", "currency"} {
-		if r.fields.Text(name) == "" {
-			return invalidf("Missing required param: %s.", name).coded("parameter_missing", name)
+		if r.Fields.Text(name) == "" {
+			return provider.Invalidf("Missing required param: %s.", name).Coded("parameter_missing", name)
 		}
 	}
-	if len(r.fields.Text("currency")) != 3 {
-		return invalidf("Invalid currency: %s.", r.fields.Text("currency")).coded("", "currency")
+	if len(r.Fields.Text("currency")) != 3 {
+		return provider.Invalidf("Invalid currency: %s.", r.Fields.Text("currency")).Coded("", "currency")
 	}
-	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
+	return cmp.Or(checkAmount(r.Fields, "amount"), checkMetadata(r))
 }
 
-func checkAmount(sent fields.Map, name string) *refusal {
+func checkAmount(sent fields.Map, name string) *provider.Refusal {
 	if sent.Has(name) && sent.Number(name) < 1 {
-		return invalidf("Invalid positive integer: %s", sent.Text(name)).coded("parameter_invalid_integer", name)
+		return provider.Invalidf("Invalid positive integer: %s", sent.Text(name)).Coded("parameter_invalid_integer", name)
 	}
 	return nil
 }
 
 // declinedCard recognises Stripe's test values for a card that is declined.
-func declinedCard(sent fields.Map) *refusal {
+func declinedCard(sent fields.Map) *provider.Refusal {
 	if strings.Contains(sent.Text("payment_method")+sent.Text("source"), "chargeDeclined") {
-		return refusef(declined, 0, "Your card was declined.")
+		return provider.Refusef(provider.Declined, 0, "Your card was declined.")
 	}
 	return nil
 }
@@ -54,17 +55,17 @@ func newIntent(s *store.Store, id string, sent fields.Map) *store.Object {
 	return intent
 }
 
-func createIntent(s *store.Store, r *request) (change, *refusal) {
-	confirm := r.fields.Flag("confirm")
-	if refused := declinedCard(r.fields); confirm && refused != nil {
-		return change{}, refused
+func createIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	confirm := r.Fields.Flag("confirm")
+	if refused := declinedCard(r.Fields); confirm && refused != nil {
+		return provider.Change{}, refused
 	}
-	intent := newIntent(s, s.Mint("pi_", 24), r.fields)
-	done := created(intent, showStripe(s, intent))
-	done.effect.Aliases = []string{chargeIDOf(intent)}
-	done.events = []providerEvent{stripeEvent(s, r, "payment_intent.created", intent)}
+	intent := newIntent(s, s.Mint("pi_", 24), r.Fields)
+	done := provider.Created(intent, showStripe(s, intent))
+	done.Effect.Aliases = []string{chargeIDOf(intent)}
+	done.Events = []provider.Event{stripeEvent(s, r, "payment_intent.created", intent)}
 	if confirm {
-		done.events = append(done.events, stripeEvent(s, r, charge(s, intent), intent))
+		done.Events = append(done.Events, stripeEvent(s, r, charge(s, intent), intent))
 	}
 	return done, nil
 }
@@ -95,25 +96,25 @@ func newCharge(s *store.Store, id string, sent fields.Map, captured bool) *store
 	return o
 }
 
-func createCharge(s *store.Store, r *request) (change, *refusal) {
-	if refused := declinedCard(r.fields); refused != nil {
-		return change{}, refused
+func createCharge(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	if refused := declinedCard(r.Fields); refused != nil {
+		return provider.Change{}, refused
 	}
-	o := newCharge(s, s.Mint("ch_", 24), r.fields, !r.fields.Has("capture") || r.fields.Flag("capture"))
-	done := created(o, showStripe(s, o))
-	done.events = []providerEvent{stripeEvent(s, r, "charge.succeeded", o)}
+	o := newCharge(s, s.Mint("ch_", 24), r.Fields, !r.Fields.Has("capture") || r.Fields.Flag("capture"))
+	done := provider.Created(o, showStripe(s, o))
+	done.Events = []provider.Event{stripeEvent(s, r, "charge.succeeded", o)}
 	return done, nil
 }
 
 // existingPayment makes a charge if the id is a charge's, and otherwise a payment intent that has succeeded unless it says.
-func existingPayment(s *store.Store, f fields.Map) *refusal {
+func existingPayment(s *store.Store, f fields.Map) *provider.Refusal {
 	if f.Number("amount") < 1 {
-		return invalidf("a payment needs an amount, a whole number of cents")
+		return provider.Invalidf("a payment needs an amount, a whole number of cents")
 	}
 	f["currency"] = cmp.Or(f.Text("currency"), "usd")
 	status := cmp.Or(f.Text("status"), "succeeded")
 	if !slices.Contains(append([]string{"succeeded", "requires_capture"}, unconfirmed...), status) {
-		return invalidf("a payment's status must be succeeded, requires_capture, %s", strings.Join(unconfirmed, " or "))
+		return provider.Invalidf("a payment's status must be succeeded, requires_capture, %s", strings.Join(unconfirmed, " or "))
 	}
 	if strings.HasPrefix(f.Text("id"), "ch_") {
 		newCharge(s, f.Text("id"), f, status == "succeeded")
@@ -132,89 +133,89 @@ func existingPayment(s *store.Store, f fields.Map) *refusal {
 var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
 
 // intentIn finds the request's payment intent, if its status allows the step.
-func intentIn(s *store.Store, r *request, step string, statuses ...string) (*store.Object, *refusal) {
-	intent, refused := findStripe(s, intentObject, r.pathParams["id"], "id")
+func intentIn(s *store.Store, r *provider.Request, step string, statuses ...string) (*store.Object, *provider.Refusal) {
+	intent, refused := findStripe(s, intentObject, r.PathParams["id"], "id")
 	if refused == nil && !slices.Contains(statuses, intent.Fields.Text("status")) {
-		refused = invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.Fields.Text("status")).
-			coded("payment_intent_unexpected_state", "")
+		refused = provider.Invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.Fields.Text("status")).
+			Coded("payment_intent_unexpected_state", "")
 	}
 	return intent, refused
 }
 
 // stepped is the change of a payment that has moved on.
-func stepped(s *store.Store, r *request, payment *store.Object, event string) change {
-	done := updated(payment, showStripe(s, payment))
+func stepped(s *store.Store, r *provider.Request, payment *store.Object, event string) provider.Change {
+	done := provider.Updated(payment, showStripe(s, payment))
 	if payment.Kind == intentObject {
-		done.effect.Aliases = []string{chargeIDOf(payment)}
+		done.Effect.Aliases = []string{chargeIDOf(payment)}
 	}
-	done.events = []providerEvent{stripeEvent(s, r, event, payment)}
+	done.Events = []provider.Event{stripeEvent(s, r, event, payment)}
 	return done
 }
 
-func confirmIntent(s *store.Store, r *request) (change, *refusal) {
+func confirmIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	intent, refused := intentIn(s, r, "confirmed", unconfirmed...)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	card := fields.Map{"payment_method": cmp.Or(r.fields.Text("payment_method"), intent.Fields.Text("payment_method"))}
+	card := fields.Map{"payment_method": cmp.Or(r.Fields.Text("payment_method"), intent.Fields.Text("payment_method"))}
 	if refused := declinedCard(card); refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	setStripeFields(intent, r.fields, append([]string{"capture_method"}, stripeTexts[intentObject]...))
+	setStripeFields(intent, r.Fields, append([]string{"capture_method"}, stripeTexts[intentObject]...))
 	return stepped(s, r, intent, charge(s, intent)), nil
 }
 
-func captureIntent(s *store.Store, r *request) (change, *refusal) {
+func captureIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	intent, refused := intentIn(s, r, "captured", "requires_capture")
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	held := s.Find(chargeObject, intent.Fields.Text("latest_charge"))
-	if refused := capture(held, r.fields, "amount_to_capture"); refused != nil {
-		return change{}, refused
+	if refused := capture(held, r.Fields, "amount_to_capture"); refused != nil {
+		return provider.Change{}, refused
 	}
-	setStripeFields(intent, r.fields, nil)
+	setStripeFields(intent, r.Fields, nil)
 	intent.Fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.Fields["amount_captured"]})
 	return stepped(s, r, intent, "payment_intent.succeeded"), nil
 }
 
-func captureCharge(s *store.Store, r *request) (change, *refusal) {
-	held, refused := findStripe(s, chargeObject, r.pathParams["id"], "id")
+func captureCharge(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	held, refused := findStripe(s, chargeObject, r.PathParams["id"], "id")
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	if held.Fields.Has("payment_intent") {
-		return change{}, invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
+		return provider.Change{}, provider.Invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
 	}
-	if refused := capture(held, r.fields, "amount"); refused != nil {
-		return change{}, refused
+	if refused := capture(held, r.Fields, "amount"); refused != nil {
+		return provider.Change{}, refused
 	}
 	return stepped(s, r, held, "charge.captured"), nil
 }
 
-func capture(held *store.Object, sent fields.Map, param string) *refusal {
+func capture(held *store.Object, sent fields.Map, param string) *provider.Refusal {
 	whole := held.Fields.Number("amount")
 	switch amount := cmp.Or(sent.Number(param), whole); {
 	case held.Fields.Flag("captured"):
-		return invalidf("Charge %s has already been captured.", held.ID).coded("charge_already_captured", "")
+		return provider.Invalidf("Charge %s has already been captured.", held.ID).Coded("charge_already_captured", "")
 	case checkAmount(sent, param) != nil:
 		return checkAmount(sent, param)
 	case amount > whole:
-		return invalidf("The amount to capture is greater than the %d that was authorised.", whole).coded("amount_too_large", param)
+		return provider.Invalidf("The amount to capture is greater than the %d that was authorised.", whole).Coded("amount_too_large", param)
 	default:
 		held.Fields["captured"], held.Fields["amount_captured"] = true, amount
 		return nil
 	}
 }
 
-func cancelIntent(s *store.Store, r *request) (change, *refusal) {
+func cancelIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	intent, refused := intentIn(s, r, "canceled", append([]string{"requires_capture"}, unconfirmed...)...)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	intent.Fields.Merge(fields.Map{
 		"status": "canceled", "amount_capturable": int64(0),
-		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.fields.Text("cancellation_reason")),
+		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.Fields.Text("cancellation_reason")),
 	})
 	return stepped(s, r, intent, "payment_intent.canceled"), nil
 }

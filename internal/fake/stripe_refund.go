@@ -4,26 +4,27 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func checkRefund(r *request) *refusal {
-	if sent := r.parameters(); sent.Text("payment_intent") == "" && sent.Text("charge") == "" {
-		return invalidf("One of the following params should be provided for this request: payment_intent or charge.").coded("parameter_missing", "")
+func checkRefund(r *provider.Request) *provider.Refusal {
+	if sent := r.Parameters(); sent.Text("payment_intent") == "" && sent.Text("charge") == "" {
+		return provider.Invalidf("One of the following params should be provided for this request: payment_intent or charge.").Coded("parameter_missing", "")
 	}
-	return cmp.Or(checkAmount(r.fields, "amount"), checkMetadata(r))
+	return cmp.Or(checkAmount(r.Fields, "amount"), checkMetadata(r))
 }
 
-func createRefund(s *store.Store, r *request) (change, *refusal) {
-	sent := r.parameters()
+func createRefund(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	sent := r.Parameters()
 	kind := intentObject
 	if sent.Text(kind) == "" {
 		kind = chargeObject
 	}
 	payment, refused := findStripe(s, kind, sent.Text(kind), kind)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	intentID, paid := payment.Fields.Text("payment_intent"), payment
 	if kind == intentObject {
@@ -36,7 +37,7 @@ func createRefund(s *store.Store, r *request) (change, *refusal) {
 	if paid != nil && paid.Fields.Flag("captured") {
 		left = paid.Fields.Number("amount_captured")
 	} else if intentID != "" && !slices.Contains(unconfirmed, payment.Fields.Text("status")) {
-		return change{}, invalidf("This PaymentIntent (%s) does not have a successful charge to refund.", intentID)
+		return provider.Change{}, provider.Invalidf("This PaymentIntent (%s) does not have a successful charge to refund.", intentID)
 	}
 	for _, earlier := range s.Where(refundObject, func(o *store.Object) bool {
 		return cmp.Or(o.Fields.Text("payment_intent"), o.Fields.Text("charge")) == paymentID
@@ -46,9 +47,9 @@ func createRefund(s *store.Store, r *request) (change, *refusal) {
 	amount := cmp.Or(sent.Number("amount"), left)
 	switch {
 	case left <= 0:
-		return change{}, invalidf("Charge %s has already been refunded.", paymentID).coded("charge_already_refunded", "")
+		return provider.Change{}, provider.Invalidf("Charge %s has already been refunded.", paymentID).Coded("charge_already_refunded", "")
 	case amount > left:
-		return change{}, invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).coded("amount_too_large", "amount")
+		return provider.Change{}, provider.Invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).Coded("amount_too_large", "amount")
 	}
 
 	refund := newStripeObject(s, refundObject, s.Mint("re_", 24), sent, stripeTexts[refundObject]...)
@@ -59,11 +60,11 @@ func createRefund(s *store.Store, r *request) (change, *refusal) {
 		refund.Fields["charge"] = paid.ID
 		paid.Fields["amount_refunded"], paid.Fields["refunded"] = paid.Fields.Number("amount_refunded")+amount, amount == left
 	}
-	done := created(refund, showStripe(s, refund))
-	done.effect.Parent = paymentID
-	done.events = []providerEvent{stripeEvent(s, r, "refund.created", refund)}
+	done := provider.Created(refund, showStripe(s, refund))
+	done.Effect.Parent = paymentID
+	done.Events = []provider.Event{stripeEvent(s, r, "refund.created", refund)}
 	if paid != nil {
-		done.events = append(done.events, stripeEvent(s, r, "charge.refunded", paid))
+		done.Events = append(done.Events, stripeEvent(s, r, "charge.refunded", paid))
 	}
 	return done, nil
 }

@@ -7,32 +7,33 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func stripeSearch(collection, kindOfObject, kind string, searchable ...string) providerRoute {
+func stripeSearch(collection, kindOfObject, kind string, searchable ...string) provider.Route {
 	searchable = append(searchable, "created")
-	read := func(s *store.Store, r *request) (reply, *refusal) {
-		size, refused := stripePageSize(r.fields)
+	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+		size, refused := stripePageSize(r.Fields)
 		if refused != nil {
-			return reply{}, refused
+			return provider.Reply{}, refused
 		}
-		query, refused := parseSearch(r.fields.Text("query"), searchable)
+		query, refused := parseSearch(r.Fields.Text("query"), searchable)
 		if refused != nil {
-			return reply{}, refused
+			return provider.Reply{}, refused
 		}
 		found := s.Where(kindOfObject, query.matches)
 		slices.Reverse(found)
-		items, next, ok := store.Page(found, r.fields.Text("page"), size)
+		items, next, ok := store.Page(found, r.Fields.Text("page"), size)
 		if !ok {
-			return reply{}, invalidf("The page is not a next_page of this search.").coded("", "page")
+			return provider.Reply{}, provider.Invalidf("The page is not a next_page of this search.").Coded("", "page")
 		}
-		return jsonReply(http.StatusOK, fields.Map{
-			"object": "search_result", "url": r.path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
+		return provider.JsonReply(http.StatusOK, fields.Map{
+			"object": "search_result", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
 		}), nil
 	}
-	return providerRoute{name: "GET /v1/" + collection + "/search", kind: kind, read: read, lists: true, lags: true, largestPage: largestStripePage}
+	return provider.Route{Name: "GET /v1/" + collection + "/search", Kind: kind, Read: read, Lists: true, Lags: true, LargestPage: largestStripePage}
 }
 
 // searchQuery is Stripe's search language: clauses joined all by AND, which a space also means, or all by OR.
@@ -53,23 +54,23 @@ var (
 	escape        = regexp.MustCompile(`\\(.)`)
 )
 
-func parseSearch(text string, searchable []string) (searchQuery, *refusal) {
+func parseSearch(text string, searchable []string) (searchQuery, *provider.Refusal) {
 	var query searchQuery
 	text, both := strings.TrimSpace(text), false
 	if text == "" {
-		return query, invalidf("Missing required param: query.").coded("parameter_missing", "query")
+		return query, provider.Invalidf("Missing required param: query.").Coded("parameter_missing", "query")
 	}
 	for text != "" {
 		m := clausePattern.FindStringSubmatch(text)
 		if m == nil {
-			return query, invalidf("The search query cannot be parsed at: %s", text).coded("", "query")
+			return query, provider.Invalidf("The search query cannot be parsed at: %s", text).Coded("", "query")
 		}
 		clause := searchClause{negated: m[1] != "", inMetadata: m[2] != "", field: unquote(m[2] + m[3]), operator: m[4], value: unquote(m[5])}
 		if strings.EqualFold(m[5], "null") {
 			clause.value = ""
 		}
 		if !clause.inMetadata && !slices.Contains(searchable, clause.field) {
-			return query, invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.", clause.field, strings.Join(searchable, ", ")).coded("", "query")
+			return query, provider.Invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.", clause.field, strings.Join(searchable, ", ")).Coded("", "query")
 		}
 		query.clauses = append(query.clauses, clause)
 		if text = text[len(m[0]):]; strings.EqualFold(m[6], "OR") {
@@ -79,7 +80,7 @@ func parseSearch(text string, searchable []string) (searchQuery, *refusal) {
 		}
 	}
 	if both && query.either {
-		return query, invalidf("A search query cannot mix AND and OR.").coded("", "query")
+		return query, provider.Invalidf("A search query cannot mix AND and OR.").Coded("", "query")
 	}
 	return query, nil
 }
@@ -110,5 +111,5 @@ func (c searchClause) matches(o *store.Object) bool {
 		return strings.Contains(strings.ToLower(actual), strings.ToLower(c.value))
 	}
 	bound, err := strconv.ParseInt(c.value, 10, 64)
-	return err == nil && compares(o.Fields.Number(c.field), c.operator, bound)
+	return err == nil && provider.Compares(o.Fields.Number(c.field), c.operator, bound)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -22,57 +23,57 @@ const (
 //go:embed contracts/stripe-v2.yaml
 var v2YAML string
 
-var stripeV2Dialect = &dialect{
-	name: "stripe-v2",
-	yaml: v2YAML,
-	routes: []providerRoute{
-		{name: "POST /v2/core/accounts", kind: "account", check: checkMetadataV2, write: createAccount},
-		{name: "POST /v2/core/accounts/{id}", kind: "account_update", check: checkMetadataV2, write: updateAccount},
-		{name: "POST /v2/billing/meter_events", kind: "meter_event", check: checkMeterEvent, write: createMeterEvent},
-		{name: "GET /v2/core/accounts/{id}", kind: "account", read: retrieveV2(accountObject)},
-		{name: "GET /v2/core/events/{id}", read: retrieveV2(thinEvent)},
-		{name: "GET /v2/core/accounts", kind: "account", read: listAccounts, lists: true, lags: true, largestPage: largestStripePage},
+var stripeV2Dialect = &provider.Dialect{
+	Name: "stripe-v2",
+	YAML: v2YAML,
+	Routes: []provider.Route{
+		{Name: "POST /v2/core/accounts", Kind: "account", Check: checkMetadataV2, Write: createAccount},
+		{Name: "POST /v2/core/accounts/{id}", Kind: "account_update", Check: checkMetadataV2, Write: updateAccount},
+		{Name: "POST /v2/billing/meter_events", Kind: "meter_event", Check: checkMeterEvent, Write: createMeterEvent},
+		{Name: "GET /v2/core/accounts/{id}", Kind: "account", Read: retrieveV2(accountObject)},
+		{Name: "GET /v2/core/events/{id}", Read: retrieveV2(thinEvent)},
+		{Name: "GET /v2/core/accounts", Kind: "account", Read: listAccounts, Lists: true, Lags: true, LargestPage: largestStripePage},
 	},
-	decode: func(r *request) *refusal {
-		if r.header.Get("Stripe-Version") == "" {
-			return invalidf("API v2 requests need a Stripe-Version header, such as %s.", stripeVersion)
+	Decode: func(r *provider.Request) *provider.Refusal {
+		if r.Header.Get("Stripe-Version") == "" {
+			return provider.Invalidf("API v2 requests need a Stripe-Version header, such as %s.", stripeVersion)
 		}
-		return decodeJSON(r)
+		return provider.DecodeJSON(r)
 	},
-	refuse:     refuseStripeV2,
-	authorised: hasCredential,
-	stamp:      stampStripe,
-	existing: map[string]func(*store.Store, fields.Map) *refusal{
-		"account": func(s *store.Store, f fields.Map) *refusal {
+	Refuse:     refuseStripeV2,
+	Authorised: provider.HasCredential,
+	Stamp:      stampStripe,
+	Existing: map[string]func(*store.Store, fields.Map) *provider.Refusal{
+		"account": func(s *store.Store, f fields.Map) *provider.Refusal {
 			newAccount(s, f.Text("id"), f)
 			return nil
 		},
 	},
 }
 
-var stripeV2Errors = map[reason]struct{ kind, code string }{
-	invalid:      {"invalid_request_error", "invalid_fields"},
-	unauthorised: {"invalid_request_error", "unauthorized"},
-	unrouted:     {"invalid_request_error", "not_found"},
-	notFound:     {"invalid_request_error", "not_found"},
-	mismatch:     {"idempotency_error", "idempotency_error"},
-	inFlight:     {"invalid_request_error", "idempotency_key_in_use"},
-	declined:     {"invalid_request_error", "account_create_activation_required"},
-	throttled:    {"rate_limit", "rate_limit"},
-	unavailable:  {"api_error", "service_unavailable"},
-	serverError:  {"api_error", "internal_error"},
+var stripeV2Errors = map[provider.Reason]struct{ kind, code string }{
+	provider.Invalid:      {"invalid_request_error", "invalid_fields"},
+	provider.Unauthorised: {"invalid_request_error", "unauthorized"},
+	provider.Unrouted:     {"invalid_request_error", "not_found"},
+	provider.NotFound:     {"invalid_request_error", "not_found"},
+	provider.Mismatch:     {"idempotency_error", "idempotency_error"},
+	provider.InFlight:     {"invalid_request_error", "idempotency_key_in_use"},
+	provider.Declined:     {"invalid_request_error", "account_create_activation_required"},
+	provider.Throttled:    {"rate_limit", "rate_limit"},
+	provider.Unavailable:  {"api_error", "service_unavailable"},
+	provider.ServerError:  {"api_error", "internal_error"},
 }
 
-func refuseStripeV2(_ *request, f refusal) reply {
-	words := stripeV2Errors[f.reason]
-	return jsonReply(f.status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.code, words.code), "message": f.message}})
+func refuseStripeV2(_ *provider.Request, f provider.Refusal) provider.Reply {
+	words := stripeV2Errors[f.Reason]
+	return provider.JsonReply(f.Status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.Code, words.code), "message": f.Message}})
 }
 
 // checkMetadataV2 allows null, which is how API v2 unsets a key.
-func checkMetadataV2(r *request) *refusal {
-	for _, value := range r.fields.Child("metadata") {
+func checkMetadataV2(r *provider.Request) *provider.Refusal {
+	for _, value := range r.Fields.Child("metadata") {
 		if _, ok := value.(string); !ok && value != nil {
-			return invalidf("Metadata values must be strings.")
+			return provider.Invalidf("Metadata values must be strings.")
 		}
 	}
 	return nil
@@ -80,7 +81,7 @@ func checkMetadataV2(r *request) *refusal {
 
 func newAccount(s *store.Store, id string, sent fields.Map) *store.Object {
 	account := s.Add(accountObject, id, fields.Map{
-		"id": id, "object": accountObject, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
+		"id": id, "object": accountObject, "created": s.Now().UTC().Format(provider.MillisecondTime), "livemode": false,
 		"applied_configurations": []any{}, "metadata": fields.Map{},
 	})
 	setAccountFields(account, sent)
@@ -106,8 +107,8 @@ func setAccountFields(account *store.Object, sent fields.Map) {
 
 var includable = []string{"configuration", "defaults", "identity"}
 
-func shownV2(o *store.Object, r *request) fields.Map {
-	f, sent := maps.Clone(o.Fields), r.parameters()
+func shownV2(o *store.Object, r *provider.Request) fields.Map {
+	f, sent := maps.Clone(o.Fields), r.Parameters()
 	for _, name := range includable {
 		if sent["include"] != name && !slices.Contains(sent.Items("include"), any(name)) {
 			delete(f, name)
@@ -116,95 +117,95 @@ func shownV2(o *store.Object, r *request) fields.Map {
 	return f
 }
 
-func showV2(o *store.Object) func(*request) reply {
-	return func(r *request) reply { return jsonReply(http.StatusOK, shownV2(o, r)) }
+func showV2(o *store.Object) func(*provider.Request) provider.Reply {
+	return func(r *provider.Request) provider.Reply { return provider.JsonReply(http.StatusOK, shownV2(o, r)) }
 }
 
-func createAccount(s *store.Store, r *request) (change, *refusal) {
-	account := newAccount(s, s.Mint("acct_", 16), r.fields)
-	done := created(account, showV2(account))
-	done.events = []providerEvent{accountEvent(s, r, "created", account)}
+func createAccount(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	account := newAccount(s, s.Mint("acct_", 16), r.Fields)
+	done := provider.Created(account, showV2(account))
+	done.Events = []provider.Event{accountEvent(s, r, "created", account)}
 	return done, nil
 }
 
-func updateAccount(s *store.Store, r *request) (change, *refusal) {
+func updateAccount(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	account, refused := findV2(s, accountObject, r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	before := fields.JSON(account.Fields)
-	if setAccountFields(account, r.fields); fields.JSON(account.Fields) == before {
-		return change{answer: showV2(account)}, nil
+	if setAccountFields(account, r.Fields); fields.JSON(account.Fields) == before {
+		return provider.Change{Answer: showV2(account)}, nil
 	}
-	done := updated(account, showV2(account))
-	done.events = []providerEvent{accountEvent(s, r, "updated", account)}
+	done := provider.Updated(account, showV2(account))
+	done.Events = []provider.Event{accountEvent(s, r, "updated", account)}
 	return done, nil
 }
 
-func accountEvent(s *store.Store, r *request, what string, account *store.Object) providerEvent {
+func accountEvent(s *store.Store, r *provider.Request, what string, account *store.Object) provider.Event {
 	id, what := s.Mint("evt_", 24), accountObject+"."+what
 	body := fields.Map{
-		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(millisecondTime), "livemode": false,
+		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(provider.MillisecondTime), "livemode": false,
 		"related_object": fields.Map{"id": account.ID, "type": accountObject, "url": "/v2/core/accounts/" + account.ID},
-		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.id), "idempotency_key": r.key}},
+		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.ID), "idempotency_key": r.Key}},
 	}
 	s.Add(thinEvent, id, body)
-	return providerEvent{ID: id, Type: what, body: body}
+	return provider.Event{ID: id, Type: what, Body: body}
 }
 
-func checkMeterEvent(r *request) *refusal {
-	if r.fields.Text("event_name") == "" || r.fields.Child("payload") == nil {
-		return invalidf("A meter event needs event_name and payload.")
+func checkMeterEvent(r *provider.Request) *provider.Refusal {
+	if r.Fields.Text("event_name") == "" || r.Fields.Child("payload") == nil {
+		return provider.Invalidf("A meter event needs event_name and payload.")
 	}
 	return nil
 }
 
-func createMeterEvent(s *store.Store, r *request) (change, *refusal) {
-	id := cmp.Or(r.fields.Text("identifier"), s.Mint("", 32))
+func createMeterEvent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	id := cmp.Or(r.Fields.Text("identifier"), s.Mint("", 32))
 	if len(s.Where(meterEvent, func(o *store.Object) bool { return o.ID == id && (s.Elapsed()-o.Born).Hours() < 24 })) > 0 {
-		return change{}, invalidf("An event already exists with identifier %s.", id).coded("duplicate_meter_event", "")
+		return provider.Change{}, provider.Invalidf("An event already exists with identifier %s.", id).Coded("duplicate_meter_event", "")
 	}
-	now := s.Now().UTC().Format(millisecondTime)
+	now := s.Now().UTC().Format(provider.MillisecondTime)
 	event := s.Add(meterEvent, id, fields.Map{
-		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.fields.Text("event_name"),
-		"payload": r.fields.Child("payload").Clone(), "timestamp": cmp.Or(r.fields.Text("timestamp"), now),
+		"object": meterEvent, "created": now, "livemode": false, "identifier": id, "event_name": r.Fields.Text("event_name"),
+		"payload": r.Fields.Child("payload").Clone(), "timestamp": cmp.Or(r.Fields.Text("timestamp"), now),
 	})
-	done := created(event, showV2(event))
-	done.silent = true
+	done := provider.Created(event, showV2(event))
+	done.Silent = true
 	return done, nil
 }
 
-func findV2(s *store.Store, kind string, r *request) (*store.Object, *refusal) {
-	if o := s.Find(kind, r.pathParams["id"]); o != nil {
+func findV2(s *store.Store, kind string, r *provider.Request) (*store.Object, *provider.Refusal) {
+	if o := s.Find(kind, r.PathParams["id"]); o != nil {
 		return o, nil
 	}
-	return nil, refusef(notFound, http.StatusNotFound, "No such %s: '%s'.", kind, r.pathParams["id"])
+	return nil, provider.Refusef(provider.NotFound, http.StatusNotFound, "No such %s: '%s'.", kind, r.PathParams["id"])
 }
 
-func retrieveV2(kind string) func(*store.Store, *request) (reply, *refusal) {
-	return func(s *store.Store, r *request) (reply, *refusal) {
+func retrieveV2(kind string) func(*store.Store, *provider.Request) (provider.Reply, *provider.Refusal) {
+	return func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 		o, refused := findV2(s, kind, r)
 		if refused != nil {
-			return reply{}, refused
+			return provider.Reply{}, refused
 		}
 		return showV2(o)(r), nil
 	}
 }
 
-func listAccounts(s *store.Store, r *request) (reply, *refusal) {
-	size, refused := stripePageSize(r.parameters())
+func listAccounts(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+	size, refused := stripePageSize(r.Parameters())
 	if refused != nil {
-		return reply{}, refused
+		return provider.Reply{}, refused
 	}
 	all := s.All(accountObject)
 	slices.Reverse(all)
-	cursor := r.query.Get("page")
+	cursor := r.Query.Get("page")
 	items, next, known := store.Page(all, cursor, size)
 	if !known {
-		return reply{}, invalidf("The page is not one that a list gave out.")
+		return provider.Reply{}, provider.Invalidf("The page is not one that a list gave out.")
 	}
 	link := func(cursor string) string {
-		return r.path + "?" + url.Values{"limit": {strconv.Itoa(size)}, "page": {cursor}}.Encode()
+		return r.Path + "?" + url.Values{"limit": {strconv.Itoa(size)}, "page": {cursor}}.Encode()
 	}
 	data := make([]fields.Map, len(items))
 	for i, account := range items {
@@ -219,5 +220,5 @@ func listAccounts(s *store.Store, r *request) (reply, *refusal) {
 	} else if at >= 0 {
 		list["previous_page_url"] = link("")
 	}
-	return jsonReply(http.StatusOK, list), nil
+	return provider.JsonReply(http.StatusOK, list), nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -47,19 +48,19 @@ func Register(name string, text []byte, t Translator) error {
 	return nil
 }
 
-func (t Translator) decode(r *request, from *http.Request) *refusal {
+func (t Translator) decode(r *provider.Request, from *http.Request) *provider.Refusal {
 	again := from.Clone(from.Context())
-	again.Body = io.NopCloser(bytes.NewReader(r.body))
+	again.Body = io.NopCloser(bytes.NewReader(r.Body))
 	route, params, err := t.Decode(again)
 	if route != "" {
-		r.method, r.path, _ = strings.Cut(route, " ")
+		r.Method, r.Path, _ = strings.Cut(route, " ")
 	}
 	if err != nil {
-		return invalidf("%v", err)
+		return provider.Invalidf("%v", err)
 	}
-	r.query = nil
+	r.Query = nil
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		r.fields.PutDotted(name, params[name])
+		r.Fields.PutDotted(name, params[name])
 	}
 	return nil
 }

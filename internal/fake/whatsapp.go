@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -17,70 +18,74 @@ import (
 //go:embed contracts/whatsapp.yaml
 var whatsAppYAML string
 
-var whatsAppDialect = &dialect{
-	name: "whatsapp",
-	yaml: whatsAppYAML,
-	routes: []providerRoute{
-		{name: "POST /{version}/{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
+var whatsAppDialect = &provider.Dialect{
+	Name: "whatsapp",
+	YAML: whatsAppYAML,
+	Routes: []provider.Route{
+		{Name: "POST /{version}/{phone_number_id}/messages", Kind: "message", Check: checkWhatsApp, Write: sendWhatsApp},
 		// The Graph API lets an app's default version stand in.
-		{name: "POST /{phone_number_id}/messages", kind: "message", check: checkWhatsApp, write: sendWhatsApp},
+		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkWhatsApp, Write: sendWhatsApp},
 	},
-	decode:     decodeGraph,
-	refuse:     refuseGraph,
-	authorised: func(r *request) bool { return hasCredential(r) || r.hasToken },
+	Decode:     decodeGraph,
+	Refuse:     refuseGraph,
+	Authorised: func(r *provider.Request) bool { return provider.HasCredential(r) || r.HasToken },
 }
 
-func decodeGraph(r *request) *refusal {
-	refused := decodeJSONOrForm(r)
+func decodeGraph(r *provider.Request) *provider.Refusal {
+	refused := provider.DecodeJSONOrForm(r)
 	// A token among the parameters is a credential, and must not be recorded as content.
-	r.hasToken = r.parameters().Text("access_token") != ""
-	r.query.Del("access_token")
-	delete(r.fields, "access_token")
+	r.HasToken = r.Parameters().Text("access_token") != ""
+	r.Query.Del("access_token")
+	delete(r.Fields, "access_token")
 	// In a form, the content is JSON in a string.
 	kind := whatsAppType(r)
 	var content fields.Map
-	if text, ok := r.fields[kind].(string); ok && json.Unmarshal([]byte(text), &content) == nil {
-		r.fields[kind] = content
+	if text, ok := r.Fields[kind].(string); ok && json.Unmarshal([]byte(text), &content) == nil {
+		r.Fields[kind] = content
 	}
 	return refused
 }
 
-func whatsAppType(r *request) string { return strings.ToLower(cmp.Or(r.fields.Text("type"), "text")) }
-
-func isReadReceipt(r *request) bool {
-	return r.fields.Text("status") == "read" && r.fields.Has("message_id")
+func whatsAppType(r *provider.Request) string {
+	return strings.ToLower(cmp.Or(r.Fields.Text("type"), "text"))
 }
 
-func checkWhatsApp(r *request) *refusal {
-	f, kind := r.fields, whatsAppType(r)
+func isReadReceipt(r *provider.Request) bool {
+	return r.Fields.Text("status") == "read" && r.Fields.Has("message_id")
+}
+
+func checkWhatsApp(r *provider.Request) *provider.Refusal {
+	f, kind := r.Fields, whatsAppType(r)
 	switch {
 	case !strings.EqualFold(f.Text("messaging_product"), "whatsapp"):
-		return invalidf("The parameter messaging_product is required and must be whatsapp.")
+		return provider.Invalidf("The parameter messaging_product is required and must be whatsapp.")
 	case isReadReceipt(r):
 		return nil
 	case f.Text("to") == "":
-		return invalidf("The parameter to is required.")
+		return provider.Invalidf("The parameter to is required.")
 	case kind == "text" && f.Text("text.body") == "":
-		return invalidf("The parameter text['body'] is required.")
+		return provider.Invalidf("The parameter text['body'] is required.")
 	case !f.Has(kind):
-		return invalidf("The parameter %s is required.", kind)
+		return provider.Invalidf("The parameter %s is required.", kind)
 	case utf8.RuneCountInString(f.Text("text.body")) > 4096:
-		return invalidf("Param text['body'] must be at most 4096 characters long.")
+		return provider.Invalidf("Param text['body'] must be at most 4096 characters long.")
 	case utf8.RuneCountInString(f.Text("biz_opaque_callback_data")) > 512:
-		return invalidf("Param biz_opaque_callback_data must be at most 512 characters long.")
+		return provider.Invalidf("Param biz_opaque_callback_data must be at most 512 characters long.")
 	}
 	return nil
 }
 
-func sendWhatsApp(s *store.Store, r *request) (change, *refusal) {
+func sendWhatsApp(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	if isReadReceipt(r) {
-		return change{answer: func(*request) reply { return jsonReply(http.StatusOK, fields.Map{"success": true}) }}, nil
+		return provider.Change{Answer: func(*provider.Request) provider.Reply {
+			return provider.JsonReply(http.StatusOK, fields.Map{"success": true})
+		}}, nil
 	}
-	to := r.fields.Text("to")
+	to := r.Fields.Text("to")
 	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
-	message := s.Add("message", s.Mint("wamid.HBg", 40), r.fields.Clone())
-	done := created(message, func(*request) reply {
-		return jsonReply(http.StatusOK, fields.Map{
+	message := s.Add("message", s.Mint("wamid.HBg", 40), r.Fields.Clone())
+	done := provider.Created(message, func(*provider.Request) provider.Reply {
+		return provider.JsonReply(http.StatusOK, fields.Map{
 			"messaging_product": "whatsapp",
 			"contacts":          []fields.Map{{"input": to, "wa_id": recipient}},
 			"messages":          []fields.Map{{"id": message.ID}},
@@ -88,15 +93,15 @@ func sendWhatsApp(s *store.Store, r *request) (change, *refusal) {
 	})
 	for _, word := range []string{"sent", "delivered"} {
 		status := fields.Map{"id": message.ID, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
-		if data := r.fields.Text("biz_opaque_callback_data"); data != "" {
+		if data := r.Fields.Text("biz_opaque_callback_data"); data != "" {
 			status["biz_opaque_callback_data"] = data
 		}
 		value := fields.Map{
 			"messaging_product": "whatsapp",
-			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.pathParams["phone_number_id"]},
+			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.PathParams["phone_number_id"]},
 			"statuses":          []any{status},
 		}
-		done.events = append(done.events, providerEvent{ID: message.ID + ":" + word, Type: word, body: fields.Map{
+		done.Events = append(done.Events, provider.Event{ID: message.ID + ":" + word, Type: word, Body: fields.Map{
 			"object": "whatsapp_business_account",
 			"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
 		}})
@@ -104,15 +109,15 @@ func sendWhatsApp(s *store.Store, r *request) (change, *refusal) {
 	return done, nil
 }
 
-var graphCodes = map[reason]int{unauthorised: 190, throttled: 130429, declined: 131047, unavailable: 131016, serverError: 131000}
+var graphCodes = map[provider.Reason]int{provider.Unauthorised: 190, provider.Throttled: 130429, provider.Declined: 131047, provider.Unavailable: 131016, provider.ServerError: 131000}
 
-func refuseGraph(r *request, f refusal) reply {
-	code := cmp.Or(graphCodes[f.reason], 100)
-	if f.reason == declined {
-		f.message = "More than 24 hours have passed since the recipient last replied."
+func refuseGraph(r *provider.Request, f provider.Refusal) provider.Reply {
+	code := cmp.Or(graphCodes[f.Reason], 100)
+	if f.Reason == provider.Declined {
+		f.Message = "More than 24 hours have passed since the recipient last replied."
 	}
-	return jsonReply(f.status, fields.Map{"error": fields.Map{
-		"message": "(#" + strconv.Itoa(code) + ") " + f.message, "type": "OAuthException", "code": code,
-		"error_data": fields.Map{"messaging_product": "whatsapp", "details": f.message}, "fbtrace_id": r.id[:22],
+	return provider.JsonReply(f.Status, fields.Map{"error": fields.Map{
+		"message": "(#" + strconv.Itoa(code) + ") " + f.Message, "type": "OAuthException", "code": code,
+		"error_data": fields.Map{"messaging_product": "whatsapp", "details": f.Message}, "fbtrace_id": r.ID[:22],
 	}})
 }

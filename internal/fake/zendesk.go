@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -16,32 +17,32 @@ const largestZendeskPage = 100
 //go:embed contracts/zendesk.yaml
 var zendeskYAML string
 
-var zendeskDialect = &dialect{
-	name: "zendesk",
-	yaml: zendeskYAML,
-	routes: []providerRoute{
-		{name: "POST /api/v2/tickets", kind: "ticket", check: checkNewTicket, write: createTicket},
-		{name: "PUT /api/v2/tickets/{id}", kind: "ticket_update", check: checkTicket, write: updateTicket},
-		{name: "DELETE /api/v2/tickets/{id}", kind: "ticket_deletion", write: deleteTicket},
-		{name: "GET /api/v2/tickets/{id}", kind: "ticket", read: showTicket},
-		{name: "GET /api/v2/tickets/{id}/comments", kind: "ticket_update", read: listComments, largestPage: largestZendeskPage},
-		{name: "GET /api/v2/tickets", kind: "ticket", read: listTickets, lists: true, largestPage: largestZendeskPage},
-		{name: "GET /api/v2/search", kind: "ticket", read: searchTickets, lists: true, lags: true, largestPage: largestZendeskPage},
+var zendeskDialect = &provider.Dialect{
+	Name: "zendesk",
+	YAML: zendeskYAML,
+	Routes: []provider.Route{
+		{Name: "POST /api/v2/tickets", Kind: "ticket", Check: checkNewTicket, Write: createTicket},
+		{Name: "PUT /api/v2/tickets/{id}", Kind: "ticket_update", Check: checkTicket, Write: updateTicket},
+		{Name: "DELETE /api/v2/tickets/{id}", Kind: "ticket_deletion", Write: deleteTicket},
+		{Name: "GET /api/v2/tickets/{id}", Kind: "ticket", Read: showTicket},
+		{Name: "GET /api/v2/tickets/{id}/comments", Kind: "ticket_update", Read: listComments, LargestPage: largestZendeskPage},
+		{Name: "GET /api/v2/tickets", Kind: "ticket", Read: listTickets, Lists: true, LargestPage: largestZendeskPage},
+		{Name: "GET /api/v2/search", Kind: "ticket", Read: searchTickets, Lists: true, Lags: true, LargestPage: largestZendeskPage},
 	},
-	optionalSuffix: ".json",
-	decode:         decodeJSONOrForm,
-	refuse:         refuseZendesk,
-	authorised:     hasCredential,
-	stamp: func(r *request, _ string, header map[string]string) {
-		header["X-Zendesk-Request-Id"] = r.id
-		if r.key != "" {
+	OptionalSuffix: ".json",
+	Decode:         provider.DecodeJSONOrForm,
+	Refuse:         refuseZendesk,
+	Authorised:     provider.HasCredential,
+	Stamp: func(r *provider.Request, _ string, header map[string]string) {
+		header["X-Zendesk-Request-Id"] = r.ID
+		if r.Key != "" {
 			header["X-Idempotency-Lookup"] = "miss"
 		}
 	},
-	existing: map[string]func(*store.Store, fields.Map) *refusal{
-		"ticket": func(s *store.Store, f fields.Map) *refusal {
+	Existing: map[string]func(*store.Store, fields.Map) *provider.Refusal{
+		"ticket": func(s *store.Store, f fields.Map) *provider.Refusal {
 			if f.Number("id") < 1 {
-				return invalidf("a ticket's id is a positive number")
+				return provider.Invalidf("a ticket's id is a positive number")
 			}
 			newTicket(s, f.Number("id"), f)
 			return nil
@@ -49,26 +50,26 @@ var zendeskDialect = &dialect{
 	},
 }
 
-var zendeskErrors = map[reason]string{
-	invalid: "BadRequest", unauthorised: "Couldn't authenticate you", unrouted: "InvalidEndpoint", notFound: "RecordNotFound",
-	mismatch: "IdempotentRequestError", inFlight: "Conflict", declined: "RecordInvalid", throttled: "APIRateLimitExceeded",
-	unavailable: "ServiceUnavailable", serverError: "InternalError",
+var zendeskErrors = map[provider.Reason]string{
+	provider.Invalid: "BadRequest", provider.Unauthorised: "Couldn't authenticate you", provider.Unrouted: "InvalidEndpoint", provider.NotFound: "RecordNotFound",
+	provider.Mismatch: "IdempotentRequestError", provider.InFlight: "Conflict", provider.Declined: "RecordInvalid", provider.Throttled: "APIRateLimitExceeded",
+	provider.Unavailable: "ServiceUnavailable", provider.ServerError: "InternalError",
 }
 
-func refuseZendesk(_ *request, f refusal) reply {
-	return jsonReply(f.status, fields.Map{"error": cmp.Or(f.code, zendeskErrors[f.reason]), "description": f.message})
+func refuseZendesk(_ *provider.Request, f provider.Refusal) provider.Reply {
+	return provider.JsonReply(f.Status, fields.Map{"error": cmp.Or(f.Code, zendeskErrors[f.Reason]), "description": f.Message})
 }
 
-func checkTicket(r *request) *refusal {
-	if r.fields.Child("ticket") == nil {
-		return invalidf("The parameter ticket is required.").coded("ParameterMissing", "")
+func checkTicket(r *provider.Request) *provider.Refusal {
+	if r.Fields.Child("ticket") == nil {
+		return provider.Invalidf("The parameter ticket is required.").Coded("ParameterMissing", "")
 	}
 	return nil
 }
 
-func checkNewTicket(r *request) *refusal {
-	if ticket := r.fields.Child("ticket"); ticket != nil && commentOf(ticket)+ticket.Text("description") == "" {
-		return refusef(invalid, http.StatusUnprocessableEntity, "Description: cannot be blank").coded("RecordInvalid", "")
+func checkNewTicket(r *provider.Request) *provider.Refusal {
+	if ticket := r.Fields.Child("ticket"); ticket != nil && commentOf(ticket)+ticket.Text("description") == "" {
+		return provider.Refusef(provider.Invalid, http.StatusUnprocessableEntity, "Description: cannot be blank").Coded("RecordInvalid", "")
 	}
 	return checkTicket(r)
 }
@@ -111,54 +112,56 @@ func addComment(s *store.Store, ticket *store.Object, body string, sent fields.M
 	})
 }
 
-func answerTicket(ticket *store.Object, status int) func(*request) reply {
-	return func(*request) reply { return jsonReply(status, fields.Map{"ticket": ticket.Fields}) }
+func answerTicket(ticket *store.Object, status int) func(*provider.Request) provider.Reply {
+	return func(*provider.Request) provider.Reply {
+		return provider.JsonReply(status, fields.Map{"ticket": ticket.Fields})
+	}
 }
 
-func createTicket(s *store.Store, r *request) (change, *refusal) {
-	ticket := newTicket(s, s.MintNumber(), r.fields.Child("ticket"))
-	ticket.Fields["url"] = r.origin + "/api/v2/tickets/" + ticket.ID + ".json"
-	return created(ticket, answerTicket(ticket, http.StatusCreated)), nil
+func createTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+	ticket := newTicket(s, s.MintNumber(), r.Fields.Child("ticket"))
+	ticket.Fields["url"] = r.Origin + "/api/v2/tickets/" + ticket.ID + ".json"
+	return provider.Created(ticket, answerTicket(ticket, http.StatusCreated)), nil
 }
 
-func findTicket(s *store.Store, r *request) (*store.Object, *refusal) {
-	if ticket := s.Find("ticket", r.pathParams["id"]); ticket != nil {
+func findTicket(s *store.Store, r *provider.Request) (*store.Object, *provider.Refusal) {
+	if ticket := s.Find("ticket", r.PathParams["id"]); ticket != nil {
 		return ticket, nil
 	}
-	return nil, refusef(notFound, http.StatusNotFound,
-		"There is no ticket %s. If it should exist before the trial, put it under `objects` in a contract like zendesk.", r.pathParams["id"])
+	return nil, provider.Refusef(provider.NotFound, http.StatusNotFound,
+		"There is no ticket %s. If it should exist before the trial, put it under `objects` in a contract like zendesk.", r.PathParams["id"])
 }
 
 // updateTicket is an effect each time it has a comment, although it is a PUT.
-func updateTicket(s *store.Store, r *request) (change, *refusal) {
+func updateTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
-	sent, before := r.fields.Child("ticket"), fields.JSON(ticket.Fields)
+	sent, before := r.Fields.Child("ticket"), fields.JSON(ticket.Fields)
 	setTicketFields(ticket, sent)
 	if comment := commentOf(sent); comment != "" {
 		addComment(s, ticket, comment, sent)
 	} else if fields.JSON(ticket.Fields) == before {
-		return change{answer: answerTicket(ticket, http.StatusOK)}, nil
+		return provider.Change{Answer: answerTicket(ticket, http.StatusOK)}, nil
 	}
 	ticket.Fields["updated_at"] = s.Now().UTC().Format(time.RFC3339)
-	return updated(ticket, answerTicket(ticket, http.StatusOK)), nil
+	return provider.Updated(ticket, answerTicket(ticket, http.StatusOK)), nil
 }
 
-func deleteTicket(s *store.Store, r *request) (change, *refusal) {
+func deleteTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
-		return change{}, refused
+		return provider.Change{}, refused
 	}
 	s.Delete(ticket)
-	return updated(ticket, answerTicket(ticket, http.StatusNoContent)), nil
+	return provider.Updated(ticket, answerTicket(ticket, http.StatusNoContent)), nil
 }
 
-func showTicket(s *store.Store, r *request) (reply, *refusal) {
+func showTicket(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
-		return reply{}, refused
+		return provider.Reply{}, refused
 	}
 	return answerTicket(ticket, http.StatusOK)(r), nil
 }

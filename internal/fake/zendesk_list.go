@@ -9,46 +9,47 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func listTickets(s *store.Store, r *request) (reply, *refusal) {
+func listTickets(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	return zendeskPage(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
-		return !r.query.Has("external_id") || strings.EqualFold(o.Fields.Text("external_id"), r.query.Get("external_id"))
+		return !r.Query.Has("external_id") || strings.EqualFold(o.Fields.Text("external_id"), r.Query.Get("external_id"))
 	}))
 }
 
-func listComments(s *store.Store, r *request) (reply, *refusal) {
+func listComments(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	ticket, refused := findTicket(s, r)
 	if refused != nil {
-		return reply{}, refused
+		return provider.Reply{}, refused
 	}
 	return zendeskPage(r, "comments", s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID }))
 }
 
 // zendeskPage pages by cursor if the request has page[size] or page[after], and otherwise by number.
-func zendeskPage(r *request, name string, found []*store.Object) (reply, *refusal) {
-	sent := fields.Nest(r.query)
+func zendeskPage(r *provider.Request, name string, found []*store.Object) (provider.Reply, *provider.Refusal) {
+	sent := fields.Nest(r.Query)
 	if strings.HasPrefix(sent.Text("sort"), "-") || sent.Text("sort_order") == "desc" {
 		slices.Reverse(found)
 	}
 	size := int(min(cmp.Or(sent.Number("page.size"), sent.Number("per_page"), largestZendeskPage), largestZendeskPage))
 	number := int(min(cmp.Or(sent.Number("page"), 1), 1<<20))
 	if size < 1 || number < 1 {
-		return reply{}, invalidf("A page and its size must be positive.").coded("InvalidPaginationParameter", "")
+		return provider.Reply{}, provider.Invalidf("A page and its size must be positive.").Coded("InvalidPaginationParameter", "")
 	}
 	link := func(exists bool, name, value string) any {
 		if !exists {
 			return nil
 		}
-		query := maps.Clone(r.query)
+		query := maps.Clone(r.Query)
 		query.Set(name, value)
-		return r.origin + r.path + ".json?" + query.Encode()
+		return r.Origin + r.Path + ".json?" + query.Encode()
 	}
 	if sent.Child("page") == nil {
 		start, end := min((number-1)*size, len(found)), min(number*size, len(found))
-		return jsonReply(http.StatusOK, fields.Map{
+		return provider.JsonReply(http.StatusOK, fields.Map{
 			name: store.FieldsOf(found[start:end]), "count": len(found),
 			"next_page":     link(end < len(found), "page", strconv.Itoa(number+1)),
 			"previous_page": link(number > 1, "page", strconv.Itoa(number-1)),
@@ -56,9 +57,9 @@ func zendeskPage(r *request, name string, found []*store.Object) (reply, *refusa
 	}
 	items, next, known := store.Page(found, sent.Text("page.after"), size)
 	if !known {
-		return reply{}, invalidf("page[after] is not a cursor of this list.").coded("InvalidPaginationParameter", "")
+		return provider.Reply{}, provider.Invalidf("page[after] is not a cursor of this list.").Coded("InvalidPaginationParameter", "")
 	}
-	return jsonReply(http.StatusOK, fields.Map{
+	return provider.JsonReply(http.StatusOK, fields.Map{
 		name:    store.FieldsOf(items),
 		"meta":  fields.Map{"has_more": next != "", "after_cursor": fields.OrNull(next), "before_cursor": nil},
 		"links": fields.Map{"next": link(next != "", "page[after]", next), "prev": nil},
@@ -67,10 +68,10 @@ func zendeskPage(r *request, name string, found []*store.Object) (reply, *refusa
 
 var ticketTerm = regexp.MustCompile(`(-?)(?:(\w+)(:|[<>]=?))?(?:"([^"]*)"|(\S+))`)
 
-func searchTickets(s *store.Store, r *request) (reply, *refusal) {
-	terms := ticketTerm.FindAllStringSubmatch(strings.ToLower(r.query.Get("query")), -1)
+func searchTickets(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+	terms := ticketTerm.FindAllStringSubmatch(strings.ToLower(r.Query.Get("query")), -1)
 	if len(terms) == 0 {
-		return reply{}, invalidf("The parameter query is required.")
+		return provider.Reply{}, provider.Invalidf("The parameter query is required.")
 	}
 	var results []*store.Object
 	for _, ticket := range s.All("ticket") {
@@ -95,11 +96,11 @@ func ticketMatches(ticket *store.Object, keyword, operator, value string) bool {
 	case "type":
 		return value == "ticket"
 	case "status":
-		return compares(int64(slices.Index(ticketStatuses, text(keyword))), operator, int64(slices.Index(ticketStatuses, value)))
+		return provider.Compares(int64(slices.Index(ticketStatuses, text(keyword))), operator, int64(slices.Index(ticketStatuses, value)))
 	case "created", "updated":
 		// RFC 3339 times sort as text, and a date covers its whole day.
 		at := text(keyword + "_at")
-		return compares(int64(strings.Compare(at[:min(len(at), len(value))], value)), operator, 0)
+		return provider.Compares(int64(strings.Compare(at[:min(len(at), len(value))], value)), operator, 0)
 	case "external_id", "priority":
 		return text(keyword) == value
 	case "requester":

@@ -1,4 +1,4 @@
-package fake
+package provider
 
 import (
 	"bytes"
@@ -17,12 +17,12 @@ import (
 )
 
 // text is the trimmed body, without the byte order mark that some clients put first.
-func (r *request) text() []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(r.body, []byte("\uFEFF")))
+func (r *Request) text() []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(r.Body, []byte("\uFEFF")))
 }
 
 // parseJSON gives nil for an empty body.
-func parseJSON(text []byte) (any, *refusal) {
+func parseJSON(text []byte) (any, *Refusal) {
 	if len(text) == 0 {
 		return nil, nil
 	}
@@ -30,34 +30,34 @@ func parseJSON(text []byte) (any, *refusal) {
 	decoder.UseNumber()
 	var sent any
 	if err := decoder.Decode(&sent); err != nil {
-		return nil, invalidf("The request body is not valid JSON: %v.", err)
+		return nil, Invalidf("The request body is not valid JSON: %v.", err)
 	}
 	if decoder.InputOffset() != int64(len(text)) {
-		return nil, invalidf("The request body goes on after its JSON value.")
+		return nil, Invalidf("The request body goes on after its JSON value.")
 	}
 	return sent, nil
 }
 
-func decodeJSON(r *request) *refusal {
+func DecodeJSON(r *Request) *Refusal {
 	sent, refused := parseJSON(r.text())
 	object, isObject := fields.AsMap(sent)
 	if sent != nil && !isObject {
-		return invalidf("The request body must be a JSON object.")
+		return Invalidf("The request body must be a JSON object.")
 	}
-	maps.Copy(r.fields, object)
+	maps.Copy(r.Fields, object)
 	return refused
 }
 
-// formValues reads the query and a form body. A semicolon is text, as it is to the providers.
-func formValues(r *request) (url.Values, *refusal) {
+// FormValues reads the query and a form body. A semicolon is text, as it is to the providers.
+func FormValues(r *Request) (url.Values, *Refusal) {
 	if bytes.HasPrefix(r.text(), []byte("{")) {
-		return nil, invalidf("The request body must be form-encoded (application/x-www-form-urlencoded), not JSON.")
+		return nil, Invalidf("The request body must be form-encoded (application/x-www-form-urlencoded), not JSON.")
 	}
 	values, err := url.ParseQuery(strings.ReplaceAll(string(r.text()), ";", "%3B"))
 	if err != nil {
-		return nil, invalidf("The request body is not a valid form: %v.", err)
+		return nil, Invalidf("The request body is not a valid form: %v.", err)
 	}
-	for name, value := range r.query {
+	for name, value := range r.Query {
 		if !values.Has(name) {
 			values[name] = value
 		}
@@ -65,37 +65,37 @@ func formValues(r *request) (url.Values, *refusal) {
 	return values, nil
 }
 
-func decodeForm(r *request) *refusal {
-	values, refused := formValues(r)
-	r.fields, r.isForm = fields.Nest(values), true
+func DecodeForm(r *Request) *Refusal {
+	values, refused := FormValues(r)
+	r.Fields, r.IsForm = fields.Nest(values), true
 	return refused
 }
 
-// decodeJSONOrForm goes by the body as well as its type, because curl and urllib label JSON as a form,
+// DecodeJSONOrForm goes by the body as well as its type, because curl and urllib label JSON as a form,
 // and other clients label nothing.
-func decodeJSONOrForm(r *request) *refusal {
-	mediaType, options, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
+func DecodeJSONOrForm(r *Request) *Refusal {
+	mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	if mediaType == "multipart/form-data" {
 		return decodeMultipart(r, options["boundary"])
 	}
 	if !strings.HasSuffix(mediaType, "json") && len(r.text()) > 0 && !bytes.ContainsAny(r.text()[:1], "{[") {
-		return decodeForm(r)
+		return DecodeForm(r)
 	}
-	return decodeJSON(r)
+	return DecodeJSON(r)
 }
 
-// wholeBody names the one parameter of a body that has no named parts: a text, or a JSON array.
-const wholeBody = "body"
+// WholeBody names the one parameter of a body that has no named parts: a text, or a JSON array.
+const WholeBody = "body"
 
 var (
 	startsLikeJSON = regexp.MustCompile(`^\[?\s*\{`)
 	startsLikeForm = regexp.MustCompile(`^[\pL\d_.:$@&%+*~/\[\]-]+=`)
 )
 
-// decodeAny also takes a JSON array and a text. It refuses only a body that claims a format and breaks it.
+// DecodeAny also takes a JSON array and a text. It refuses only a body that claims a format and breaks it.
 // The type that curl and urllib give every body is no such claim, unless the body starts like a form.
-func decodeAny(r *request) *refusal {
-	mediaType, options, _ := mime.ParseMediaType(r.header.Get("Content-Type"))
+func DecodeAny(r *Request) *Refusal {
+	mediaType, options, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	text := r.text()
 	saysJSON := strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
 	hasDefaultType := mediaType == "" || mediaType == "application/x-www-form-urlencoded"
@@ -107,20 +107,20 @@ func decodeAny(r *request) *refusal {
 	case saysJSON, hasDefaultType && startsLikeJSON.Match(text), bytes.ContainsAny(text[:1], "{[") && json.Valid(text):
 		return decodeJSONValue(r)
 	case startsLikeForm.Match(text):
-		if refused := decodeForm(r); refused == nil || hasDefaultType {
+		if refused := DecodeForm(r); refused == nil || hasDefaultType {
 			return refused
 		}
 	}
-	r.fields = fields.Map{wholeBody: printable(r.body)}
+	r.Fields = fields.Map{WholeBody: printable(r.Body)}
 	return nil
 }
 
-func decodeJSONValue(r *request) *refusal {
+func decodeJSONValue(r *Request) *Refusal {
 	sent, refused := parseJSON(r.text())
 	if object, ok := fields.AsMap(sent); ok {
-		r.fields = object
+		r.Fields = object
 	} else if sent != nil {
-		r.fields = fields.Map{wholeBody: sent}
+		r.Fields = fields.Map{WholeBody: sent}
 	}
 	return refused
 }
@@ -134,12 +134,12 @@ func printable(content []byte) string {
 }
 
 // decodeMultipart makes each file an object with its filename and its content.
-func decodeMultipart(r *request, boundary string) *refusal {
-	parts, err := readParts(multipart.NewReader(bytes.NewReader(r.body), boundary))
+func decodeMultipart(r *Request, boundary string) *Refusal {
+	parts, err := readParts(multipart.NewReader(bytes.NewReader(r.Body), boundary))
 	if err != nil {
-		return invalidf("The request body is not a valid multipart form: %v.", err)
+		return Invalidf("The request body is not a valid multipart form: %v.", err)
 	}
-	r.fields, r.isForm = fields.Nest(parts), true
+	r.Fields, r.IsForm = fields.Nest(parts), true
 	return nil
 }
 

@@ -1,0 +1,53 @@
+// Package provider is the seam between the key engine and the fake of one API. A provider is a Dialect:
+// routes that check a Request, and then read or change a store. It never sees a fault, a repeat or a lock.
+package provider
+
+import (
+	"github.com/retrydrill/retrydrill/internal/fake/store"
+	"github.com/retrydrill/retrydrill/internal/fields"
+)
+
+// Dialect is a provider's wire format and routes. It never decides anything about a key.
+type Dialect struct {
+	// Name is that of the built-in destination.
+	Name string
+	// YAML is the destination's file: its contract, and where each behaviour is documented.
+	YAML   string
+	Routes []Route
+	// Decode fills the request's fields from its body, and whatever else routing needs.
+	Decode func(*Request) *Refusal
+	// Refuse words a refusal as the provider does.
+	Refuse func(*Request, Refusal) Reply
+
+	// The rest is optional.
+
+	// Authorised reports whether the request has a credential. Its value never matters.
+	Authorised func(*Request) bool
+	// Stamp adds the provider's headers to an answer. First is the id of the request whose answer it is.
+	Stamp func(r *Request, first string, header map[string]string)
+	// ByAction is set where the body, not the path, names the route.
+	ByAction bool
+	// OptionalSuffix may end any path.
+	OptionalSuffix string
+	// QuotedKeys is set where a key in a header may be in quotes, which are then no part of it.
+	QuotedKeys bool
+	// Content gives the key of a request that has none, where the contract asks for that.
+	Content func(*Request) string
+	// Existing makes the provider's own kinds of object from a contract's `objects`.
+	Existing map[string]func(*store.Store, fields.Map) *Refusal
+}
+
+// Reply is an answer before the engine and the dialect add their headers.
+type Reply struct {
+	Status      int
+	ContentType string
+	Body        string
+	// HeaderName and its value are stored and replayed with the body. The name may be empty.
+	HeaderName, HeaderValue string
+	// Refused is empty for a success.
+	Refused Reason
+}
+
+func JsonReply[T any](status int, body T) Reply {
+	return Reply{Status: status, ContentType: "application/json", Body: fields.JSON(body)}
+}

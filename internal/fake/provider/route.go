@@ -1,0 +1,63 @@
+package provider
+
+import (
+	"github.com/retrydrill/retrydrill/internal/fake/store"
+	"github.com/retrydrill/retrydrill/internal/fields"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Route is one thing that a destination can be asked. It has either write or read.
+type Route struct {
+	// Name is a method and a path, "POST /v1/refunds/{id}", or the name of an action, "SendMessage".
+	Name string
+	// Kind is the kind of effect that it makes or reads.
+	Kind string
+
+	// Check validates parameters before the key is taken, so its refusals are never stored.
+	Check func(*Request) *Refusal
+	// Write changes nothing when it refuses.
+	Write func(*store.Store, *Request) (Change, *Refusal)
+	// Read changes nothing, and gives the same reply for the same store.
+	Read func(*store.Store, *Request) (Reply, *Refusal)
+
+	Lists       bool // it finds objects without their id
+	Lags        bool // by the contract's lag
+	LargestPage int
+}
+
+// Change is what a write did.
+type Change struct {
+	// Effect has no ID if nothing changed. Its Kind is the route's.
+	Effect history.Effect
+	// Answer shows the result as it is when called, to the first request or to a repeat.
+	Answer func(*Request) Reply
+	Events []Event
+	Silent bool // the provider has no event for it
+	// Object is what a Standard Webhooks event tells of.
+	Object *store.Object
+	// Elements are the changes of a batch, which has no effect of its own.
+	Elements []Change
+}
+
+// Parts has one change for each effect.
+func (c Change) Parts() []Change {
+	if c.Effect.ID == "" {
+		return c.Elements
+	}
+	return []Change{c}
+}
+
+func Created(o *store.Object, answer func(*Request) Reply) Change {
+	return Change{Effect: history.Effect{ID: o.ID}, Answer: answer, Object: o}
+}
+
+func Updated(o *store.Object, answer func(*Request) Reply) Change {
+	return Change{Effect: history.Effect{ID: o.ID, Parent: o.ID, Update: true}, Answer: answer, Object: o}
+}
+
+// Event is a webhook event before it is signed.
+type Event struct {
+	ID, Type string
+	// Body is a snapshot: nothing changes it.
+	Body fields.Map
+}
