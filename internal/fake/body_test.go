@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -46,31 +47,31 @@ var bodies = []struct{ contentType, body, params string }{
 
 func TestAnyBodyGivesParameters(t *testing.T) {
 	for _, sent := range bodies {
-		x := newRig(t, notes).do("POST /notes", sent.body, "Content-Type", sent.contentType).is(history.Committed, 201)
-		equal(t, sent.body, fields.JSON(x.Call().Params), sent.params)
+		x := faketest.New(t, notes).Do("POST /notes", sent.body, "Content-Type", sent.contentType).Is(history.Committed, 201)
+		faketest.Equal(t, sent.body, fields.JSON(x.Call().Params), sent.params)
 	}
 }
 
 func TestABodyThatBreaksItsFormatIsRefused(t *testing.T) {
-	g := newRig(t, notes)
-	g.do("POST /notes", "hello", "Content-Type", "application/json").is(history.Invalid, 400).says("not valid JSON")
-	g.do("POST /notes", `[{"a":`).is(history.Invalid, 400).says("not valid JSON")
-	g.do("POST /notes", "a=%zz").is(history.Invalid, 400).says("not a valid form")
+	g := faketest.New(t, notes)
+	g.Do("POST /notes", "hello", "Content-Type", "application/json").Is(history.Invalid, 400).Says("not valid JSON")
+	g.Do("POST /notes", `[{"a":`).Is(history.Invalid, 400).Says("not valid JSON")
+	g.Do("POST /notes", "a=%zz").Is(history.Invalid, 400).Says("not a valid form")
 	for _, form := range []string{"hello", upload("total 5")[:140]} {
-		g.do("POST /notes", form, "Content-Type", multipartType).is(history.Invalid, 400).says("not a valid multipart form")
+		g.Do("POST /notes", form, "Content-Type", multipartType).Is(history.Invalid, 400).Says("not a valid multipart form")
 	}
-	newRig(t, "zendesk").do("POST /api/v2/tickets", "[]").is(history.Invalid, 400).says("must be a JSON object")
+	faketest.New(t, "zendesk").Do("POST /api/v2/tickets", "[]").Is(history.Invalid, 400).Says("must be a JSON object")
 }
 
 func TestAnotherFileUnderTheSameKeyIsAMismatch(t *testing.T) {
-	g := newRig(t, notes)
-	send := func(content string) ended {
-		return g.do("POST /notes", upload(content), "Content-Type", multipartType, keyHeader, "k")
+	g := faketest.New(t, notes)
+	send := func(content string) faketest.Exchange {
+		return g.Do("POST /notes", upload(content), "Content-Type", multipartType, faketest.KeyHeader, "k")
 	}
-	send("\xfe").is(history.Committed, 201)
-	send("\xfe").is(history.Replayed, 201)
-	send("\xff").is(history.Mismatched, 422)
-	send("").is(history.Mismatched, 422)
+	send("\xfe").Is(history.Committed, 201)
+	send("\xfe").Is(history.Replayed, 201)
+	send("\xff").Is(history.Mismatched, 422)
+	send("").Is(history.Mismatched, 422)
 }
 
 func gzipped(t testing.TB, content string) string {
@@ -83,17 +84,17 @@ func gzipped(t testing.TB, content string) string {
 }
 
 func TestAGzipBodyIsRead(t *testing.T) {
-	g := newRig(t, notes)
-	send := func(body, encoding string) ended {
-		return g.do("POST /notes", body, "Content-Encoding", encoding, keyHeader, "k")
+	g := faketest.New(t, notes)
+	send := func(body, encoding string) faketest.Exchange {
+		return g.Do("POST /notes", body, "Content-Encoding", encoding, faketest.KeyHeader, "k")
 	}
 	packed := gzipped(t, `{"a":1}`)
-	equal(t, "the recorded body", send(packed, "gzip").is(history.Committed, 201).has("a", "1").Call().Body, `{"a":1}`)
-	send(`{"a":1}`, "identity").is(history.Replayed, 201)
-	send(`{"a":1}`, "gzip").is(history.Invalid, 400).says("not gzip")
-	send(packed[:len(packed)-4], "gzip").is(history.Invalid, 400).says("gzip body could not be read")
-	send(gzipped(t, strings.Repeat("a", maxBody+1)), "gzip").is(history.Invalid, 413).says("1 MiB")
-	send(packed, "br").is(history.Invalid, 415).says("Content-Encoding br")
+	faketest.Equal(t, "the recorded body", send(packed, "gzip").Is(history.Committed, 201).Has("a", "1").Call().Body, `{"a":1}`)
+	send(`{"a":1}`, "identity").Is(history.Replayed, 201)
+	send(`{"a":1}`, "gzip").Is(history.Invalid, 400).Says("not gzip")
+	send(packed[:len(packed)-4], "gzip").Is(history.Invalid, 400).Says("gzip body could not be read")
+	send(gzipped(t, strings.Repeat("a", 1<<20+1)), "gzip").Is(history.Invalid, 413).Says("1 MiB")
+	send(packed, "br").Is(history.Invalid, 415).Says("Content-Encoding br")
 }
 
 // FuzzBody checks that a body is either taken or refused as the sender's fault, and that packing it changes nothing.
@@ -102,14 +103,14 @@ func FuzzBody(f *testing.F) {
 		f.Add(sent.contentType, sent.body)
 	}
 	f.Fuzz(func(t *testing.T, contentType, body string) {
-		g := newRig(t, notes)
-		plain := g.do("POST /notes", body, "Content-Type", contentType, keyHeader, "k")
-		packed := g.do("POST /notes", gzipped(t, body), "Content-Type", contentType, keyHeader, "k", "Content-Encoding", "gzip")
+		g := faketest.New(t, notes)
+		plain := g.Do("POST /notes", body, "Content-Type", contentType, faketest.KeyHeader, "k")
+		packed := g.Do("POST /notes", gzipped(t, body), "Content-Type", contentType, faketest.KeyHeader, "k", "Content-Encoding", "gzip")
 		if plain.Outcome() == history.Committed {
-			packed.is(history.Replayed, 201)
+			packed.Is(history.Replayed, 201)
 			return
 		}
-		equal(t, "the class of the status", plain.Response().Status/100, 4)
-		packed.is(history.Invalid, plain.Response().Status)
+		faketest.Equal(t, "the class of the status", plain.Response().Status/100, 4)
+		packed.Is(history.Invalid, plain.Response().Status)
 	})
 }

@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"cmp"
@@ -8,141 +8,143 @@ import (
 	"testing"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 func TestARepeatIsReplayed(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
-		first := g.run(s.write("key-1", "hello")).is(history.Committed, s.success)
-		first.says(first.effect.ID)
-		equal(t, "the key", first.Call().Key, "key-1")
-		equal(t, "the ignored key", first.Call().IgnoredKey, "")
-		equal(t, "the key among the parameters", strings.Contains(fields.JSON(first.Call().Params), "key-1"), false)
-		equal(t, "the text among the parameters", strings.Contains(fields.JSON(first.Call().Params), "hello"), true)
-		equal(t, "the kind", first.effect.Kind, g.contract.Kinds()[0])
+	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
+		first := g.Run(s.write("key-1", "hello")).Is(history.Committed, s.success)
+		first.Says(first.Effect.ID)
+		faketest.Equal(t, "the key", first.Call().Key, "key-1")
+		faketest.Equal(t, "the ignored key", first.Call().IgnoredKey, "")
+		faketest.Equal(t, "the key among the parameters", strings.Contains(fields.JSON(first.Call().Params), "key-1"), false)
+		faketest.Equal(t, "the text among the parameters", strings.Contains(fields.JSON(first.Call().Params), "hello"), true)
+		faketest.Equal(t, "the kind", first.Effect.Kind, g.Contract.Kinds()[0])
 
-		again := g.run(s.write("key-1", "hello")).is(history.Replayed, s.success).says(first.effect.ID)
-		equal(t, "a replay's events", len(again.Events()), 0)
+		again := g.Run(s.write("key-1", "hello")).Is(history.Replayed, s.success).Says(first.Effect.ID)
+		faketest.Equal(t, "a replay's events", len(again.Events()), 0)
 		if name, value, ok := strings.Cut(s.marker, ": "); ok {
-			equal(t, "the marker", again.Response().Header[name], value)
-			equal(t, "the first answer is marked", first.Response().Header[name] == value, false)
+			faketest.Equal(t, "the marker", again.Response().Header[name], value)
+			faketest.Equal(t, "the first answer is marked", first.Response().Header[name] == value, false)
 		}
-		other := g.run(s.write("key-2", "hello")).is(history.Committed, s.success)
-		equal(t, "two effects share an id", other.effect.ID == first.effect.ID, false)
+		other := g.Run(s.write("key-2", "hello")).Is(history.Committed, s.success)
+		faketest.Equal(t, "two effects share an id", other.Effect.ID == first.Effect.ID, false)
 	})
 }
 
 func TestWithoutKeysARepeatCommits(t *testing.T) {
-	forEach(t, func(s specimen) bool { return s.keyless }, func(t *testing.T, g *rig, s specimen) {
+	forEach(t, func(s specimen) bool { return s.keyless }, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for range 2 {
-			x := g.run(s.write("k", "hello")).is(history.Committed, s.success)
-			equal(t, "the key", x.Call().Key, "")
-			equal(t, "the ignored key", x.Call().IgnoredKey, "k")
+			x := g.Run(s.write("k", "hello")).Is(history.Committed, s.success)
+			faketest.Equal(t, "the key", x.Call().Key, "")
+			faketest.Equal(t, "the ignored key", x.Call().IgnoredKey, "k")
 		}
-		equal(t, "the facts", g.contract.Facts().Key, "")
+		faketest.Equal(t, "the facts", g.Contract.Facts().Key, "")
 	})
 }
 
 func TestOtherParametersNeverCommit(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
-		first := g.run(s.write("k", "hello"))
-		changed := g.run(s.write("k", "other")).is(history.Mismatched, cmp.Or(s.mismatch, s.success))
+	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
+		first := g.Run(s.write("k", "hello"))
+		changed := g.Run(s.write("k", "other")).Is(history.Mismatched, cmp.Or(s.mismatch, s.success))
 		if s.mismatch == 0 {
-			changed.says(first.effect.ID)
+			changed.Says(first.Effect.ID)
 		} else {
-			changed.says(s.errorShape)
+			changed.Says(s.errorShape)
 		}
-		g.run(s.write("k", "hello")).is(history.Replayed, s.success)
+		g.Run(s.write("k", "hello")).Is(history.Replayed, s.success)
 	})
 }
 
 func TestADuplicateInFlightNeverCommitsTwice(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
-		first := g.begun(s.write("k", "hello"))
-		second := g.run(s.write("k", "hello"))
+	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
+		first := g.Begun(s.write("k", "hello"))
+		second := g.Run(s.write("k", "hello"))
 		committed := len(first.Commit()) == 1
 		if s.inFlight == 0 {
-			second.is(history.Committed, s.success)
-			first.is(history.Replayed, s.success).says(second.effect.ID)
+			second.Is(history.Committed, s.success)
+			first.Is(history.Replayed, s.success).Says(second.Effect.ID)
 		} else {
-			second.is(history.Conflicted, s.inFlight).says(s.errorShape)
-			first.is(history.Committed, s.success)
+			second.Is(history.Conflicted, s.inFlight).Says(s.errorShape)
+			first.Is(history.Committed, s.success)
 		}
-		equal(t, "the first committed", committed, s.inFlight != 0)
+		faketest.Equal(t, "the first committed", committed, s.inFlight != 0)
 	})
 }
 
 func TestAKeyLastsExactlyItsRetention(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
-		equal(t, "the facts", g.contract.Facts().Retention, s.retention.Seconds())
-		g.run(s.write("k", "hello"))
-		g.advance(cmp.Or(s.retention, 1000*day) - time.Second)
-		g.run(s.write("k", "hello")).is(history.Replayed, s.success)
+	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
+		faketest.Equal(t, "the facts", g.Contract.Facts().Retention, s.retention.Seconds())
+		g.Run(s.write("k", "hello"))
+		g.Advance(cmp.Or(s.retention, 1000*day) - time.Second)
+		g.Run(s.write("k", "hello")).Is(history.Replayed, s.success)
 		if s.retention > 0 {
-			g.advance(time.Second)
-			g.run(s.write("k", "hello")).is(history.Committed, s.success)
-			g.run(s.write("k", "hello")).is(history.Replayed, s.success)
+			g.Advance(time.Second)
+			g.Run(s.write("k", "hello")).Is(history.Committed, s.success)
+			g.Run(s.write("k", "hello")).Is(history.Replayed, s.success)
 		}
 	})
 }
 
 func TestAnErrorAfterTheCommitNeverCommitsAgain(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, g *rig, s specimen) {
-		first := g.begun(s.write("k", "hello"))
+	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
+		first := g.Begun(s.write("k", "hello"))
 		effect := first.CommitAndFail()[0]
-		first.is(history.Committed, 500).says(s.errorShape)
-		equal(t, "it has events", len(first.Events()) > 0, g.contract.SendsWebhooks())
-		if retry := g.run(s.write("k", "hello")); s.storesErrors {
-			retry.is(history.Replayed, 500).says(first.Response().Body)
+		first.Is(history.Committed, 500).Says(s.errorShape)
+		faketest.Equal(t, "it has events", len(first.Events()) > 0, g.Contract.SendsWebhooks())
+		if retry := g.Run(s.write("k", "hello")); s.storesErrors {
+			retry.Is(history.Replayed, 500).Says(first.Response().Body)
 		} else {
-			retry.is(history.Replayed, s.success).says(effect.ID)
+			retry.Is(history.Replayed, s.success).Says(effect.ID)
 		}
 	})
 }
 
 func TestADeclineLeavesNothingButItsKey(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
-		first := g.begun(s.write("k", "hello"))
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
+		first := g.Begun(s.write("k", "hello"))
 		first.Decline()
-		first.is(history.Declined, s.declined).says(s.errorShape)
-		equal(t, "objects and events", len(g.store.Everything())+len(first.Events()), 0)
-		if retry := g.run(s.write("k", "hello")); s.storesDeclines {
-			retry.is(history.Replayed, s.declined)
+		first.Is(history.Declined, s.declined).Says(s.errorShape)
+		faketest.Equal(t, "objects and events", len(g.Objects())+len(first.Events()), 0)
+		if retry := g.Run(s.write("k", "hello")); s.storesDeclines {
+			retry.Is(history.Replayed, s.declined)
 		} else {
-			retry.is(history.Committed, s.success)
+			retry.Is(history.Committed, s.success)
 		}
 	})
 }
 
 func TestWhatNeverRanLeavesTheKeyFree(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for outcome, status := range map[history.Outcome]int{history.Throttled: 429, history.Unavailable: 503} {
-			x := ended{Exchange: g.Receive(s.write("k", "other")), t: t}
+			x := g.Arrived(s.write("k", "other"))
 			x.Refuse(outcome)
-			x.is(outcome, status).says(s.errorShape)
-			equal(t, "it says when to retry", x.Response().Header["Retry-After"] == "1", status == 429)
+			x.Is(outcome, status).Says(s.errorShape)
+			faketest.Equal(t, "it says when to retry", x.Response().Header["Retry-After"] == "1", status == 429)
 		}
-		dropped := g.begun(s.write("k", "other"))
+		dropped := g.Begun(s.write("k", "other"))
 		dropped.Abandon()
-		equal(t, "the outcome", dropped.Outcome(), history.Dropped)
+		faketest.Equal(t, "the outcome", dropped.Outcome(), history.Dropped)
 		if s.needsCredential {
 			anonymous := s.write("k", "other")
 			anonymous.Header.Set("Authorization", "Bearer ")
-			g.run(anonymous).is(history.Invalid, 401).says(s.errorShape)
+			g.Run(anonymous).Is(history.Invalid, 401).Says(s.errorShape)
 		}
 		last := s.write("k", "hello")
 		if last.Header.Del("Authorization"); s.needsCredential {
 			last.SetBasicAuth("someone", "")
 		}
-		g.run(last).is(history.Committed, s.success)
+		g.Run(last).Is(history.Committed, s.success)
 	})
 }
 
 func TestKeyLength(t *testing.T) {
-	forEach(t, func(s specimen) bool { return s.maxKey > 0 }, func(t *testing.T, g *rig, s specimen) {
-		g.run(s.write(strings.Repeat("k", s.maxKey), "hello")).is(history.Committed, s.success)
-		g.run(s.write(strings.Repeat("k", s.maxKey+1), "hello")).is(history.Invalid, 400).says(s.errorShape)
+	forEach(t, func(s specimen) bool { return s.maxKey > 0 }, func(t *testing.T, g *faketest.Rig, s specimen) {
+		g.Run(s.write(strings.Repeat("k", s.maxKey), "hello")).Is(history.Committed, s.success)
+		g.Run(s.write(strings.Repeat("k", s.maxKey+1), "hello")).Is(history.Invalid, 400).Says(s.errorShape)
 	})
 }
 
@@ -153,51 +155,51 @@ func withBody(r *http.Request, body string) *http.Request {
 
 func TestBadRequestsGetTheProvidersError(t *testing.T) {
 	deep := strings.Repeat(`{"a":`, 100) + "1" + strings.Repeat("}", 100)
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for _, body := range []string{`{"a":`, `{} {}`, `[{%]`, "a=%zz", deep} {
-			g.run(withBody(s.write("k", "hello"), body)).is(history.Invalid, 400).says(s.errorShape)
+			g.Run(withBody(s.write("k", "hello"), body)).Is(history.Invalid, 400).Says(s.errorShape)
 		}
-		g.run(withBody(s.write("k", "hello"), strings.Repeat("a", maxBody+1))).is(history.Invalid, 413).says(s.errorShape)
+		g.Run(withBody(s.write("k", "hello"), strings.Repeat("a", 1<<20+1))).Is(history.Invalid, 413).Says(s.errorShape)
 
-		lost := ask("POST /no/such/route/here", "")
+		lost := faketest.Ask("POST /no/such/route/here", "")
 		lost.Header = s.write("k", "hello").Header
 		if lost.Header.Get("X-Amz-Target") != "" {
 			lost.Header.Set("X-Amz-Target", "AmazonSQS.")
 		}
-		x := g.run(lost).is(history.Invalid, 404).says(s.errorShape).says("POST /no/such/route/here").says("routes")
-		equal(t, "the class", x.Call().Class, history.Unrouted)
-		equal(t, "objects", len(g.store.Everything()), 0)
+		x := g.Run(lost).Is(history.Invalid, 404).Says(s.errorShape).Says("POST /no/such/route/here").Says("routes")
+		faketest.Equal(t, "the class", x.Call().Class, history.Unrouted)
+		faketest.Equal(t, "objects", len(g.Objects()), 0)
 	})
 }
 
 func TestLagHidesOnlyWhatIsYoung(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
-		equal(t, "it may lag", g.contract.Lag() > 0, s.laggingList != nil)
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
+		faketest.Equal(t, "it may lag", g.Contract.Lag() > 0, s.laggingList != nil)
 		if s.laggingList == nil {
 			return
 		}
-		g.lagging(s.laggingList()).is(history.Read, 200)
-		id := g.run(s.write("k", "hello")).effect.ID
-		g.run(s.laggingList()).is(history.Read, 200).says(id)
-		g.advance(g.contract.Lag() - time.Second)
-		stale := g.lagging(s.laggingList()).is(history.Stale, 200)
-		equal(t, "the stale list has it", strings.Contains(stale.Response().Body, id), false)
-		equal(t, "a list without lag has it", g.lagging(s.list()).Outcome() == history.Read, len(g.contract.Facts().Findable) > 0)
-		g.advance(time.Second)
-		g.lagging(s.laggingList()).is(history.Read, 200).says(id)
+		g.Lagging(s.laggingList()).Is(history.Read, 200)
+		id := g.Run(s.write("k", "hello")).Effect.ID
+		g.Run(s.laggingList()).Is(history.Read, 200).Says(id)
+		g.Advance(g.Contract.Lag() - time.Second)
+		stale := g.Lagging(s.laggingList()).Is(history.Stale, 200)
+		faketest.Equal(t, "the stale list has it", strings.Contains(stale.Response().Body, id), false)
+		faketest.Equal(t, "a list without lag has it", g.Lagging(s.list()).Outcome() == history.Read, len(g.Contract.Facts().Findable) > 0)
+		g.Advance(time.Second)
+		g.Lagging(s.laggingList()).Is(history.Read, 200).Says(id)
 	})
 }
 
 func TestACrowdBuriesTheEffectAndSharesNothingWithIt(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
-		equal(t, "it has pages", g.contract.Paged(), s.list != nil)
-		id := g.run(s.write("the-real-key", "the-real-text")).effect.ID
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
+		faketest.Equal(t, "it has pages", g.Contract.Paged(), s.list != nil)
+		id := g.Run(s.write("the-real-key", "the-real-text")).Effect.ID
 		g.Crowd()
 		if s.list != nil {
-			equal(t, "it is on the first page", strings.Contains(g.run(s.list()).is(history.Read, 200).Response().Body, id), false)
+			faketest.Equal(t, "it is on the first page", strings.Contains(g.Run(s.list()).Is(history.Read, 200).Response().Body, id), false)
 		}
 		ids := map[string]bool{}
-		for _, o := range g.store.Everything() {
+		for _, o := range g.Objects() {
 			text := o.ID + o.Key + fields.JSON(o.Fields)
 			if ids[o.ID] || o.Background && (strings.Contains(text, id) || strings.Contains(text, "the-real")) {
 				t.Fatalf("a stranger's %s can be mistaken for another: %s", o.Kind, text)
@@ -205,27 +207,27 @@ func TestACrowdBuriesTheEffectAndSharesNothingWithIt(t *testing.T) {
 			ids[o.ID] = true
 		}
 		g.Crowd()
-		equal(t, "objects after a second crowd", len(g.store.Everything()), len(ids))
+		faketest.Equal(t, "objects after a second crowd", len(g.Objects()), len(ids))
 	})
 }
 
 func TestIDsFollowTheSeed(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
-		same, other := newRig(t, s.destination), newRig(t, s.destination)
-		other.options.Seed++
-		other.Destination = New(other.contract, other.options)
-		id := g.run(s.write("k", "hello")).effect.ID
-		equal(t, "the same seed's id", same.run(s.write("k", "hello")).effect.ID, id)
-		equal(t, "another seed gives it too", other.run(s.write("k", "hello")).effect.ID == id, false)
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
+		same, other := faketest.New(t, s.destination), faketest.New(t, s.destination)
+		other.Options.Seed++
+		other.Destination = fake.New(other.Contract, other.Options)
+		id := g.Run(s.write("k", "hello")).Effect.ID
+		faketest.Equal(t, "the same seed's id", same.Run(s.write("k", "hello")).Effect.ID, id)
+		faketest.Equal(t, "another seed gives it too", other.Run(s.write("k", "hello")).Effect.ID == id, false)
 	})
 }
 
 // A command that prints an answer must not seem to claim a state.
 func TestNoAnswerHasAStateField(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *rig, s specimen) {
+	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for _, text := range []string{"hello", "other"} {
-			if x := g.run(s.write("k", text)); strings.HasPrefix(x.Response().Body, "{") {
-				equal(t, "it has a state", x.json().Has("state"), false)
+			if x := g.Run(s.write("k", text)); strings.HasPrefix(x.Response().Body, "{") {
+				faketest.Equal(t, "it has a state", x.JSON().Has("state"), false)
 			}
 		}
 	})

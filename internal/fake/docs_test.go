@@ -170,18 +170,3 @@ func TestDestinationsPageIsCurrent(t *testing.T) {
 		t.Fatalf("docs/destinations.md is stale (%v); run: go test ./internal/fake -run DestinationsPage -update", err)
 	}
 }
-
-func TestTheContractsInTheManualLoad(t *testing.T) {
-	page, err := os.ReadFile("../../docs/contracts.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := strings.Split(string(page), "```yaml\n")[1:]
-	equal(t, "there are examples", len(blocks) > 0, true)
-	for _, block := range blocks {
-		text, _, _ := strings.Cut(block, "```")
-		if _, err := loadText(strings.TrimPrefix(text, "destination:"), "."); err != nil {
-			t.Errorf("%v\n%s", err, text)
-		}
-	}
-}

@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"io"
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
 )
 
 // FuzzEveryRouteAnswers sends a body and a query to every route of a destination that holds one object.
@@ -27,9 +29,9 @@ func FuzzEveryRouteAnswers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, query string) {
 		for _, name := range slices.Sorted(maps.Keys(specimens)) {
 			s := specimens[name]
-			g := newRig(t, s.destination)
-			id := g.run(s.write("first", "hello")).effect.ID
-			for _, to := range g.contract.routes {
+			g := faketest.New(t, s.destination)
+			id := g.Run(s.write("first", "hello")).Effect.ID
+			for _, to := range g.Contract.Routes() {
 				r := withBody(s.write("", ""), body)
 				r.URL.RawQuery = query
 				if method, path, ok := strings.Cut(to.Name, " "); ok {
@@ -39,7 +41,7 @@ func FuzzEveryRouteAnswers(f *testing.F) {
 				} else {
 					r.URL.RawQuery += "&Action=" + url.QueryEscape(to.Name)
 				}
-				if x := g.run(r); x.Response().Status < 200 || x.Response().Status >= 500 {
+				if x := g.Run(r); x.Response().Status < 200 || x.Response().Status >= 500 {
 					t.Fatalf("%s %s: %+v", name, to.Name, x.Response())
 				}
 			}

@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/anishathalye/porcupine"
 
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -101,7 +102,7 @@ func (s specimen) model() porcupine.Model {
 }
 
 // race has clients go through the same keys at once, and returns each key's steps.
-func race(g *rig, s specimen, seed uint64) map[string][]porcupine.Operation {
+func race(g *faketest.Rig, s specimen, seed uint64) map[string][]porcupine.Operation {
 	var (
 		mu      sync.Mutex
 		steps   = map[string][]porcupine.Operation{}
@@ -141,9 +142,9 @@ func race(g *rig, s specimen, seed uint64) map[string][]porcupine.Operation {
 }
 
 func TestTheKeyStoreIsLinearizable(t *testing.T) {
-	forEach(t, withKeys, func(t *testing.T, _ *rig, s specimen) {
+	forEach(t, withKeys, func(t *testing.T, _ *faketest.Rig, s specimen) {
 		for seed := range uint64(3) {
-			for key, steps := range race(newRig(t, s.destination), s, seed) {
+			for key, steps := range race(faketest.New(t, s.destination), s, seed) {
 				if result := porcupine.CheckOperationsTimeout(s.model(), steps, time.Minute); result != porcupine.Ok {
 					t.Fatalf("seed %d, %s: %s\n%+v", seed, key, result, steps)
 				}
@@ -166,5 +167,5 @@ func TestTheModelRefusesTwoHoldersOfOneKey(t *testing.T) {
 		{Input: step{begin, "k", "a"}, Call: 1, Output: seen{}, Return: 3},
 		{Input: step{begin, "k", "a"}, Call: 2, Output: seen{}, Return: 4},
 	}
-	equal(t, "linearizable", porcupine.CheckOperations(specimens["stripe-v1"].model(), both), false)
+	faketest.Equal(t, "linearizable", porcupine.CheckOperations(specimens["stripe-v1"].model(), both), false)
 }

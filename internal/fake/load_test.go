@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"fmt"
@@ -6,6 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 func TestLoadNamesEachDestination(t *testing.T) {
@@ -14,7 +18,7 @@ func TestLoadNamesEachDestination(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "my api.yaml"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	contracts, err := loadText(`[Stripe-V1, my api.yaml, {like: zendesk}, {name: crm}, {routes: [{create: POST /b, effect: booking}]}]`, dir)
+	contracts, err := faketest.Load(`[Stripe-V1, my api.yaml, {like: zendesk}, {name: crm}, {routes: [{create: POST /b, effect: booking}]}]`, dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,10 +26,10 @@ func TestLoadNamesEachDestination(t *testing.T) {
 	for _, c := range contracts {
 		names = append(names, c.Name())
 	}
-	equal(t, "the names", strings.Join(names, " "), "stripe-v1 my-api zendesk crm booking")
-	equal(t, "the source", string(contracts[1].Source()), text)
-	equal(t, "the host", contracts[1].Hosts()[0], "api.example.com")
-	equal(t, "the key", contracts[1].Facts().Key, "the x-token header")
+	faketest.Equal(t, "the names", strings.Join(names, " "), "stripe-v1 my-api zendesk crm booking")
+	faketest.Equal(t, "the source", string(contracts[1].Source()), text)
+	faketest.Equal(t, "the host", contracts[1].Hosts()[0], "api.example.com")
+	faketest.Equal(t, "the key", contracts[1].Facts().Key, "the x-token header")
 }
 
 func TestLoadRefusesWithTheLine(t *testing.T) {
@@ -87,25 +91,25 @@ func TestLoadRefusesWithTheLine(t *testing.T) {
 		create + "objects:\n  a:\n  - id: 1\n  - id: '1'":    `line 6: two objects have the id "1"`,
 		"like: stripe-v1\nobjects:\n  payment: [{id: pi_1}]": "line 3: a payment needs an amount",
 	} {
-		if _, err := loadText(text, dir); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := faketest.Load(text, dir); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n got: %v\nwant: %s", text, err, want)
 		}
 	}
 }
 
 func BenchmarkNew(b *testing.B) {
-	g := newRig(b, "stripe-v1")
+	g := faketest.New(b, "stripe-v1")
 	for b.Loop() {
-		New(g.contract, g.options)
+		fake.New(g.Contract, g.Options)
 	}
 }
 
 func TestRoutesHaveTheNamesOfTheirCalls(t *testing.T) {
-	g := newRig(t, `{like: whatsapp, routes: [{create: POST /notes, effect: note}, {list: GET /notes}]}`)
-	routes := g.contract.Routes()
-	equal(t, "routes", len(routes), 4)
-	equal(t, "the write", routes[2], RouteInfo{g.do("POST /notes", "").Call().Route, "write"})
-	equal(t, "the look-up", routes[3], RouteInfo{g.do("GET /notes", "").Call().Route, "lookup"})
+	g := faketest.New(t, `{like: whatsapp, routes: [{create: POST /notes, effect: note}, {list: GET /notes}]}`)
+	routes := g.Contract.Routes()
+	faketest.Equal(t, "routes", len(routes), 4)
+	faketest.Equal(t, "the write", routes[2], fake.RouteInfo{Name: g.Do("POST /notes", "").Call().Route, Class: history.Write})
+	faketest.Equal(t, "the look-up", routes[3], fake.RouteInfo{Name: g.Do("GET /notes", "").Call().Route, Class: history.Lookup})
 }
 
 func TestLoadRefusesWhatIsPastALimit(t *testing.T) {
@@ -124,12 +128,27 @@ func TestLoadRefusesWhatIsPastALimit(t *testing.T) {
 		{"destinations", "", "- {name: a%d}\n", 50},
 		{"objects", "objects:\n order:\n", " - id: %d\n", 5000},
 	} {
-		if _, err := loadText(numbered(limit.heading, limit.line, limit.most), "."); err != nil {
+		if _, err := faketest.Load(numbered(limit.heading, limit.line, limit.most), "."); err != nil {
 			t.Error(err)
 		}
 		want := fmt.Sprintf("there are 20000 %s, and the limit is %d", limit.what, limit.most)
-		if _, err := loadText(numbered(limit.heading, limit.line, 20_000), "."); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := faketest.Load(numbered(limit.heading, limit.line, 20_000), "."); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestTheContractsInTheManualLoad(t *testing.T) {
+	page, err := os.ReadFile("../../docs/contracts.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks := strings.Split(string(page), "```yaml\n")[1:]
+	faketest.Equal(t, "there are examples", len(blocks) > 0, true)
+	for _, block := range blocks {
+		text, _, _ := strings.Cut(block, "```")
+		if _, err := faketest.Load(strings.TrimPrefix(text, "destination:"), "."); err != nil {
+			t.Errorf("%v\n%s", err, text)
 		}
 	}
 }

@@ -193,11 +193,11 @@ func (res *resource) call(_ *store.Store, r *provider.Request) (provider.Reply, 
 func (res *resource) shows(o *store.Object, status int) func(*provider.Request) provider.Reply {
 	return func(r *provider.Request) provider.Reply {
 		if res.Respond == nil {
-			return provider.JsonReply(cmp.Or(res.Status, status), o.Fields)
+			return provider.JSONReply(cmp.Or(res.Status, status), o.Fields)
 		}
 		values := r.Parameters()
 		maps.Copy(values, templateValues(o))
-		return provider.JsonReply(cmp.Or(res.Status, status), res.Respond.Fill(values))
+		return provider.JSONReply(cmp.Or(res.Status, status), res.Respond.Fill(values))
 	}
 }
 

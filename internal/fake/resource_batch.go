@@ -101,7 +101,7 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 	}
 	id := s.Mint("batch_", 16)
 	done.Answer = func(r *provider.Request) provider.Reply {
-		return provider.JsonReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
+		return provider.JSONReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
 	}
 	shown, _ := fields.AsMap(res.batchBody(r, id, objects))
 	aliases := append([]string{id}, aliasesIn(shown, id)...)

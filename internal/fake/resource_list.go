@@ -23,10 +23,10 @@ func (res *resource) list(s *store.Store, r *provider.Request) (provider.Reply, 
 	}
 	status := cmp.Or(res.Status, http.StatusOK)
 	if res.Respond == nil {
-		return provider.JsonReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
+		return provider.JSONReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
 	}
 	params["items"], params["count"], params["has_more"], params["next"] = store.FieldsOf(items), int64(len(found)), next != "", fields.OrNull(next)
-	return provider.JsonReply(status, res.Respond.Fill(params)), nil
+	return provider.JSONReply(status, res.Respond.Fill(params)), nil
 }
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.

@@ -1,4 +1,4 @@
-package fake
+package fake_test
 
 import (
 	"fmt"
@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/fake/faketest"
 )
 
 // specimen is a contract, a write to it, and what its provider is known to do. The numbers are
@@ -31,20 +34,22 @@ type specimen struct {
 
 func keyed(endpoint, body string, more ...string) func(key, text string) *http.Request {
 	return func(key, text string) *http.Request {
-		return ask(endpoint, fmt.Sprintf(body, text), append([]string{keyHeader, key}, more...)...)
+		return faketest.Ask(endpoint, fmt.Sprintf(body, text), append([]string{faketest.KeyHeader, key}, more...)...)
 	}
 }
 
 func keyedInBody(endpoint, body string, header ...string) func(key, text string) *http.Request {
-	return func(key, text string) *http.Request { return ask(endpoint, fmt.Sprintf(body, key, text), header...) }
+	return func(key, text string) *http.Request {
+		return faketest.Ask(endpoint, fmt.Sprintf(body, key, text), header...)
+	}
 }
 
 func lookUp(endpoint string, header ...string) func() *http.Request {
-	return func() *http.Request { return ask(endpoint, "", header...) }
+	return func() *http.Request { return faketest.Ask(endpoint, "", header...) }
 }
 
 const (
-	keyHeader   = "Idempotency-Key"
+	apiVersion  = "2026-05-27.dahlia"
 	stripeError = `{"error":{`
 	problem     = `"type":"about:blank"`
 	day         = 24 * time.Hour
@@ -60,9 +65,9 @@ var specimens = map[string]specimen{
 	},
 	"stripe-v2": {
 		destination: "stripe-v2",
-		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, "Stripe-Version", stripeVersion),
-		list:        lookUp("GET /v2/core/accounts?limit=100", "Stripe-Version", stripeVersion),
-		laggingList: lookUp("GET /v2/core/accounts", "Stripe-Version", stripeVersion),
+		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, "Stripe-Version", apiVersion),
+		list:        lookUp("GET /v2/core/accounts?limit=100", "Stripe-Version", apiVersion),
+		laggingList: lookUp("GET /v2/core/accounts", "Stripe-Version", apiVersion),
 		success:     200, declined: 400, retention: 30 * day, maxKey: 255, mismatch: 409, inFlight: 409, needsCredential: true, errorShape: stripeError,
 	},
 	"whatsapp": {
@@ -124,10 +129,10 @@ routes:
 }
 
 // forEach runs a test on a fresh destination for each specimen to which it applies.
-func forEach(t *testing.T, applies func(specimen) bool, test func(*testing.T, *rig, specimen)) {
+func forEach(t *testing.T, applies func(specimen) bool, test func(*testing.T, *faketest.Rig, specimen)) {
 	for name, s := range specimens {
 		if applies(s) {
-			t.Run(name, func(t *testing.T) { test(t, newRig(t, s.destination), s) })
+			t.Run(name, func(t *testing.T) { test(t, faketest.New(t, s.destination), s) })
 		}
 	}
 }
@@ -136,7 +141,7 @@ func always(specimen) bool     { return true }
 func withKeys(s specimen) bool { return !s.keyless }
 
 func TestEveryBuiltinHasASpecimen(t *testing.T) {
-	if i := slices.IndexFunc(Names(), func(name string) bool { return specimens[name].destination != name }); i >= 0 {
-		t.Fatalf("add %s to the specimens, so that the conformance tests run on it", Names()[i])
+	if i := slices.IndexFunc(fake.Names(), func(name string) bool { return specimens[name].destination != name }); i >= 0 {
+		t.Fatalf("add %s to the specimens, so that the conformance tests run on it", fake.Names()[i])
 	}
 }

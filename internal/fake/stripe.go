@@ -109,7 +109,7 @@ func refuseStripeV1(_ *provider.Request, f provider.Refusal) provider.Reply {
 	if f.Param != "" {
 		problem["param"] = f.Param
 	}
-	answer := provider.JsonReply(f.Status, fields.Map{"error": problem})
+	answer := provider.JSONReply(f.Status, fields.Map{"error": problem})
 	if hint != "" {
 		answer.HeaderName, answer.HeaderValue = "Stripe-Should-Retry", hint
 	}
@@ -191,7 +191,7 @@ func findStripe(s *store.Store, kind, id, param string) (*store.Object, *provide
 // showStripe answers with an object, and those that the request asks to expand.
 func showStripe(s *store.Store, o *store.Object) func(*provider.Request) provider.Reply {
 	return func(r *provider.Request) provider.Reply {
-		return provider.JsonReply(http.StatusOK, expanded(s, o, r, ""))
+		return provider.JSONReply(http.StatusOK, expanded(s, o, r, ""))
 	}
 }
 

@@ -53,7 +53,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) provid
 		if param == "ending_before" {
 			slices.Reverse(items)
 		}
-		return provider.JsonReply(http.StatusOK, fields.Map{"object": "list", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
+		return provider.JSONReply(http.StatusOK, fields.Map{"object": "list", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
 	}
 	return provider.Route{Name: "GET /v1/" + collection, Kind: kind, Read: read, Lists: true, LargestPage: largestStripePage}
 }

@@ -28,7 +28,7 @@ func deleteCustomer(s *store.Store, r *provider.Request) (provider.Change, *prov
 	}
 	s.Delete(customer)
 	done := provider.Updated(customer, func(*provider.Request) provider.Reply {
-		return provider.JsonReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
+		return provider.JSONReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
 	})
 	done.Events = []provider.Event{stripeEvent(s, r, "customer.deleted", customer)}
 	return done, nil

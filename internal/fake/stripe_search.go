@@ -29,7 +29,7 @@ func stripeSearch(collection, kindOfObject, kind string, searchable ...string) p
 		if !ok {
 			return provider.Reply{}, provider.Invalidf("The page is not a next_page of this search.").Coded("", "page")
 		}
-		return provider.JsonReply(http.StatusOK, fields.Map{
+		return provider.JSONReply(http.StatusOK, fields.Map{
 			"object": "search_result", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
 		}), nil
 	}

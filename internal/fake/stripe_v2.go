@@ -66,7 +66,7 @@ var stripeV2Errors = map[provider.Reason]struct{ kind, code string }{
 
 func refuseStripeV2(_ *provider.Request, f provider.Refusal) provider.Reply {
 	words := stripeV2Errors[f.Reason]
-	return provider.JsonReply(f.Status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.Code, words.code), "message": f.Message}})
+	return provider.JSONReply(f.Status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.Code, words.code), "message": f.Message}})
 }
 
 // checkMetadataV2 allows null, which is how API v2 unsets a key.
@@ -118,7 +118,7 @@ func shownV2(o *store.Object, r *provider.Request) fields.Map {
 }
 
 func showV2(o *store.Object) func(*provider.Request) provider.Reply {
-	return func(r *provider.Request) provider.Reply { return provider.JsonReply(http.StatusOK, shownV2(o, r)) }
+	return func(r *provider.Request) provider.Reply { return provider.JSONReply(http.StatusOK, shownV2(o, r)) }
 }
 
 func createAccount(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
@@ -220,5 +220,5 @@ func listAccounts(s *store.Store, r *provider.Request) (provider.Reply, *provide
 	} else if at >= 0 {
 		list["previous_page_url"] = link("")
 	}
-	return provider.JsonReply(http.StatusOK, list), nil
+	return provider.JSONReply(http.StatusOK, list), nil
 }

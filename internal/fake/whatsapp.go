@@ -78,14 +78,14 @@ func checkWhatsApp(r *provider.Request) *provider.Refusal {
 func sendWhatsApp(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	if isReadReceipt(r) {
 		return provider.Change{Answer: func(*provider.Request) provider.Reply {
-			return provider.JsonReply(http.StatusOK, fields.Map{"success": true})
+			return provider.JSONReply(http.StatusOK, fields.Map{"success": true})
 		}}, nil
 	}
 	to := r.Fields.Text("to")
 	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
 	message := s.Add("message", s.Mint("wamid.HBg", 40), r.Fields.Clone())
 	done := provider.Created(message, func(*provider.Request) provider.Reply {
-		return provider.JsonReply(http.StatusOK, fields.Map{
+		return provider.JSONReply(http.StatusOK, fields.Map{
 			"messaging_product": "whatsapp",
 			"contacts":          []fields.Map{{"input": to, "wa_id": recipient}},
 			"messages":          []fields.Map{{"id": message.ID}},
@@ -116,7 +116,7 @@ func refuseGraph(r *provider.Request, f provider.Refusal) provider.Reply {
 	if f.Reason == provider.Declined {
 		f.Message = "More than 24 hours have passed since the recipient last replied."
 	}
-	return provider.JsonReply(f.Status, fields.Map{"error": fields.Map{
+	return provider.JSONReply(f.Status, fields.Map{"error": fields.Map{
 		"message": "(#" + strconv.Itoa(code) + ") " + f.Message, "type": "OAuthException", "code": code,
 		"error_data": fields.Map{"messaging_product": "whatsapp", "details": f.Message}, "fbtrace_id": r.ID[:22],
 	}})

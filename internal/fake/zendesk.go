@@ -57,7 +57,7 @@ var zendeskErrors = map[provider.Reason]string{
 }
 
 func refuseZendesk(_ *provider.Request, f provider.Refusal) provider.Reply {
-	return provider.JsonReply(f.Status, fields.Map{"error": cmp.Or(f.Code, zendeskErrors[f.Reason]), "description": f.Message})
+	return provider.JSONReply(f.Status, fields.Map{"error": cmp.Or(f.Code, zendeskErrors[f.Reason]), "description": f.Message})
 }
 
 func checkTicket(r *provider.Request) *provider.Refusal {
@@ -114,7 +114,7 @@ func addComment(s *store.Store, ticket *store.Object, body string, sent fields.M
 
 func answerTicket(ticket *store.Object, status int) func(*provider.Request) provider.Reply {
 	return func(*provider.Request) provider.Reply {
-		return provider.JsonReply(status, fields.Map{"ticket": ticket.Fields})
+		return provider.JSONReply(status, fields.Map{"ticket": ticket.Fields})
 	}
 }
 

@@ -49,7 +49,7 @@ func zendeskPage(r *provider.Request, name string, found []*store.Object) (provi
 	}
 	if sent.Child("page") == nil {
 		start, end := min((number-1)*size, len(found)), min(number*size, len(found))
-		return provider.JsonReply(http.StatusOK, fields.Map{
+		return provider.JSONReply(http.StatusOK, fields.Map{
 			name: store.FieldsOf(found[start:end]), "count": len(found),
 			"next_page":     link(end < len(found), "page", strconv.Itoa(number+1)),
 			"previous_page": link(number > 1, "page", strconv.Itoa(number-1)),
@@ -59,7 +59,7 @@ func zendeskPage(r *provider.Request, name string, found []*store.Object) (provi
 	if !known {
 		return provider.Reply{}, provider.Invalidf("page[after] is not a cursor of this list.").Coded("InvalidPaginationParameter", "")
 	}
-	return provider.JsonReply(http.StatusOK, fields.Map{
+	return provider.JSONReply(http.StatusOK, fields.Map{
 		name:    store.FieldsOf(items),
 		"meta":  fields.Map{"has_more": next != "", "after_cursor": fields.OrNull(next), "before_cursor": nil},
 		"links": fields.Map{"next": link(next != "", "page[after]", next), "prev": nil},

@@ -48,6 +48,6 @@ type Reply struct {
 	Refused Reason
 }
 
-func JsonReply[T any](status int, body T) Reply {
+func JSONReply[T any](status int, body T) Reply {
 	return Reply{Status: status, ContentType: "application/json", Body: fields.JSON(body)}
 }
