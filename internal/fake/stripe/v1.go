@@ -1,4 +1,5 @@
-package fake
+// Package stripe fakes Stripe's API v1 and v2.
+package stripe
 
 import (
 	"cmp"
@@ -25,10 +26,10 @@ const (
 	eventObject    = "event"
 )
 
-//go:embed contracts/stripe-v1.yaml
+//go:embed stripe-v1.yaml
 var v1YAML string
 
-var stripeV1Dialect = &provider.Dialect{
+var V1 = &provider.Dialect{
 	Name: "stripe-v1",
 	YAML: v1YAML,
 	Routes: []provider.Route{

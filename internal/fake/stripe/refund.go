@@ -1,4 +1,4 @@
-package fake
+package stripe
 
 import (
 	"cmp"

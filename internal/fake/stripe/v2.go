@@ -1,4 +1,4 @@
-package fake
+package stripe
 
 import (
 	"cmp"
@@ -20,10 +20,10 @@ const (
 	meterEvent    = "v2.billing.meter_event"
 )
 
-//go:embed contracts/stripe-v2.yaml
+//go:embed stripe-v2.yaml
 var v2YAML string
 
-var stripeV2Dialect = &provider.Dialect{
+var V2 = &provider.Dialect{
 	Name: "stripe-v2",
 	YAML: v2YAML,
 	Routes: []provider.Route{

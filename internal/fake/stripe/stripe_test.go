@@ -1,4 +1,4 @@
-package fake_test
+package stripe_test
 
 import (
 	"fmt"
@@ -10,7 +10,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-const pay = "POST /v1/payment_intents"
+const (
+	pay        = "POST /v1/payment_intents"
+	apiVersion = "2026-05-27.dahlia"
+)
 
 func TestStripeQuickPayments(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
