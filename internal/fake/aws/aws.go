@@ -1,4 +1,5 @@
-package fake
+// Package aws fakes Amazon's SQS and EC2.
+package aws
 
 import (
 	"cmp"

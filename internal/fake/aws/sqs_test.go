@@ -1,4 +1,4 @@
-package fake_test
+package aws_test
 
 import (
 	"crypto/sha256"

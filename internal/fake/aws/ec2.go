@@ -1,4 +1,4 @@
-package fake
+package aws
 
 import (
 	"cmp"
@@ -19,10 +19,10 @@ const (
 	largestLaunch  = 20
 )
 
-//go:embed contracts/ec2.yaml
+//go:embed ec2.yaml
 var ec2YAML string
 
-var ec2Dialect = &provider.Dialect{
+var EC2 = &provider.Dialect{
 	Name: "ec2",
 	YAML: ec2YAML,
 	Routes: []provider.Route{

@@ -1,4 +1,4 @@
-package fake
+package aws
 
 import (
 	"cmp"
@@ -20,11 +20,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-//go:embed contracts/sqs-fifo.yaml
+//go:embed sqs-fifo.yaml
 var sqsYAML string
 
 // In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
-var sqsDialect = &provider.Dialect{
+var SQS = &provider.Dialect{
 	Name: "sqs-fifo",
 	YAML: sqsYAML,
 	Routes: []provider.Route{
