@@ -1,4 +1,5 @@
-package fake
+// Package zendesk fakes Zendesk's tickets.
+package zendesk
 
 import (
 	"cmp"
@@ -14,10 +15,10 @@ import (
 
 const largestZendeskPage = 100
 
-//go:embed contracts/zendesk.yaml
+//go:embed zendesk.yaml
 var zendeskYAML string
 
-var zendeskDialect = &provider.Dialect{
+var Dialect = &provider.Dialect{
 	Name: "zendesk",
 	YAML: zendeskYAML,
 	Routes: []provider.Route{

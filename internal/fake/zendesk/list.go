@@ -1,4 +1,4 @@
-package fake
+package zendesk
 
 import (
 	"cmp"
