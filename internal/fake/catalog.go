@@ -10,12 +10,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fake/aws"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/stripe"
+	"github.com/retrydrill/retrydrill/internal/fake/whatsapp"
 	"github.com/retrydrill/retrydrill/internal/fake/zendesk"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 // providers are the built-in destinations, in the order in which they are listed.
-var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsAppDialect, zendesk.Dialect, aws.SQS, aws.EC2, resourceDialect}
+var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resourceDialect}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
 var catalog = struct {

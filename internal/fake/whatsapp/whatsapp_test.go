@@ -1,4 +1,4 @@
-package fake_test
+package whatsapp_test
 
 import (
 	"crypto/hmac"

@@ -1,4 +1,5 @@
-package fake
+// Package whatsapp fakes the WhatsApp Cloud API.
+package whatsapp
 
 import (
 	"cmp"
@@ -15,10 +16,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-//go:embed contracts/whatsapp.yaml
+//go:embed whatsapp.yaml
 var whatsAppYAML string
 
-var whatsAppDialect = &provider.Dialect{
+var Dialect = &provider.Dialect{
 	Name: "whatsapp",
 	YAML: whatsAppYAML,
 	Routes: []provider.Route{
