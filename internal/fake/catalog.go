@@ -9,6 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/aws"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/resource"
 	"github.com/retrydrill/retrydrill/internal/fake/stripe"
 	"github.com/retrydrill/retrydrill/internal/fake/whatsapp"
 	"github.com/retrydrill/retrydrill/internal/fake/zendesk"
@@ -16,7 +17,7 @@ import (
 )
 
 // providers are the built-in destinations, in the order in which they are listed.
-var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resourceDialect}
+var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resource.IETF}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
 var catalog = struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/resource"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -31,7 +32,7 @@ func newContract(t contract.Contract, speaks *provider.Dialect) *Contract {
 		c.routes = append(c.routes, r)
 	}
 	for _, own := range t.Routes {
-		r := newRoute(serve(own, t.Declares(own.Object)))
+		r := newRoute(resource.Serve(own, t.Declares(own.Object)))
 		r.own, r.when, r.lag = true, own.When, t.LagOf(own)
 		if own.Verb == contract.Call {
 			r.class = history.Plain

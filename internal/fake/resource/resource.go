@@ -1,4 +1,5 @@
-package fake
+// Package resource serves the routes that a contract describes.
+package resource
 
 import (
 	"cmp"
@@ -14,11 +15,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-//go:embed contracts/ietf.yaml
+//go:embed ietf.yaml
 var ietfYAML string
 
-// resourceDialect is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
-var resourceDialect = &provider.Dialect{
+// IETF is plain JSON over HTTP with RFC 9457 errors. The IETF draft and users' own APIs speak it.
+var IETF = &provider.Dialect{
 	Name:       "ietf",
 	YAML:       ietfYAML,
 	Decode:     provider.DecodeAny,
@@ -37,8 +38,8 @@ type resource struct {
 	assumesObjects bool
 }
 
-// serve makes a route of a description. Declared says whether the contract lists objects of its kind.
-func serve(described contract.Route, declared bool) provider.Route {
+// Serve makes a route of a description. Declared says whether the contract lists objects of its kind.
+func Serve(described contract.Route, declared bool) provider.Route {
 	res := &resource{Route: described, assumesObjects: !described.Creatable && !declared}
 	r := provider.Route{Name: res.Name, Kind: res.Effect, Check: res.check}
 	switch res.Verb {

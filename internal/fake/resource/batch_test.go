@@ -1,4 +1,4 @@
-package fake_test
+package resource_test
 
 import (
 	"fmt"
@@ -70,6 +70,6 @@ func TestABadBatchMakesNothing(t *testing.T) {
 	for _, shared := range []string{`"` + strings.Repeat("a", 20_000) + `"`, elements(200)} {
 		g.Do("POST /batches", `{"op":`+shared+`,"items":`+elements(1000)+`}`).Is(history.Invalid, 400).Says("too large to copy")
 	}
-	faketest.Equal(t, "objects", len(g.Objects()), 0)
+	g.Do("GET /orders", "").Has("data", "[]")
 	faketest.Equal(t, "the largest batch", len(g.Do("POST /bare", elements(1000)).Effects), 1000)
 }
