@@ -84,5 +84,5 @@ func (c *cause) add(e *entry, f result.Finding) {
 	if !slices.Contains(c.Rules, f.Rule) {
 		c.Rules = append(c.Rules, f.Rule)
 	}
-	c.Entries = with(c.Entries, e)
+	c.Entries = appendOnce(c.Entries, e)
 }

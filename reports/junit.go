@@ -96,7 +96,7 @@ func seconds(ms float64) string { return fmt.Sprintf("%.3f", ms/1000) }
 func testCase(e *entry, strict bool) junitCase {
 	c := junitCase{Name: e.Label, Classname: "retrydrill." + visible(e.Scenario), Time: seconds(e.Ms)}
 	findings := e.findings(strict)
-	text := account(e, findings)
+	text := plainOutcome(e, findings)
 	switch e.Verdict {
 	case result.Fail:
 		worst := findings[0]
@@ -111,8 +111,8 @@ func testCase(e *entry, strict bool) junitCase {
 	return c
 }
 
-// account tells a trial's outcome in plain text; it is empty when there is nothing to tell.
-func account(e *entry, findings []result.Finding) string {
+// plainOutcome tells a trial's outcome in plain text; it is empty when there is nothing to tell.
+func plainOutcome(e *entry, findings []result.Finding) string {
 	var text strings.Builder
 	line := func(label, value string) {
 		if value != "" {

@@ -30,8 +30,8 @@ type entry struct {
 	Index int
 }
 
-// with adds e to a list that is filled trial by trial, unless it is there.
-func with(entries []*entry, e *entry) []*entry {
+// appendOnce adds e to a list that is filled trial by trial, unless it is there.
+func appendOnce(entries []*entry, e *entry) []*entry {
 	if len(entries) > 0 && entries[len(entries)-1] == e {
 		return entries
 	}
@@ -61,7 +61,7 @@ type totals struct {
 	Reconciled []float64
 }
 
-func survey(r *result.Report) *overview {
+func newOverview(r *result.Report) *overview {
 	o := &overview{Report: r, Tally: tally{}}
 	taken := map[string]int{}
 	for i := range r.Trials {

@@ -20,7 +20,7 @@ func TestFailuresAreGroupedByCauseWorstFirst(t *testing.T) {
 		failing(violation("duplicate-effect", "key-changed"), violation("duplicate-effect", "key-changed")),
 	)
 	causes := func() (got []string) {
-		for _, c := range survey(r).Failures {
+		for _, c := range newOverview(r).Failures {
 			got = append(got, fmt.Sprint(c.Rule, " ", c.Cause, " ", len(c.Entries)))
 		}
 		return got
@@ -33,7 +33,7 @@ func TestFailuresAreGroupedByCauseWorstFirst(t *testing.T) {
 
 func TestTotals(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(survey(mixed()).Totals).To(Equal(totals{Operations: 5, Effects: 6, Extra: 1, Unknown: 1, Reconciled: []float64{300}}))
+	g.Expect(newOverview(mixed()).Totals).To(Equal(totals{Operations: 5, Effects: 6, Extra: 1, Unknown: 1, Reconciled: []float64{300}}))
 	g.Expect(totals{Reconciled: []float64{10, 20, 40, 900}}.Median()).To(Equal(30.0))
 }
 
@@ -42,18 +42,18 @@ func TestEveryTrialHasItsOwnLabel(t *testing.T) {
 		return result.Trial{Scenario: "spec", Variant: name, Verdict: result.Pass}
 	}
 	var labels []string
-	for _, e := range survey(reportOf(spec("x"), spec("x (2)"), spec("x"), spec("x"))).Entries {
+	for _, e := range newOverview(reportOf(spec("x"), spec("x (2)"), spec("x"), spec("x"))).Entries {
 		labels = append(labels, e.Label)
 	}
 	NewWithT(t).Expect(labels).To(Equal([]string{"spec/x", "spec/x (2)", "spec/x (2) (2)", "spec/x (3)"}))
 }
 
-func TestNoticesStayFewAndLoseNoTrial(t *testing.T) {
+func TestCaveatsStayFewAndLoseNoTrial(t *testing.T) {
 	var trials []result.Trial
 	for i := range 100 {
 		trials = append(trials, result.Trial{Scenario: "s", Verdict: result.Inconclusive, Reason: fmt.Sprint("op_", i, " is pending")})
 	}
-	notices := survey(reportOf(trials...)).Notices()
-	NewWithT(t).Expect(notices).To(HaveLen(21))
-	NewWithT(t).Expect(notices[20].Entries).To(HaveLen(80))
+	caveats := newOverview(reportOf(trials...)).Caveats()
+	NewWithT(t).Expect(caveats).To(HaveLen(21))
+	NewWithT(t).Expect(caveats[20].Entries).To(HaveLen(80))
 }

@@ -18,7 +18,7 @@ func TestPageOverview(t *testing.T) {
 	b.texts(".cause:first-of-type .observed dd").Should(ConsistOf("what was seen"))
 	b.texts(".cause:first-of-type .inferred dd").Should(ConsistOf("what is guessed"))
 	b.texts("#worst .note.extra").Should(ConsistOf("▲ DUPLICATE payment pay_2"))
-	b.texts(".notices .tag").Should(HaveExactElements("inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"))
+	b.texts(".caveats .tag").Should(HaveExactElements("inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"))
 	b.texts(".policy dd").Should(ContainElements("not observed", ContainSubstring("No: another key after the worker was stopped")))
 	b.texts(".queued").Should(ConsistOf(MatchRegexp(`manual-review unknown .* amount 4200 .*\[ { "n": 1 } \].*connection reset`)))
 	b.holds(`new Set([...document.querySelectorAll(".legend span")].map((e) => getComputedStyle(e, "::before").content)).size === 4`)

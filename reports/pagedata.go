@@ -25,8 +25,8 @@ const (
 type row struct {
 	Label   string         `json:"label"`
 	Verdict result.Verdict `json:"verdict"`
-	// Notes are the trial's findings, worst first, and its reason.
-	Notes   []string `json:"notes,omitempty"`
+	// Remarks are the trial's findings, worst first, and its reason.
+	Remarks []string `json:"remarks,omitempty"`
 	Effects int      `json:"effects"`
 	Waived  bool     `json:"waived,omitempty"`
 	// Review is set when the trial belongs in the review queue.
@@ -82,11 +82,11 @@ func (p *page) writeData(w *bufio.Writer) error {
 func (e *entry) row(strict bool) row {
 	r := row{Label: e.Label, Verdict: e.Verdict, Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
 	if e.Reason != "" && e.Verdict != result.Fail {
-		r.Notes = append(r.Notes, excerpt(e.Reason))
+		r.Remarks = append(r.Remarks, excerpt(e.Reason))
 	}
 	for _, f := range e.findings(strict) {
-		if note := excerpt(f.Message) + " (" + f.Rule + ")"; !slices.Contains(r.Notes, note) {
-			r.Notes = append(r.Notes, note)
+		if remark := excerpt(f.Message) + " (" + f.Rule + ")"; !slices.Contains(r.Remarks, remark) {
+			r.Remarks = append(r.Remarks, remark)
 		}
 	}
 	return r

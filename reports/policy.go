@@ -55,7 +55,7 @@ func (q *question) add(text string, e *entry) {
 	if i < 0 {
 		i, q.Answers = len(q.Answers), append(q.Answers, &answer{Text: text})
 	}
-	q.Answers[i].Entries = with(q.Answers[i].Entries, e)
+	q.Answers[i].Entries = appendOnce(q.Answers[i].Entries, e)
 }
 
 func (s *series) keying() []string {

@@ -42,7 +42,7 @@ func TestPolicyRestatesTheHistory(t *testing.T) {
 		"succeeding":                 {doubt().attempt("k", history.Replayed).reply(history.Confirmed), stop, nil},
 	} {
 		var got []string
-		for _, a := range survey(reportOf(c.script.trial("s", ""))).Policy()[c.question].Answers {
+		for _, a := range newOverview(reportOf(c.script.trial("s", ""))).Policy()[c.question].Answers {
 			got = append(got, a.Text)
 		}
 		NewWithT(t).Expect(got).To(Equal(c.want), name)

@@ -90,7 +90,7 @@ func TestTenThousandFailuresStayWholeInTenMegabytes(t *testing.T) {
 		r.Trials[i].Position, r.Trials[i].Repeat = i, i/len(failures)+1
 	}
 	dir := t.TempDir()
-	g.Expect(replace(filepath.Join(dir, "index.html"), writePage, survey(r))).To(Succeed())
+	g.Expect(replace(filepath.Join(dir, "index.html"), writePage, newOverview(r))).To(Succeed())
 	size := len(contents(t, dir, "index.html"))
 	t.Logf("index.html has %s bytes", number(size))
 	g.Expect(size).To(BeNumerically("<", 10_000_000))

@@ -41,7 +41,7 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	if len(o.Trials) > 0 {
 		s.totals(o)
 		s.failures(o.Failures)
-		s.notices(o)
+		s.caveats(o)
 		s.scenarios(o.Scenarios)
 	}
 	s.exploration(o.Exploration)
@@ -81,9 +81,9 @@ func (s *summary) failures(causes []*cause) {
 	}
 }
 
-func (s *summary) notices(o *overview) {
+func (s *summary) caveats(o *overview) {
 	var lines []string
-	for _, n := range o.Notices() {
+	for _, n := range o.Caveats() {
 		lines = append(lines, "- **"+capitalised(n.Kind)+":** "+prose(n.Text)+" — "+names(n.Entries)+"\n")
 	}
 	s.section("Caveats", lines)

@@ -33,7 +33,7 @@ func TestSummaryFitsGitHubsLimit(t *testing.T) {
 		r.Trials = append(r.Trials, result.Trial{Scenario: fmt.Sprint(i, long), Verdict: result.Fail, Findings: []result.Finding{f}})
 	}
 	dir := t.TempDir()
-	g.Expect(replace(filepath.Join(dir, "summary.md"), writeSummary, survey(r))).To(Succeed())
+	g.Expect(replace(filepath.Join(dir, "summary.md"), writeSummary, newOverview(r))).To(Succeed())
 	text := contents(t, dir, "summary.md")
 	g.Expect(len(text)).To(BeNumerically("<", 1<<20))
 	g.Expect(text).To(ContainSubstring("cut here"))

@@ -29,7 +29,7 @@ func Write(dir string, r *Report) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return fmt.Errorf("making the report's folder: %w", err)
 	}
-	o := survey(r)
+	o := newOverview(r)
 	return cmp.Or(
 		replace(filepath.Join(dir, jsonFile), writeJSON, o),
 		replace(filepath.Join(dir, "index.html"), writePage, o),

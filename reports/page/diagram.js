@@ -8,7 +8,7 @@ function diagram(trial) {
   if (!workers.length) workers.push("");
   if (!destinations.length) destinations.push(h.setting.contracts?.[0]?.name ?? "");
   const network = workers.length;
-  const stage = {
+  const layout = {
     trial,
     h,
     network,
@@ -21,14 +21,14 @@ function diagram(trial) {
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
   ];
-  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(stage, story(trial)));
+  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, story(trial)));
   node.style.setProperty("--lanes", lanes.length);
   return node;
 }
 
-function drawEvents(stage, events) {
+function drawEvents(layout, events) {
   return batches(events, 150, (event) => {
-    const { shape, detail } = drawers[event.type](stage, event);
+    const { shape, detail } = drawers[event.type](layout, event);
     const line = [el("time", duration(event.at.ms)), el("span.track", shape)];
     return detail ? lazy(`details.event.${event.type}`, line, detail) : el(`div.event.${event.type}`, el("div", line));
   });
@@ -50,8 +50,8 @@ function arrow(from, to, classes, label, span = to) {
 }
 
 /** Draws a note on a lane. It may spread over the lanes beside it. */
-function note(stage, lane, classes, ...content) {
-  const side = lane > stage.network ? "east" : lane < stage.network ? "west" : "middle";
+function note(layout, lane, classes, ...content) {
+  const side = lane > layout.network ? "east" : lane < layout.network ? "west" : "middle";
   const [from, to] = { west: [2 * lane + 1, -1], east: [1, 2 * lane + 3], middle: [2 * lane - 1, 2 * lane + 5] }[side];
   return place(el(`span.spot.${side}`, el(`span.note${classes}`, content)), from, to);
 }
@@ -72,26 +72,26 @@ const outcomes = {
 const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
 
 const drawers = {
-  delivery(stage, { delivery }) {
-    const op = stage.h.operations[delivery.operation - 1];
-    const what = stage.h.operations.length > 1 ? ` of operation ${delivery.operation}` : "";
+  delivery(layout, { delivery }) {
+    const op = layout.h.operations[delivery.operation - 1];
+    const what = layout.h.operations.length > 1 ? ` of operation ${delivery.operation}` : "";
     const changed = delivery.changed && el("mark", "changed parameters");
     return {
-      shape: note(stage, stage.worker(delivery.worker), ".given", speaker(`worker ${delivery.worker}`), `↓ Delivery ${delivery.n}${what} `, changed),
+      shape: note(layout, layout.worker(delivery.worker), ".given", speaker(`worker ${delivery.worker}`), `↓ Delivery ${delivery.n}${what} `, changed),
       detail: op && (() => el("div.detail", parameters(op, delivery.changed ? op.changed : op.params))),
     };
   },
 
-  request(stage, event) {
+  request(layout, event) {
     const { request, attempt, last } = event;
-    const [from, to] = [stage.worker(request.worker), stage.destination(request.destination)];
+    const [from, to] = [layout.worker(request.worker), layout.destination(request.destination)];
     const dropped = request.outcome === "dropped";
     const key = request.key ?? request.ignored_key;
     const keyChanged = event.changes.some((change) => change.key);
     const label = [
       speaker(`worker ${request.worker} to ${request.destination}`),
       el("b", { write: `Attempt ${attempt}`, lookup: "Look-up" }[request.class] ?? "No such route"),
-      attempt && stage.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
+      attempt && layout.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
       el("code", request.route || `${request.method} ${request.url}`),
       " ",
@@ -101,14 +101,14 @@ const drawers = {
       event.changes.some((change) => !change.key) && [" ", el("mark", "parameters changed")],
       dropped && [" ", el("b.loss", "request lost", request.fault ? ` (${request.fault})` : " (dropped)")],
     ];
-    const classes = (dropped ? ".cut" : "") + (stage.cited.has(request.n) ? ".cited" : "");
-    return { shape: arrow(from, dropped ? stage.network : to, classes, label, to), detail: () => exchange(event) };
+    const classes = (dropped ? ".cut" : "") + (layout.cited.has(request.n) ? ".cited" : "");
+    return { shape: arrow(from, dropped ? layout.network : to, classes, label, to), detail: () => exchange(event) };
   },
 
-  response(stage, event) {
+  response(layout, event) {
     const { request } = event;
-    const [from, to] = [stage.destination(request.destination), stage.worker(request.worker)];
-    const found = request.class === "lookup" && request.outcome === "read" && stage.h.effects.find((effect) => request.response?.body?.includes(`"${effect.id}"`));
+    const [from, to] = [layout.destination(request.destination), layout.worker(request.worker)];
+    const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => request.response?.body?.includes(`"${effect.id}"`));
     const answer = [request.response?.status, outcomes[request.outcome] ?? request.outcome].filter(Boolean).join(" ");
     const label = [
       speaker(`${request.destination} to worker ${request.worker}`),
@@ -117,50 +117,50 @@ const drawers = {
       found && [", has ", el("code", short(found.id))],
       event.subject && ` (to ${event.subject})`,
     ];
-    return { shape: arrow(from, request.lost ? stage.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
+    return { shape: arrow(from, request.lost ? layout.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
   },
 
-  commit(stage, { effect, wrong }) {
-    const lane = stage.destination(stage.h.requests[effect.request - 1]?.destination);
+  commit(layout, { effect, wrong }) {
+    const lane = layout.destination(layout.h.requests[effect.request - 1]?.destination);
     const title = wrong ? `▲ ${wrong}` : "● commit";
-    return { shape: note(stage, lane, wrong ? ".extra" : ".effect", el("b", title), ` ${effect.kind}${effect.update ? " update" : ""} `, el("code", effect.id)) };
+    return { shape: note(layout, lane, wrong ? ".extra" : ".effect", el("b", title), ` ${effect.kind}${effect.update ? " update" : ""} `, el("code", effect.id)) };
   },
 
-  reply: (stage, event) => drawClaim(stage, event, "Reply"),
-  status: (stage, event) => drawClaim(stage, event, event.claim.review ? "Operator's view" : "Status"),
+  reply: (layout, event) => drawClaim(layout, event, "Reply"),
+  status: (layout, event) => drawClaim(layout, event, event.claim.review ? "Operator's view" : "Status"),
 
-  webhook(stage, { webhook }) {
-    const effect = stage.h.effects[webhook.effect - 1];
-    const from = stage.destination(stage.h.requests[effect?.request - 1]?.destination);
+  webhook(layout, { webhook }) {
+    const effect = layout.h.effects[webhook.effect - 1];
+    const from = layout.destination(layout.h.requests[effect?.request - 1]?.destination);
     const label = [el("b", "Webhook "), el("code", webhook.type), " ", el("span.key", short(webhook.event)), webhook.status ? ` answered ${webhook.status}` : " not answered"];
-    return { shape: arrow(from, stage.worker(webhook.worker), "", label) };
+    return { shape: arrow(from, layout.worker(webhook.worker), "", label) };
   },
 
-  mark(stage, { mark, subject }) {
+  mark(layout, { mark, subject }) {
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
-    if (mark.kind === "cut") return { shape: note(stage, stage.network, ".blow", el("b", "✕ "), subject && `${subject} `, mark.text) };
+    if (mark.kind === "cut") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
     if (mark.kind === "settling") return { shape: band("", `settling: ${mark.text}`) };
-    if (mark.kind === "held" || mark.kind === "released") return { shape: note(stage, stage.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
+    if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
     if (!mark.worker) return { shape: band("", mark.text || mark.kind) };
     const title = markTitles[mark.kind];
-    return { shape: note(stage, stage.worker(mark.worker), title ? ".blow" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };
+    return { shape: note(layout, layout.worker(mark.worker), title ? ".fault" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };
   },
 
-  loop(stage, { folded, rounds }) {
+  loop(layout, { folded, rounds }) {
     const extra = folded.filter((event) => event.wrong).length;
     const span = duration(folded.at(-1).at.ms - folded[0].at.ms);
     return {
       shape: band(".again", `↻ the same ${counted(rounds, "more time")} in ${span}`, extra && [", with ", el("b.loss", counted(extra, "extra effect"))]),
-      detail: () => el("div", drawEvents(stage, folded)),
+      detail: () => el("div", drawEvents(layout, folded)),
     };
   },
 };
 
-function drawClaim(stage, { claim, reads, until }, title) {
-  const which = stage.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
+function drawClaim(layout, { claim, reads, until }, title) {
+  const which = layout.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
   const again = reads > 1 && el("small", ` read ${number(reads)} times, until ${duration(until.ms)}`);
   return {
-    shape: note(stage, stage.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, el("b", claim.state), claim.inferred && el("small", ` from ${claim.how}`), again),
+    shape: note(layout, layout.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, el("b", claim.state), claim.inferred && el("small", ` from ${claim.how}`), again),
     detail: () => el("div.detail", claimView(claim)),
   };
 }

@@ -9,33 +9,33 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// A notice is something that limits what the verdict is worth, with the trials that it concerns.
-type notice struct {
+// A caveat is something that limits what the verdict is worth, with the trials that it concerns.
+type caveat struct {
 	Kind    string
 	Text    string
 	Entries []*entry
 }
 
-// The kinds of notice, in the order in which they are shown.
-var noticeKinds = []string{"inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"}
+// The kinds of caveat, in the order in which they are shown.
+var caveatKinds = []string{"inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"}
 
-// Notices lists the trials without a verdict, the findings that do not count, and what the harness could not serve or see.
-func (o *overview) Notices() []*notice {
-	var notices []*notice
-	known := map[[2]string]*notice{}
+// Caveats lists the trials without a verdict, the findings that do not count, and what the harness could not serve or see.
+func (o *overview) Caveats() []*caveat {
+	var caveats []*caveat
+	known := map[[2]string]*caveat{}
 	note := func(kind, text string, e *entry) {
 		n := known[[2]string{kind, text}]
 		if n == nil {
-			n = &notice{Kind: kind, Text: text}
-			known[[2]string{kind, text}], notices = n, append(notices, n)
+			n = &caveat{Kind: kind, Text: text}
+			known[[2]string{kind, text}], caveats = n, append(caveats, n)
 		}
-		n.Entries = with(n.Entries, e)
+		n.Entries = appendOnce(n.Entries, e)
 	}
 	for _, c := range o.Warnings {
-		notices = append(notices, &notice{"warning", c.Message + " (" + c.Rule + "). " + c.Mend, c.Entries})
+		caveats = append(caveats, &caveat{"warning", c.Message + " (" + c.Rule + "). " + c.Mend, c.Entries})
 	}
 	for _, c := range o.Waivers {
-		notices = append(notices, &notice{"waived", c.Rule + " (" + c.Message + "). Reason: " + c.Waived, c.Entries})
+		caveats = append(caveats, &caveat{"waived", c.Rule + " (" + c.Message + "). Reason: " + c.Waived, c.Entries})
 	}
 	for _, e := range o.Entries {
 		switch {
@@ -63,26 +63,26 @@ func (o *overview) Notices() []*notice {
 			}
 		}
 	}
-	slices.SortStableFunc(notices, func(a, b *notice) int {
-		return slices.Index(noticeKinds, a.Kind) - slices.Index(noticeKinds, b.Kind)
+	slices.SortStableFunc(caveats, func(a, b *caveat) int {
+		return slices.Index(caveatKinds, a.Kind) - slices.Index(caveatKinds, b.Kind)
 	})
-	return fold(notices)
+	return fold(caveats)
 }
 
-// fold bounds the notices of each kind, whose texts can differ in every trial, by joining the last ones.
-func fold(notices []*notice) []*notice {
+// fold bounds the caveats of each kind, whose texts can differ in every trial, by joining the last ones.
+func fold(caveats []*caveat) []*caveat {
 	const limit = 20
-	var folded []*notice
+	var folded []*caveat
 	seen := map[string]int{}
 	var listed map[*entry]bool
-	for _, n := range notices {
+	for _, n := range caveats {
 		seen[n.Kind]++
 		if seen[n.Kind] <= limit {
 			folded = append(folded, n)
 			continue
 		}
 		if seen[n.Kind] == limit+1 {
-			folded, listed = append(folded, &notice{Kind: n.Kind}), map[*entry]bool{}
+			folded, listed = append(folded, &caveat{Kind: n.Kind}), map[*entry]bool{}
 		}
 		rest := folded[len(folded)-1]
 		rest.Text = number(seen[n.Kind]-limit) + " more; each trial has its own"
