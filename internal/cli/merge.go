@@ -26,7 +26,7 @@ func (c *command) merge() *cobra.Command {
 				return err
 			}
 			screen := console.New(cmd.OutOrStdout())
-			screen.Summary(report, nil)
+			screen.Summary(report)
 			screen.Printf("Report: %s", filepath.Join(out, "index.html"))
 			c.exitCode = report.ExitCode()
 			return nil

@@ -19,16 +19,17 @@ const maxLines = 200
 
 // Console shows a progress bar on a terminal, and plain lines elsewhere. It is for one goroutine at a time.
 type Console struct {
-	out              io.Writer
-	terminal         bool
-	bar              *progressbar.ProgressBar
-	total, done, bad int
+	out                 io.Writer
+	terminal            bool
+	bar                 *progressbar.ProgressBar
+	total, done, failed int
 }
 
 // New returns a Console that writes to out.
 func New(out io.Writer) *Console {
 	file, isFile := out.(*os.File)
-	return &Console{out: out, terminal: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("CI") == "" && os.Getenv("TERM") != "dumb"}
+	interactive := os.Getenv("CI") == "" && os.Getenv("TERM") != "dumb"
+	return &Console{out: out, terminal: isFile && interactive && term.IsTerminal(int(file.Fd()))}
 }
 
 // Printf writes a line.
@@ -50,17 +51,18 @@ func (c *Console) Expect(total int) {
 
 // Finished tells of one trial.
 func (c *Console) Finished(t result.Trial) {
-	if c.done++; t.Verdict == result.Fail {
-		c.bad++
+	c.done++
+	if t.Verdict == result.Fail {
+		c.failed++
 	}
 	switch {
 	case c.bar != nil:
-		c.bar.Describe(fmt.Sprintf("%d failed", c.bad))
+		c.bar.Describe(fmt.Sprintf("%d failed", c.failed))
 		_ = c.bar.Set(c.done)
 	case c.total <= maxLines:
 		c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Name()))
 	case c.done%(c.total/20) == 0:
-		c.Printf("%d of %d trials, %d failed", c.done, c.total, c.bad)
+		c.Printf("%d of %d trials, %d failed", c.done, c.total, c.failed)
 	}
 }
 
@@ -68,8 +70,9 @@ func (c *Console) paint(verdict result.Verdict, text string) string {
 	if !c.terminal {
 		return text
 	}
-	// The library honours NO_COLOR.
-	return color.New(color.Bold, map[result.Verdict]color.Attribute{
-		result.Pass: color.FgGreen, result.Fail: color.FgRed, result.Inconclusive: color.FgYellow, result.Skipped: color.Faint,
-	}[verdict]).Sprint(text)
+	return color.New(color.Bold, colours[verdict]).Sprint(text) // the library honours NO_COLOR
+}
+
+var colours = map[result.Verdict]color.Attribute{
+	result.Pass: color.FgGreen, result.Fail: color.FgRed, result.Inconclusive: color.FgYellow, result.Skipped: color.Faint,
 }

@@ -12,8 +12,9 @@ import (
 
 func summarise(r result.Report, notes ...string) string {
 	var out strings.Builder
+	r.Notes = notes
 	r.Conclude()
-	New(&out).Summary(&r, notes)
+	New(&out).Summary(&r)
 	return out.String()
 }
 
@@ -72,7 +73,7 @@ FAIL b: again (duplicate-effect)
 
 NOTE A route is missing.
 
-FAIL: 4 passed, 4 failed, 2 inconclusive, 1 skipped in 1.5 s
+FAIL: 4 passed, 4 failed, 2 inconclusive, 1 skipped in 1.5 s; promise at-most-once, 0 operations left unfinished
 `
 	if got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
@@ -95,6 +96,26 @@ func TestSummaryOfOtherRuns(t *testing.T) {
 	}
 }
 
+func TestSummaryTellsNotesTheWriteAndThePromise(t *testing.T) {
+	lost := result.Trial{Scenario: "a", Verdict: result.Pass, Notes: []string{"Cut short after 10s."}, Operations: []result.Operation{{Unfinished: true}, {}}}
+	third := found("reset-write-3", result.Fail, result.Finding{Rule: "r", Severity: result.Violation, Message: "m"})
+	third.Write, third.Notes = "write 3 of 3: POST /refunds", []string{"Cut short after 12s."}
+	got := summarise(result.Report{Run: result.Run{Promise: "once"}, Trials: []result.Trial{lost, third}})
+	want := `
+NOTE a: Cut short after (10s, 12s).
+  Also: reset-write-3
+
+FAIL reset-write-3: m (r)
+  Aimed at write 3 of 3: POST /refunds
+  Rerun: rerun reset-write-3
+
+FAIL: 1 passed, 1 failed, 0 inconclusive, 0 skipped in 0.0 s; promise once, 1 operation left unfinished
+`
+	if got != want {
+		t.Errorf("got:%s\nwant:%s", got, want)
+	}
+}
+
 func TestALongRunGetsFewLines(t *testing.T) {
 	for total, want := range map[int]int{maxLines: maxLines, 1000: 20} {
 		var out strings.Builder
@@ -114,6 +135,7 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 	at := func(seq int) history.Moment { return history.Moment{Seq: seq} }
 	f := result.Finding{Rule: "r", Severity: result.Violation, Message: text, Observed: text, Inferred: text, Mend: text}
 	failed := result.Trial{Scenario: "spec", Variant: text, Verdict: result.Fail, Findings: []result.Finding{f}, Reason: text, Rerun: text}
+	failed.Write, failed.Notes = text, []string{text}
 	failed.History = &history.History{
 		Deliveries: []history.Delivery{{Worker: text, Began: at(1)}},
 		Requests:   []history.Request{{Call: history.Call{Route: text, Key: text}, Arrived: at(2)}},
@@ -128,6 +150,7 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 		"progress": progress.String(),
 		"story":    Story(failed),
 		"summary": summarise(result.Report{
+			Run:         result.Run{Promise: text},
 			Exploration: &result.Exploration{Covered: []string{text}, NotCovered: []string{text}},
 			Trials: []result.Trial{
 				failed, found(text, result.Fail, f), {Scenario: text, Verdict: result.Skipped, Reason: text},

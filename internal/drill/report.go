@@ -28,7 +28,8 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 	}
 	waived := t.Waived != "" || slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Waived != "" })
 	if t.Verdict == result.Pass && !waived {
-		if d.whole++; d.whole > wholePasses {
+		d.whole++
+		if d.whole > wholePasses {
 			t = trimmed(t)
 		}
 	} else {
@@ -104,12 +105,13 @@ func (d *Drill) Finish() (*result.Report, error) {
 	}
 	slices.SortStableFunc(r.Trials, func(a, b result.Trial) int { return a.Position - b.Position })
 	r.Run.Ms = float64(time.Since(d.began).Milliseconds())
+	r.Notes = append(r.Notes, d.notes...)
 	r.Conclude()
 	if errors.Is(stopped, errUnwritable) {
 		return r, stopped
 	}
 	if len(r.Trials) > 1 || stopped == nil {
-		d.console.Summary(r, d.notes)
+		d.console.Summary(r)
 	}
 	if err := reports.Write(d.options.Out, r); err != nil {
 		r.Error = err.Error()
