@@ -67,12 +67,13 @@ func (s *series) stopped(worker string, from, to history.Moment) bool {
 }
 
 // inDoubt reports whether the sender of an attempt was left not knowing if it took effect.
+// Reports of the first release lack InDoubt, so the rest tells it for HTTP.
 func inDoubt(r history.Request) bool {
-	return r.Lost || r.Outcome == history.Dropped || r.Response.Status >= 500 && r.Outcome != history.Unavailable
+	return r.InDoubt || r.Lost || r.Outcome == history.Dropped || r.Response.Status >= 500 && r.Outcome != history.Unavailable
 }
 
 func unsuccessful(r history.Request) bool {
-	return inDoubt(r) || r.Outcome == history.Unavailable || r.Outcome == history.Throttled
+	return inDoubt(r) || r.Refused || r.Outcome == history.Unavailable || r.Outcome == history.Throttled
 }
 
 // firstWhere returns the first of the requests whose arrival matches, or the zero Request.

@@ -6,91 +6,115 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // A caveat is something that limits what the verdict is worth, with the trials that it concerns.
 type caveat struct {
 	Kind    string
-	Text    string
 	Entries []*entry
+	// texts are alike.
+	texts []string
 }
+
+func (c *caveat) Text() string { return phrase.Join(c.texts) }
 
 // The kinds of caveat, in the order in which they are shown.
-var caveatKinds = []string{"inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"}
+var caveatKinds = []string{"inconclusive", "unfinished", "blocked host", "unrouted request", "warning", "waived", "note", "skipped", "watched"}
 
-// Caveats lists the trials without a verdict, the findings that do not count, and what the harness could not serve or see.
+// caveatsOfAKind bounds a list whose texts can differ in every trial.
+const caveatsOfAKind = 20
+
+// Caveats lists the trials without a verdict, the work left undone, the findings that do not count, and what the
+// harness could not do, serve or see.
 func (o *overview) Caveats() []*caveat {
-	var caveats []*caveat
-	known := map[[2]string]*caveat{}
-	note := func(kind, text string, e *entry) {
-		n := known[[2]string{kind, text}]
-		if n == nil {
-			n = &caveat{Kind: kind, Text: text}
-			known[[2]string{kind, text}], caveats = n, append(caveats, n)
-		}
-		n.Entries = appendOnce(n.Entries, e)
-	}
+	list := caveatList{byKind: map[string][]*caveat{}, byForm: map[string]*caveat{}}
 	for _, c := range o.Warnings {
-		caveats = append(caveats, &caveat{"warning", c.Message + " (" + c.Rule + "). " + c.Mend, c.Entries})
+		list.addCause("warning", c.Message+" ("+c.Rule+"). "+c.Mend, c)
 	}
 	for _, c := range o.Waivers {
-		caveats = append(caveats, &caveat{"waived", c.Rule + " (" + c.Message + "). Reason: " + c.Waived, c.Entries})
+		list.addCause("waived", c.Rule+" ("+c.Message+"). Reason: "+c.Waived, c)
 	}
 	for _, e := range o.Entries {
-		switch {
-		case e.Waived != "":
-			note("waived", "inconclusive ("+e.Reason+"). Reason: "+e.Waived, e)
-		case e.Verdict == result.Inconclusive || e.Verdict == result.Skipped:
-			note(string(e.Verdict), e.Reason, e)
-		}
-		h := e.Unfolded().History
-		if h == nil {
-			continue
-		}
-		for _, r := range h.Requests {
-			if r.Class == history.Unrouted {
-				path, _, _ := strings.Cut(r.URL, "?")
-				note("unrouted request", r.Destination+" has no route for "+cmp.Or(r.Route, r.Method+" "+path), e)
-			}
-		}
-		for _, m := range h.Marks {
-			switch m.Kind {
-			case history.Blocked:
-				note("blocked host", "a worker tried to reach "+m.Text, e)
-			case history.Watched:
-				note("watched", m.Text, e)
-			}
+		list.addOutcome(e)
+		if h := e.Unfolded().History; h != nil {
+			list.addHistory(e, h)
 		}
 	}
-	slices.SortStableFunc(caveats, func(a, b *caveat) int {
-		return slices.Index(caveatKinds, a.Kind) - slices.Index(caveatKinds, b.Kind)
-	})
-	return fold(caveats)
+	var ordered []*caveat
+	for _, kind := range caveatKinds {
+		ordered = append(ordered, bounded(list.byKind[kind])...)
+	}
+	return ordered
 }
 
-// fold bounds the caveats of each kind, whose texts can differ in every trial, by joining the last ones.
-func fold(caveats []*caveat) []*caveat {
-	const limit = 20
-	var folded []*caveat
-	seen := map[string]int{}
-	var listed map[*entry]bool
-	for _, n := range caveats {
-		seen[n.Kind]++
-		if seen[n.Kind] <= limit {
-			folded = append(folded, n)
-			continue
-		}
-		if seen[n.Kind] == limit+1 {
-			folded, listed = append(folded, &caveat{Kind: n.Kind}), map[*entry]bool{}
-		}
-		rest := folded[len(folded)-1]
-		rest.Text = number(seen[n.Kind]-limit) + " more; each trial has its own"
-		for _, e := range n.Entries {
-			if !listed[e] {
-				listed[e], rest.Entries = true, append(rest.Entries, e)
-			}
+// A caveatList joins the caveats that are alike.
+type caveatList struct {
+	byKind map[string][]*caveat
+	byForm map[string]*caveat
+}
+
+func (l caveatList) add(kind, text string, e *entry) {
+	form := kind + ": " + phrase.Form(text)
+	c := l.byForm[form]
+	if c == nil {
+		c = &caveat{Kind: kind}
+		l.byForm[form] = c
+		l.byKind[kind] = append(l.byKind[kind], c)
+	}
+	c.texts = append(c.texts, text)
+	c.Entries = appendOnce(c.Entries, e)
+}
+
+func (l caveatList) addCause(kind, text string, c *cause) {
+	l.byKind[kind] = append(l.byKind[kind], &caveat{Kind: kind, Entries: c.Entries, texts: []string{text}})
+}
+
+func (l caveatList) addOutcome(e *entry) {
+	switch {
+	case e.Waived != "":
+		gist, _, _ := strings.Cut(e.Reason, "\n")
+		l.add("waived", "inconclusive ("+gist+"). Reason: "+e.Waived, e)
+	case e.Verdict == result.Inconclusive || e.Verdict == result.Skipped:
+		l.add(string(e.Verdict), e.Reason, e)
+	}
+	if e.leftUnfinished() {
+		l.add("unfinished", "An operation ended without an effect that it calls for, so its work was not done.", e)
+	}
+	for _, note := range e.Notes {
+		l.add("note", note, e)
+	}
+}
+
+func (l caveatList) addHistory(e *entry, h *history.History) {
+	for _, r := range h.Requests {
+		if r.Class == history.Unrouted {
+			path, _, _ := strings.Cut(r.URL, "?")
+			l.add("unrouted request", r.Destination+" has no route for "+cmp.Or(r.Route, r.Method+" "+path), e)
 		}
 	}
-	return folded
+	for _, m := range h.Marks {
+		switch m.Kind {
+		case history.Blocked:
+			l.add("blocked host", "a worker tried to reach "+m.Text, e)
+		case history.Watched:
+			l.add("watched", m.Text, e)
+		}
+	}
+}
+
+// bounded takes the caveats of one kind, and puts one in the place of the last ones. It loses no trial.
+func bounded(caveats []*caveat) []*caveat {
+	if len(caveats) <= caveatsOfAKind {
+		return caveats
+	}
+	shown, hidden := caveats[:caveatsOfAKind], caveats[caveatsOfAKind:]
+	rest := &caveat{Kind: hidden[0].Kind, texts: []string{phrase.Number(len(hidden)) + " more; each trial has its own"}}
+	for _, c := range hidden {
+		rest.Entries = append(rest.Entries, c.Entries...)
+	}
+	slices.SortFunc(rest.Entries, func(a, b *entry) int { return a.Index - b.Index })
+	rest.Entries = slices.Compact(rest.Entries)
+	return append(shown, rest)
 }

@@ -159,3 +159,19 @@ func contents(t *testing.T, dir, name string) string {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return string(text)
 }
+
+// annotated passes, but has notes, an unfinished operation, a call, a batch and the harness's own marks.
+func annotated() *result.Report {
+	token := history.Request{Call: history.Call{Class: history.Plain, Route: "POST /token"}, Outcome: history.Unchanged, Response: history.Response{Status: 200}, Fault: "toxic"}
+	s := newScript().deliver("a").send(token).attempt("k", history.Committed)
+	s.Effects = append(s.Effects, history.Effect{N: 2, Kind: "payment", ID: "pay_2", Request: 2, At: s.Requests[1].Answered})
+	s.Requests[1].Answered = s.tick()
+	s.mark(history.Unreachable, "connections are refused").mark(history.Waited, "it had exited").mark(history.CutShort, "after 10 attempts").mark("of-a-later-version", "").status(history.Unknown)
+	s.Claims[0].Failed, s.Claims[0].How = true, "exit 2"
+	t := s.trial("outage", "503-write-3")
+	t.Write, t.Notes = "write 3 of 3: POST /refunds", []string{"The outage was cut short."}
+	t.Operations[0].Extra, t.Operations[0].Unfinished = nil, true
+	r := reportOf(t)
+	r.Notes, r.Run.Promise = []string{"The field amount follows the operation."}, "at-least-once"
+	return r
+}

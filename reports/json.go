@@ -14,9 +14,10 @@ const indentedTrials = 1000
 
 func writeJSON(w *bufio.Writer, o *overview) error {
 	head, err := json.MarshalIndent(struct {
+		Headline string `json:"headline"`
 		*result.Report
 		Trials []result.Trial `json:"trials,omitempty"` // hides the report's, which follow one at a time
-	}{Report: o.Report}, "", "  ")
+	}{Headline: o.VerdictLine(), Report: o.Report}, "", "  ")
 	if err != nil {
 		return err
 	}

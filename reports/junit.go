@@ -26,6 +26,16 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
+type junitProperties struct {
+	XMLName    xml.Name        `xml:"properties"`
+	Properties []junitProperty `xml:"property"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
 // writeJUnit makes a suite of each scenario and a case of each trial. An inconclusive trial is an error,
 // and so is a run that did not finish: CI must not show either as green.
 func writeJUnit(w *bufio.Writer, o *overview) error {
@@ -46,10 +56,12 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 	if err := encoder.EncodeToken(root); err != nil {
 		return err
 	}
+	facts := runProperties(o)
 	for _, s := range scenarios {
-		if err := writeSuite(encoder, s, o.Run); err != nil {
+		if err := writeSuite(encoder, s, o.Run, facts); err != nil {
 			return err
 		}
+		facts = nil
 	}
 	if err := encoder.EncodeToken(root.End()); err != nil {
 		return err
@@ -57,10 +69,22 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 	return encoder.Close()
 }
 
-func writeSuite(encoder *xml.Encoder, s *scenario, run result.Run) error {
+// runProperties go into the first suite, since JUnit has no place for facts about a whole run.
+func runProperties(o *overview) *junitProperties {
+	properties := []junitProperty{{"verdict", visible(o.VerdictLine())}}
+	for _, note := range o.Notes {
+		properties = append(properties, junitProperty{"note", visible(note)})
+	}
+	return &junitProperties{Properties: properties}
+}
+
+func writeSuite(encoder *xml.Encoder, s *scenario, run result.Run, properties *junitProperties) error {
 	suite := junitElement("testsuite", visible(s.Name), s.Entries)
 	suite.Attr = append(suite.Attr, attribute("timestamp", run.Started.UTC().Format("2006-01-02T15:04:05")))
 	if err := encoder.EncodeToken(suite); err != nil {
+		return err
+	}
+	if err := encoder.Encode(properties); err != nil { // nil writes nothing
 		return err
 	}
 	for _, e := range s.Entries {
@@ -130,6 +154,15 @@ func plainOutcome(e *entry, findings []result.Finding) string {
 		line("Reason: ", e.Reason)
 	}
 	line("Waived: ", e.Waived)
+	for _, note := range e.Notes {
+		line("Note: ", note)
+	}
+	for _, op := range e.Operations {
+		if op.Unfinished {
+			line("Left unfinished: ", op.ID)
+		}
+	}
+	line("Aimed at ", e.Write)
 	if text.Len() > 0 && e.Verdict != result.Skipped {
 		line("Rerun: ", e.Rerun)
 	}

@@ -1,10 +1,13 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -56,7 +59,7 @@ type cell struct {
 type tally map[result.Verdict]int
 
 type totals struct {
-	Operations, Effects, Extra, Unknown int
+	Operations, Effects, Extra, Unknown, Unfinished int
 	// Reconciled has the times to reconcile in milliseconds, shortest first.
 	Reconciled []float64
 }
@@ -70,9 +73,11 @@ func newOverview(r *result.Report) *overview {
 		if t.Repeat > 1 || t.Repeat == 1 && r.Run.Repeat > 1 {
 			label += fmt.Sprintf(" #%d", t.Repeat)
 		}
-		for taken[label]++; taken[label] > 1; taken[label]++ {
+		for taken[label] > 0 {
+			taken[label]++
 			label += fmt.Sprintf(" (%d)", taken[label])
 		}
+		taken[label] = 1
 		o.Entries = append(o.Entries, &entry{Trial: t, Label: label, Index: i})
 		o.Tally[t.Verdict]++
 		o.Totals.add(t)
@@ -108,6 +113,10 @@ func (e *entry) hasWaiver() bool {
 	return e.Waived != "" || slices.ContainsFunc(e.Findings, func(f result.Finding) bool { return f.Waived != "" })
 }
 
+func (e *entry) leftUnfinished() bool {
+	return slices.ContainsFunc(e.Operations, func(op result.Operation) bool { return op.Unfinished })
+}
+
 func (c *cell) add(e *entry) {
 	c.Entries = append(c.Entries, e)
 	c.Tally[e.Verdict]++
@@ -121,7 +130,7 @@ func (t tally) String() string {
 	var parts []string
 	for i, word := range []string{"failed", "inconclusive", "passed", "skipped"} {
 		if n := t[verdicts[i]]; n > 0 {
-			parts = append(parts, number(n)+" "+word)
+			parts = append(parts, phrase.Number(n)+" "+word)
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -134,6 +143,9 @@ func (s *totals) add(t *result.Trial) {
 		s.Extra += len(op.Extra)
 		if op.Unknown {
 			s.Unknown++
+		}
+		if op.Unfinished {
+			s.Unfinished++
 		}
 		if op.ReconcileMs > 0 {
 			s.Reconciled = append(s.Reconciled, op.ReconcileMs)
@@ -149,18 +161,53 @@ func (s totals) Median() float64 {
 
 func (s totals) Longest() float64 { return slices.Max(s.Reconciled) }
 
+// Ran counts the trials that were not skipped. The headline and the totals both go by it.
+func (o *overview) Ran() int { return len(o.Trials) - o.Tally[result.Skipped] }
+
+// RanTally divides Ran by verdict: "3 failed, 4 passed; 1 more skipped".
+func (o *overview) RanTally() string {
+	ran := maps.Clone(o.Tally)
+	delete(ran, result.Skipped)
+	if skipped := o.Tally[result.Skipped]; skipped > 0 {
+		return strings.TrimPrefix(ran.String()+"; "+phrase.Number(skipped)+" more skipped", "; ")
+	}
+	return ran.String()
+}
+
+// Promise says which promise was tested, and how many operations were left unfinished.
+func (o *overview) Promise() string { return phrase.Promise(o.Report) }
+
+// VerdictLine is the verdict, the headline and the promise in one line.
+func (o *overview) VerdictLine() string {
+	return strings.TrimSuffix(strings.ToUpper(string(o.Verdict))+": "+o.Headline()+"; "+o.Promise(), "; ")
+}
+
+// Writes lists the writes that trials were aimed at. It explains a name such as reset-write-3.
+func (o *overview) Writes() []string {
+	writes := map[string]bool{}
+	for _, e := range o.Entries {
+		if e.Write != "" {
+			writes[e.Write] = true
+		}
+	}
+	// Of two texts that start "write N of", the one with the shorter N comes first.
+	return slices.SortedFunc(maps.Keys(writes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(strings.Index(a, " of "), strings.Index(b, " of ")), cmp.Compare(a, b))
+	})
+}
+
 // Headline says in one sentence how the run ended.
 func (o *overview) Headline() string {
-	ran := len(o.Trials) - o.Tally[result.Skipped]
+	ran := o.Ran()
 	switch {
 	case o.Tally[result.Fail] > 0:
-		return fmt.Sprintf("%s of %s failed", number(o.Tally[result.Fail]), counted(ran, "trial"))
+		return fmt.Sprintf("%s of %s failed", phrase.Number(o.Tally[result.Fail]), phrase.Counted(ran, "trial"))
 	case o.Error != "":
 		return "The run did not finish"
 	case o.Tally[result.Inconclusive] > 0:
-		return fmt.Sprintf("%s of %s could not be judged", number(o.Tally[result.Inconclusive]), counted(ran, "trial"))
+		return fmt.Sprintf("%s of %s could not be judged", phrase.Number(o.Tally[result.Inconclusive]), phrase.Counted(ran, "trial"))
 	case ran == 0:
 		return "No trial ran"
 	}
-	return counted(ran, "trial") + " passed"
+	return phrase.Counted(ran, "trial") + " passed"
 }

@@ -2,10 +2,12 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -51,9 +53,22 @@ func TestEveryTrialHasItsOwnLabel(t *testing.T) {
 func TestCaveatsStayFewAndLoseNoTrial(t *testing.T) {
 	var trials []result.Trial
 	for i := range 100 {
-		trials = append(trials, result.Trial{Scenario: "s", Verdict: result.Inconclusive, Reason: fmt.Sprint("op_", i, " is pending")})
+		trials = append(trials, result.Trial{Scenario: "s", Verdict: result.Inconclusive, Reason: strings.Repeat("x", i+1)})
 	}
 	caveats := newOverview(reportOf(trials...)).Caveats()
 	NewWithT(t).Expect(caveats).To(HaveLen(21))
 	NewWithT(t).Expect(caveats[20].Entries).To(HaveLen(80))
+}
+
+func TestCaveatsThatAreAlikeAreJoined(t *testing.T) {
+	watched := func(text string) result.Trial {
+		return newScript().deliver("a").mark(history.Watched, text).trial("s", "")
+	}
+	caveats := newOverview(reportOf(watched("watched for 1s"), watched("watched for 2.1s"), watched("watched for 1s"))).Caveats()
+	NewWithT(t).Expect(caveats).To(ConsistOf(And(HaveField("Text()", "watched for (1s, 2.1s)"), HaveField("Entries", HaveLen(3)))))
+}
+
+func TestWritesAreListedInTheirOrder(t *testing.T) {
+	r := reportOf(result.Trial{Write: "write 10 of 10: a"}, result.Trial{}, result.Trial{Write: "write 2 of 10: b"}, result.Trial{Write: "write 2 of 10: b"})
+	NewWithT(t).Expect(newOverview(r).Writes()).To(Equal([]string{"write 2 of 10: b", "write 10 of 10: a"}))
 }

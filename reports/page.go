@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -20,8 +21,8 @@ var assets embed.FS
 var pageTemplate = template.Must(template.New("").Funcs(template.FuncMap{
 	"text":        excerpt,
 	"whole":       visible,
-	"number":      number,
-	"counted":     counted,
+	"number":      phrase.Number,
+	"counted":     phrase.Counted,
 	"duration":    duration,
 	"capitalised": capitalised,
 	"join":        strings.Join,
@@ -108,7 +109,7 @@ func (p *page) Select(title string, entries []*entry) anchor {
 		selected.Trials = append(selected.Trials, e.Index)
 	}
 	p.selections = append(p.selections, selected)
-	return anchor{template.URL(fmt.Sprintf("#only=%d", len(p.selections))), counted(len(entries), "trial")}
+	return anchor{template.URL(fmt.Sprintf("#only=%d", len(p.selections))), phrase.Counted(len(entries), "trial")}
 }
 
 // Causes returns the failures that are spelled out, and MoreCauses how many others there are.
@@ -140,9 +141,9 @@ func (p *page) Cells(s *scenario) []*cell {
 // Count says how many of a repeated variant's trials have its worst verdict.
 func (c *cell) Count() string {
 	if n := c.Tally[c.Worst.Verdict]; n < len(c.Entries) {
-		return number(n) + " of " + number(len(c.Entries))
+		return phrase.Number(n) + " of " + phrase.Number(len(c.Entries))
 	}
-	return "×" + number(len(c.Entries))
+	return "×" + phrase.Number(len(c.Entries))
 }
 
 // Verdicts lists the verdicts, worst first.

@@ -13,7 +13,8 @@ import (
 func TestPageOverview(t *testing.T) {
 	b := open(t, written(t, mixed()))
 	b.visit("")
-	b.texts("h1").Should(ConsistOf("FAIL 3 of 7 trials failed"))
+	b.texts("h1").Should(ConsistOf("FAIL 3 of 7 trials failed promise at-most-once, 0 operations left unfinished"))
+	b.texts(".totals > :first-child dd").Should(ConsistOf("7 3 failed, 1 inconclusive, 3 passed; 1 more skipped"))
 	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect likely key-changed", "headline of retry-storm likely no-limit", "an assertion failed"))
 	b.texts(".cause:first-of-type .observed dd").Should(ConsistOf("what was seen"))
 	b.texts(".cause:first-of-type .inferred dd").Should(ConsistOf("what is guessed"))
@@ -70,6 +71,42 @@ func TestPageTellsATrial(t *testing.T) {
 	b.texts("#shown").Should(ConsistOf(HavePrefix("No trial here is named no/such.")))
 }
 
+func TestPageTellsNotesCallsBatchesAndAnyMark(t *testing.T) {
+	b := open(t, written(t, annotated()))
+	b.visit("")
+	b.click(".totals .unfinished a")
+	b.texts(".trial > summary").Should(ConsistOf("pass outage/503-write-3 write 3 of 3: POST /refunds unfinished The outage was cut short. 2 effects"))
+	b.click(".trial > summary")
+	b.texts(".trial .remark").Should(ConsistOf("Note: The outage was cut short."))
+	b.texts(".trial .outcome mark").Should(ContainElement("left unfinished"))
+	b.texts(".trial .track").Should(HaveExactElements(
+		HaveSuffix("Delivery 1"), HaveSuffix("Call POST /token"), HaveSuffix("fault: toxic 200"), ContainSubstring("Attempt 1 "),
+		"● commit 2 × payment", HaveSuffix("200"), HaveSuffix("unreachable: connections are refused"), HaveSuffix("waited: it had exited"),
+		HaveSuffix("cut short: after 10 attempts"), HaveSuffix("of a later version"), HaveSuffix("Status: not readable (exit 2)"),
+	))
+	b.click(".trial .commit summary")
+	b.texts(".trial .commit pre").Should(ConsistOf("pay_1 pay_2"))
+}
+
+func TestPageKeepsTheDuplicateInView(t *testing.T) {
+	s := newScript().deliver("a").attempt("k1", history.Committed).lost()
+	for range 100 {
+		s.deliver("a").lookup()
+	}
+	s.attempt("k2", history.Committed)
+	for range 100 {
+		s.deliver("a").lookup()
+	}
+	b := open(t, written(t, reportOf(s.trial("redelivery", "", violation("duplicate-effect", "key-changed")))))
+	b.visit("")
+	b.texts("#worst :is(.commit, .gap)").Should(HaveExactElements(
+		HaveSuffix("commit payment pay_1"), HaveSuffix("more events"), HaveSuffix("DUPLICATE payment pay_2"), HaveSuffix("more events"),
+	))
+	b.holds(`[...document.querySelectorAll("#worst, #worst .diagram")].every((e) => e.scrollHeight <= e.clientHeight && e.clientHeight < 900)`)
+	b.click("#worst .gap summary")
+	b.texts("#worst .gap .request").ShouldNot(BeEmpty())
+}
+
 func TestPageByKeyboard(t *testing.T) {
 	b := open(t, written(t, mixed()))
 	b.visit("")
@@ -123,7 +160,7 @@ func TestTextStaysTextInThePage(t *testing.T) {
 	b.unfold()
 	b.texts("img, body style, main script, iframe, a:not([href^='#'])").Should(BeEmpty())
 	b.texts(".trial").Should(HaveLen(8))
-	for _, place := range []string{".error", "#exploration", ".cause .observed", ".trial .observed", ".changes ins", ".detail pre", ".queued", ".lanes"} {
+	for _, place := range []string{".error", "#exploration", ".cause .observed", ".trial .observed", ".changes ins", ".detail pre", ".queued", ".lanes", "#notes", ".remark", ".writes"} {
 		b.texts(place).Should(ContainElement(ContainSubstring(markupText+" ``` # title ␀␛[2J\uFFFD\uFFFD")), place)
 	}
 	b.visit("")

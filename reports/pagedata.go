@@ -25,10 +25,12 @@ const (
 type row struct {
 	Label   string         `json:"label"`
 	Verdict result.Verdict `json:"verdict"`
-	// Remarks are the trial's findings, worst first, and its reason.
-	Remarks []string `json:"remarks,omitempty"`
-	Effects int      `json:"effects"`
-	Waived  bool     `json:"waived,omitempty"`
+	// Remarks are the trial's findings, worst first, its reason and its notes.
+	Remarks    []string `json:"remarks,omitempty"`
+	Write      string   `json:"write,omitempty"`
+	Effects    int      `json:"effects"`
+	Unfinished bool     `json:"unfinished,omitempty"`
+	Waived     bool     `json:"waived,omitempty"`
 	// Review is set when the trial belongs in the review queue.
 	Review bool `json:"review,omitempty"`
 }
@@ -80,7 +82,8 @@ func (p *page) writeData(w *bufio.Writer) error {
 }
 
 func (e *entry) row(strict bool) row {
-	r := row{Label: e.Label, Verdict: e.Verdict, Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
+	r := row{Label: e.Label, Verdict: e.Verdict, Write: excerpt(e.Write), Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
+	r.Unfinished = e.leftUnfinished()
 	if e.Reason != "" && e.Verdict != result.Fail {
 		r.Remarks = append(r.Remarks, excerpt(e.Reason))
 	}
@@ -88,6 +91,9 @@ func (e *entry) row(strict bool) row {
 		if remark := excerpt(f.Message) + " (" + f.Rule + ")"; !slices.Contains(r.Remarks, remark) {
 			r.Remarks = append(r.Remarks, remark)
 		}
+	}
+	for _, note := range e.Notes {
+		r.Remarks = append(r.Remarks, excerpt(note))
 	}
 	return r
 }

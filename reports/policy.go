@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/phrase"
 )
 
 // A question is one point of the retry policy. Without answers, no history showed it.
@@ -165,7 +166,7 @@ func (s *series) stopping() []string {
 			}
 		}
 		if attempts > 0 && !succeeded && !s.stopped(c.Worker, numbered(s.Deliveries, c.Delivery).Began, c.At) {
-			seen = append(seen, fmt.Sprintf("After %s in a delivery, with the reply “%s”", counted(attempts, "unsuccessful attempt"), c.State))
+			seen = append(seen, fmt.Sprintf("After %s in a delivery, with the reply “%s”", phrase.Counted(attempts, "unsuccessful attempt"), c.State))
 		}
 	}
 	return seen

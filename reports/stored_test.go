@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/retrydrill/retrydrill/internal/need"
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -26,7 +27,9 @@ func readStored(t *testing.T) *result.Report {
 }
 
 func TestAVersion1ReportKeepsEveryField(t *testing.T) {
-	NewWithT(t).Expect(contents(t, written(t, readStored(t)), "report.json")).To(MatchJSON(contents(t, stored, "report.json")))
+	const added = `{"headline": "FAIL: 5 of 7 trials failed; promise at-most-once, 0 operations left unfinished",`
+	want := strings.Replace(contents(t, stored, "report.json"), "{", added, 1)
+	NewWithT(t).Expect(contents(t, written(t, readStored(t)), "report.json")).To(MatchJSON(want))
 }
 
 func TestAVersion1ReportOpens(t *testing.T) {
@@ -92,7 +95,7 @@ func TestTenThousandFailuresStayWholeInTenMegabytes(t *testing.T) {
 	dir := t.TempDir()
 	g.Expect(replace(filepath.Join(dir, "index.html"), writePage, newOverview(r))).To(Succeed())
 	size := len(contents(t, dir, "index.html"))
-	t.Logf("index.html has %s bytes", number(size))
+	t.Logf("index.html has %s bytes", phrase.Number(size))
 	g.Expect(size).To(BeNumerically("<", 10_000_000))
 
 	b := open(t, dir)

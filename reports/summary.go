@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -29,21 +30,19 @@ func (s *summary) add(piece string) {
 
 func writeSummary(w *bufio.Writer, o *overview) error {
 	var s summary
-	s.add(fmt.Sprintf("## %s retrydrill: %s\n\n**%s.** ", signs[o.Verdict], prose(strings.ToUpper(string(o.Verdict))), o.Headline()))
-	s.add("Config " + code(o.Run.Config) + ", against " + prose(strings.Join(o.Run.Destinations, ", ")))
-	if part := o.Run.Shard; part.Count > 0 {
-		s.add(fmt.Sprintf(", shard %d/%d", part.Index, part.Count))
-	}
-	s.add(".\n\n")
+	s.add(fmt.Sprintf("## %s retrydrill: %s\n\n", signs[o.Verdict], prose(o.VerdictLine())))
+	s.facts(o.Run)
 	if o.Error != "" {
 		s.add("The run did not finish:\n\n" + fenced(o.Error) + "\n")
 	}
 	if len(o.Trials) > 0 {
 		s.totals(o)
 		s.failures(o.Failures)
-		s.caveats(o)
-		s.scenarios(o.Scenarios)
 	}
+	s.list("Notes on the run", "**Note:** ", o.Notes)
+	s.caveats(o)
+	s.scenarios(o.Scenarios)
+	s.list("Writes", "Trials were aimed at ", o.Writes())
 	s.exploration(o.Exploration)
 	if s.cut {
 		s.text.WriteString("\nThe summary is cut here to fit its size limit.\n")
@@ -53,19 +52,31 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	return err
 }
 
+func (s *summary) facts(run result.Run) {
+	if run.Config == "" {
+		return
+	}
+	s.add("Config " + code(run.Config) + ", against " + prose(strings.Join(run.Destinations, ", ")))
+	if run.Shard.Count > 0 {
+		s.add(fmt.Sprintf(", shard %d/%d", run.Shard.Index, run.Shard.Count))
+	}
+	s.add(".\n\n")
+}
+
 func (s *summary) totals(o *overview) {
 	t, reconcile := o.Totals, "not observed"
 	if len(t.Reconciled) > 0 {
 		reconcile = "median " + duration(t.Median()) + ", longest " + duration(t.Longest())
 	}
-	s.add("| Trials | Effects | Extra effects | Left unknown | Time to reconcile |\n|---|--:|--:|--:|---|\n")
-	s.add(fmt.Sprintf("| %s | %s | %s | %s | %s |\n\n", o.Tally, number(t.Effects), number(t.Extra), number(t.Unknown), reconcile))
+	s.add("| Trials run | Effects | Extra effects | Left unfinished | Left unknown | Time to reconcile |\n|---|--:|--:|--:|--:|---|\n")
+	s.add(fmt.Sprintf("| %s (%s) | %s | %s | %s | %s | %s |\n\n", phrase.Number(o.Ran()), o.RanTally(),
+		phrase.Number(t.Effects), phrase.Number(t.Extra), phrase.Number(t.Unfinished), phrase.Number(t.Unknown), reconcile))
 }
 
 func (s *summary) failures(causes []*cause) {
 	for _, c := range causes[:min(len(causes), shownCauses)] {
 		piece := fmt.Sprintf("### %s %s (%s)\n\n", signs[result.Fail], prose(c.Message), code(c.Rule))
-		for _, part := range [][2]string{{"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Mend", c.Mend}} {
+		for _, part := range [][2]string{{"Aimed at", c.Example.Write}, {"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Mend", c.Mend}} {
 			if part[1] != "" {
 				piece += "- **" + part[0] + ":** " + prose(part[1]) + "\n"
 			}
@@ -77,19 +88,22 @@ func (s *summary) failures(causes []*cause) {
 		s.add(piece)
 	}
 	if rest := len(causes) - shownCauses; rest > 0 {
-		s.add("And " + counted(rest, "more cause") + ".\n\n")
+		s.add("And " + phrase.Counted(rest, "more cause") + ".\n\n")
 	}
 }
 
 func (s *summary) caveats(o *overview) {
 	var lines []string
 	for _, n := range o.Caveats() {
-		lines = append(lines, "- **"+capitalised(n.Kind)+":** "+prose(n.Text)+" — "+names(n.Entries)+"\n")
+		lines = append(lines, "- **"+capitalised(n.Kind)+":** "+prose(n.Text())+" — "+names(n.Entries)+"\n")
 	}
 	s.section("Caveats", lines)
 }
 
 func (s *summary) scenarios(scenarios []*scenario) {
+	if len(scenarios) == 0 {
+		return
+	}
 	lines := []string{"| Scenario | Trials |\n|---|---|\n"}
 	for _, row := range scenarios {
 		lines = append(lines, fmt.Sprintf("| %s %s | %s |\n", signs[row.Worst.Verdict], code(row.Name), row.Tally))
@@ -111,6 +125,15 @@ func (s *summary) exploration(e *result.Exploration) {
 	s.section("Exploration", lines)
 }
 
+// list starts each text with a label, since prose is not safe at the start of a line.
+func (s *summary) list(title, label string, texts []string) {
+	var lines []string
+	for _, text := range texts {
+		lines = append(lines, "- "+label+prose(text)+"\n")
+	}
+	s.section(title, lines)
+}
+
 func (s *summary) section(title string, lines []string) {
 	if len(lines) == 0 {
 		return
@@ -130,7 +153,7 @@ func names(entries []*entry) string {
 	}
 	text := strings.Join(labels, ", ")
 	if len(entries) > named {
-		text += " and " + number(len(entries)-named) + " more"
+		text += " and " + phrase.Number(len(entries)-named) + " more"
 	}
 	return text
 }

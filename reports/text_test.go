@@ -29,7 +29,9 @@ func hostile() *result.Report {
 	r := mixed()
 	r.Exploration = &result.Exploration{Covered: []string{""}, NotCovered: []string{""}}
 	r.Run.Destinations = []string{""}
+	r.Notes = []string{""}
 	failing := &r.Trials[2]
+	failing.Notes = []string{""}
 	failing.Plan = &plan.Plan{Steps: []plan.Step{{Hold: plan.AfterCommit, Then: []plan.Step{{Kill: "a"}}}}}
 	failing.History.Webhooks = []history.Webhook{{Effect: 1, Worker: "b", Sent: history.Moment{Seq: 99}}}
 	failing.History.Requests[1].Header = map[string]string{hostileText: hostileText}

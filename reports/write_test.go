@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 	"testing"
 
@@ -61,6 +62,19 @@ func TestFoldedTrialsAreWrittenWhole(t *testing.T) {
 	plain, folded := written(t, mixed()), written(t, r)
 	for _, name := range files {
 		g.Expect(contents(t, folded, name)).To(Equal(contents(t, plain, name)), name)
+	}
+}
+
+func TestEveryFileHasThePromiseTheNotesAndTheWrite(t *testing.T) {
+	dir := written(t, annotated())
+	for _, name := range files {
+		text := regexp.MustCompile(`(?s)<script.*?</script>`).ReplaceAllString(contents(t, dir, name), "")
+		for _, want := range []string{
+			"PASS: 1 trial passed; promise at-least-once, 1 operation left unfinished",
+			"The field amount follows the operation.", "The outage was cut short.", "write 3 of 3: POST /refunds",
+		} {
+			NewWithT(t).Expect(text).To(ContainSubstring(want), name)
+		}
 	}
 }
 

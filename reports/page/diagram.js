@@ -1,6 +1,6 @@
 // The sequence diagram is a CSS grid with two columns a lane, so that its text wraps and its rows can open.
 
-function diagram(trial) {
+function diagram(trial, events) {
   const h = trial.history;
   const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
   const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.marks].map((row) => row.worker));
@@ -21,7 +21,7 @@ function diagram(trial) {
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
   ];
-  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, story(trial)));
+  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, events));
   node.style.setProperty("--lanes", lanes.length);
   return node;
 }
@@ -69,7 +69,18 @@ const outcomes = {
   read: "",
 };
 
+const requestTitles = { lookup: "Look-up", unrouted: "No such route" };
+
 const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
+
+// The marks that a reader must not miss.
+const alarms = ["doubt", "error", "missed", "cut-short", "unreachable"];
+
+/** Names a mark's kind unless its text does, so that a kind needs no entry here. */
+function markText({ kind, text }) {
+  const name = kind.replaceAll("-", " ");
+  return text.includes(name) ? text : [name, text].filter(Boolean).join(": ");
+}
 
 const drawers = {
   delivery(layout, { delivery }) {
@@ -90,7 +101,7 @@ const drawers = {
     const keyChanged = event.changes.some((change) => change.key);
     const label = [
       speaker(`worker ${request.worker} to ${request.destination}`),
-      el("b", { write: `Attempt ${attempt}`, lookup: "Look-up" }[request.class] ?? "No such route"),
+      el("b", attempt ? `Attempt ${attempt}` : (requestTitles[request.class] ?? "Call")),
       attempt && layout.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
       el("code", request.route || `${request.method} ${request.url}`),
@@ -109,7 +120,8 @@ const drawers = {
     const { request } = event;
     const [from, to] = [layout.destination(request.destination), layout.worker(request.worker)];
     const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => request.response?.body?.includes(`"${effect.id}"`));
-    const answer = [request.response?.status, outcomes[request.outcome] ?? request.outcome].filter(Boolean).join(" ");
+    const uneventful = request.class === "call" && request.outcome === "unchanged";
+    const answer = [request.response?.status, !uneventful && (outcomes[request.outcome] ?? request.outcome)].filter(Boolean).join(" ");
     const label = [
       speaker(`${request.destination} to worker ${request.worker}`),
       request.lost ? [el("b.loss", "response lost", request.fault && ` (${request.fault})`), " "] : request.fault && [el("b.loss", `fault: ${request.fault}`), " "],
@@ -120,10 +132,16 @@ const drawers = {
     return { shape: arrow(from, request.lost ? layout.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
   },
 
-  commit(layout, { effect, wrong }) {
-    const lane = layout.destination(layout.h.requests[effect.request - 1]?.destination);
-    const title = wrong ? `▲ ${wrong}` : "● commit";
-    return { shape: note(layout, lane, wrong ? ".extra" : ".effect", el("b", title), ` ${effect.kind}${effect.update ? " update" : ""} `, el("code", effect.id)) };
+  commit(layout, { effects, wrong }) {
+    const [first] = effects;
+    const lane = layout.destination(layout.h.requests[first.request - 1]?.destination);
+    const title = el("b", wrong ? `▲ ${wrong}` : "● commit");
+    const kind = first.kind + (first.update ? " update" : "");
+    if (effects.length === 1) return { shape: note(layout, lane, wrong ? ".extra" : ".effect", title, ` ${kind} `, el("code", first.id)) };
+    return {
+      shape: note(layout, lane, ".effect", title, ` ${number(effects.length)} × ${kind}`),
+      detail: () => el("div.detail", block(effects.map((effect) => effect.id).join("\n"))),
+    };
   },
 
   reply: (layout, event) => drawClaim(layout, event, "Reply"),
@@ -141,9 +159,17 @@ const drawers = {
     if (mark.kind === "cut") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
     if (mark.kind === "settling") return { shape: band("", `settling: ${mark.text}`) };
     if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
-    if (!mark.worker) return { shape: band("", mark.text || mark.kind) };
+    if (mark.kind === "waited") return { shape: band(".wait", mark.worker && `worker ${mark.worker}: `, markText(mark)) };
+    if (!mark.worker || alarms.includes(mark.kind)) {
+      return { shape: band(alarms.includes(mark.kind) ? ".alarm" : "", mark.worker && `worker ${mark.worker}: `, markText(mark)) };
+    }
     const title = markTitles[mark.kind];
-    return { shape: note(layout, layout.worker(mark.worker), title ? ".fault" : ".given", speaker(`worker ${mark.worker}`), title && el("b", title, " "), mark.text || (!title && mark.kind)) };
+    const text = title ? [el("b", title, " "), mark.text] : markText(mark);
+    return { shape: note(layout, layout.worker(mark.worker), title ? ".fault" : ".given", speaker(`worker ${mark.worker}`), text) };
+  },
+
+  gap(layout, { folded }) {
+    return { shape: band(".again", `⋯ ${counted(folded.length, "more event")}`), detail: () => el("div", drawEvents(layout, folded)) };
   },
 
   loop(layout, { folded, rounds }) {
@@ -160,7 +186,7 @@ function drawClaim(layout, { claim, reads, until }, title) {
   const which = layout.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
   const again = reads > 1 && el("small", ` read ${number(reads)} times, until ${duration(until.ms)}`);
   return {
-    shape: note(layout, layout.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, el("b", claim.state), claim.inferred && el("small", ` from ${claim.how}`), again),
+    shape: note(layout, layout.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, stated(claim, "from"), again),
     detail: () => el("div.detail", claimView(claim)),
   };
 }

@@ -13,7 +13,7 @@ function matching() {
   const words = (view.q ?? "").toLowerCase().split(/\s+/);
   const selection = index.selections?.[view.only - 1];
   const rows = selection ? selection.trials.map((n) => index.rows[n]) : index.rows;
-  const text = (row) => (row.text ??= [row.label, row.waived && "waived", ...(row.remarks ?? [])].filter(Boolean).join("\n").toLowerCase());
+  const text = (row) => (row.text ??= [row.label, row.write, ...tags(row), ...(row.remarks ?? [])].filter(Boolean).join("\n").toLowerCase());
   return rows
     .filter((row) => (!view.verdict || row.verdict === view.verdict) && words.every((word) => text(row).includes(word)))
     .sort((a, b) => worstFirst.indexOf(a.verdict) - worstFirst.indexOf(b.verdict));
@@ -50,11 +50,13 @@ function drawList() {
   return wanted >= 0 ? nodes[wanted - first] : null;
 }
 
+const tags = (row) => ["waived", "unfinished"].filter((tag) => row[tag]);
+
 function listed(row) {
   const summary = [
     el(`span.verdict.sign.${row.verdict}`, row.verdict),
-    el("b.name", row.label),
-    el("span.gist", row.waived && [el("span.tag", "waived"), " "], row.remarks?.[0], row.remarks?.length > 1 && el("small", ` +${row.remarks.length - 1} more`)),
+    el("span", el("b.name", row.label), row.write && el("small.write", row.write)),
+    el("span.gist", tags(row).map((tag) => [el("span.tag", tag), " "]), row.remarks?.[0], row.remarks?.length > 1 && el("small", ` +${row.remarks.length - 1} more`)),
     el("span.count", row.verdict !== "skipped" && counted(row.effects, "effect")),
   ];
   const node = lazy("details.trial", summary, async () => trialView(row, await readTrial(row)));

@@ -11,7 +11,7 @@ async function start() {
   drawQueue();
   listen();
   const worst = byID("worst");
-  worst?.append(await readTrial(index.rows[worst.dataset.row]).then(diagram).catch(problem));
+  worst?.append(await readTrial(index.rows[worst.dataset.row]).then((trial) => diagram(trial, shortStory(trial))).catch(problem));
   await follow();
 }
 

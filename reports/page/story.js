@@ -8,21 +8,51 @@ function story(trial) {
     ...exchanges(h),
     ...h.effects.map((effect) => {
       const wrong = excess(trial, effect);
-      return { type: "commit", at: effect.at, effect, wrong, signature: `commit ${wrong ? effect.kind + wrong : effect.n}` };
+      return { type: "commit", at: effect.at, effects: [effect], wrong, signature: `commit ${wrong ? effect.kind + wrong : effect.n}` };
     }),
     ...h.claims.map((claim) => ({
       type: claim.delivery ? "reply" : "status",
       at: claim.at,
       claim,
-      signature: JSON.stringify([claim.delivery, claim.operation, claim.state, claim.receipt, claim.attempts, claim.evidence, claim.review]),
+      signature: JSON.stringify([claim.delivery, claim.operation, claim.state, claim.receipt, claim.attempts, claim.evidence, claim.review, claim.failed]),
     })),
+    ...h.requests.filter((request) => request.left).map(hangUp),
     ...h.webhooks.map((webhook) => ({ type: "webhook", at: webhook.sent, webhook, signature: `${webhook.event} ${webhook.worker} ${webhook.status}` })),
     ...h.marks.filter((mark) => mark.kind !== "settled").map((mark) => ({ type: "mark", at: mark.at, mark, signature: `${mark.kind} ${mark.worker} ${mark.text}` })),
   ];
   events.sort((a, b) => a.at.seq - b.at.seq);
   nameRequests(events);
   if (events.at(-1)?.mark?.kind === "settling") events.pop();
-  return foldLoops(joinStatusReads(events));
+  return foldLoops(joinCommits(joinStatusReads(events)));
+}
+
+/** Keeps a story's start, and what leads up to its first extra effect or else to its end. The rest is folded. */
+function shortStory(trial) {
+  const [start, before, after, fewestFolded] = [6, 8, 3, 3];
+  const events = story(trial).filter((event) => event.mark?.kind !== "waited");
+  const extra = events.findIndex((event) => event.wrong);
+  const focus = extra >= 0 ? extra : events.length - 1;
+  const [from, to] = [Math.max(focus - before, start), Math.max(focus + after + 1, start)];
+  const fold = (folded) => (folded.length < fewestFolded ? folded : [{ type: "gap", at: folded[0].at, folded }]);
+  return [...events.slice(0, start), ...fold(events.slice(start, from)), ...events.slice(from, to), ...fold(events.slice(to))];
+}
+
+/** Makes one event of the effects that a batch commits in a row. An extra effect stays by itself. */
+function joinCommits(events) {
+  const joins = (a, b) => a.request && a.request === b.request && a.kind === b.kind;
+  const told = [];
+  for (const event of events) {
+    const last = told.at(-1);
+    const bothDue = event.type === "commit" && last?.type === "commit" && !event.wrong && !last.wrong;
+    if (bothDue && joins(last.effects[0], event.effects[0])) last.effects.push(...event.effects);
+    else told.push(event);
+  }
+  return told;
+}
+
+function hangUp(request) {
+  const mark = { kind: "cut", request: request.n, text: `is given up by worker ${request.worker}` };
+  return { type: "mark", at: request.left, mark, signature: mark.text };
 }
 
 /** Returns each request and response, with what changed since the operation's last attempt at the same write. */
@@ -55,7 +85,7 @@ function nameRequests(events) {
   const names = new Map();
   let latest;
   for (const event of events) {
-    if (event.type === "request") names.set(event.request.n, event.attempt ? `attempt ${event.attempt}` : "look-up");
+    if (event.type === "request") names.set(event.request.n, event.attempt ? `attempt ${event.attempt}` : event.request.class === "lookup" ? "look-up" : "call");
     if (event.type === "mark") event.subject = names.get(event.mark.request);
     if (event.type === "response" && event.request !== latest) event.subject = names.get(event.request.n);
     latest = event.request ?? latest;

@@ -5,10 +5,11 @@ function trialView(row, trial) {
     trial.story && el("p.story", trial.story),
     trial.reason && !explained && el(`div.reason.${trial.verdict}`, el("b", `${{ fail: "Failed", skipped: "Skipped" }[trial.verdict] ?? "Inconclusive"}: `), trial.reason),
     trial.waived && el("div.reason", el("b", "Waived: "), trial.waived),
+    trial.notes.map((note) => el("div.reason.remark", el("b", "Note: "), note)),
     batches(trial.findings.toSorted((a, b) => counts(b) - counts(a)), 10, findingView),
     batches(trial.operations, 10, (op) => outcome(trial, op)),
     trial.trimmed && el("p.quiet", "This trial passed in a long run, so its history was not kept. Rerun it to see the sequence."),
-    trial.history && diagram(trial),
+    trial.history && diagram(trial, story(trial)),
     trial.plan && lazy("details.extra", "Plan", () => block(planLines(trial.plan.steps, "").join("\n") || "No steps before settling.")),
     trial.logs.map((log) => lazy("details.extra", `Log of worker ${log.worker}`, () => block(log.text.replace(/\x1b\[[\d;]*m/g, "")))),
     el("div.actions", trial.rerun && rerun(trial.rerun), el("span.quiet", `took ${duration(trial.ms)}`), trialLink(row, "Link to this trial")),
@@ -43,6 +44,7 @@ function outcome(trial, op) {
       " of tenant ",
       el("code", op.tenant),
       op.unknown && [" ", el("mark", "left unknown")],
+      op.unfinished && [" ", el("mark", "left unfinished")],
       op.reconcile_ms && `, reconciled in ${duration(op.reconcile_ms)}`,
     ),
     column("Effects at the destination", effectList(trial, op)),
@@ -54,18 +56,27 @@ function outcome(trial, op) {
 function effectList(trial, op) {
   const numbers = [...new Set([...op.effects, ...op.extra])];
   const effects = numbers.map((n) => trial.history?.effects[n - 1]).filter(Boolean);
+  effects.sort((a, b) => a.at.seq - b.at.seq);
   const kinds = new Set(effects.map((effect) => effect.kind));
   const item = (effect) => {
     const wrong = excess(trial, effect);
-    return el(wrong ? "p.item.harm" : "p.item", wrong ? "▲ " : "● ", kinds.size > 1 && `${effect.kind} `, el("code", effect.id), effect.parent && effect.parent !== effect.id && [" on ", el("code", effect.parent)], wrong && el("b", ` ${wrong}`));
+    const name = [kinds.size > 1 && `${effect.kind} `, el("code", effect.id)];
+    const parent = effect.parent && effect.parent !== effect.id && [" on ", el("code", effect.parent)];
+    return wrong ? el("p.item.harm", "▲ ", name, parent, el("b", ` ${wrong}`)) : el("p.item", "● ", name, parent);
   };
   return [el(op.extra.length ? "p.state.harm" : "p.state", counted(numbers.length, kinds.size === 1 ? [...kinds][0] : "effect")), batches(effects, 6, item)];
+}
+
+/** Says what a claim stated, and how that is known if the target did not put it in words. */
+function stated(claim, from) {
+  if (claim.failed) return [el("b", "not readable"), el("small", ` (${claim.how})`)];
+  return [el("b", claim.state), claim.inferred && el("small", ` ${from} ${claim.how}`)];
 }
 
 function claimView(claim, brief) {
   const rest = () => el("div", fields([["Ended with", claim.how]]), claim.text && block(indented(claim.text)));
   return [
-    el("p.state", claim.state, claim.inferred && el("small", ` inferred from ${claim.how}`)),
+    el("p.state", stated(claim, "inferred from")),
     claim.receipt && el("p.item", "receipt ", el("code", claim.receipt)),
     brief ? lazy("details.said", "Its own words", rest) : rest(),
   ];
