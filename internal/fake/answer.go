@@ -35,24 +35,24 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 
 func (x *Exchange) answerMismatch() {
 	refused := provider.Refusef(provider.Mismatch, 0, "The idempotency key %q was first used with other parameters.", x.request.Key)
-	x.answer(history.Mismatched, x.wordBy(x.destination.contract.terms.Mismatch, refused), x.request.ID)
+	x.answer(history.Mismatched, x.refusalBy(x.destination.contract.terms.Mismatch, refused), x.request.ID)
 }
 
 func (x *Exchange) answerConflict() {
 	refused := provider.Refusef(provider.InFlight, 0, "Another request with the idempotency key %q is still in progress. Try again later.", x.request.Key)
-	x.answer(history.Conflicted, x.wordBy(x.destination.contract.terms.InFlight, refused), x.request.ID)
+	x.answer(history.Conflicted, x.refusalBy(x.destination.contract.terms.InFlight, refused), x.request.ID)
 }
 
-func (x *Exchange) word(refused *provider.Refusal) provider.Reply {
+func (x *Exchange) refusal(refused *provider.Refusal) provider.Reply {
 	answer := x.destination.contract.dialect.Refuse(x.request, *refused)
 	answer.Refused = refused.Reason
 	return answer
 }
 
-// wordBy gives a refusal the contract's status and, if it has one, its body.
-func (x *Exchange) wordBy(rule contract.Answer, refused *provider.Refusal) provider.Reply {
+// refusalBy gives a refusal the contract's status and, if it has one, its body.
+func (x *Exchange) refusalBy(rule contract.Answer, refused *provider.Refusal) provider.Reply {
 	refused.Status = rule.Status
-	answer := x.word(refused)
+	answer := x.refusal(refused)
 	if rule.Respond != nil {
 		answer.ContentType, answer.Body = "application/json", fields.JSON(rule.Respond.Fill(x.request.Parameters()))
 	}
@@ -60,11 +60,11 @@ func (x *Exchange) wordBy(rule contract.Answer, refused *provider.Refusal) provi
 }
 
 func (x *Exchange) refuse(outcome history.Outcome, refused *provider.Refusal) {
-	x.answer(outcome, x.word(refused), x.request.ID)
+	x.answer(outcome, x.refusal(refused), x.request.ID)
 }
 
 func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first string) {
-	d, speaks := x.destination, x.destination.contract.dialect
+	d, dialect := x.destination, x.destination.contract.dialect
 	header := map[string]string{"Date": d.store.Now().UTC().Format(http.TimeFormat)}
 	if answer.Status == http.StatusNoContent {
 		answer.Body = ""
@@ -74,8 +74,8 @@ func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first 
 	if answer.HeaderName != "" {
 		header[answer.HeaderName] = answer.HeaderValue
 	}
-	if speaks.Stamp != nil {
-		speaks.Stamp(x.request, first, header)
+	if dialect.AddHeaders != nil {
+		dialect.AddHeaders(x.request, first, header)
 	}
 	x.outcome, x.response = outcome, history.Response{Status: answer.Status, Header: header, Body: answer.Body}
 	if encode := d.contract.translator.Encode; encode != nil {

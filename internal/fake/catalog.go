@@ -27,27 +27,27 @@ var catalog = struct {
 
 func builtins() []*Contract {
 	var contracts []*Contract
-	for _, speaks := range providers {
-		c, err := loadBuiltin(speaks)
+	for _, dialect := range providers {
+		c, err := loadBuiltin(dialect)
 		if err != nil {
-			panic(fmt.Errorf("%s.yaml: %w", speaks.Name, err))
+			panic(fmt.Errorf("%s.yaml: %w", dialect.Name, err))
 		}
 		contracts = append(contracts, c)
 	}
 	return contracts
 }
 
-func loadBuiltin(speaks *provider.Dialect) (*Contract, error) {
-	t, err := contract.ReadBuiltin(speaks.Name, []byte(speaks.YAML), contract.Provider{
-		Writes:         slices.ContainsFunc(speaks.Routes, func(r provider.Route) bool { return r.Write != nil }),
-		Lags:           slices.ContainsFunc(speaks.Routes, func(r provider.Route) bool { return r.Lags }),
-		OptionalSuffix: speaks.OptionalSuffix,
-		Kinds:          slices.Sorted(maps.Keys(speaks.Existing)),
+func loadBuiltin(dialect *provider.Dialect) (*Contract, error) {
+	t, err := contract.ReadBuiltin(dialect.Name, []byte(dialect.YAML), contract.Provider{
+		Writes:         slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Write != nil }),
+		Lags:           slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Lags }),
+		OptionalSuffix: dialect.OptionalSuffix,
+		Kinds:          slices.Sorted(maps.Keys(dialect.Existing)),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return newContract(t, speaks), nil
+	return newContract(t, dialect), nil
 }
 
 func named() []*Contract {

@@ -22,9 +22,9 @@ type Contract struct {
 }
 
 // newContract puts the contract's own routes after the provider's.
-func newContract(t contract.Contract, speaks *provider.Dialect) *Contract {
-	c := &Contract{terms: t, dialect: speaks}
-	for _, served := range speaks.Routes {
+func newContract(t contract.Contract, dialect *provider.Dialect) *Contract {
+	c := &Contract{terms: t, dialect: dialect}
+	for _, served := range dialect.Routes {
 		r := newRoute(served)
 		if served.Lags {
 			r.lag = t.Lag

@@ -52,7 +52,7 @@ func (d *Destination) standardEvent(done provider.Change) provider.Event {
 	if d.store.Find(done.Object.Kind, done.Object.ID) == nil {
 		what = done.Object.Kind + ".deleted"
 	}
-	return provider.Event{ID: d.store.Mint("msg_", 24), Type: what, Body: fields.Map{
+	return provider.Event{ID: d.store.NewID("msg_", 24), Type: what, Body: fields.Map{
 		"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.Object.Fields.Clone(),
 	}}
 }

@@ -106,13 +106,13 @@ func (x *Exchange) lookUp(lagging bool) {
 		case refused == nil:
 			return answer, history.Read
 		case refused.Reason == provider.NotFound:
-			return x.word(refused), history.Read
+			return x.refusal(refused), history.Read
 		}
-		return x.word(refused), history.Invalid
+		return x.refusal(refused), history.Invalid
 	}
 	answer, outcome := read(&d.store)
 	if lag := x.route.lag; lagging && lag > 0 {
-		if late, _ := read(d.store.Behind(lag)); late != answer {
+		if late, _ := read(d.store.Lagging(lag)); late != answer {
 			answer, outcome = late, history.Stale
 		}
 	}
@@ -136,13 +136,13 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	}
 	done, refused := x.route.Write(&d.store, r)
 	if refused != nil {
-		x.turnDown(refused)
+		x.refuseWithKey(refused)
 		return nil
 	}
 	answer := done.Answer(r)
 	result := &storedResult{reply: answer, request: r.ID, current: done.Answer}
 	if fail {
-		answer = x.word(provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred."))
+		answer = x.refusal(provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred."))
 		if d.contract.terms.StoresErrors {
 			result = &storedResult{reply: answer, request: r.ID}
 		}
@@ -164,18 +164,18 @@ func (x *Exchange) Decline() {
 	x.destination.mu.Lock()
 	defer x.destination.mu.Unlock()
 	if !x.overtaken() {
-		x.turnDown(provider.Refusef(provider.Declined, 0, "The request was declined."))
+		x.refuseWithKey(provider.Refusef(provider.Declined, 0, "The request was declined."))
 	}
 }
 
-// turnDown refuses a write that has taken its key.
-func (x *Exchange) turnDown(refused *provider.Refusal) {
+// refuseWithKey refuses a write that has taken its key.
+func (x *Exchange) refuseWithKey(refused *provider.Refusal) {
 	c := x.destination.contract
 	outcome, rule := history.Invalid, contract.Answer{Status: refused.Status}
 	if refused.Reason == provider.Declined {
 		outcome, rule = history.Declined, c.terms.Decline
 	}
-	answer := x.wordBy(rule, refused)
+	answer := x.refusalBy(rule, refused)
 	var result *storedResult
 	if c.terms.StoresDeclines {
 		result = &storedResult{reply: answer, request: x.request.ID}

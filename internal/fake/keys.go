@@ -58,7 +58,7 @@ func (c *Contract) keyOf(r *provider.Request, params fields.Map) string {
 
 func (c *Contract) scopeOf(r *provider.Request, params fields.Map) scopedKey {
 	k := c.terms.Key
-	scope := []string{r.Realm}
+	scope := []string{r.KeyScope}
 	if k.PerEndpoint {
 		scope = append(scope, r.Endpoint(), r.Action)
 	}

@@ -28,8 +28,8 @@ func regionOf(r *provider.Request) string {
 	return "us-east-1"
 }
 
-// decodeAWSQuery reads the query protocol: a form whose Action names the route and whose names are dotted paths.
-func decodeAWSQuery(r *provider.Request) *provider.Refusal {
+// decodeQuery reads the query protocol: a form whose Action names the route and whose names are dotted paths.
+func decodeQuery(r *provider.Request) *provider.Refusal {
 	values, refused := provider.FormValues(r)
 	r.Action, r.Query = values.Get("Action"), nil
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -40,25 +40,25 @@ func decodeAWSQuery(r *provider.Request) *provider.Refusal {
 	return refused
 }
 
-func awsRequestID(r *provider.Request) string { return uuidOf(r.ID) }
+func requestID(r *provider.Request) string { return uuidOf(r.ID) }
 
 func uuidOf(digits string) string {
 	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:32]
 }
 
-func stampAWS(r *provider.Request, _ string, header map[string]string) {
-	header["X-Amzn-Requestid"] = awsRequestID(r)
+func addHeaders(r *provider.Request, _ string, header map[string]string) {
+	header["X-Amzn-Requestid"] = requestID(r)
 }
 
-// awsCode picks an error's code. An action that the service lacks is a 400, not a 404.
-func awsCode(r *provider.Request, f *provider.Refusal, codes map[provider.Reason]string) string {
+// errorCode picks an error's code. An action that the service lacks is a 400, not a 404.
+func errorCode(r *provider.Request, f *provider.Refusal, codes map[provider.Reason]string) string {
 	if f.Reason == provider.Unrouted && r.Action != "" {
 		f.Status = http.StatusBadRequest
 	}
 	return cmp.Or(f.Code, codes[f.Reason], "InvalidParameterValue")
 }
 
-func requireAWS(r *provider.Request, names ...string) *provider.Refusal {
+func require(r *provider.Request, names ...string) *provider.Refusal {
 	for _, name := range names {
 		if r.Fields.Text(name) == "" {
 			return provider.Invalidf("The request must contain the parameter %s.", name).Coded("MissingParameter", name)

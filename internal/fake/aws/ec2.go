@@ -33,16 +33,16 @@ var EC2 = &provider.Dialect{
 	},
 	ByAction: true,
 	Decode: func(r *provider.Request) *provider.Refusal {
-		r.Realm = regionOf(r)
-		return decodeAWSQuery(r)
+		r.KeyScope = regionOf(r)
+		return decodeQuery(r)
 	},
 	Refuse: func(r *provider.Request, f provider.Refusal) provider.Reply {
-		code := awsCode(r, &f, ec2Codes)
+		code := errorCode(r, &f, ec2Codes)
 		return xmlReply(f.Status, "Response", fields.Map{
-			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.Message}}, "RequestID": awsRequestID(r),
+			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.Message}}, "RequestID": requestID(r),
 		})
 	},
-	Stamp: stampAWS,
+	AddHeaders: addHeaders,
 }
 
 var ec2Codes = map[provider.Reason]string{
@@ -58,12 +58,12 @@ func instanceState(name string) fields.Map {
 }
 
 func ec2Reply(r *provider.Request, content fields.Map) provider.Reply {
-	content["requestId"] = awsRequestID(r)
+	content["requestId"] = requestID(r)
 	return xmlReply(http.StatusOK, r.Action+"Response", content)
 }
 
 func checkLaunch(r *provider.Request) *provider.Refusal {
-	if refused := requireAWS(r, "MinCount", "MaxCount"); refused != nil {
+	if refused := require(r, "MinCount", "MaxCount"); refused != nil {
 		return refused
 	}
 	switch least := r.Fields.Number("MinCount"); {
@@ -77,16 +77,16 @@ func checkLaunch(r *provider.Request) *provider.Refusal {
 
 // runInstances is one effect, however many instances it launches.
 func runInstances(s *store.Store, first *provider.Request) (provider.Change, *provider.Refusal) {
-	sent, reservation := first.Fields, s.Mint("r-", 17)
+	sent, reservation := first.Fields, s.NewID("r-", 17)
 	var launched []*store.Object
 	aliases := []string{reservation}
 	for range min(sent.Number("MaxCount"), largestLaunch) {
-		id := s.Mint("i-", 17)
+		id := s.NewID("i-", 17)
 		instance := s.Add("instance", id, fields.Map{
-			"instanceId": id, "reservationId": reservation, "region": first.Realm, "clientToken": sent.Text("ClientToken"),
+			"instanceId": id, "reservationId": reservation, "region": first.KeyScope, "clientToken": sent.Text("ClientToken"),
 			"imageId": sent.Text("ImageId"), "instanceType": cmp.Or(sent.Text("InstanceType"), "m1.small"),
 			"subnetId": fields.OrNull(sent.Text("SubnetId")), "keyName": fields.OrNull(sent.Text("KeyName")),
-			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.Realm+"a")},
+			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.KeyScope+"a")},
 			"launchTime": s.Now().UTC().Format(provider.MillisecondTime), "instanceState": instanceState("running"), "metadata": fields.Map{},
 		})
 		for _, tags := range sent.Members("TagSpecification") {
@@ -138,7 +138,7 @@ func instancesNamed(s *store.Store, r *provider.Request, param string) ([]*store
 	var named []*store.Object
 	for _, id := range r.Fields.Items(param) {
 		instance := s.Find("instance", fields.Text(id))
-		if instance == nil || instance.Fields["region"] != r.Realm {
+		if instance == nil || instance.Fields["region"] != r.KeyScope {
 			return nil, provider.Refusef(provider.NotFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
 		}
 		named = append(named, instance)
@@ -148,7 +148,7 @@ func instancesNamed(s *store.Store, r *provider.Request, param string) ([]*store
 
 func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	named, refused := instancesNamed(s, r, "InstanceId")
-	if refused = cmp.Or(refused, requireAWS(r, "InstanceId")); refused != nil {
+	if refused = cmp.Or(refused, require(r, "InstanceId")); refused != nil {
 		return provider.Change{}, refused
 	}
 	var done provider.Change
@@ -169,7 +169,7 @@ func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *
 
 func createTags(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	named, refused := instancesNamed(s, r, "ResourceId")
-	if refused = cmp.Or(refused, requireAWS(r, "ResourceId", "Tag")); refused != nil {
+	if refused = cmp.Or(refused, require(r, "ResourceId", "Tag")); refused != nil {
 		return provider.Change{}, refused
 	}
 	var done provider.Change
@@ -194,7 +194,7 @@ func describeInstances(s *store.Store, r *provider.Request) (provider.Reply, *pr
 		return provider.Reply{}, refused
 	}
 	if found == nil {
-		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.Realm })
+		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.KeyScope })
 	}
 	for _, filter := range r.Fields.Members("Filter") {
 		name := filter.Text("Name")

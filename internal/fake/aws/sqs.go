@@ -36,21 +36,21 @@ var SQS = &provider.Dialect{
 		{Name: "GetQueueUrl", Read: queueURL},
 		{Name: "CreateQueue", Read: queueURL},
 	},
-	ByAction: true,
-	Decode:   decodeSQS,
-	Refuse:   refuseSQS,
-	Stamp:    stampAWS,
-	Content:  func(r *provider.Request) string { return r.Fields.Text("MessageBody") },
+	ByAction:   true,
+	Decode:     decodeSQS,
+	Refuse:     refuseSQS,
+	AddHeaders: addHeaders,
+	Content:    func(r *provider.Request) string { return r.Fields.Text("MessageBody") },
 }
 
-func speaksJSON(r *provider.Request) bool { return r.Header.Get("X-Amz-Target") != "" }
+func usesJSON(r *provider.Request) bool { return r.Header.Get("X-Amz-Target") != "" }
 
 // Each worker reaches the fake on another port, so only the path of a queue's URL names the queue.
 var urlOrigin = regexp.MustCompile(`^\w+://[^/]*`)
 
 func decodeSQS(r *provider.Request) *provider.Refusal {
-	decode := decodeAWSQuery
-	if speaksJSON(r) {
+	decode := decodeQuery
+	if usesJSON(r) {
 		decode, r.Action = provider.DecodeJSON, strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
 	}
 	refused := decode(r)
@@ -87,13 +87,13 @@ var sqsCodes = map[provider.Reason]string{
 }
 
 func refuseSQS(r *provider.Request, f provider.Refusal) provider.Reply {
-	code, party := awsCode(r, &f, sqsCodes), "Sender"
+	code, party := errorCode(r, &f, sqsCodes), "Sender"
 	if f.Status >= http.StatusInternalServerError {
 		party = "Receiver"
 	}
-	if !speaksJSON(r) {
+	if !usesJSON(r) {
 		return xmlReply(f.Status, "ErrorResponse", fields.Map{
-			"Error": fields.Map{"Type": party, "Code": code, "Message": f.Message}, "RequestId": awsRequestID(r),
+			"Error": fields.Map{"Type": party, "Code": code, "Message": f.Message}, "RequestId": requestID(r),
 		})
 	}
 	return provider.Reply{
@@ -106,11 +106,11 @@ const amazonJSON = "application/x-amz-json-1.0"
 
 // sqsReply answers in the request's protocol. The two name their lists and maps differently.
 func sqsReply(r *provider.Request, inJSON, inXML fields.Map) provider.Reply {
-	if speaksJSON(r) {
+	if usesJSON(r) {
 		return provider.Reply{Status: http.StatusOK, ContentType: amazonJSON, Body: fields.JSON(inJSON)}
 	}
 	return xmlReply(http.StatusOK, r.Action+"Response", fields.Map{
-		r.Action + "Result": inXML, "ResponseMetadata": fields.Map{"RequestId": awsRequestID(r)},
+		r.Action + "Result": inXML, "ResponseMetadata": fields.Map{"RequestId": requestID(r)},
 	})
 }
 
@@ -130,12 +130,12 @@ func checkSend(r *provider.Request) *provider.Refusal {
 			return provider.Invalidf("%s can only include up to 128 alphanumeric and punctuation characters.", name)
 		}
 	}
-	return requireAWS(r, "QueueUrl", "MessageBody", "MessageGroupId")
+	return require(r, "QueueUrl", "MessageBody", "MessageGroupId")
 }
 
 func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	message := s.Add("message", uuidOf(s.Mint("", 32)), r.Fields.Clone())
-	sequence := fmt.Sprintf("18%018d", s.MintNumber())
+	message := s.Add("message", uuidOf(s.NewID("", 32)), r.Fields.Clone())
+	sequence := fmt.Sprintf("18%018d", s.NewNumber())
 	message.Key, message.Fields["SequenceNumber"] = r.Key, sequence
 	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
 	done := provider.Created(message, func(r *provider.Request) provider.Reply {
@@ -219,5 +219,5 @@ func queueAttributes(s *store.Store, r *provider.Request) (provider.Reply, *prov
 
 func queueURL(_ *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	result := fields.Map{"QueueUrl": r.Origin + "/123456789012/" + r.Fields.Text("QueueName")}
-	return sqsReply(r, result, result), requireAWS(r, "QueueName")
+	return sqsReply(r, result, result), require(r, "QueueName")
 }

@@ -23,8 +23,8 @@ type Dialect struct {
 
 	// Authorised reports whether the request has a credential. Its value never matters.
 	Authorised func(*Request) bool
-	// Stamp adds the provider's headers to an answer. First is the id of the request whose answer it is.
-	Stamp func(r *Request, first string, header map[string]string)
+	// AddHeaders adds the provider's headers to an answer. First is the id of the request whose answer it is.
+	AddHeaders func(r *Request, first string, header map[string]string)
 	// ByAction is set where the body, not the path, names the route.
 	ByAction bool
 	// OptionalSuffix may end any path.

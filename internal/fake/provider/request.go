@@ -20,9 +20,9 @@ type Request struct {
 	Body   []byte
 
 	// A dialect's decode sets these.
-	Fields fields.Map
-	Action string // names the route, where the path does not
-	Realm  string // narrows a key's scope beyond the contract's, as a region does
+	Fields   fields.Map
+	Action   string // names the route, where the path does not
+	KeyScope string // narrows a key's scope beyond the contract's, as a region does
 	// HasToken is set when a credential came among the parameters.
 	HasToken bool
 	// IsForm is set when the body is a form, which cannot tell a list of one from a single value.

@@ -93,13 +93,13 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 	var objects []*store.Object
 	for _, element := range elements {
 		sent := shared.Overlaid(element)
-		o := res.add(s, r, s.Mint(res.Object+"_", 16), sent.Clone())
+		o := res.add(s, r, s.NewID(res.Object+"_", 16), sent.Clone())
 		part := provider.Created(o, nil)
 		part.Effect.Parent = res.parent(s, r, o, sent)
 		part.Effect.Params, _ = sharedContent.Overlaid(element).Flatten()
 		done.Elements, objects = append(done.Elements, part), append(objects, o)
 	}
-	id := s.Mint("batch_", 16)
+	id := s.NewID("batch_", 16)
 	done.Answer = func(r *provider.Request) provider.Reply {
 		return provider.JSONReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
 	}

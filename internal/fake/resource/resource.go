@@ -88,7 +88,7 @@ func (res *resource) lastParameter() string {
 }
 
 func (res *resource) create(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	id := s.Mint(res.Object+"_", 16)
+	id := s.NewID(res.Object+"_", 16)
 	// A PUT names the object that it creates. Any other path that has an {id} names a parent.
 	if named := r.PathParams[res.lastParameter()]; r.Method == http.MethodPut && strings.HasSuffix(res.Name, "}") {
 		if s.Find(res.Object, named) != nil {

@@ -21,7 +21,7 @@ type Object struct {
 	Key, SentID string
 	Shown       fields.Map
 
-	Born time.Duration
+	CreatedAt time.Duration
 	// Background is set on objects that the trial did not make. They never lag and are never crowded.
 	Background bool
 	crowded    bool
@@ -40,7 +40,7 @@ type Store struct {
 
 	objects []*Object
 	deleted []*Object
-	minted  int
+	ids     int
 }
 
 // Digest gives 64 hexadecimal digits that depend only on the seed, the destination, a purpose and a number.
@@ -49,20 +49,20 @@ func (s *Store) Digest(purpose string, n int) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Mint returns a new id: a prefix and so many hexadecimal digits.
-func (s *Store) Mint(prefix string, digits int) string {
-	s.minted++
-	return prefix + s.Digest("id", s.minted)[:digits]
+// NewID returns a new id: a prefix and so many hexadecimal digits.
+func (s *Store) NewID(prefix string, digits int) string {
+	s.ids++
+	return prefix + s.Digest("id", s.ids)[:digits]
 }
 
-// MintNumber returns a new numeric id. It is larger than those before it, and exact in JavaScript.
-func (s *Store) MintNumber() int64 {
-	s.minted++
-	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.minted)
+// NewNumber returns a new numeric id. It is larger than those before it, and exact in JavaScript.
+func (s *Store) NewNumber() int64 {
+	s.ids++
+	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.ids)
 }
 
 func (s *Store) Add(kind, id string, f fields.Map) *Object {
-	o := &Object{Kind: kind, ID: id, Fields: f, Born: s.Elapsed()}
+	o := &Object{Kind: kind, ID: id, Fields: f, CreatedAt: s.Elapsed()}
 	s.objects = append(s.objects, o)
 	return o
 }
@@ -109,11 +109,11 @@ func (s *Store) All(kind string) []*Object {
 	return s.Where(kind, func(*Object) bool { return true })
 }
 
-// Behind is the store as a look-up that lags sees it.
-func (s *Store) Behind(lag time.Duration) *Store {
+// Lagging is the store as a look-up that lags sees it.
+func (s *Store) Lagging(lag time.Duration) *Store {
 	past, now := *s, s.Elapsed()
 	past.objects = slices.DeleteFunc(slices.Clone(s.objects), func(o *Object) bool {
-		return !o.Background && now-o.Born < lag
+		return !o.Background && now-o.CreatedAt < lag
 	})
 	return &past
 }

@@ -12,17 +12,17 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-const largestStripePage = 100
+const largestPage = 100
 
-func stripePageSize(sent fields.Map) (int, *provider.Refusal) {
+func pageSize(sent fields.Map) (int, *provider.Refusal) {
 	if sent.Has("limit") && sent.Number("limit") < 1 {
 		return 0, provider.Invalidf("The limit must be a whole number from 1 to 100.").Coded("parameter_invalid_integer", "limit")
 	}
-	return int(min(cmp.Or(sent.Number("limit"), 10), largestStripePage)), nil
+	return int(min(cmp.Or(sent.Number("limit"), 10), largestPage)), nil
 }
 
-// stripeList refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
-func stripeList(collection, kindOfObject, kind string, filters ...string) provider.Route {
+// listRoute refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
+func listRoute(collection, kindOfObject, kind string, filters ...string) provider.Route {
 	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
 	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 		sent := r.Parameters()
@@ -31,7 +31,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) provid
 				return provider.Reply{}, provider.Invalidf("Received unknown parameter: %s", name).Coded("parameter_unknown", name)
 			}
 		}
-		size, refused := stripePageSize(sent)
+		size, refused := pageSize(sent)
 		if refused != nil {
 			return provider.Reply{}, refused
 		}
@@ -41,7 +41,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) provid
 			param = "ending_before"
 		}
 		found := s.Where(kindOfObject, func(o *store.Object) bool {
-			return o.ID == sent.Text(param) || createdWithin(o, sent) && passesStripeFilters(o, sent, filters)
+			return o.ID == sent.Text(param) || createdWithin(o, sent) && passesFilters(o, sent, filters)
 		})
 		if param == "starting_after" {
 			slices.Reverse(found)
@@ -55,7 +55,7 @@ func stripeList(collection, kindOfObject, kind string, filters ...string) provid
 		}
 		return provider.JSONReply(http.StatusOK, fields.Map{"object": "list", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
 	}
-	return provider.Route{Name: "GET /v1/" + collection, Kind: kind, Read: read, Lists: true, LargestPage: largestStripePage}
+	return provider.Route{Name: "GET /v1/" + collection, Kind: kind, Read: read, Lists: true, LargestPage: largestPage}
 }
 
 func expandedAll(s *store.Store, items []*store.Object, r *provider.Request) []fields.Map {
@@ -66,7 +66,7 @@ func expandedAll(s *store.Store, items []*store.Object, r *provider.Request) []f
 	return data
 }
 
-func passesStripeFilters(o *store.Object, sent fields.Map, filters []string) bool {
+func passesFilters(o *store.Object, sent fields.Map, filters []string) bool {
 	for _, name := range filters {
 		wanted := sent.Text(name)
 		passes := wanted == "" || o.Fields.Text(name) == wanted

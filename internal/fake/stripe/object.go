@@ -11,18 +11,18 @@ import (
 )
 
 func newCustomer(s *store.Store, id string, sent fields.Map) *store.Object {
-	return newStripeObject(s, customerObject, id, sent, stripeTexts[customerObject]...)
+	return newObject(s, customerObject, id, sent, textFields[customerObject]...)
 }
 
 func createCustomer(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	customer := newCustomer(s, s.Mint("cus_", 14), r.Fields)
-	done := provider.Created(customer, showStripe(s, customer))
-	done.Events = []provider.Event{stripeEvent(s, r, "customer.created", customer)}
+	customer := newCustomer(s, s.NewID("cus_", 14), r.Fields)
+	done := provider.Created(customer, show(s, customer))
+	done.Events = []provider.Event{recordEvent(s, r, "customer.created", customer)}
 	return done, nil
 }
 
 func deleteCustomer(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	customer, refused := findStripe(s, customerObject, r.PathParams["id"], "id")
+	customer, refused := find(s, customerObject, r.PathParams["id"], "id")
 	if refused != nil {
 		return provider.Change{}, refused
 	}
@@ -30,16 +30,16 @@ func deleteCustomer(s *store.Store, r *provider.Request) (provider.Change, *prov
 	done := provider.Updated(customer, func(*provider.Request) provider.Reply {
 		return provider.JSONReply(http.StatusOK, fields.Map{"id": customer.ID, "object": customerObject, "deleted": true})
 	})
-	done.Events = []provider.Event{stripeEvent(s, r, "customer.deleted", customer)}
+	done.Events = []provider.Event{recordEvent(s, r, "customer.deleted", customer)}
 	return done, nil
 }
 
-func stripeUpdate(collection, object, kind string) provider.Route {
+func updateRoute(collection, object, kind string) provider.Route {
 	check := func(r *provider.Request) *provider.Refusal {
 		return cmp.Or(checkAmount(r.Fields, "amount"), checkMetadata(r))
 	}
 	write := func(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-		o, refused := findStripe(s, object, r.PathParams["id"], "id")
+		o, refused := find(s, object, r.PathParams["id"], "id")
 		if refused != nil {
 			return provider.Change{}, refused
 		}
@@ -50,26 +50,26 @@ func stripeUpdate(collection, object, kind string) provider.Route {
 			}
 			o.Fields["amount"] = r.Fields.Number("amount")
 		}
-		setStripeFields(o, r.Fields, stripeTexts[object])
+		setFields(o, r.Fields, textFields[object])
 		if fields.JSON([]fields.Map{o.Fields, o.Hidden}) == before {
-			return provider.Change{Answer: showStripe(s, o)}, nil
+			return provider.Change{Answer: show(s, o)}, nil
 		}
-		done := provider.Updated(o, showStripe(s, o))
+		done := provider.Updated(o, show(s, o))
 		// Stripe has no event for an updated payment intent.
 		if done.Silent = object == intentObject; !done.Silent {
-			done.Events = []provider.Event{stripeEvent(s, r, object+".updated", o)}
+			done.Events = []provider.Event{recordEvent(s, r, object+".updated", o)}
 		}
 		return done, nil
 	}
 	return provider.Route{Name: "POST /v1/" + collection + "/{id}", Kind: kind, Check: check, Write: write}
 }
 
-func stripeRetrieve(collection, object, kind string) provider.Route {
+func retrieveRoute(collection, object, kind string) provider.Route {
 	return provider.Route{Name: "GET /v1/" + collection + "/{id}", Kind: kind, Read: func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-		o, refused := findStripe(s, object, r.PathParams["id"], "id")
+		o, refused := find(s, object, r.PathParams["id"], "id")
 		if refused != nil {
 			return provider.Reply{}, refused
 		}
-		return showStripe(s, o)(r), nil
+		return show(s, o)(r), nil
 	}}
 }

@@ -41,12 +41,12 @@ func declinedCard(sent fields.Map) *provider.Refusal {
 func chargeIDOf(intent *store.Object) string { return "ch_" + strings.TrimPrefix(intent.ID, "pi_") }
 
 func newIntent(s *store.Store, id string, sent fields.Map) *store.Object {
-	intent := newStripeObject(s, intentObject, id, sent, stripeTexts[intentObject]...)
+	intent := newObject(s, intentObject, id, sent, textFields[intentObject]...)
 	intent.Fields.Merge(fields.Map{
 		"amount": sent.Number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
 		"currency": strings.ToLower(sent.Text("currency")), "status": "requires_payment_method",
 		"capture_method": cmp.Or(sent.Text("capture_method"), "automatic"), "confirmation_method": "automatic",
-		"client_secret": id + "_secret_" + s.Mint("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
+		"client_secret": id + "_secret_" + s.NewID("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
 		"canceled_at": nil, "cancellation_reason": nil,
 	})
 	if sent.Has("payment_method") {
@@ -60,12 +60,12 @@ func createIntent(s *store.Store, r *provider.Request) (provider.Change, *provid
 	if refused := declinedCard(r.Fields); confirm && refused != nil {
 		return provider.Change{}, refused
 	}
-	intent := newIntent(s, s.Mint("pi_", 24), r.Fields)
-	done := provider.Created(intent, showStripe(s, intent))
+	intent := newIntent(s, s.NewID("pi_", 24), r.Fields)
+	done := provider.Created(intent, show(s, intent))
 	done.Effect.Aliases = []string{chargeIDOf(intent)}
-	done.Events = []provider.Event{stripeEvent(s, r, "payment_intent.created", intent)}
+	done.Events = []provider.Event{recordEvent(s, r, "payment_intent.created", intent)}
 	if confirm {
-		done.Events = append(done.Events, stripeEvent(s, r, charge(s, intent), intent))
+		done.Events = append(done.Events, recordEvent(s, r, charge(s, intent), intent))
 	}
 	return done, nil
 }
@@ -84,7 +84,7 @@ func charge(s *store.Store, intent *store.Object) string {
 }
 
 func newCharge(s *store.Store, id string, sent fields.Map, captured bool) *store.Object {
-	o := newStripeObject(s, chargeObject, id, sent, stripeTexts[chargeObject]...)
+	o := newObject(s, chargeObject, id, sent, textFields[chargeObject]...)
 	o.Fields.Merge(fields.Map{
 		"amount": sent.Number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
 		"currency": strings.ToLower(sent.Text("currency")), "status": "succeeded", "payment_intent": nil,
@@ -100,9 +100,9 @@ func createCharge(s *store.Store, r *provider.Request) (provider.Change, *provid
 	if refused := declinedCard(r.Fields); refused != nil {
 		return provider.Change{}, refused
 	}
-	o := newCharge(s, s.Mint("ch_", 24), r.Fields, !r.Fields.Has("capture") || r.Fields.Flag("capture"))
-	done := provider.Created(o, showStripe(s, o))
-	done.Events = []provider.Event{stripeEvent(s, r, "charge.succeeded", o)}
+	o := newCharge(s, s.NewID("ch_", 24), r.Fields, !r.Fields.Has("capture") || r.Fields.Flag("capture"))
+	done := provider.Created(o, show(s, o))
+	done.Events = []provider.Event{recordEvent(s, r, "charge.succeeded", o)}
 	return done, nil
 }
 
@@ -134,7 +134,7 @@ var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
 
 // intentIn finds the request's payment intent, if its status allows the step.
 func intentIn(s *store.Store, r *provider.Request, step string, statuses ...string) (*store.Object, *provider.Refusal) {
-	intent, refused := findStripe(s, intentObject, r.PathParams["id"], "id")
+	intent, refused := find(s, intentObject, r.PathParams["id"], "id")
 	if refused == nil && !slices.Contains(statuses, intent.Fields.Text("status")) {
 		refused = provider.Invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.Fields.Text("status")).
 			Coded("payment_intent_unexpected_state", "")
@@ -142,13 +142,13 @@ func intentIn(s *store.Store, r *provider.Request, step string, statuses ...stri
 	return intent, refused
 }
 
-// stepped is the change of a payment that has moved on.
-func stepped(s *store.Store, r *provider.Request, payment *store.Object, event string) provider.Change {
-	done := provider.Updated(payment, showStripe(s, payment))
+// statusChanged is the change of a payment that has moved on.
+func statusChanged(s *store.Store, r *provider.Request, payment *store.Object, event string) provider.Change {
+	done := provider.Updated(payment, show(s, payment))
 	if payment.Kind == intentObject {
 		done.Effect.Aliases = []string{chargeIDOf(payment)}
 	}
-	done.Events = []provider.Event{stripeEvent(s, r, event, payment)}
+	done.Events = []provider.Event{recordEvent(s, r, event, payment)}
 	return done
 }
 
@@ -161,8 +161,8 @@ func confirmIntent(s *store.Store, r *provider.Request) (provider.Change, *provi
 	if refused := declinedCard(card); refused != nil {
 		return provider.Change{}, refused
 	}
-	setStripeFields(intent, r.Fields, append([]string{"capture_method"}, stripeTexts[intentObject]...))
-	return stepped(s, r, intent, charge(s, intent)), nil
+	setFields(intent, r.Fields, append([]string{"capture_method"}, textFields[intentObject]...))
+	return statusChanged(s, r, intent, charge(s, intent)), nil
 }
 
 func captureIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
@@ -174,13 +174,13 @@ func captureIntent(s *store.Store, r *provider.Request) (provider.Change, *provi
 	if refused := capture(held, r.Fields, "amount_to_capture"); refused != nil {
 		return provider.Change{}, refused
 	}
-	setStripeFields(intent, r.Fields, nil)
+	setFields(intent, r.Fields, nil)
 	intent.Fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.Fields["amount_captured"]})
-	return stepped(s, r, intent, "payment_intent.succeeded"), nil
+	return statusChanged(s, r, intent, "payment_intent.succeeded"), nil
 }
 
 func captureCharge(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	held, refused := findStripe(s, chargeObject, r.PathParams["id"], "id")
+	held, refused := find(s, chargeObject, r.PathParams["id"], "id")
 	if refused != nil {
 		return provider.Change{}, refused
 	}
@@ -190,7 +190,7 @@ func captureCharge(s *store.Store, r *provider.Request) (provider.Change, *provi
 	if refused := capture(held, r.Fields, "amount"); refused != nil {
 		return provider.Change{}, refused
 	}
-	return stepped(s, r, held, "charge.captured"), nil
+	return statusChanged(s, r, held, "charge.captured"), nil
 }
 
 func capture(held *store.Object, sent fields.Map, param string) *provider.Refusal {
@@ -217,5 +217,5 @@ func cancelIntent(s *store.Store, r *provider.Request) (provider.Change, *provid
 		"status": "canceled", "amount_capturable": int64(0),
 		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.Fields.Text("cancellation_reason")),
 	})
-	return stepped(s, r, intent, "payment_intent.canceled"), nil
+	return statusChanged(s, r, intent, "payment_intent.canceled"), nil
 }

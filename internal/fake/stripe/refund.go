@@ -22,7 +22,7 @@ func createRefund(s *store.Store, r *provider.Request) (provider.Change, *provid
 	if sent.Text(kind) == "" {
 		kind = chargeObject
 	}
-	payment, refused := findStripe(s, kind, sent.Text(kind), kind)
+	payment, refused := find(s, kind, sent.Text(kind), kind)
 	if refused != nil {
 		return provider.Change{}, refused
 	}
@@ -52,7 +52,7 @@ func createRefund(s *store.Store, r *provider.Request) (provider.Change, *provid
 		return provider.Change{}, provider.Invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).Coded("amount_too_large", "amount")
 	}
 
-	refund := newStripeObject(s, refundObject, s.Mint("re_", 24), sent, stripeTexts[refundObject]...)
+	refund := newObject(s, refundObject, s.NewID("re_", 24), sent, textFields[refundObject]...)
 	refund.Fields.Merge(fields.Map{
 		"amount": amount, "currency": payment.Fields["currency"], "status": "succeeded", "payment_intent": fields.OrNull(intentID), "charge": nil,
 	})
@@ -60,11 +60,11 @@ func createRefund(s *store.Store, r *provider.Request) (provider.Change, *provid
 		refund.Fields["charge"] = paid.ID
 		paid.Fields["amount_refunded"], paid.Fields["refunded"] = paid.Fields.Number("amount_refunded")+amount, amount == left
 	}
-	done := provider.Created(refund, showStripe(s, refund))
+	done := provider.Created(refund, show(s, refund))
 	done.Effect.Parent = paymentID
-	done.Events = []provider.Event{stripeEvent(s, r, "refund.created", refund)}
+	done.Events = []provider.Event{recordEvent(s, r, "refund.created", refund)}
 	if paid != nil {
-		done.Events = append(done.Events, stripeEvent(s, r, "charge.refunded", paid))
+		done.Events = append(done.Events, recordEvent(s, r, "charge.refunded", paid))
 	}
 	return done, nil
 }

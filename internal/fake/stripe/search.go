@@ -12,10 +12,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func stripeSearch(collection, kindOfObject, kind string, searchable ...string) provider.Route {
+func searchRoute(collection, kindOfObject, kind string, searchable ...string) provider.Route {
 	searchable = append(searchable, "created")
 	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-		size, refused := stripePageSize(r.Fields)
+		size, refused := pageSize(r.Fields)
 		if refused != nil {
 			return provider.Reply{}, refused
 		}
@@ -33,7 +33,7 @@ func stripeSearch(collection, kindOfObject, kind string, searchable ...string) p
 			"object": "search_result", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
 		}), nil
 	}
-	return provider.Route{Name: "GET /v1/" + collection + "/search", Kind: kind, Read: read, Lists: true, Lags: true, LargestPage: largestStripePage}
+	return provider.Route{Name: "GET /v1/" + collection + "/search", Kind: kind, Read: read, Lists: true, Lags: true, LargestPage: largestPage}
 }
 
 // searchQuery is Stripe's search language: clauses joined all by AND, which a space also means, or all by OR.

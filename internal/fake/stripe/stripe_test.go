@@ -15,7 +15,7 @@ const (
 	apiVersion = "2026-05-27.dahlia"
 )
 
-func TestStripeQuickPayments(t *testing.T) {
+func TestQuickPayments(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
 	g.Do(pay, "amount=500&currency=USD").Is(history.Committed, 200).Has("status", "requires_payment_method", "currency", "usd")
 	paid := g.Do(pay, "amount=500&currency=usd&confirm=True&customer=anyone&description=a;b&expand[]=latest_charge", faketest.KeyHeader, "k")
@@ -29,7 +29,7 @@ func TestStripeQuickPayments(t *testing.T) {
 	faketest.Equal(t, "payments", len(g.Do("GET /v1/payment_intents", "").JSON().Items("data")), 2)
 }
 
-func TestStripeKeysCoverTheAccountAndParsedParameters(t *testing.T) {
+func TestKeysCoverTheAccountAndParsedParameters(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
 	g.Do(pay, "amount=5&currency=usd&metadata[a]=x+y", faketest.KeyHeader, "k").Is(history.Committed, 200)
 	g.Do(pay, "metadata%5Ba%5D=x%20y&currency=usd&amount=5", faketest.KeyHeader, "k").Is(history.Replayed, 200)
@@ -41,7 +41,7 @@ func TestStripeKeysCoverTheAccountAndParsedParameters(t *testing.T) {
 	faketest.Equal(t, "the stored hint", g.Do(pay, "amount=5&currency=usd", faketest.KeyHeader, "j").Response().Header["Stripe-Should-Retry"], "false")
 }
 
-func TestStripeStepsHappenOnce(t *testing.T) {
+func TestStepsHappenOnce(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
 	id := g.Do(pay, "amount=500&currency=usd&capture_method=manual").Effect.ID
 	for _, step := range [][3]string{{"confirm", "confirmation", "requires_capture"}, {"capture", "capture", "succeeded"}} {
@@ -62,7 +62,7 @@ func TestStripeStepsHappenOnce(t *testing.T) {
 	g.Do("POST /v1/refunds", "payment_intent="+id).Is(history.Invalid, 400)
 }
 
-func TestStripeRefundsUseUpAPaymentThatWasThereBefore(t *testing.T) {
+func TestRefundsUseUpAPaymentThatWasThereBefore(t *testing.T) {
 	g := faketest.New(t, "{like: stripe-v1, objects: {payment: [{id: pi_1, amount: 1000}, {id: ch_2, amount: 50}]}}")
 	faketest.Equal(t, "the parent", g.Do("POST /v1/refunds", "payment_intent=pi_1&amount=600").Effect.Parent, "pi_1")
 	g.Do("POST /v1/refunds", "payment_intent=pi_1&amount=600").Is(history.Invalid, 400).Has("error.code", "amount_too_large")
@@ -93,7 +93,7 @@ func amounts(x faketest.Exchange) string {
 	return all
 }
 
-func TestStripeLists(t *testing.T) {
+func TestLists(t *testing.T) {
 	g := threePayments(t)
 	payments := g.Do("GET /v1/payment_intents", "").JSON()
 	oldest, middle, newest := payments.Text("data.2.id"), payments.Text("data.1.id"), payments.Text("data.0.id")
@@ -107,7 +107,7 @@ func TestStripeLists(t *testing.T) {
 	g.Do("GET /v1/payment_intents?metadata[op]=one", "").Is(history.Invalid, 400).Has("error.code", "parameter_unknown")
 }
 
-func TestStripeSearch(t *testing.T) {
+func TestSearch(t *testing.T) {
 	g := threePayments(t)
 	search := func(query, more string) faketest.Exchange {
 		return g.Do("GET /v1/payment_intents/search?query="+url.QueryEscape(query)+more, "")
@@ -130,7 +130,7 @@ func TestStripeSearch(t *testing.T) {
 	g.Lagging(faketest.Ask("GET /v1/payment_intents/search?query=amount:77", "")).Is(history.Read, 200)
 }
 
-func TestStripeV2ReplaysTheAccountAsItIsNow(t *testing.T) {
+func TestV2ReplaysTheAccountAsItIsNow(t *testing.T) {
 	g := faketest.New(t, "stripe-v2")
 	create := func() faketest.Exchange {
 		return g.Do("POST /v2/core/accounts", `{"display_name":"old"}`, faketest.KeyHeader, "k", "Stripe-Version", apiVersion)

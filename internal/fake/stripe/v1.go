@@ -15,7 +15,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-const stripeVersion = "2026-05-27.dahlia"
+const apiVersion = "2026-05-27.dahlia"
 
 // The kinds of Stripe object, as their "object" field spells them.
 const (
@@ -42,31 +42,31 @@ var V1 = &provider.Dialect{
 		{Name: "POST /v1/payment_intents/{id}/capture", Kind: "capture", Write: captureIntent},
 		{Name: "POST /v1/charges/{id}/capture", Kind: "capture", Write: captureCharge},
 		{Name: "POST /v1/payment_intents/{id}/cancel", Kind: "cancellation", Write: cancelIntent},
-		stripeUpdate("payment_intents", intentObject, "payment_update"),
-		stripeUpdate("charges", chargeObject, "payment_update"),
-		stripeUpdate("refunds", refundObject, "refund_update"),
-		stripeUpdate("customers", customerObject, "customer_update"),
+		updateRoute("payment_intents", intentObject, "payment_update"),
+		updateRoute("charges", chargeObject, "payment_update"),
+		updateRoute("refunds", refundObject, "refund_update"),
+		updateRoute("customers", customerObject, "customer_update"),
 		{Name: "DELETE /v1/customers/{id}", Kind: "customer_deletion", Write: deleteCustomer},
 
-		stripeRetrieve("payment_intents", intentObject, "payment"),
-		stripeRetrieve("charges", chargeObject, "payment"),
-		stripeRetrieve("refunds", refundObject, "refund"),
-		stripeRetrieve("customers", customerObject, "customer"),
-		stripeRetrieve("events", eventObject, ""),
-		stripeList("payment_intents", intentObject, "payment", "customer"),
-		stripeList("charges", chargeObject, "payment", "customer", "payment_intent", "transfer_group"),
-		stripeList("refunds", refundObject, "refund", "payment_intent", "charge"),
-		stripeList("charges/{charge}/refunds", refundObject, "refund", "charge"),
-		stripeList("customers", customerObject, "customer", "email"),
-		stripeList("events", eventObject, "", "type", "types"),
-		stripeSearch("payment_intents", intentObject, "payment", "amount", "currency", "customer", "status"),
-		stripeSearch("charges", chargeObject, "payment", "amount", "currency", "customer", "status", "refunded", "disputed"),
-		stripeSearch("customers", customerObject, "customer", "email", "name", "phone"),
+		retrieveRoute("payment_intents", intentObject, "payment"),
+		retrieveRoute("charges", chargeObject, "payment"),
+		retrieveRoute("refunds", refundObject, "refund"),
+		retrieveRoute("customers", customerObject, "customer"),
+		retrieveRoute("events", eventObject, ""),
+		listRoute("payment_intents", intentObject, "payment", "customer"),
+		listRoute("charges", chargeObject, "payment", "customer", "payment_intent", "transfer_group"),
+		listRoute("refunds", refundObject, "refund", "payment_intent", "charge"),
+		listRoute("charges/{charge}/refunds", refundObject, "refund", "charge"),
+		listRoute("customers", customerObject, "customer", "email"),
+		listRoute("events", eventObject, "", "type", "types"),
+		searchRoute("payment_intents", intentObject, "payment", "amount", "currency", "customer", "status"),
+		searchRoute("charges", chargeObject, "payment", "amount", "currency", "customer", "status", "refunded", "disputed"),
+		searchRoute("customers", customerObject, "customer", "email", "name", "phone"),
 	},
 	Decode:     provider.DecodeForm,
-	Refuse:     refuseStripeV1,
+	Refuse:     refuseV1,
 	Authorised: provider.HasCredential,
-	Stamp:      stampStripe,
+	AddHeaders: addHeaders,
 	Existing: map[string]func(*store.Store, fields.Map) *provider.Refusal{
 		"payment": existingPayment,
 		"customer": func(s *store.Store, f fields.Map) *provider.Refusal {
@@ -76,17 +76,17 @@ var V1 = &provider.Dialect{
 	},
 }
 
-func stripeRequestID(id string) string { return "req_" + id[:14] }
+func requestID(id string) string { return "req_" + id[:14] }
 
-func stampStripe(r *provider.Request, first string, header map[string]string) {
-	header["Request-Id"] = stripeRequestID(r.ID)
-	header["Stripe-Version"] = cmp.Or(r.Header.Get("Stripe-Version"), stripeVersion)
+func addHeaders(r *provider.Request, first string, header map[string]string) {
+	header["Request-Id"] = requestID(r.ID)
+	header["Stripe-Version"] = cmp.Or(r.Header.Get("Stripe-Version"), apiVersion)
 	if r.Key != "" {
-		header["Idempotency-Key"], header["Original-Request"] = r.Key, stripeRequestID(first)
+		header["Idempotency-Key"], header["Original-Request"] = r.Key, requestID(first)
 	}
 }
 
-func refuseStripeV1(_ *provider.Request, f provider.Refusal) provider.Reply {
+func refuseV1(_ *provider.Request, f provider.Refusal) provider.Reply {
 	problem := fields.Map{"type": "invalid_request_error", "message": f.Message}
 	hint := ""
 	switch f.Reason {
@@ -130,21 +130,21 @@ func checkMetadata(r *provider.Request) *provider.Refusal {
 	return nil
 }
 
-// newStripeObject adds an object with the given text fields, which are null unless sent. Echoing only
+// newObject adds an object with the given text fields, which are null unless sent. Echoing only
 // fields of a known type keeps typed SDKs working whatever else a request holds.
-func newStripeObject(s *store.Store, kind, id string, sent fields.Map, texts ...string) *store.Object {
+func newObject(s *store.Store, kind, id string, sent fields.Map, texts ...string) *store.Object {
 	f := fields.Map{"id": id, "object": kind, "created": s.Now().Unix(), "livemode": false, "metadata": fields.Map{}}
 	for _, name := range texts {
 		f[name] = nil
 	}
 	o := s.Add(kind, id, f)
 	o.Hidden = fields.Map{}
-	setStripeFields(o, sent, texts)
+	setFields(o, sent, texts)
 	return o
 }
 
-// setStripeFields takes an empty value to unset a field, as Stripe does.
-func setStripeFields(o *store.Object, sent fields.Map, texts []string) {
+// setFields takes an empty value to unset a field, as Stripe does.
+func setFields(o *store.Object, sent fields.Map, texts []string) {
 	for _, name := range texts {
 		if sent.Has(name) {
 			o.Fields[name] = fields.OrNull(sent.Text(name))
@@ -166,8 +166,8 @@ func setStripeFields(o *store.Object, sent fields.Map, texts []string) {
 	}
 }
 
-// stripeTexts are the text fields that a request can set on each kind of object.
-var stripeTexts = map[string][]string{
+// textFields are the text fields that a request can set on each kind of object.
+var textFields = map[string][]string{
 	intentObject: {
 		"customer", "description", "payment_method", "receipt_email", "setup_future_usage",
 		"statement_descriptor", "statement_descriptor_suffix", "transfer_group",
@@ -177,7 +177,7 @@ var stripeTexts = map[string][]string{
 	customerObject: {"description", "email", "name", "phone"},
 }
 
-func findStripe(s *store.Store, kind, id, param string) (*store.Object, *provider.Refusal) {
+func find(s *store.Store, kind, id, param string) (*store.Object, *provider.Refusal) {
 	if o := s.Find(kind, id); o != nil {
 		return o, nil
 	}
@@ -189,8 +189,8 @@ func findStripe(s *store.Store, kind, id, param string) (*store.Object, *provide
 		"No such %s: '%s'. If it should exist before the trial, put it under `objects` in a contract like stripe-v1.", kind, id).Coded("resource_missing", param)
 }
 
-// showStripe answers with an object, and those that the request asks to expand.
-func showStripe(s *store.Store, o *store.Object) func(*provider.Request) provider.Reply {
+// show answers with an object, and those that the request asks to expand.
+func show(s *store.Store, o *store.Object) func(*provider.Request) provider.Reply {
 	return func(r *provider.Request) provider.Reply {
 		return provider.JSONReply(http.StatusOK, expanded(s, o, r, ""))
 	}
@@ -212,13 +212,13 @@ func expanded(s *store.Store, o *store.Object, r *provider.Request, prefix strin
 	return f
 }
 
-// stripeEvent records an event with the object as it is now.
-func stripeEvent(s *store.Store, r *provider.Request, what string, o *store.Object) provider.Event {
-	id := s.Mint("evt_", 24)
+// recordEvent records an event with the object as it is now.
+func recordEvent(s *store.Store, r *provider.Request, what string, o *store.Object) provider.Event {
+	id := s.NewID("evt_", 24)
 	body := fields.Map{
-		"id": id, "object": "event", "api_version": stripeVersion, "created": s.Now().Unix(), "livemode": false,
+		"id": id, "object": "event", "api_version": apiVersion, "created": s.Now().Unix(), "livemode": false,
 		"pending_webhooks": int64(1), "type": what, "data": fields.Map{"object": o.Fields.Clone()},
-		"request": fields.Map{"id": stripeRequestID(r.ID), "idempotency_key": fields.OrNull(r.Key)},
+		"request": fields.Map{"id": requestID(r.ID), "idempotency_key": fields.OrNull(r.Key)},
 	}
 	s.Add(eventObject, id, body)
 	return provider.Event{ID: id, Type: what, Body: body}

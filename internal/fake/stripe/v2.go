@@ -32,17 +32,17 @@ var V2 = &provider.Dialect{
 		{Name: "POST /v2/billing/meter_events", Kind: "meter_event", Check: checkMeterEvent, Write: createMeterEvent},
 		{Name: "GET /v2/core/accounts/{id}", Kind: "account", Read: retrieveV2(accountObject)},
 		{Name: "GET /v2/core/events/{id}", Read: retrieveV2(thinEvent)},
-		{Name: "GET /v2/core/accounts", Kind: "account", Read: listAccounts, Lists: true, Lags: true, LargestPage: largestStripePage},
+		{Name: "GET /v2/core/accounts", Kind: "account", Read: listAccounts, Lists: true, Lags: true, LargestPage: largestPage},
 	},
 	Decode: func(r *provider.Request) *provider.Refusal {
 		if r.Header.Get("Stripe-Version") == "" {
-			return provider.Invalidf("API v2 requests need a Stripe-Version header, such as %s.", stripeVersion)
+			return provider.Invalidf("API v2 requests need a Stripe-Version header, such as %s.", apiVersion)
 		}
 		return provider.DecodeJSON(r)
 	},
-	Refuse:     refuseStripeV2,
+	Refuse:     refuseV2,
 	Authorised: provider.HasCredential,
-	Stamp:      stampStripe,
+	AddHeaders: addHeaders,
 	Existing: map[string]func(*store.Store, fields.Map) *provider.Refusal{
 		"account": func(s *store.Store, f fields.Map) *provider.Refusal {
 			newAccount(s, f.Text("id"), f)
@@ -51,7 +51,7 @@ var V2 = &provider.Dialect{
 	},
 }
 
-var stripeV2Errors = map[provider.Reason]struct{ kind, code string }{
+var v2Errors = map[provider.Reason]struct{ kind, code string }{
 	provider.Invalid:      {"invalid_request_error", "invalid_fields"},
 	provider.Unauthorised: {"invalid_request_error", "unauthorized"},
 	provider.Unrouted:     {"invalid_request_error", "not_found"},
@@ -64,8 +64,8 @@ var stripeV2Errors = map[provider.Reason]struct{ kind, code string }{
 	provider.ServerError:  {"api_error", "internal_error"},
 }
 
-func refuseStripeV2(_ *provider.Request, f provider.Refusal) provider.Reply {
-	words := stripeV2Errors[f.Reason]
+func refuseV2(_ *provider.Request, f provider.Refusal) provider.Reply {
+	words := v2Errors[f.Reason]
 	return provider.JSONReply(f.Status, fields.Map{"error": fields.Map{"type": words.kind, "code": cmp.Or(f.Code, words.code), "message": f.Message}})
 }
 
@@ -122,7 +122,7 @@ func showV2(o *store.Object) func(*provider.Request) provider.Reply {
 }
 
 func createAccount(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	account := newAccount(s, s.Mint("acct_", 16), r.Fields)
+	account := newAccount(s, s.NewID("acct_", 16), r.Fields)
 	done := provider.Created(account, showV2(account))
 	done.Events = []provider.Event{accountEvent(s, r, "created", account)}
 	return done, nil
@@ -143,11 +143,11 @@ func updateAccount(s *store.Store, r *provider.Request) (provider.Change, *provi
 }
 
 func accountEvent(s *store.Store, r *provider.Request, what string, account *store.Object) provider.Event {
-	id, what := s.Mint("evt_", 24), accountObject+"."+what
+	id, what := s.NewID("evt_", 24), accountObject+"."+what
 	body := fields.Map{
 		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(provider.MillisecondTime), "livemode": false,
 		"related_object": fields.Map{"id": account.ID, "type": accountObject, "url": "/v2/core/accounts/" + account.ID},
-		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": stripeRequestID(r.ID), "idempotency_key": r.Key}},
+		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": requestID(r.ID), "idempotency_key": r.Key}},
 	}
 	s.Add(thinEvent, id, body)
 	return provider.Event{ID: id, Type: what, Body: body}
@@ -161,8 +161,8 @@ func checkMeterEvent(r *provider.Request) *provider.Refusal {
 }
 
 func createMeterEvent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	id := cmp.Or(r.Fields.Text("identifier"), s.Mint("", 32))
-	if len(s.Where(meterEvent, func(o *store.Object) bool { return o.ID == id && (s.Elapsed()-o.Born).Hours() < 24 })) > 0 {
+	id := cmp.Or(r.Fields.Text("identifier"), s.NewID("", 32))
+	if len(s.Where(meterEvent, func(o *store.Object) bool { return o.ID == id && (s.Elapsed()-o.CreatedAt).Hours() < 24 })) > 0 {
 		return provider.Change{}, provider.Invalidf("An event already exists with identifier %s.", id).Coded("duplicate_meter_event", "")
 	}
 	now := s.Now().UTC().Format(provider.MillisecondTime)
@@ -193,7 +193,7 @@ func retrieveV2(kind string) func(*store.Store, *provider.Request) (provider.Rep
 }
 
 func listAccounts(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	size, refused := stripePageSize(r.Parameters())
+	size, refused := pageSize(r.Parameters())
 	if refused != nil {
 		return provider.Reply{}, refused
 	}

@@ -17,15 +17,15 @@ import (
 )
 
 //go:embed whatsapp.yaml
-var whatsAppYAML string
+var contractYAML string
 
 var Dialect = &provider.Dialect{
 	Name: "whatsapp",
-	YAML: whatsAppYAML,
+	YAML: contractYAML,
 	Routes: []provider.Route{
-		{Name: "POST /{version}/{phone_number_id}/messages", Kind: "message", Check: checkWhatsApp, Write: sendWhatsApp},
+		{Name: "POST /{version}/{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage},
 		// The Graph API lets an app's default version stand in.
-		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkWhatsApp, Write: sendWhatsApp},
+		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage},
 	},
 	Decode:     decodeGraph,
 	Refuse:     refuseGraph,
@@ -39,7 +39,7 @@ func decodeGraph(r *provider.Request) *provider.Refusal {
 	r.Query.Del("access_token")
 	delete(r.Fields, "access_token")
 	// In a form, the content is JSON in a string.
-	kind := whatsAppType(r)
+	kind := messageType(r)
 	var content fields.Map
 	if text, ok := r.Fields[kind].(string); ok && json.Unmarshal([]byte(text), &content) == nil {
 		r.Fields[kind] = content
@@ -47,7 +47,7 @@ func decodeGraph(r *provider.Request) *provider.Refusal {
 	return refused
 }
 
-func whatsAppType(r *provider.Request) string {
+func messageType(r *provider.Request) string {
 	return strings.ToLower(cmp.Or(r.Fields.Text("type"), "text"))
 }
 
@@ -55,8 +55,8 @@ func isReadReceipt(r *provider.Request) bool {
 	return r.Fields.Text("status") == "read" && r.Fields.Has("message_id")
 }
 
-func checkWhatsApp(r *provider.Request) *provider.Refusal {
-	f, kind := r.Fields, whatsAppType(r)
+func checkMessage(r *provider.Request) *provider.Refusal {
+	f, kind := r.Fields, messageType(r)
 	switch {
 	case !strings.EqualFold(f.Text("messaging_product"), "whatsapp"):
 		return provider.Invalidf("The parameter messaging_product is required and must be whatsapp.")
@@ -76,7 +76,7 @@ func checkWhatsApp(r *provider.Request) *provider.Refusal {
 	return nil
 }
 
-func sendWhatsApp(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
+func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	if isReadReceipt(r) {
 		return provider.Change{Answer: func(*provider.Request) provider.Reply {
 			return provider.JSONReply(http.StatusOK, fields.Map{"success": true})
@@ -84,7 +84,7 @@ func sendWhatsApp(s *store.Store, r *provider.Request) (provider.Change, *provid
 	}
 	to := r.Fields.Text("to")
 	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
-	message := s.Add("message", s.Mint("wamid.HBg", 40), r.Fields.Clone())
+	message := s.Add("message", s.NewID("wamid.HBg", 40), r.Fields.Clone())
 	done := provider.Created(message, func(*provider.Request) provider.Reply {
 		return provider.JSONReply(http.StatusOK, fields.Map{
 			"messaging_product": "whatsapp",

@@ -12,7 +12,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-func TestWhatsAppStatusesAreSignedAndCarryTheCallbackData(t *testing.T) {
+func TestStatusesAreSignedAndCarryTheCallbackData(t *testing.T) {
 	x := faketest.New(t, "whatsapp").Do("POST /v23.0/100/messages?access_token=secret",
 		`messaging_product=whatsapp&to=%2B1555&text={"body":"hi"}&biz_opaque_callback_data=op-1`, "Authorization", "").Is(history.Committed, 200)
 	faketest.Equal(t, "the text", x.Call().Params["text.body"], "hi")

@@ -15,7 +15,7 @@ import (
 )
 
 func listTickets(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	return zendeskPage(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
+	return page(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
 		return !r.Query.Has("external_id") || strings.EqualFold(o.Fields.Text("external_id"), r.Query.Get("external_id"))
 	}))
 }
@@ -25,16 +25,16 @@ func listComments(s *store.Store, r *provider.Request) (provider.Reply, *provide
 	if refused != nil {
 		return provider.Reply{}, refused
 	}
-	return zendeskPage(r, "comments", s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID }))
+	return page(r, "comments", s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID }))
 }
 
-// zendeskPage pages by cursor if the request has page[size] or page[after], and otherwise by number.
-func zendeskPage(r *provider.Request, name string, found []*store.Object) (provider.Reply, *provider.Refusal) {
+// page pages by cursor if the request has page[size] or page[after], and otherwise by number.
+func page(r *provider.Request, name string, found []*store.Object) (provider.Reply, *provider.Refusal) {
 	sent := fields.Nest(r.Query)
 	if strings.HasPrefix(sent.Text("sort"), "-") || sent.Text("sort_order") == "desc" {
 		slices.Reverse(found)
 	}
-	size := int(min(cmp.Or(sent.Number("page.size"), sent.Number("per_page"), largestZendeskPage), largestZendeskPage))
+	size := int(min(cmp.Or(sent.Number("page.size"), sent.Number("per_page"), largestPage), largestPage))
 	number := int(min(cmp.Or(sent.Number("page"), 1), 1<<20))
 	if size < 1 || number < 1 {
 		return provider.Reply{}, provider.Invalidf("A page and its size must be positive.").Coded("InvalidPaginationParameter", "")
@@ -84,7 +84,7 @@ func searchTickets(s *store.Store, r *provider.Request) (provider.Reply, *provid
 			results = append(results, result)
 		}
 	}
-	return zendeskPage(r, "results", results)
+	return page(r, "results", results)
 }
 
 var ticketStatuses = []string{"new", "open", "pending", "hold", "solved", "closed"}

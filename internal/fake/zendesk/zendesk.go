@@ -13,28 +13,28 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-const largestZendeskPage = 100
+const largestPage = 100
 
 //go:embed zendesk.yaml
-var zendeskYAML string
+var contractYAML string
 
 var Dialect = &provider.Dialect{
 	Name: "zendesk",
-	YAML: zendeskYAML,
+	YAML: contractYAML,
 	Routes: []provider.Route{
 		{Name: "POST /api/v2/tickets", Kind: "ticket", Check: checkNewTicket, Write: createTicket},
 		{Name: "PUT /api/v2/tickets/{id}", Kind: "ticket_update", Check: checkTicket, Write: updateTicket},
 		{Name: "DELETE /api/v2/tickets/{id}", Kind: "ticket_deletion", Write: deleteTicket},
 		{Name: "GET /api/v2/tickets/{id}", Kind: "ticket", Read: showTicket},
-		{Name: "GET /api/v2/tickets/{id}/comments", Kind: "ticket_update", Read: listComments, LargestPage: largestZendeskPage},
-		{Name: "GET /api/v2/tickets", Kind: "ticket", Read: listTickets, Lists: true, LargestPage: largestZendeskPage},
-		{Name: "GET /api/v2/search", Kind: "ticket", Read: searchTickets, Lists: true, Lags: true, LargestPage: largestZendeskPage},
+		{Name: "GET /api/v2/tickets/{id}/comments", Kind: "ticket_update", Read: listComments, LargestPage: largestPage},
+		{Name: "GET /api/v2/tickets", Kind: "ticket", Read: listTickets, Lists: true, LargestPage: largestPage},
+		{Name: "GET /api/v2/search", Kind: "ticket", Read: searchTickets, Lists: true, Lags: true, LargestPage: largestPage},
 	},
 	OptionalSuffix: ".json",
 	Decode:         provider.DecodeJSONOrForm,
-	Refuse:         refuseZendesk,
+	Refuse:         refuse,
 	Authorised:     provider.HasCredential,
-	Stamp: func(r *provider.Request, _ string, header map[string]string) {
+	AddHeaders: func(r *provider.Request, _ string, header map[string]string) {
 		header["X-Zendesk-Request-Id"] = r.ID
 		if r.Key != "" {
 			header["X-Idempotency-Lookup"] = "miss"
@@ -51,14 +51,14 @@ var Dialect = &provider.Dialect{
 	},
 }
 
-var zendeskErrors = map[provider.Reason]string{
+var errorCodes = map[provider.Reason]string{
 	provider.Invalid: "BadRequest", provider.Unauthorised: "Couldn't authenticate you", provider.Unrouted: "InvalidEndpoint", provider.NotFound: "RecordNotFound",
 	provider.Mismatch: "IdempotentRequestError", provider.InFlight: "Conflict", provider.Declined: "RecordInvalid", provider.Throttled: "APIRateLimitExceeded",
 	provider.Unavailable: "ServiceUnavailable", provider.ServerError: "InternalError",
 }
 
-func refuseZendesk(_ *provider.Request, f provider.Refusal) provider.Reply {
-	return provider.JSONReply(f.Status, fields.Map{"error": cmp.Or(f.Code, zendeskErrors[f.Reason]), "description": f.Message})
+func refuse(_ *provider.Request, f provider.Refusal) provider.Reply {
+	return provider.JSONReply(f.Status, fields.Map{"error": cmp.Or(f.Code, errorCodes[f.Reason]), "description": f.Message})
 }
 
 func checkTicket(r *provider.Request) *provider.Refusal {
@@ -83,7 +83,7 @@ func commentOf(ticket fields.Map) string {
 func newTicket(s *store.Store, id int64, sent fields.Map) *store.Object {
 	now, description := s.Now().UTC().Format(time.RFC3339), cmp.Or(commentOf(sent), sent.Text("description"))
 	ticket := s.Add("ticket", strconv.FormatInt(id, 10), fields.Map{
-		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.MintNumber(),
+		"id": id, "created_at": now, "updated_at": now, "description": description, "status": "new", "requester_id": s.NewNumber(),
 		"subject": nil, "external_id": nil, "priority": nil, "type": nil, "tags": []any{}, "custom_fields": []any{},
 	})
 	ticket.Hidden = fields.Map{"requester": sent.Text("requester.email")}
@@ -106,7 +106,7 @@ func setTicketFields(ticket *store.Object, sent fields.Map) {
 }
 
 func addComment(s *store.Store, ticket *store.Object, body string, sent fields.Map) {
-	id := s.MintNumber()
+	id := s.NewNumber()
 	s.Add("comment", strconv.FormatInt(id, 10), fields.Map{
 		"id": id, "type": "Comment", "ticket_id": ticket.Fields["id"], "body": body, "plain_body": body,
 		"public": sent.Text("comment.public") != "false", "created_at": s.Now().UTC().Format(time.RFC3339),
@@ -120,7 +120,7 @@ func answerTicket(ticket *store.Object, status int) func(*provider.Request) prov
 }
 
 func createTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	ticket := newTicket(s, s.MintNumber(), r.Fields.Child("ticket"))
+	ticket := newTicket(s, s.NewNumber(), r.Fields.Child("ticket"))
 	ticket.Fields["url"] = r.Origin + "/api/v2/tickets/" + ticket.ID + ".json"
 	return provider.Created(ticket, answerTicket(ticket, http.StatusCreated)), nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-func TestZendeskTickets(t *testing.T) {
+func TestTickets(t *testing.T) {
 	g := faketest.New(t, "zendesk")
 	create := `{"ticket":{"subject":"Printer on fire","external_id":"op-1","tags":["hot"],"custom_fields":[{"id":9,"value":"v"}],"comment":{"body":"help"}}}`
 	id := g.Do("POST /api/v2/tickets", create, faketest.KeyHeader, "k").Effect.ID
