@@ -11,7 +11,9 @@ import (
 // Contract says how a destination treats keys, and which routes and objects it has beside its provider's.
 type Contract struct {
 	Name, Summary string
-	Hosts         []string
+	// Like names the destination that it started as a copy of. It is empty for a built-in one.
+	Like  string
+	Hosts []string
 
 	Key       Key
 	Retention time.Duration // 0 if keys never expire
@@ -30,7 +32,7 @@ type Contract struct {
 
 // Provider is what the code behind a contract adds to it, as far as reading the contract must know.
 type Provider struct {
-	// Writes and lags say whether one of the provider's routes does.
+	// Writes and Lags say whether one of the provider's routes does.
 	Writes, Lags bool
 	// OptionalSuffix may end any path.
 	OptionalSuffix string
@@ -108,6 +110,7 @@ type Object struct {
 // Signature is a way to sign webhooks.
 type Signature string
 
+// The values of `webhooks`.
 const (
 	NoWebhooks       Signature = "none"
 	StandardWebhooks Signature = "standard"

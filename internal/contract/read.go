@@ -33,6 +33,7 @@ func Read(node *yaml.Node, name string, find func(name string) (Contract, error)
 	if err != nil {
 		return Contract{}, yamlfile.Errorf(&spec.Like, "%w", err)
 	}
+	base.Like = base.Name
 	base.Summary = "a contract like " + base.Name
 	if spec.Like.Value == "" {
 		base.Key.Required = false

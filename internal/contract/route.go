@@ -11,6 +11,7 @@ import (
 // Verb says what a contract's own route does.
 type Verb string
 
+// The verbs, as a contract spells them.
 const (
 	Create Verb = "create"
 	Update Verb = "update"
@@ -22,7 +23,7 @@ const (
 
 func (v Verb) reads() bool { return v == Get || v == List }
 
-// Route is a route that a contract describes.
+// Route is one of a contract's own routes.
 type Route struct {
 	Verb Verb
 	// Name is a method and a path: "POST /bookings/{id}".

@@ -134,7 +134,8 @@ func TestWhatNeverRanLeavesTheKeyFree(t *testing.T) {
 			g.Run(anonymous).Is(history.Invalid, 401).Says(s.errorShape)
 		}
 		last := s.write("k", "hello")
-		if last.Header.Del("Authorization"); s.needsCredential {
+		last.Header.Del("Authorization")
+		if s.needsCredential {
 			last.SetBasicAuth("someone", "")
 		}
 		g.Run(last).Is(history.Committed, s.success)

@@ -1,5 +1,7 @@
-// Package fake holds the fake destinations: one idempotency engine, driven by a contract (data),
-// and one thin dialect (the wire format and the routes) per provider. It knows nothing of workers or rules.
+// Package fake is the key engine of the fake destinations. A contract says how it treats keys, and a provider
+// gives it a wire format and routes. It knows nothing of workers or rules.
+//
+// To add a provider, write a package with a provider.Dialect and its contract, and list it in providers.
 package fake
 
 import (

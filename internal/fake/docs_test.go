@@ -88,7 +88,8 @@ var behaviours = []behaviour{
 	{"lag", "Look-up lag", false, true, func(c *Contract) string { return durationOr(c.Lag(), "none") }},
 	{"webhooks", "Webhook signature", false, false, func(c *Contract) string {
 		return map[contract.Signature]string{
-			contract.NoWebhooks: "no webhooks", contract.StandardWebhooks: "Standard Webhooks", contract.StripeWebhooks: "`Stripe-Signature`", contract.MetaWebhooks: "`X-Hub-Signature-256`",
+			contract.NoWebhooks: "no webhooks", contract.StandardWebhooks: "Standard Webhooks",
+			contract.StripeWebhooks: "`Stripe-Signature`", contract.MetaWebhooks: "`X-Hub-Signature-256`",
 		}[c.terms.Webhooks]
 	}},
 }

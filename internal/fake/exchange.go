@@ -131,7 +131,8 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	d, r := x.destination, x.request
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if x.overtaken() {
+	if x.duplicateEndedFirst() {
+		x.endAsRepeat()
 		return nil
 	}
 	done, refused := x.route.Write(&d.store, r)
@@ -163,9 +164,11 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 func (x *Exchange) Decline() {
 	x.destination.mu.Lock()
 	defer x.destination.mu.Unlock()
-	if !x.overtaken() {
-		x.refuseWithKey(provider.Refusef(provider.Declined, 0, "The request was declined."))
+	if x.duplicateEndedFirst() {
+		x.endAsRepeat()
+		return
 	}
+	x.refuseWithKey(provider.Refusef(provider.Declined, 0, "The request was declined."))
 }
 
 // refuseWithKey refuses a write that has taken its key.

@@ -130,12 +130,11 @@ func (x *Exchange) releaseKey(result *storedResult) {
 	}
 }
 
-// overtaken answers the exchange, and reports true, if a duplicate that shared its key has ended first.
-func (x *Exchange) overtaken() bool {
-	if x.held == nil || x.held.result == nil {
-		return false
-	}
+// duplicateEndedFirst reports whether a duplicate that was let in has stored its result under the key.
+func (x *Exchange) duplicateEndedFirst() bool { return x.held != nil && x.held.result != nil }
+
+// endAsRepeat answers with the result of the duplicate that ended first.
+func (x *Exchange) endAsRepeat() {
 	x.answerRepeat(x.held)
 	x.releaseKey(nil)
-	return true
 }

@@ -85,7 +85,8 @@ func (s specimen) next(k keyState, in step) (keyState, seen) {
 		k.text, k.stored = in.text, s.success
 		return k, seen{history.Committed, s.success}
 	}
-	if k.text, k.stored = in.text, s.success; s.storesErrors {
+	k.text, k.stored = in.text, s.success
+	if s.storesErrors {
 		k.stored = 500
 	}
 	return k, seen{history.Committed, 500}
@@ -124,7 +125,8 @@ func race(g *faketest.Rig, s specimen, seed uint64) map[string][]porcupine.Opera
 					defer mu.Unlock()
 					steps[key] = append(steps[key], op)
 				}
-				if record(begin, func() { x.Begin(false) }); x.Outcome() != "" {
+				record(begin, func() { x.Begin(false) })
+				if x.Outcome() != "" {
 					return
 				}
 				for range random.IntN(4) {

@@ -89,13 +89,11 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 
 // loadContract lays a user's contract over the one it is like. Name is what to call it unless it says.
 func loadContract(node *yaml.Node, name string) (*Contract, error) {
-	var like *Contract
-	t, err := contract.Read(node, name, func(name string) (_ contract.Contract, err error) {
-		if like, err = Builtin(name); err != nil {
-			return contract.Contract{}, err
-		}
-		return like.terms, nil
-	})
+	t, err := contract.Read(node, name, termsOf)
+	if err != nil {
+		return nil, err
+	}
+	like, err := Builtin(t.Like)
 	if err != nil {
 		return nil, err
 	}
@@ -105,4 +103,12 @@ func loadContract(node *yaml.Node, name string) (*Contract, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+func termsOf(name string) (contract.Contract, error) {
+	c, err := Builtin(name)
+	if err != nil {
+		return contract.Contract{}, err
+	}
+	return c.terms, nil
 }

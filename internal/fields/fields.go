@@ -13,6 +13,7 @@ import (
 // Its values are nil, bool, string, json.Number, int64, []any and objects of either map type.
 type Map map[string]any
 
+// AsMap reads an object of either map type.
 func AsMap(value any) (Map, bool) {
 	if plain, ok := value.(map[string]any); ok {
 		return plain, true
@@ -36,7 +37,10 @@ func (f Map) At(path string) any {
 	return f.Child(first).At(rest)
 }
 
-func (f Map) Has(path string) bool    { return f.At(path) != nil }
+// Has reports whether there is a value, other than null, under a dotted path.
+func (f Map) Has(path string) bool { return f.At(path) != nil }
+
+// Text is the value under a dotted path, as a text.
 func (f Map) Text(path string) string { return Text(f.At(path)) }
 
 // Number is 0 unless the value spells a whole number.
@@ -70,7 +74,7 @@ func (f Map) Items(path string) []any {
 	return list
 }
 
-// IsList reports whether items would read a list, and not the values of an ordinary object.
+// IsList reports whether Items would read a list, and not the values of an ordinary object.
 func (f Map) IsList(path string) bool {
 	if _, ok := f.At(path).([]any); ok {
 		return true
@@ -90,6 +94,7 @@ func byLengthThenText(a, b string) int {
 	return strings.Compare(a, b)
 }
 
+// Put stores a value, and makes the objects on the way to it.
 func (f Map) Put(steps []string, value any) {
 	for _, step := range steps[:len(steps)-1] {
 		child, ok := AsMap(f[step])
@@ -135,13 +140,14 @@ func (f Map) Merge(other Map) {
 	}
 }
 
-// Overlaid is merge on a copy.
+// Overlaid is Merge on a copy.
 func (f Map) Overlaid(other Map) Map {
 	both := f.Clone()
 	both.Merge(other)
 	return both
 }
 
+// Clone shares nothing with f.
 func (f Map) Clone() Map {
 	cloned, _ := AsMap(MapLeaves(f, func(leaf any) any { return leaf }))
 	return cloned
@@ -166,6 +172,7 @@ func MapLeaves(value any, change func(any) any) any {
 	return change(value)
 }
 
+// Text gives a string as it is, null as nothing, and any other value as JSON.
 func Text(value any) string {
 	switch value := value.(type) {
 	case nil:
@@ -201,7 +208,8 @@ func (f Map) Flatten() (map[string]string, bool) {
 	var walk func(prefix string, f Map, depth int) bool
 	walk = func(prefix string, f Map, depth int) bool {
 		for name, value := range f {
-			if room -= len(prefix) + len(name); room < 0 || depth > maxDepth {
+			room -= len(prefix) + len(name)
+			if room < 0 || depth > maxDepth {
 				return false
 			}
 			if list, ok := value.([]any); ok {

@@ -50,12 +50,13 @@ func addHeaders(r *provider.Request, _ string, header map[string]string) {
 	header["X-Amzn-Requestid"] = requestID(r)
 }
 
-// errorCode picks an error's code. An action that the service lacks is a 400, not a 404.
-func errorCode(r *provider.Request, f *provider.Refusal, codes map[provider.Reason]string) string {
+// asAWSError gives a refusal its code. An action that the service lacks is a 400, not a 404.
+func asAWSError(r *provider.Request, f provider.Refusal, codes map[provider.Reason]string) provider.Refusal {
 	if f.Reason == provider.Unrouted && r.Action != "" {
 		f.Status = http.StatusBadRequest
 	}
-	return cmp.Or(f.Code, codes[f.Reason], "InvalidParameterValue")
+	f.Code = cmp.Or(f.Code, codes[f.Reason], "InvalidParameterValue")
+	return f
 }
 
 func require(r *provider.Request, names ...string) *provider.Refusal {

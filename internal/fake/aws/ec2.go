@@ -22,6 +22,7 @@ const (
 //go:embed ec2.yaml
 var ec2YAML string
 
+// EC2 launches, tags, describes and terminates instances, by the query protocol.
 var EC2 = &provider.Dialect{
 	Name: "ec2",
 	YAML: ec2YAML,
@@ -37,9 +38,9 @@ var EC2 = &provider.Dialect{
 		return decodeQuery(r)
 	},
 	Refuse: func(r *provider.Request, f provider.Refusal) provider.Reply {
-		code := errorCode(r, &f, ec2Codes)
+		f = asAWSError(r, f, ec2Codes)
 		return xmlReply(f.Status, "Response", fields.Map{
-			"Errors": fields.Map{"Error": fields.Map{"Code": code, "Message": f.Message}}, "RequestID": requestID(r),
+			"Errors": fields.Map{"Error": fields.Map{"Code": f.Code, "Message": f.Message}}, "RequestID": requestID(r),
 		})
 	},
 	AddHeaders: addHeaders,
@@ -147,8 +148,8 @@ func instancesNamed(s *store.Store, r *provider.Request, param string) ([]*store
 }
 
 func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	named, refused := instancesNamed(s, r, "InstanceId")
-	if refused = cmp.Or(refused, require(r, "InstanceId")); refused != nil {
+	named, missing := instancesNamed(s, r, "InstanceId")
+	if refused := cmp.Or(missing, require(r, "InstanceId")); refused != nil {
 		return provider.Change{}, refused
 	}
 	var done provider.Change
@@ -168,13 +169,14 @@ func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *
 }
 
 func createTags(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	named, refused := instancesNamed(s, r, "ResourceId")
-	if refused = cmp.Or(refused, require(r, "ResourceId", "Tag")); refused != nil {
+	named, missing := instancesNamed(s, r, "ResourceId")
+	if refused := cmp.Or(missing, require(r, "ResourceId", "Tag")); refused != nil {
 		return provider.Change{}, refused
 	}
 	var done provider.Change
 	for _, instance := range named {
-		if setTags(instance, r.Fields) && done.Object == nil {
+		changed := setTags(instance, r.Fields)
+		if changed && done.Object == nil {
 			done = provider.Updated(instance, nil)
 		}
 	}

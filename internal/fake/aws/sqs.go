@@ -23,7 +23,7 @@ import (
 //go:embed sqs-fifo.yaml
 var sqsYAML string
 
-// In the SQS dialect every queue exists and is a FIFO queue. It speaks the JSON protocol and the older query protocol.
+// SQS takes every queue to exist and to be a FIFO queue. It speaks the JSON protocol and the older query protocol.
 var SQS = &provider.Dialect{
 	Name: "sqs-fifo",
 	YAML: sqsYAML,
@@ -87,7 +87,8 @@ var sqsCodes = map[provider.Reason]string{
 }
 
 func refuseSQS(r *provider.Request, f provider.Refusal) provider.Reply {
-	code, party := errorCode(r, &f, sqsCodes), "Sender"
+	f = asAWSError(r, f, sqsCodes)
+	code, party := f.Code, "Sender"
 	if f.Status >= http.StatusInternalServerError {
 		party = "Receiver"
 	}

@@ -38,6 +38,7 @@ func parseJSON(text []byte) (any, *Refusal) {
 	return sent, nil
 }
 
+// DecodeJSON takes a JSON object, or an empty body.
 func DecodeJSON(r *Request) *Refusal {
 	sent, refused := parseJSON(r.text())
 	object, isObject := fields.AsMap(sent)
@@ -65,6 +66,7 @@ func FormValues(r *Request) (url.Values, *Refusal) {
 	return values, nil
 }
 
+// DecodeForm takes a form, with nested names such as metadata[order].
 func DecodeForm(r *Request) *Refusal {
 	values, refused := FormValues(r)
 	r.Fields, r.IsForm = fields.Nest(values), true

@@ -1,5 +1,5 @@
 // Package provider is the seam between the key engine and the fake of one API. A provider is a Dialect:
-// routes that check a Request, and then read or change a store. It never sees a fault, a repeat or a lock.
+// routes that check a Request, and then read or change a store. The engine decides which requests run, and holds the lock.
 package provider
 
 import (
@@ -48,6 +48,10 @@ type Reply struct {
 	Refused Reason
 }
 
+// JSONReply answers with a value as JSON.
 func JSONReply[T any](status int, body T) Reply {
 	return Reply{Status: status, ContentType: "application/json", Body: fields.JSON(body)}
 }
+
+// MillisecondTime is RFC 3339 as Stripe v2 and EC2 write it.
+const MillisecondTime = "2006-01-02T15:04:05.000Z"

@@ -19,7 +19,7 @@ type Request struct {
 	Query  url.Values
 	Body   []byte
 
-	// A dialect's decode sets these.
+	// A dialect's Decode sets these.
 	Fields   fields.Map
 	Action   string // names the route, where the path does not
 	KeyScope string // narrows a key's scope beyond the contract's, as a region does
@@ -28,6 +28,7 @@ type Request struct {
 	// IsForm is set when the body is a form, which cannot tell a list of one from a single value.
 	IsForm bool
 
+	// The engine sets these, once it has found the route.
 	PathParams map[string]string
 	Key        string
 	KeyField   string // where the contract reads the key, if in a field
@@ -35,6 +36,7 @@ type Request struct {
 	Content fields.Map
 }
 
+// Endpoint is the method and the path.
 func (r *Request) Endpoint() string { return r.Method + " " + r.Path }
 
 // Parameters are those of the query, the body and the path together.

@@ -6,7 +6,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// Route is one thing that a destination can be asked. It has either write or read.
+// Route is one thing that a destination can be asked. It has either Write or Read.
 type Route struct {
 	// Name is a method and a path, "POST /v1/refunds/{id}", or the name of an action, "SendMessage".
 	Name string
@@ -47,10 +47,12 @@ func (c Change) Parts() []Change {
 	return []Change{c}
 }
 
+// Created is the change that made an object.
 func Created(o *store.Object, answer func(*Request) Reply) Change {
 	return Change{Effect: history.Effect{ID: o.ID}, Answer: answer, Object: o}
 }
 
+// Updated is the change that altered or deleted an object.
 func Updated(o *store.Object, answer func(*Request) Reply) Change {
 	return Change{Effect: history.Effect{ID: o.ID, Parent: o.ID, Update: true}, Answer: answer, Object: o}
 }

@@ -12,8 +12,8 @@ import (
 
 // address is how a request names an object: by the path's last parameter or, where the path has none, by a parameter for its id.
 func (res *resource) address(r *provider.Request) (name, value string) {
-	if name = res.lastParameter(); name != "" {
-		return name, r.PathParams[name]
+	if last := res.lastParameter(); last != "" {
+		return last, r.PathParams[last]
 	}
 	params := r.Parameters()
 	return "id", cmp.Or(params.Text("id"), params.Text(res.Object+"_id"))

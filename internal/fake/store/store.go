@@ -61,17 +61,20 @@ func (s *Store) NewNumber() int64 {
 	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.ids)
 }
 
+// Add stores a new object, which keeps f as its fields.
 func (s *Store) Add(kind, id string, f fields.Map) *Object {
 	o := &Object{Kind: kind, ID: id, Fields: f, CreatedAt: s.Elapsed()}
 	s.objects = append(s.objects, o)
 	return o
 }
 
+// Delete hides an object from every look-up but WasDeleted.
 func (s *Store) Delete(o *Object) {
 	s.deleted = append(s.deleted, o)
 	s.objects = slices.DeleteFunc(s.objects, func(other *Object) bool { return other == o })
 }
 
+// WasDeleted reports whether such an object was there before.
 func (s *Store) WasDeleted(kind, id string) bool {
 	return slices.ContainsFunc(s.deleted, func(o *Object) bool { return o.Kind == kind && o.ID == id })
 }
@@ -105,6 +108,7 @@ func (s *Store) Where(kind string, matches func(*Object) bool) []*Object {
 	return found
 }
 
+// All returns the objects of a kind, oldest first.
 func (s *Store) All(kind string) []*Object {
 	return s.Where(kind, func(*Object) bool { return true })
 }

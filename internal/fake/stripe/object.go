@@ -56,7 +56,8 @@ func updateRoute(collection, object, kind string) provider.Route {
 		}
 		done := provider.Updated(o, show(s, o))
 		// Stripe has no event for an updated payment intent.
-		if done.Silent = object == intentObject; !done.Silent {
+		done.Silent = object == intentObject
+		if !done.Silent {
 			done.Events = []provider.Event{recordEvent(s, r, object+".updated", o)}
 		}
 		return done, nil

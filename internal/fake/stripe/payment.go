@@ -124,7 +124,8 @@ func existingPayment(s *store.Store, f fields.Map) *provider.Refusal {
 		f["capture_method"] = "manual"
 	}
 	intent := newIntent(s, f.Text("id"), f)
-	if intent.Fields["status"] = status; !slices.Contains(unconfirmed, status) {
+	intent.Fields["status"] = status
+	if !slices.Contains(unconfirmed, status) {
 		charge(s, intent)
 	}
 	return nil

@@ -49,7 +49,8 @@ func createRefund(s *store.Store, r *provider.Request) (provider.Change, *provid
 	case left <= 0:
 		return provider.Change{}, provider.Invalidf("Charge %s has already been refunded.", paymentID).Coded("charge_already_refunded", "")
 	case amount > left:
-		return provider.Change{}, provider.Invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).Coded("amount_too_large", "amount")
+		return provider.Change{}, provider.Invalidf("Refund amount (%d) is greater than unrefunded amount on charge (%d).", amount, left).
+			Coded("amount_too_large", "amount")
 	}
 
 	refund := newObject(s, refundObject, s.NewID("re_", 24), sent, textFields[refundObject]...)

@@ -70,10 +70,12 @@ func parseSearch(text string, searchable []string) (searchQuery, *provider.Refus
 			clause.value = ""
 		}
 		if !clause.inMetadata && !slices.Contains(searchable, clause.field) {
-			return query, provider.Invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.", clause.field, strings.Join(searchable, ", ")).Coded("", "query")
+			return query, provider.Invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.",
+				clause.field, strings.Join(searchable, ", ")).Coded("", "query")
 		}
 		query.clauses = append(query.clauses, clause)
-		if text = text[len(m[0]):]; strings.EqualFold(m[6], "OR") {
+		text = text[len(m[0]):]
+		if strings.EqualFold(m[6], "OR") {
 			query.either = true
 		} else if text != "" {
 			both = true

@@ -29,6 +29,7 @@ const (
 //go:embed stripe-v1.yaml
 var v1YAML string
 
+// V1 has payments, refunds and customers, and takes forms.
 var V1 = &provider.Dialect{
 	Name: "stripe-v1",
 	YAML: v1YAML,
@@ -160,8 +161,10 @@ func setFields(o *store.Object, sent fields.Map, texts []string) {
 		o.Fields["metadata"] = fields.Map{}
 	}
 	for name, value := range sent.Child("metadata") {
-		if o.Fields.Child("metadata")[name] = fields.Text(value); value == "" {
+		if value == "" {
 			delete(o.Fields.Child("metadata"), name)
+		} else {
+			o.Fields.Child("metadata")[name] = fields.Text(value)
 		}
 	}
 }

@@ -23,6 +23,7 @@ const (
 //go:embed stripe-v2.yaml
 var v2YAML string
 
+// V2 has accounts and meter events, and takes JSON.
 var V2 = &provider.Dialect{
 	Name: "stripe-v2",
 	YAML: v2YAML,
@@ -134,7 +135,8 @@ func updateAccount(s *store.Store, r *provider.Request) (provider.Change, *provi
 		return provider.Change{}, refused
 	}
 	before := fields.JSON(account.Fields)
-	if setAccountFields(account, r.Fields); fields.JSON(account.Fields) == before {
+	setAccountFields(account, r.Fields)
+	if fields.JSON(account.Fields) == before {
 		return provider.Change{Answer: showV2(account)}, nil
 	}
 	done := provider.Updated(account, showV2(account))

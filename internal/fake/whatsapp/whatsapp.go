@@ -19,6 +19,7 @@ import (
 //go:embed whatsapp.yaml
 var contractYAML string
 
+// Dialect sends messages, and tells of their statuses.
 var Dialect = &provider.Dialect{
 	Name: "whatsapp",
 	YAML: contractYAML,
@@ -110,7 +111,13 @@ func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provide
 	return done, nil
 }
 
-var graphCodes = map[provider.Reason]int{provider.Unauthorised: 190, provider.Throttled: 130429, provider.Declined: 131047, provider.Unavailable: 131016, provider.ServerError: 131000}
+var graphCodes = map[provider.Reason]int{
+	provider.Unauthorised: 190,
+	provider.Throttled:    130429,
+	provider.Declined:     131047,
+	provider.Unavailable:  131016,
+	provider.ServerError:  131000,
+}
 
 func refuseGraph(r *provider.Request, f provider.Refusal) provider.Reply {
 	code := cmp.Or(graphCodes[f.Reason], 100)

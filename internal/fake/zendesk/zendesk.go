@@ -18,6 +18,7 @@ const largestPage = 100
 //go:embed zendesk.yaml
 var contractYAML string
 
+// Dialect has tickets, their comments and search.
 var Dialect = &provider.Dialect{
 	Name: "zendesk",
 	YAML: contractYAML,
