@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -138,7 +139,7 @@ func (s *routeSpec) verbAndName() (Verb, string, error) {
 	}
 	v := slices.Collect(maps.Keys(written))[0]
 	parts := strings.Fields(written[v])
-	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") {
+	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") || !utf8.ValidString(parts[1]) {
 		return "", "", fmt.Errorf("%q is not a route; write a method and a path, like POST /v2/bookings", written[v])
 	}
 	method, err := yamlfile.Choose(parts[0], "method", append([]string{http.MethodGet}, writeMethods...)...)
