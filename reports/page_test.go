@@ -80,7 +80,7 @@ func TestPageTellsNotesCallsBatchesAndAnyMark(t *testing.T) {
 	b.texts(".trial .remark").Should(ConsistOf("Note: The outage was cut short."))
 	b.texts(".trial .outcome mark").Should(ContainElement("left unfinished"))
 	b.texts(".trial .track").Should(HaveExactElements(
-		HaveSuffix("Delivery 1"), HaveSuffix("Call POST /token"), HaveSuffix("fault: toxic 200"), ContainSubstring("Attempt 1 "),
+		HaveSuffix("Delivery 1"), HaveSuffix("Call POST /token"), HaveSuffix("fault: toxic · 200"), ContainSubstring("Attempt 1 "),
 		"● commit 2 × payment", HaveSuffix("200"), HaveSuffix("unreachable: connections are refused"), HaveSuffix("waited: it had exited"),
 		HaveSuffix("cut short: after 10 attempts"), HaveSuffix("of a later version"), HaveSuffix("Status: not readable (exit 2)"),
 	))

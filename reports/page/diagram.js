@@ -74,7 +74,7 @@ const requestTitles = { lookup: "Look-up", unrouted: "No such route" };
 const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
 
 // The marks that a reader must not miss.
-const alarms = ["doubt", "error", "missed", "cut-short", "unreachable"];
+const warningKinds = ["doubt", "error", "missed", "cut-short", "unreachable"];
 
 /** Names a mark's kind unless its text does, so that a kind needs no entry here. */
 function markText({ kind, text }) {
@@ -94,11 +94,9 @@ const drawers = {
   },
 
   request(layout, event) {
-    const { request, attempt, last } = event;
+    const { request, attempt } = event;
     const [from, to] = [layout.worker(request.worker), layout.destination(request.destination)];
     const dropped = request.outcome === "dropped";
-    const key = request.key ?? request.ignored_key;
-    const keyChanged = event.changes.some((change) => change.key);
     const label = [
       speaker(`worker ${request.worker} to ${request.destination}`),
       el("b", attempt ? `Attempt ${attempt}` : (requestTitles[request.class] ?? "Call")),
@@ -106,9 +104,7 @@ const drawers = {
       " ",
       el("code", request.route || `${request.method} ${request.url}`),
       " ",
-      keyChanged ? el("mark", key ? "new key " : "key dropped", key && el("code", short(key))) : key && el("span.key", last ? "same key " : "key ", el("code", short(key))),
-      request.class === "write" && !key && !keyChanged && el("span.key", "no key"),
-      request.ignored_key && !request.key && el("span.key", " (ignored)"),
+      keyLabel(event),
       event.changes.some((change) => !change.key) && [" ", el("mark", "parameters changed")],
       dropped && [" ", el("b.loss", "request lost", request.fault ? ` (${request.fault})` : " (dropped)")],
     ];
@@ -119,12 +115,14 @@ const drawers = {
   response(layout, event) {
     const { request } = event;
     const [from, to] = [layout.destination(request.destination), layout.worker(request.worker)];
-    const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => request.response?.body?.includes(`"${effect.id}"`));
+    const listed = (effect) => request.response?.body?.includes(`"${effect.id}"`);
+    const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find(listed);
+    const fault = faultText(request);
     const uneventful = request.class === "call" && request.outcome === "unchanged";
     const answer = [request.response?.status, !uneventful && (outcomes[request.outcome] ?? request.outcome)].filter(Boolean).join(" ");
     const label = [
       speaker(`${request.destination} to worker ${request.worker}`),
-      request.lost ? [el("b.loss", "response lost", request.fault && ` (${request.fault})`), " "] : request.fault && [el("b.loss", `fault: ${request.fault}`), " "],
+      fault && [el("b.loss", fault), answer && " · "],
       answer,
       found && [", has ", el("code", short(found.id))],
       event.subject && ` (to ${event.subject})`,
@@ -157,12 +155,11 @@ const drawers = {
   mark(layout, { mark, subject }) {
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
     if (mark.kind === "cut") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
-    if (mark.kind === "settling") return { shape: band("", `settling: ${mark.text}`) };
     if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
-    if (mark.kind === "waited") return { shape: band(".wait", mark.worker && `worker ${mark.worker}: `, markText(mark)) };
-    if (!mark.worker || alarms.includes(mark.kind)) {
-      return { shape: band(alarms.includes(mark.kind) ? ".alarm" : "", mark.worker && `worker ${mark.worker}: `, markText(mark)) };
-    }
+    const whose = mark.worker && `worker ${mark.worker}: `;
+    if (mark.kind === "waited") return { shape: band(".wait", whose, markText(mark)) };
+    if (warningKinds.includes(mark.kind)) return { shape: band(".warn", whose, markText(mark)) };
+    if (!mark.worker) return { shape: band("", markText(mark)) };
     const title = markTitles[mark.kind];
     const text = title ? [el("b", title, " "), mark.text] : markText(mark);
     return { shape: note(layout, layout.worker(mark.worker), title ? ".fault" : ".given", speaker(`worker ${mark.worker}`), text) };
@@ -181,6 +178,20 @@ const drawers = {
     };
   },
 };
+
+function keyLabel({ request, last, changes }) {
+  const key = request.key ?? request.ignored_key;
+  const changed = changes.some((change) => change.key);
+  if (!key) return changed ? el("mark", "key dropped") : request.class === "write" && el("span.key", "no key");
+  const value = el("code", short(key));
+  const label = changed ? el("mark", "new key ", value) : el("span.key", last ? "same key " : "key ", value);
+  return [label, !request.key && el("span.key", " (ignored)")];
+}
+
+function faultText({ lost, fault }) {
+  if (lost) return fault ? `response lost (${fault})` : "response lost";
+  return fault && `fault: ${fault}`;
+}
 
 function drawClaim(layout, { claim, reads, until }, title) {
   const which = layout.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
