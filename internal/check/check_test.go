@@ -16,7 +16,8 @@ func TestFindingTellsTheStory(t *testing.T) {
 		{"a gets; a sends key=k lost; a sends key=l", "1 operation, 2 payments",
 			"Attempt 1 (worker a) committed e1, but its response was lost. Attempt 2 (worker a) came with another key and committed e2."},
 		{"given keyless tool; a gets; a sends late; b gets; b sends; release", "1 operation, 2 payments",
-			"Attempt 1 (worker a) was cut off from its sender and committed e2 later. Attempt 2 (worker b) came without a key and committed e1. " +
+			"Attempt 1 (worker a) was still in flight. Attempt 2 (worker b) came without a key and committed e1. " +
+				"Attempt 1 (worker a) then committed e2, though it had been cut off from its sender. " +
 				`The tool "pay" declares idempotentHint, so agents will feel free to repeat it.`},
 		{"given clock; a gets; a sends key=k held; a killed; release lost; pass 25h; b gets; b sends key=k", "1 operation, 2 payments",
 			"Attempt 1 (worker a) committed e1, but the worker was stopped before it had the response. " +

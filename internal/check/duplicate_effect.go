@@ -32,6 +32,10 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 			first, second = second, first
 		}
 		finding.Observed = fmt.Sprintf("%s. %s %s and %s.", a.tell(first), a.name(second), a.keyOf(first, second), a.fate(second))
+		if a.effectOf(second).At.Before(a.effectOf(first).At) { // tell the commits in their order
+			finding.Observed = fmt.Sprintf("%s was still in flight. %s %s and %s. %s then %s.",
+				a.name(first), a.name(second), a.keyOf(first, second), a.fate(second), a.name(first), a.fate(first))
+		}
 		finding.Requests = numbers(first, second)
 		finding.Cause, finding.Inferred, finding.Mend = explainDuplicate(a, first, second)
 		if tool := a.h.Setting.IdempotentTool; tool != "" {

@@ -62,7 +62,7 @@ func (a *account) fate(r *history.Request) string {
 	}
 	switch {
 	case r.Outcome == history.Committed && a.cutOff(r):
-		return "was cut off from its sender and " + fate + " later"
+		return fate + ", though it had been cut off from its sender"
 	case r.Outcome == history.Dropped:
 	case r.Lost && a.stopped(r):
 		fate += ", but the worker was stopped before it had the response"
