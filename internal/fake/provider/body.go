@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"math"
 	"mime"
 	"mime/multipart"
 	"net/url"
@@ -137,7 +138,7 @@ func printable(content []byte) string {
 
 // decodeMultipart makes each file an object with its filename and its content.
 func decodeMultipart(r *Request, boundary string) *Refusal {
-	parts, err := readParts(multipart.NewReader(bytes.NewReader(r.Body), boundary))
+	parts, err := readParts(r.Body, boundary)
 	if err != nil {
 		return Invalidf("The request body is not a valid multipart form: %v.", err)
 	}
@@ -145,27 +146,35 @@ func decodeMultipart(r *Request, boundary string) *Refusal {
 	return nil
 }
 
-func readParts(form *multipart.Reader) (map[string][]any, error) {
+func readParts(body []byte, boundary string) (map[string][]any, error) {
+	// The body is in memory already, so with no limit here nothing goes to disk.
+	form, err := multipart.NewReader(bytes.NewReader(body), boundary).ReadForm(math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
 	parts := map[string][]any{}
-	for {
-		part, err := form.NextPart()
-		// A form that is cut short gives a wrapped EOF, and only a whole one gives EOF itself.
-		if err == io.EOF {
-			return parts, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		content, err := io.ReadAll(part)
-		if err != nil {
-			return nil, err
-		}
-		switch name := part.FormName(); {
-		case name == "":
-		case part.FileName() == "":
-			parts[name] = append(parts[name], printable(content))
-		default:
-			parts[name] = append(parts[name], fields.Map{"filename": part.FileName(), "content": printable(content)})
+	for name, values := range form.Value {
+		for _, value := range values {
+			parts[name] = append(parts[name], printable([]byte(value)))
 		}
 	}
+	for name, files := range form.File {
+		for _, file := range files {
+			content, err := contentOf(file)
+			if err != nil {
+				return nil, err
+			}
+			parts[name] = append(parts[name], fields.Map{"filename": file.Filename, "content": printable(content)})
+		}
+	}
+	return parts, nil
+}
+
+func contentOf(file *multipart.FileHeader) ([]byte, error) {
+	content, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
 }
