@@ -1,0 +1,55 @@
+package redact
+
+import "github.com/retrydrill/retrydrill/internal/history"
+
+// Call redacts a request.
+func (s *Secrets) Call(c *history.Call) {
+	s.Credentials(c.Header)
+	c.Route, c.URL, c.Body = s.Value(c.Route), s.Text(c.URL), s.Text(c.Body)
+	c.Key, c.IgnoredKey = s.Value(c.Key), s.Value(c.IgnoredKey)
+	c.Header, c.Params = s.values(c.Header), s.values(c.Params)
+}
+
+// Response redacts an answer.
+func (s *Secrets) Response(r *history.Response) {
+	r.Header, r.Body = s.values(r.Header), s.Text(r.Body)
+}
+
+// Effect redacts an effect, whose ids the target may have chosen.
+func (s *Secrets) Effect(e *history.Effect) {
+	e.ID, e.Parent, e.Params = s.Value(e.ID), s.Value(e.Parent), s.values(e.Params)
+	aliases := e.Aliases
+	e.Aliases = nil
+	for _, alias := range aliases {
+		e.Aliases = append(e.Aliases, s.Value(alias))
+	}
+}
+
+// History goes over every text that came from the target, with all the secrets that are known by now.
+func (s *Secrets) History(h *history.History) {
+	for i := range h.Requests {
+		s.Call(&h.Requests[i].Call)
+		s.Response(&h.Requests[i].Response)
+	}
+	for i := range h.Effects {
+		s.Effect(&h.Effects[i])
+	}
+	for i := range h.Claims {
+		c := &h.Claims[i]
+		c.Text, c.Receipt, c.Attempts, c.Evidence = s.Text(c.Text), s.Value(c.Receipt), s.Text(c.Attempts), s.Text(c.Evidence)
+	}
+	for i := range h.Marks {
+		h.Marks[i].Text = s.Text(h.Marks[i].Text)
+	}
+}
+
+func (s *Secrets) values(values map[string]string) map[string]string {
+	if len(values) == 0 {
+		return nil
+	}
+	redacted := make(map[string]string, len(values))
+	for name, value := range values {
+		redacted[s.Value(name)] = s.Value(value)
+	}
+	return redacted
+}

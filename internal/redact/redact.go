@@ -1,0 +1,150 @@
+// Package redact keeps secrets out of what a trial stores, and bounds the length of its texts.
+package redact
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "[redacted]"
+
+const (
+	// shortestSecret keeps a variable such as DEBUG=1 from hiding every 1.
+	shortestSecret = 4
+	// shortestCredential leaves out placeholders such as "test", which are likely to be ordinary words.
+	shortestCredential = 8
+	maxCredentials     = 64
+	// TextLimit is the length of the longest text that is stored.
+	TextLimit = 10 << 10
+)
+
+var (
+	credentialHeader = regexp.MustCompile(`(?i)authorization|cookie|api-?key|security-token|access-token`)
+	loggedHeader     = regexp.MustCompile(`(?i)(authorization['"]?\s*[:=]\s*\[?['"]?)((bearer|basic|token|aws4-hmac-sha256) +)?[^\s'"\\]+`)
+)
+
+// Secrets are one trial's secrets. Its methods are safe for concurrent use, and none changes a text twice.
+type Secrets struct {
+	mu          sync.Mutex
+	spellings   []string
+	credentials []string
+	generated   []string
+	// replacer is nil when the lists have changed.
+	replacer *strings.Replacer
+}
+
+// New returns Secrets that hide these values.
+func New(values ...string) *Secrets {
+	s := &Secrets{}
+	for _, value := range values {
+		if len(value) >= shortestSecret {
+			s.spellings = append(s.spellings, spellings(value)...)
+		}
+	}
+	return s
+}
+
+// Keep names values that the harness generated. The rules go by them, so they stay whole even where a secret is a
+// part of one, as example.com is of an address.
+func (s *Secrets) Keep(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		if value != "" && !slices.Contains(s.generated, value) {
+			s.generated, s.replacer = append(s.generated, value), nil
+		}
+	}
+}
+
+// Credentials hides those in a request's header, and remembers them in case a worker logs them.
+func (s *Secrets) Credentials(header map[string]string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, value := range header {
+		if !credentialHeader.MatchString(name) {
+			continue
+		}
+		header[name] = Placeholder
+		token := value[strings.IndexByte(value, ' ')+1:]
+		isNew := token != Placeholder && !slices.Contains(s.credentials, token)
+		if isNew && len(token) >= shortestCredential && len(s.credentials) < maxCredentials {
+			s.credentials = append(s.credentials, token)
+			s.spellings, s.replacer = append(s.spellings, spellings(token)...), nil
+		}
+	}
+}
+
+// Value redacts a parameter or a key, and cuts it to TextLimit. Values that differed still differ afterwards,
+// and the generated values that one held are still in it.
+func (s *Secrets) Value(text string) string {
+	text = s.replace(text)
+	if len(text) <= TextLimit {
+		return text
+	}
+	end := fmt.Sprintf(" […] sha256:%x", sha256.Sum256([]byte(text)))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range s.generated {
+		if strings.Contains(text, value) && len(end) < TextLimit/2 {
+			end += " " + value
+		}
+	}
+	return strings.ToValidUTF8(text[:TextLimit-len(end)], "") + end
+}
+
+// Text is Value for free text, in which a logged Authorization header is hidden too.
+func (s *Secrets) Text(text string) string {
+	if strings.Contains(text, "uthorization") || strings.Contains(text, "UTHORIZATION") {
+		text = loggedHeader.ReplaceAllStringFunc(text, hideLoggedHeader)
+	}
+	return s.Value(text)
+}
+
+func hideLoggedHeader(logged string) string {
+	if strings.Contains(logged, Placeholder) {
+		return logged
+	}
+	return loggedHeader.ReplaceAllString(logged, "${1}"+Placeholder)
+}
+
+// replace also copies, so that a short text does not keep a long one alive.
+func (s *Secrets) replace(text string) string {
+	s.mu.Lock()
+	if s.replacer == nil {
+		s.replacer = s.newReplacer()
+	}
+	replacer := s.replacer
+	s.mu.Unlock()
+	return strings.Clone(validUTF8(replacer.Replace(text)))
+}
+
+func (s *Secrets) newReplacer() *strings.Replacer {
+	var pairs [][2]string
+	for _, kept := range append(slices.Clone(s.generated), Placeholder) {
+		pairs = append(pairs, [2]string{kept, kept})
+	}
+	for _, spelling := range s.spellings {
+		pairs = append(pairs, [2]string{spelling, Placeholder})
+	}
+	// The longest go first, so that one secret inside another leaves nothing of that one.
+	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
+	var flat []string
+	for _, pair := range pairs {
+		flat = append(flat, pair[:]...)
+	}
+	return strings.NewReplacer(flat...)
+}
+
+// Clip cuts a text that no rule compares.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + " […]"
+}
