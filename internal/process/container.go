@@ -121,7 +121,7 @@ func (p *contained) Signal(signal syscall.Signal) (err error) {
 	defer cancel()
 	id := p.GetContainerID()
 	switch {
-	case p.Activity() == Gone:
+	case !p.Look().Alive():
 	case signal == syscall.SIGSTOP:
 		if !p.paused.Swap(true) {
 			_, err = p.engine.ContainerPause(ctx, id, client.ContainerPauseOptions{})
@@ -146,12 +146,12 @@ func (p *contained) Exited() <-chan struct{} { return p.exited }
 func (p *contained) Exit() Exit              { return p.exit }
 func (p *contained) Stdin() io.WriteCloser   { return p.stdin }
 
-func (p *contained) Activity() Activity {
+func (p *contained) Look() Look {
 	select {
 	case <-p.exited:
-		return Gone
+		return Look{}
 	default:
-		return Opaque
+		return Look{Activity: Opaque}
 	}
 }
 

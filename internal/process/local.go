@@ -16,6 +16,10 @@ type Local struct {
 	Janitor *Janitor
 	// AfterClose, if set, is given the id of each group that has been closed.
 	AfterClose func(id int)
+
+	// groups has the ids of the groups that are open.
+	groups       sync.Map
+	environments environments
 }
 
 type group struct {
@@ -43,6 +47,7 @@ func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
 		return nil, fmt.Errorf("starting %q: %w", spec.Command, err)
 	}
 	g.id = cmd.Process.Pid
+	l.groups.Store(g.id, true)
 	l.Janitor.tell('+', g.id)
 	go func() {
 		defer close(g.exited)
@@ -90,22 +95,24 @@ func (g *group) Exited() <-chan struct{} { return g.exited }
 func (g *group) Exit() Exit              { return g.exit }
 func (g *group) Stdin() io.WriteCloser   { return g.stdin }
 
-func (g *group) Activity() Activity {
-	if _ = g.Signal(0); g.empty.Load() {
-		return Gone
+func (g *group) Look() Look {
+	_ = g.Signal(0) // finds out whether the group is empty
+	if g.empty.Load() {
+		return Look{}
 	}
-	return groupActivity(g.id)
+	return lookAtGroup(g.id)
 }
 
 func (g *group) Close() {
 	g.closing.Do(func() {
 		_ = g.Signal(syscall.SIGKILL) // ends stopped processes too
 		<-g.exited
-		untilGone(func() bool { return g.Activity() == Gone })
+		untilGone(func() bool { return !g.Look().Alive() })
 		for _, out := range g.outputs {
 			out.close()
 		}
 		g.empty.Store(true)
+		g.local.groups.Delete(g.id)
 		g.local.Janitor.tell('-', g.id)
 		if g.local.AfterClose != nil {
 			g.local.AfterClose(g.id)

@@ -1,54 +1,55 @@
 package process
 
 import (
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/prometheus/procfs"
 )
 
-func groupActivity(id int) Activity {
+func lookAtGroup(id int) Look {
 	procs, err := procfs.AllProcs()
 	if err != nil {
-		return Opaque
+		return Look{Activity: Opaque}
 	}
-	activity := Gone
+	var look Look
 	for _, proc := range procs {
-		if group, err := syscall.Getpgid(proc.PID); err != nil || group != id {
-			continue
-		}
-		threads, _ := procfs.AllThreads(proc.PID) // none, if it has just ended
-		for _, thread := range threads {
-			switch stat, err := thread.Stat(); {
-			case err != nil || stat.State == "Z" || stat.State == "X":
-			case stat.State == "R" || stat.State == "D":
-				return Busy
-			default:
-				activity = Asleep
-			}
+		if group, err := syscall.Getpgid(proc.PID); err == nil && group == id {
+			look = look.With(lookAt(proc))
 		}
 	}
-	return activity
+	return look
 }
 
-// KillStrays kills the processes that left their group, as daemons do, and reports whether there were any.
-// It knows them by an environment entry with the given prefix, and needs /proc.
-func KillStrays(prefix string) (found bool) {
-	untilGone(func() bool {
-		procs, _ := procfs.AllProcs()
-		gone := true
-		for _, proc := range procs {
-			environment, _ := proc.Environ() // none for zombies and other users' processes
-			if slices.ContainsFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, prefix) }) {
-				_ = syscall.Kill(proc.PID, syscall.SIGKILL)
-				found, gone = true, false
+// clockTick is the unit of the times in /proc.
+const clockTick = 10 * time.Millisecond
+
+func lookAt(proc procfs.Proc) Look {
+	stat, err := proc.Stat()
+	if err != nil { // it has just ended
+		return Look{}
+	}
+	ticks := int(stat.UTime+stat.STime) + stat.CUTime + stat.CSTime
+	look := Look{Activity: activityOf(stat), CPU: time.Duration(ticks) * clockTick}
+	if stat.NumThreads > 1 && look.Activity != Busy {
+		threads, _ := procfs.AllThreads(proc.PID) // none, if it has just ended
+		for _, thread := range threads {
+			if stat, err := thread.Stat(); err == nil {
+				look.Activity = max(look.Activity, activityOf(stat))
 			}
 		}
-		return gone
-	})
-	return found
+	}
+	return look
+}
+
+func activityOf(thread procfs.ProcStat) Activity {
+	switch thread.State {
+	case "Z", "X":
+		return Gone
+	case "R", "D":
+		return Busy
+	}
+	return Asleep
 }
 
 // untilGone polls, because only a parent can wait for a process. It gives up on one that is stuck in the kernel.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"syscall"
+	"time"
 )
 
 // Runtime starts processes, on this machine or in containers.
@@ -31,8 +32,8 @@ type Process interface {
 	Exited() <-chan struct{}
 	// Exit is valid after Exited.
 	Exit() Exit
-	// Activity looks at the command and its children.
-	Activity() Activity
+	// Look tells what the command and its children are doing.
+	Look() Look
 	// Stdin is nil unless the process is interactive.
 	Stdin() io.WriteCloser
 	// Close kills whatever is left and waits for it. It must be called.
@@ -46,7 +47,20 @@ type Exit struct {
 	Signal syscall.Signal
 }
 
-// Activity is what a look at a Process shows. A larger one outweighs a smaller.
+// Look is what some processes are doing at one instant.
+type Look struct {
+	Activity Activity
+	// CPU is how long they have run so far, where the system shows that.
+	CPU time.Duration
+}
+
+// With joins two looks.
+func (l Look) With(other Look) Look { return Look{max(l.Activity, other.Activity), l.CPU + other.CPU} }
+
+// Alive reports whether any process is left.
+func (l Look) Alive() bool { return l.Activity != Gone }
+
+// Activity sorts what processes can be doing. A larger one outweighs a smaller.
 type Activity int
 
 // The activities.

@@ -31,7 +31,7 @@ func (w *Worker) run(ctx context.Context, command string, extra config.Variables
 		w.discard(running)
 	}
 	// Children that it left running may still be doing its work; they end with the trial.
-	if running.Activity() == process.Gone {
+	if !running.Look().Alive() {
 		w.discard(running)
 	}
 	exit := running.Exit()

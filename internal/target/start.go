@@ -28,7 +28,7 @@ func (w *Worker) Died() error {
 			continue
 		}
 		// The shell of "api & consumer &" ends at once, and its children carry on.
-		if running.Exit() == (process.Exit{}) && running.Activity() != process.Gone {
+		if running.Exit() == (process.Exit{}) && running.Look().Alive() {
 			continue
 		}
 		what := "mcp (" + w.site.target.config.Target.MCP + ")"

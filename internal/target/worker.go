@@ -19,7 +19,7 @@ import (
 const logLimit = 8 << 10
 
 // Worker is one replica of the target: its long-lived processes, if it has any, and the commands it is running.
-// Start, Stop and Signal belong to the goroutine that drives the trial; actions may run on any.
+// Actions may run on any goroutine. Its other methods belong to the one that drives the trial.
 type Worker struct {
 	Name string
 	Log  *process.Tail
@@ -74,25 +74,56 @@ func (w *Worker) started() []process.Process {
 }
 
 // Signal signals every process of the worker.
-func (w *Worker) Signal(signal syscall.Signal) (err error) {
+func (w *Worker) Signal(signal syscall.Signal) error {
+	strays := w.strays()
+	err := w.signalGroups(signal)
+	for _, pid := range strays {
+		_ = syscall.Kill(pid, signal) // it may have just ended
+	}
+	return err
+}
+
+func (w *Worker) signalGroups(signal syscall.Signal) (err error) {
 	for _, running := range w.started() {
 		err = errors.Join(err, running.Signal(signal))
 	}
 	return err
 }
 
-// Activity is that of the worker's most active process.
-func (w *Worker) Activity() process.Activity {
-	activity := process.Gone
+// Look tells what the worker's process groups or containers are doing.
+func (w *Worker) Look() process.Look {
+	var look process.Look
 	for _, running := range w.started() {
-		activity = max(activity, running.Activity())
+		look = look.With(running.Look())
 	}
-	return activity
+	return look
+}
+
+// HasCommands reports whether one of the worker's commands is running, or a process that one left behind.
+func (w *Worker) HasCommands() bool {
+	return slices.ContainsFunc(w.started(), func(p process.Process) bool {
+		return !slices.Contains(w.lasting, p) && p.Look().Alive()
+	}) || len(w.strays()) > 0
+}
+
+// strays returns the processes that the worker's commands detached. What a long-lived worker detaches is taken to
+// be a server of its own, which does not die with it.
+func (w *Worker) strays() []int {
+	t := w.site.target
+	local, isLocal := t.runtime.(*process.Local)
+	if !isLocal || t.config.Target.LongLived() {
+		return nil
+	}
+	pids := local.Strays("DRILL_STATE_DIR="+w.site.variables["DRILL_STATE_DIR"], "DRILL_WORKER="+w.Name)
+	if len(pids) > 0 {
+		t.strays.Store(true)
+	}
+	return pids
 }
 
 // Stop kills every process of the worker and waits for them. The worker can be started again.
 func (w *Worker) Stop() {
-	_ = w.Signal(syscall.SIGKILL) // all at once, so that no role sees another die; discard makes sure
+	_ = w.signalGroups(syscall.SIGKILL) // all at once, so that no role sees another die; discard makes sure
 	for _, running := range w.started() {
 		w.discard(running)
 	}

@@ -149,7 +149,7 @@ func (t *Trial) stopUnfinished() {
 		return view(t, func() bool { return t.accepted(n) || t.history.LastClaim(n).State != history.Confirmed })
 	})
 	for _, m := range t.members {
-		if unfinished && m.Name != setupWorker && m.Activity() != process.Gone {
+		if unfinished && m.Name != setupWorker && m.Look().Activity != process.Gone {
 			t.mark(history.Killed, m.Name, "down while the keys expire")
 			t.stop(m)
 		}

@@ -127,7 +127,7 @@ func (t *Trial) activity() process.Activity {
 	activity := process.Gone
 	for _, m := range t.members {
 		if !m.paused {
-			activity = max(activity, m.Activity())
+			activity = max(activity, m.Look().Activity)
 		}
 	}
 	return activity
@@ -164,7 +164,7 @@ func (t *Trial) terminate(m *member) {
 	t.mark(history.Terminated, m.Name, "SIGTERM")
 	t.signal(m, syscall.SIGTERM)
 	var v vigil
-	for began := time.Now(); t.going() && (m.Activity() != process.Gone || t.busy(m)); t.wait(tick) {
+	for began := time.Now(); t.going() && (m.Look().Activity != process.Gone || t.busy(m)); t.wait(tick) {
 		if time.Since(began) > grace || v.waited(t) > waiting {
 			t.mark(history.Killed, m.Name, "SIGKILL, as it did not end")
 			break
