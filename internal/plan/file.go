@@ -56,30 +56,7 @@ func (s *Step) UnmarshalYAML(node *yaml.Node) error {
 		return err
 	}
 	s.Line = node.Line
-	for _, worker := range []*string{&s.Deliver, &s.Retry, &s.Kill, &s.Terminate, &s.Pause, &s.Resume} {
-		if word, err := yamlfile.Choose(*worker, "worker", Sender, Other); err == nil {
-			*worker = word
-		}
-	}
-	for _, err := range []error{
-		spell(&s.Fault, node, "fault", Faults()...),
-		spell(&s.Hold, node, "hold", BeforeKey, AfterKey, AfterCommit),
-		spell(&s.Add, node, "add", Unrelated, SameParams, SameID, SameBoth),
-		spell(&s.Webhooks, node, "webhooks", Withhold, Due, Reversed, Again, Twice, Rewrapped),
-		spell(&s.Do, node, "do", Status, Review, Recover, Lag, Crowd, NewConnections, CutStore, RestoreStore),
-	} {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func spell[S ~string](word *S, step *yaml.Node, key string, choices ...S) (err error) {
-	if *word != "" {
-		*word, err = yamlfile.Word(yamlfile.At(step, key), key, choices...)
-	}
-	return err
+	return s.spell(func(key string, err error) error { return yamlfile.Errorf(yamlfile.At(node, key), "%w", err) })
 }
 
 // YAML returns the plan as a file that Load reads.

@@ -21,6 +21,12 @@ var everything = &Plan{Version: 1, Story: "All that can go wrong.", Steps: []Ste
 	{Deliver: "b", Operation: 2}, {Resume: "a"}, {Release: 1}, {Drop: 2}, {Deliver: "b", Changed: true}, {Terminate: "b"}, {Do: Review},
 }}
 
+// additions has the keys that testdata/v1.yaml lacks.
+var additions = &Plan{Version: 1, Steps: []Step{
+	{Start: "b"}, {Fault: ConnectTimeout}, {Toxic: &Toxic{"latency", map[string]int{"latency": 300}}, Throughout: true, Optional: true},
+	{Hold: BeforeKey, Long: true}, {Deliver: "a"}, {Await: 1}, {Deliver: Other},
+}}
+
 func loadText(t *testing.T, text string) (*Plan, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "plan.yaml")
@@ -65,8 +71,8 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 	}
 	for field := range reflect.TypeFor[Step]().Fields() {
 		uses := func(s Step) bool { return !reflect.ValueOf(s).FieldByIndex(field.Index).IsZero() }
-		if field.Name != "Line" && !slices.ContainsFunc(slices.Collect(everything.Walk), uses) {
-			t.Errorf("the stored plan does not use %s", field.Name)
+		if field.Name != "Line" && !slices.ContainsFunc(slices.AppendSeq(slices.Clone(additions.Steps), everything.Walk), uses) {
+			t.Errorf("no plan here uses %s", field.Name)
 		}
 	}
 }
@@ -74,9 +80,10 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 func TestRoundTrip(t *testing.T) {
 	awkward := &Plan{Version: 1, Story: "no: \"yes\"\n# 007", Steps: []Step{{Deliver: "007"}, {Deliver: "null"}, {Advance: yamlfile.Duration(1500 * time.Millisecond)}}}
 	for _, fault := range Faults() {
-		awkward.Steps = append(awkward.Steps, Step{Fault: fault, Route: "POST /a/{id}"})
+		awkward.Steps = append(awkward.Steps, Step{Fault: fault})
 	}
-	for _, p := range []*Plan{everything, awkward} {
+	awkward.Steps = append(awkward.Steps, Step{Fault: Reset, Route: "POST /a/{id}"})
+	for _, p := range []*Plan{everything, additions, awkward} {
 		text, err := p.YAML()
 		if err != nil {
 			t.Fatal(err)
@@ -132,6 +139,14 @@ func TestRefusalNamesFileAndLine(t *testing.T) {
 		{head + "- {retry: a, changed: true}", "line 4: changed belongs to a deliver step"},
 		{head + "- deliver: ../a", `line 4: "../a" is not a worker's name`},
 		{head + "- kill: sender", `line 4: "sender" has a meaning only under a hold's then`},
+		{head + "- toxic: {type: latncy}", `line 4: unknown toxic "latncy"; did you mean "latency"?`},
+		{head + "- toxic: {type: latency, latency: 5}", `line 4: unknown key "latency"`},
+		{head + "- toxic: {type: latency, attributes: {ms: 5}}", `line 4: unknown attribute of latency "ms"`},
+		{head + "- toxic: {type: latency}", "line 4: the toxic latency delays nothing"},
+		{head + "- toxic: {type: slicer}", "line 4: the average_size of the toxic slicer must be from 1"},
+		{head + "- {fault: refused, write: 1}", "line 4: refused stops every connection"},
+		{head + "- {fault: reset, long: true}", "line 4: long belongs to a hold"},
+		{head + "- {deliver: a, optional: true}", "line 4: optional belongs to a fault or a hold"},
 		{head + "- kill: b", `line 4: worker "b" has had no delivery before this step`},
 	} {
 		if _, err := loadText(t, row[0]); err == nil || !strings.Contains(err.Error(), "plan.yaml: "+row[1]) {

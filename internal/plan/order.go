@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,9 +12,9 @@ var workerName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$`)
 
 // Order checks steps one after another, each against those before it. Its zero value is ready for the first.
 type Order struct {
-	holds, added int
-	delivered    bool
-	workers      map[string]bool
+	holds, added       int
+	delivered, awaited bool
+	workers            map[string]bool
 }
 
 // Admit takes the next step, or says why it makes no sense there.
@@ -31,12 +32,14 @@ func (o *Order) admit(s Step, nested bool) error {
 		o.holds++
 	case s.Add != "":
 		o.added++
-	case s.Deliver != "" || s.Retry != "":
+	case s.Await != 0:
+		o.awaited = true
+	case s.starts():
 		if o.workers == nil {
 			o.workers = map[string]bool{}
 		}
 		o.workers[s.Worker()] = true
-		o.delivered = o.delivered || !nested
+		o.delivered = o.delivered || (!nested && s.Start == "")
 	}
 	for _, next := range s.Then {
 		if err := o.admit(next, true); err != nil {
@@ -47,12 +50,9 @@ func (o *Order) admit(s Step, nested bool) error {
 }
 
 func (o *Order) check(s Step, nested bool) error {
-	verbs, worker := s.verbs(), s.Worker()
-	selects, delivers := s.Fault != "" || s.Hold != "", s.Deliver != "" || s.Retry != ""
-	relative := worker == Sender || worker == Other
-	switch hold := s.Await + s.Release + s.Drop; {
+	switch verbs, hold := s.verbs(), s.Await+s.Release+s.Drop; {
 	case len(verbs) == 0:
-		return errors.New("the step does nothing; start it with fault, hold, await, release, drop, add, deliver, retry, " +
+		return errors.New("the step does nothing; start it with fault, toxic, hold, await, release, drop, add, start, deliver, retry, " +
 			"kill, terminate, pause, resume, advance, webhooks or do")
 	case len(verbs) > 1:
 		return fmt.Errorf("the step has both %s; make it one step each", strings.Join(verbs, " and "))
@@ -62,37 +62,66 @@ func (o *Order) check(s Step, nested bool) error {
 		return fmt.Errorf("there is no operation %d; make it with an add step", s.Operation)
 	case s.Write < 0 || s.Advance < 0:
 		return errors.New("writes count from 1, and time only moves forward")
-	case !selects && (s.Write != 0 || s.Route != "" || s.Lookups):
-		return errors.New("write, route and lookups belong to a fault or a hold")
-	case s.Lookups && (s.Write != 0 || !s.Fault.FitsLookups()):
-		return errors.New("look-ups have no write number, and can only be lost, refused or throttled")
-	case s.Throughout && (s.Fault == "" || s.Fault == Late || s.Fault == LateWithKey):
-		return errors.New("throughout belongs to a fault, and not to a late request")
-	case s.Then != nil && s.Hold == "":
-		return errors.New("then belongs to a hold")
 	case nested && (s.Hold != "" || s.Add != ""):
 		return errors.New("a hold or an add cannot stand under then; put it before this hold")
 	case s.Changed && s.Deliver == "":
 		return errors.New("changed belongs to a deliver step")
 	case s.Changed && !o.delivered:
 		return errors.New("changed needs an earlier delivery with the original parameters")
-	case worker != "" && !workerName.MatchString(worker):
+	}
+	return cmp.Or(s.checkDetails(), o.checkWorker(s, nested))
+}
+
+// checkDetails refuses what only another kind of step can have.
+func (s Step) checkDetails() error {
+	switch narrowed := s.Write != 0 || s.Route != "" || s.Lookups; {
+	case s.Fault.StopsConnections() && (narrowed || s.Throughout || s.Optional):
+		return fmt.Errorf("%s stops every connection until the delivery ends, and takes no further detail", s.Fault)
+	case !s.Selects() && narrowed:
+		return errors.New("write, route and lookups belong to a fault or a hold")
+	case !s.Selects() && s.Optional:
+		return errors.New("optional belongs to a fault or a hold")
+	case s.Lookups && (s.Write != 0 || s.NeedsCommit()):
+		return errors.New("look-ups have no write number, and can only be lost, refused or throttled")
+	case s.Throughout && (!s.Selects() || s.Hold != "" || s.Fault.IsLate()):
+		return errors.New("throughout belongs to a fault, and not to a late request")
+	case s.Then != nil && s.Hold == "":
+		return errors.New("then belongs to a hold")
+	case s.Long && s.Hold == "":
+		return errors.New("long belongs to a hold")
+	}
+	return nil
+}
+
+func (o *Order) checkWorker(s Step, nested bool) error {
+	switch worker := s.Worker(); {
+	case worker == "":
+	case !workerName.MatchString(worker):
 		return fmt.Errorf("%q is not a worker's name; use letters, digits, - and _", worker)
-	case relative && !nested:
-		return fmt.Errorf("%q has a meaning only under a hold's then; name the worker", worker)
-	case worker != "" && !delivers && !nested && !o.workers[worker]:
+	case worker == Sender || worker == Other:
+		if !nested && !o.awaited {
+			return fmt.Errorf("%q has a meaning only under a hold's then, or after an await; name the worker", worker)
+		}
+	case !s.starts() && !nested && !o.workers[worker]:
 		return fmt.Errorf("worker %q has had no delivery before this step", worker)
 	}
 	return nil
 }
 
-// FitsLookups reports whether the fault can happen to a request that commits nothing.
-func (f Fault) FitsLookups() bool {
-	return f != "" && f != Late && f != LateWithKey && f != Error && f != Decline
+// Selects reports whether the step waits for a request: it is a fault, a toxic or a hold.
+func (s Step) Selects() bool {
+	return (s.Fault != "" && !s.Fault.StopsConnections()) || s.Toxic != nil || s.Hold != ""
 }
 
+// NeedsCommit reports whether the step can only happen to a write.
+func (s Step) NeedsCommit() bool { return s.Hold != "" || s.Fault.NeedsCommit() }
+
 // Worker returns the worker that the step names, if any.
-func (s Step) Worker() string { return s.Deliver + s.Retry + s.Kill + s.Terminate + s.Pause + s.Resume }
+func (s Step) Worker() string {
+	return cmp.Or(s.Start, s.Deliver, s.Retry, s.Kill, s.Terminate, s.Pause, s.Resume)
+}
+
+func (s Step) starts() bool { return s.Start != "" || s.Deliver != "" || s.Retry != "" }
 
 // Errorf returns an error about the step, with its line if it came from a file.
 func (s Step) Errorf(format string, args ...any) error {
@@ -111,7 +140,7 @@ func (s Step) verbs() []string {
 		{"fault", s.Fault != ""}, {"hold", s.Hold != ""}, {"await", s.Await != 0}, {"release", s.Release != 0},
 		{"drop", s.Drop != 0}, {"add", s.Add != ""}, {"deliver", s.Deliver != ""}, {"retry", s.Retry != ""},
 		{"kill", s.Kill != ""}, {"terminate", s.Terminate != ""}, {"pause", s.Pause != ""}, {"resume", s.Resume != ""},
-		{"advance", s.Advance != 0}, {"webhooks", s.Webhooks != ""}, {"do", s.Do != ""},
+		{"toxic", s.Toxic != nil}, {"start", s.Start != ""}, {"advance", s.Advance != 0}, {"webhooks", s.Webhooks != ""}, {"do", s.Do != ""},
 	} {
 		if verb.set {
 			verbs = append(verbs, verb.name)

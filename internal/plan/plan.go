@@ -17,6 +17,8 @@ type Plan struct {
 type Step struct {
 	// Fault breaks the next request that the step selects and no earlier step has taken.
 	Fault Fault `yaml:"fault,omitempty" json:"fault,omitempty"`
+	// Toxic puts one of Toxiproxy's toxics on that request's response.
+	Toxic *Toxic `yaml:"toxic,omitempty" json:"toxic,omitempty"`
 	// Hold stops that request at a gate.
 	Hold Gate `yaml:"hold,omitempty" json:"hold,omitempty"`
 	// Await waits for a request to reach a hold; Release lets it go on; Drop discards it. Holds count from 1.
@@ -26,6 +28,7 @@ type Step struct {
 	// Add makes a further operation; the first exists from the start.
 	Add Likeness `yaml:"add,omitempty" json:"add,omitempty"`
 	// The verbs that follow name a worker. Retry delivers only what is neither confirmed nor accepted.
+	Start     string `yaml:"start,omitempty" json:"start,omitempty"`
 	Deliver   string `yaml:"deliver,omitempty" json:"deliver,omitempty"`
 	Retry     string `yaml:"retry,omitempty" json:"retry,omitempty"`
 	Kill      string `yaml:"kill,omitempty" json:"kill,omitempty"`
@@ -46,6 +49,10 @@ type Step struct {
 	Lookups bool `yaml:"lookups,omitempty" json:"lookups,omitempty"`
 	// Throughout repeats a fault until the delivery ends.
 	Throughout bool `yaml:"throughout,omitempty" json:"throughout,omitempty"`
+	// Optional lets the trial stand even if the fault or the hold never fires.
+	Optional bool `yaml:"optional,omitempty" json:"optional,omitempty"`
+	// Long keeps a hold until a rival has had timeouts.hang to tire of waiting. Its sender may give up meanwhile.
+	Long bool `yaml:"long,omitempty" json:"long,omitempty"`
 	// Then is what to do once a request reaches the hold, which is released afterwards.
 	Then []Step `yaml:"then,omitempty" json:"then,omitempty"`
 	// Operation is the number of the operation concerned; the default is 1.
@@ -57,7 +64,7 @@ type Step struct {
 	Line int `yaml:"-" json:"-"`
 }
 
-// Under Then, these stand for the worker whose request is held, and for one that is not in use.
+// Under Then or after an Await, these stand for the worker whose request is held, and for one that is not in use.
 const (
 	Sender = "sender"
 	Other  = "other"
@@ -80,12 +87,26 @@ const (
 	Decline     Fault = "decline"
 	Unavailable Fault = "unavailable"
 	Throttle    Fault = "throttle"
+
+	Refused        Fault = "refused"         // no connection is accepted, from now until the delivery ends
+	ConnectTimeout Fault = "connect-timeout" // likewise, and none is refused either
 )
 
 // Faults lists every Fault.
 func Faults() []Fault {
-	return []Fault{Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle}
+	return []Fault{
+		Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle, Refused, ConnectTimeout,
+	}
 }
+
+// IsLate reports whether the fault lets a request outlive its sender's connection.
+func (f Fault) IsLate() bool { return f == Late || f == LateWithKey }
+
+// NeedsCommit reports whether the fault can only happen to a write.
+func (f Fault) NeedsCommit() bool { return f.IsLate() || f == Error || f == Decline }
+
+// StopsConnections reports whether the fault keeps requests from being made, rather than breaking one.
+func (f Fault) StopsConnections() bool { return f == Refused || f == ConnectTimeout }
 
 // Gate is a point in a write at which it can be held.
 type Gate string
