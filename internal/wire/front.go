@@ -31,6 +31,8 @@ type Site struct {
 // Conn is the connection that a request came on.
 type Conn struct {
 	cutter
+	// client is the worker's end, after any TLS.
+	client   net.Conn
 	requests atomic.Int64
 }
 
@@ -65,7 +67,8 @@ func NewFront(site Site) (*Front, error) {
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
 	var err error
-	if f.listener, err = listen(func(socket *net.TCPConn) { f.connect(socket, site) }); err != nil {
+	f.listener, err = listen(func(socket *net.TCPConn) { f.connect(socket, site) })
+	if err != nil {
 		return nil, err
 	}
 	f.serving.Go(func() { _ = f.server.Serve(&f.pipes) }) // returns when pipes closes
@@ -102,7 +105,7 @@ func (f *Front) connect(socket *net.TCPConn, site Site) {
 			client = tls.Server(client, site.Authority.serverConfig(host))
 		}
 	}
-	conn := &Conn{cutter: cutter{socket: socket}}
+	conn := &Conn{cutter: cutter{socket: socket}, client: client}
 	near, far := net.Pipe()
 	f.pipes.next <- pipe{far, conn}
 	_ = link(client, near, &conn.cutter) // the client sees the failure as a closed connection

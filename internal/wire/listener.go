@@ -2,14 +2,23 @@ package wire
 
 import (
 	"fmt"
+	"io"
 	"net"
 	"sync"
+
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // listener accepts connections on loopback, and owns them and their goroutines.
 type listener struct {
-	socket *net.TCPListener
-	owned  sync.WaitGroup
+	address *net.TCPAddr
+	// reservation keeps the port ours while nothing listens on it.
+	reservation io.Closer
+	serve       func(*net.TCPConn)
+	owned       sync.WaitGroup
+	// socket and fillers belong to the goroutine that made the listener.
+	socket  *net.TCPListener
+	fillers []net.Conn
 
 	mu       sync.Mutex
 	open     map[*net.TCPConn]bool
@@ -17,11 +26,33 @@ type listener struct {
 }
 
 func listen(serve func(*net.TCPConn)) (*listener, error) {
-	socket, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	port, reservation, err := process.ReservePort()
 	if err != nil {
-		return nil, fmt.Errorf("listening on loopback: %w", err)
+		return nil, err
 	}
-	l := &listener{socket: socket, open: map[*net.TCPConn]bool{}}
+	l := &listener{
+		address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}, reservation: reservation,
+		serve: serve, open: map[*net.TCPConn]bool{},
+	}
+	if err := l.bind(); err != nil {
+		reservation.Close()
+		return nil, err
+	}
+	l.accept()
+	return l, nil
+}
+
+func (l *listener) bind() (err error) {
+	l.socket, err = net.ListenTCP("tcp4", l.address)
+	if err != nil {
+		return fmt.Errorf("listening on loopback: %w", err)
+	}
+	return nil
+}
+
+// accept serves the socket until it is closed.
+func (l *listener) accept() {
+	socket := l.socket
 	l.owned.Go(func() {
 		for {
 			conn, err := socket.AcceptTCP()
@@ -31,12 +62,11 @@ func listen(serve func(*net.TCPConn)) (*listener, error) {
 			if l.admit(conn) {
 				l.owned.Go(func() {
 					defer l.forget(conn)
-					serve(conn)
+					l.serve(conn)
 				})
 			}
 		}
 	})
-	return l, nil
 }
 
 // maxConnections keeps a target that leaks connections from using up the harness's descriptors.
@@ -64,7 +94,8 @@ func (l *listener) forget(conn *net.TCPConn) {
 func (l *listener) refuse(refusing bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.refusing = refusing; refusing {
+	l.refusing = refusing
+	if refusing {
 		for conn := range l.open {
 			_ = conn.SetLinger(0)
 			conn.Close()
@@ -73,11 +104,12 @@ func (l *listener) refuse(refusing bool) {
 }
 
 // Addr returns the host and port to connect to.
-func (l *listener) Addr() string { return l.socket.Addr().String() }
+func (l *listener) Addr() string { return l.address.String() }
 
 // Close ends every connection and waits for its goroutines.
 func (l *listener) Close() {
-	l.socket.Close()
+	l.unbind()
 	l.refuse(true)
 	l.owned.Wait()
+	l.reservation.Close()
 }

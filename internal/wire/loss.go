@@ -23,6 +23,12 @@ type cutter struct {
 	next   atomic.Pointer[Loss]
 }
 
+// reset closes the socket itself, which keeps TLS from saying goodbye first.
+func (c *cutter) reset() {
+	_ = c.socket.SetLinger(0)
+	c.socket.Close()
+}
+
 // lossToxic forwards responses until its connection's cutter is armed.
 type lossToxic struct{ cutter *cutter }
 
@@ -43,9 +49,7 @@ func (t *lossToxic) Pipe(stub *toxics.ToxicStub) {
 			stub.Output <- &stream.StreamChunk{Data: lost[:len(head)+4+loss.Body], Timestamp: chunk.Timestamp}
 		}
 		if loss.Reset {
-			// Closing the socket itself keeps TLS from saying goodbye first.
-			_ = t.cutter.socket.SetLinger(0)
-			t.cutter.socket.Close()
+			t.cutter.reset()
 		}
 		break
 	}
