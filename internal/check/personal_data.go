@@ -20,13 +20,16 @@ func personalDataInKey(a *account) []result.Finding {
 			continue
 		}
 		seen[key] = true
-		readable := letters(strings.Join(readings(key), " "))
-		for _, private := range [][2]string{
-			{"e-mail address", a.Params.Email}, {"name", a.Params.Name}, {"phone number", a.Params.Phone}, {"API key", a.h.Setting.APIKey},
+		for _, private := range []struct {
+			what  string
+			shows bool
+		}{
+			{"e-mail address", Readable(a.Params.Email, key)}, {"name", Readable(a.Params.Name, key)},
+			{"phone number", Readable(a.Params.Phone, key)}, {"API key", r.KeyShowsCredential},
 		} {
-			if private[1] != "" && strings.Contains(readable, letters(private[1])) {
+			if private.shows {
 				return one(result.Finding{
-					Message:  "the " + private[0] + " is readable in the key",
+					Message:  "the " + private.what + " is readable in the key",
 					Observed: fmt.Sprintf("%s had the key %q.", a.name(r), key),
 					Requests: numbers(r), Cause: "key-from-personal-data",
 					Inferred: "The key is put together from the request's data. Keys end up in logs, dashboards and events.",
@@ -36,6 +39,11 @@ func personalDataInKey(a *account) []result.Finding {
 		}
 	}
 	return nil
+}
+
+// Readable reports whether a value can be read in a key, as it stands or decoded.
+func Readable(value, key string) bool {
+	return value != "" && key != "" && strings.Contains(letters(strings.Join(readings(key), " ")), letters(value))
 }
 
 var (

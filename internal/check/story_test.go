@@ -128,6 +128,7 @@ func (b *builder) add(words []string) {
 func (b *builder) send(worker string, d details) {
 	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
 	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
+	r.KeyShowsCredential = Readable(b.Setting.APIKey, r.Key)
 	r.Route, r.Params, r.Header = "POST /"+r.Kind, map[string]string{}, map[string]string{"User-Agent": d["agent"]}
 	params := b.Operation(max(1, d.number("op"))).Params
 	if r.Delivery != 0 && !d.has("op") {

@@ -20,6 +20,8 @@ type Claim struct {
 	How string `json:"how"`
 	// Failed is set on a status whose action crashed, timed out or gave an error, and stated nothing.
 	Failed bool `json:"failed,omitempty"`
+	// Unread says why the state that the target gave has no meaning. State is then unknown.
+	Unread string `json:"unread,omitempty"`
 	// Review is set on a status that was read as an operator would read it.
 	Review bool `json:"review,omitempty"`
 }

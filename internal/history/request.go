@@ -20,6 +20,11 @@ type Request struct {
 	Response Response `json:"response,omitzero"`
 	// Fault is what the harness did to the exchange, as a plan spells it.
 	Fault string `json:"fault,omitempty"`
+	// Hold is the gate at which it was to be held, as a plan spells it. LongHold is set if its sender may give up there.
+	Hold     string `json:"hold,omitempty"`
+	LongHold bool   `json:"long_hold,omitempty"`
+	// KeyShowsCredential is set when the API key, which is not stored, could be read in the idempotency key.
+	KeyShowsCredential bool `json:"key_shows_credential,omitempty"`
 	// Lost is set when the sender did not get the whole response.
 	Lost bool `json:"lost,omitempty"`
 	// InDoubt is set when the answer, or its loss, leaves the sender unable to know whether anything was done.

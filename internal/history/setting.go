@@ -14,6 +14,10 @@ type Setting struct {
 	// Clock is the config's target.clock; empty when unset.
 	Clock       string `json:"clock,omitempty"`
 	MaxAttempts int    `json:"max_attempts"`
+	// Strict makes warnings fail the trial.
+	Strict bool `json:"strict,omitempty"`
+	// Waivers has the config's reason for each rule that is waived in this trial, and for "inconclusive".
+	Waivers map[string]string `json:"waivers,omitempty"`
 	// APIKey is the dummy credential that the workers were given. It is not stored.
 	APIKey string `json:"-"`
 	// IdempotentTool names the MCP tool that deliveries call, if it declares idempotentHint.

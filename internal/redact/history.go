@@ -37,6 +37,7 @@ func (s *Secrets) History(h *history.History) {
 	for i := range h.Claims {
 		c := &h.Claims[i]
 		c.Text, c.Receipt, c.Attempts, c.Evidence = s.Text(c.Text), s.Value(c.Receipt), s.Text(c.Attempts), s.Text(c.Evidence)
+		c.Unread = s.Text(c.Unread)
 	}
 	for i := range h.Marks {
 		h.Marks[i].Text = s.Text(h.Marks[i].Text)
