@@ -1,0 +1,63 @@
+package http
+
+import (
+	"net/http"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// exchange is one request. It implements peer.Exchange.
+type exchange struct {
+	peer        *Peer
+	destination *destination
+	fake        *fake.Exchange
+	w           http.ResponseWriter
+	r           *http.Request
+	// cut is set once the harness has ended the sender's connection.
+	cut bool
+}
+
+func (x *exchange) Request() history.Request {
+	return history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.r).Reused()}
+}
+
+func (x *exchange) Left() <-chan struct{} { return x.r.Context().Done() }
+
+func (x *exchange) Begin() bool {
+	x.peer.mu.Lock()
+	defer x.peer.mu.Unlock()
+	return x.fake.Begin(x.peer.lagging.Load())
+}
+
+func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
+	x.peer.mu.Lock()
+	defer x.peer.mu.Unlock()
+	var effects []history.Effect
+	switch fault {
+	case plan.Decline:
+		x.fake.Decline()
+	case plan.Error:
+		effects = x.fake.CommitAndFail()
+	default:
+		effects = x.fake.Commit()
+	}
+	var numbers []int
+	for _, effect := range effects {
+		numbers = append(numbers, record(effect))
+	}
+	for _, e := range x.fake.Events() {
+		event := eventOf(e, numbers[e.Effect])
+		if e.HasEnvelope() {
+			event.Rewrapped = new(eventOf(e.Rewrapped(), event.Effect))
+		}
+		x.peer.events = append(x.peer.events, event)
+	}
+}
+
+func eventOf(e fake.Event, effect int) peer.Event {
+	return peer.Event{ID: e.ID, Type: e.Type, Effect: effect, Sign: e.Sign}
+}

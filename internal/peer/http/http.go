@@ -1,0 +1,142 @@
+// Package http is the peer that serves a trial's fake destinations over HTTP.
+package http
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// Options tie the peer to its trial.
+type Options struct {
+	// Fake is given to each destination, with a seed of its own.
+	Fake      fake.Options
+	Authority *wire.Authority
+	// Hang is the longest that an answer is withheld.
+	Hang time.Duration
+}
+
+// Peer holds all of a config's destinations, since a worker has one proxy for them all.
+// Its exported methods belong to the goroutine that drives the trial.
+type Peer struct {
+	options      Options
+	destinations []*destination
+	fronts       []*wire.Front
+	disconnected plan.Fault
+
+	lagging, newConnections atomic.Bool
+
+	// mu is held from a commit until it is recorded, so that the history has effects in their true order.
+	mu     sync.Mutex
+	events []peer.Event
+}
+
+var _ interface {
+	peer.Peer
+	peer.Notifier
+	peer.Searchable
+	peer.Remote
+} = (*Peer)(nil)
+
+type destination struct {
+	*fake.Destination
+	contract *fake.Contract
+}
+
+// New returns fresh destinations.
+func New(contracts []*fake.Contract, options Options) *Peer {
+	p := &Peer{options: options}
+	for i, contract := range contracts {
+		own := options.Fake
+		own.Seed += uint64(i)
+		p.destinations = append(p.destinations, &destination{fake.New(contract, own), contract})
+	}
+	return p
+}
+
+// Listen opens a listener for each destination. The first is also the worker's proxy, which forwards nothing.
+func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
+	r := &router{peer: p, worker: worker, gates: gates}
+	env := map[string]string{}
+	for _, d := range p.destinations {
+		front, err := wire.NewFront(wire.Site{Handler: r.handler(d), Tunnel: r.tunnels, Authority: p.options.Authority})
+		if err != nil {
+			return nil, err
+		}
+		p.fronts = append(p.fronts, front)
+		r.addresses.Store(front.Addr(), d)
+		if err := p.disconnect(front); err != nil {
+			return nil, err
+		}
+		env[config.Variable("DRILL_URL", d.contract.Name())] = front.URL()
+	}
+	first := env[config.Variable("DRILL_URL", p.destinations[0].contract.Name())]
+	for _, name := range []string{"DRILL_URL", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
+		env[name] = first
+	}
+	return env, nil
+}
+
+// Close implements peer.Peer.
+func (p *Peer) Close() {
+	for _, front := range p.fronts {
+		front.Close()
+	}
+	p.fronts = nil
+}
+
+// Events implements peer.Notifier.
+func (p *Peer) Events() []peer.Event {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.events)
+}
+
+// Lag implements peer.Searchable.
+func (p *Peer) Lag(lagging bool) { p.lagging.Store(lagging) }
+
+// Crowd implements peer.Searchable.
+func (p *Peer) Crowd() {
+	for _, d := range p.destinations {
+		d.Crowd()
+	}
+}
+
+// NewConnections implements peer.Remote.
+func (p *Peer) NewConnections() { p.newConnections.Store(true) }
+
+// Disconnect implements peer.Remote.
+func (p *Peer) Disconnect(fault plan.Fault) (err error) {
+	p.disconnected = fault
+	for _, front := range p.fronts {
+		err = errors.Join(err, p.disconnect(front))
+	}
+	return err
+}
+
+func (p *Peer) disconnect(front *wire.Front) error {
+	switch p.disconnected {
+	case plan.Refused:
+		front.Refuse()
+	case plan.ConnectTimeout:
+		return front.Stall()
+	}
+	return nil
+}
+
+// Reconnect implements peer.Remote.
+func (p *Peer) Reconnect() (err error) {
+	p.disconnected = ""
+	for _, front := range p.fronts {
+		err = errors.Join(err, front.Reopen())
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package http
+
+import (
+	"net"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/retrydrill/retrydrill/internal/peer"
+)
+
+// router finds the destination of each of one worker's requests.
+type router struct {
+	peer   *Peer
+	worker string
+	gates  peer.Gates
+	// addresses maps each of the worker's listeners to its *destination.
+	addresses sync.Map
+}
+
+func (r *router) handler(own *destination) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		d := r.addressed(own, request)
+		if d == nil {
+			r.gates.Blocked(r.worker, hostOf(request))
+			http.Error(w, "Blocked by retrydrill: only the fake destinations can be reached.", http.StatusForbidden)
+			return
+		}
+		x := &exchange{peer: r.peer, destination: d, fake: d.Receive(request), w: w, r: request}
+		if !r.gates.Pass(r.worker, x) {
+			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)
+		}
+	}
+}
+
+// addressed returns the destination that a request is for: the listener's own, unless it came as to a proxy.
+func (r *router) addressed(own *destination, request *http.Request) *destination {
+	if d, ok := r.addresses.Load(request.Host); ok {
+		return d.(*destination)
+	}
+	provider := r.provider(hostOf(request))
+	if provider == nil && !request.URL.IsAbs() {
+		return own
+	}
+	return provider
+}
+
+func (r *router) tunnels(host string) bool {
+	if r.provider(host) == nil {
+		r.gates.Blocked(r.worker, host)
+		return false
+	}
+	return true
+}
+
+// provider returns the destination that stands in for a host, or nil.
+func (r *router) provider(host string) *destination {
+	for _, d := range r.peer.destinations {
+		for _, pattern := range d.contract.Hosts() {
+			if match, _ := path.Match(pattern, strings.ToLower(host)); match {
+				return d
+			}
+		}
+	}
+	return nil
+}
+
+func hostOf(request *http.Request) string {
+	if host, _, err := net.SplitHostPort(request.Host); err == nil {
+		return host
+	}
+	return request.Host
+}

@@ -1,0 +1,94 @@
+// Package peer is the seam between a trial and whatever its workers talk to.
+// A peer speaks its protocol and keeps its state. It decides nothing about when, or with which fault.
+package peer
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
+
+// Peer is anything that a worker talks to through the harness. It is fresh for each trial.
+type Peer interface {
+	// Listen gives a worker a way in of its own, so that every exchange has a known sender.
+	// It returns the variables that lead there.
+	Listen(worker string, gates Gates) (env map[string]string, err error)
+	// Close ends every connection, and returns when no exchange is left.
+	Close()
+}
+
+// Gates is where a peer hands in its exchanges.
+type Gates interface {
+	// Pass takes an exchange to its end. It returns false, and leaves the exchange alone, if the trial is over.
+	Pass(worker string, x Exchange) bool
+	// Blocked tells of an attempt to reach a host that no peer stands in for.
+	Blocked(worker, host string)
+}
+
+// Exchange is one request, mail or statement. One goroutine calls Begin, then Commit if Begin says so, then End.
+// It may wait between them for as long as it likes, and go to End early. No method runs under a lock of the harness.
+type Exchange interface {
+	// Request has what the peer knows of it on arrival: Destination, Call and Reused.
+	Request() history.Request
+	// Begin reports whether there is anything to commit.
+	Begin() (executes bool)
+	// Commit hands each effect to record before any other exchange can see it. Record returns the effect's number.
+	Commit(fault plan.Fault, record func(history.Effect) int)
+	// End answers, refuses or loses it, and hands the answer to record before the sender can know of it.
+	End(ctx context.Context, ending Ending, record func(Answer))
+	// Cut ends the sender's connection, and lets the exchange live on.
+	Cut()
+	// Left is closed once the sender's connection is gone.
+	Left() <-chan struct{}
+}
+
+// Ending says what is to go wrong with an exchange. The zero Ending is an ordinary answer.
+type Ending struct {
+	Fault plan.Fault
+	Toxic *plan.Toxic
+	// Dropped ends the connection without an answer, wherever the exchange has got to.
+	Dropped bool
+}
+
+// Answer is how an exchange ended. The flags are those of history.Request.
+type Answer struct {
+	Outcome                history.Outcome
+	Response               history.Response
+	Lost, InDoubt, Refused bool
+}
+
+// Notifier is a Peer whose commits come with events for the target.
+type Notifier interface {
+	// Events returns all so far, in order.
+	Events() []Event
+}
+
+// Event is news of an effect.
+type Event struct {
+	ID, Type string
+	// Effect is a number in the history.
+	Effect int
+	// Sign returns one sending.
+	Sign func(at time.Time) (http.Header, []byte)
+	// Rewrapped is the same news under a new id. It is nil where events have no envelope.
+	Rewrapped *Event
+}
+
+// Searchable is a Peer with look-ups that can miss an effect.
+type Searchable interface {
+	Lag(lagging bool)
+	// Crowd buries the effects so far under other people's objects.
+	Crowd()
+}
+
+// Remote is a Peer across a network.
+type Remote interface {
+	// NewConnections closes each connection after its answer from now on.
+	NewConnections()
+	// Disconnect applies a fault that stops connections, until Reconnect.
+	Disconnect(plan.Fault) error
+	Reconnect() error
+}
