@@ -1,0 +1,68 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// A trial's history is bounded.
+const (
+	maxRequests = 10_000
+	maxWeight   = 64 << 20
+)
+
+// arrive records a request and finds what is armed for it. It returns nil if the trial takes no more requests.
+func (g *Gates) arrive(r history.Request) *passage {
+	size := len(r.Body) + len(r.URL)
+	apiKey := history.Ask(g.record, func(h *history.History) string { return h.Setting.APIKey })
+	r.KeyShowsCredential = check.Readable(apiKey, r.Key+r.IgnoredKey)
+	g.secrets.Call(&r.Call)
+
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.weight += size
+	if g.weight > maxWeight || history.Ask(g.record, func(h *history.History) bool { return len(h.Requests) >= maxRequests }) {
+		g.record.Fail(fmt.Errorf("the target floods the destination: a trial takes %d requests and %d MiB", maxRequests, maxWeight>>20))
+	}
+	if g.record.Failed() || g.ctx.Err() != nil {
+		return nil
+	}
+	p := &passage{gates: g}
+	g.record.Write(func(h *history.History, now history.Moment) {
+		r.N, r.Delivery, r.Arrived = len(h.Requests)+1, deliveryOf(h, r.Worker), now
+		if r.Class == history.Write {
+			r.Write = check.Classify(h, &r)
+		}
+		p.armed = g.take(&r)
+		if p.armed != nil {
+			p.step = p.armed.Step
+			r.Hold, r.LongHold = string(p.step.Hold), p.step.Long
+			if r.Hold == "" {
+				r.Fault = p.armed.Name()
+			}
+		}
+		h.Requests = append(h.Requests, r)
+	})
+	if r.Class == history.Write {
+		g.record.Progress()
+	}
+	p.n, p.worker, p.class = r.N, r.Worker, r.Class
+	g.flow.Open++
+	return p
+}
+
+// deliveryOf returns the delivery that a worker is busy with, if there is just one.
+func deliveryOf(h *history.History, worker string) (delivery int) {
+	for _, d := range h.Deliveries {
+		if d.Worker != worker || d.Ended.Happened() {
+			continue
+		}
+		if delivery != 0 {
+			return 0
+		}
+		delivery = d.N
+	}
+	return delivery
+}

@@ -1,0 +1,138 @@
+// Package gate holds a trial's armed faults and holds, and takes each exchange through them. It knows no protocol.
+package gate
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/redact"
+)
+
+// Gates implements peer.Gates for one trial. It is safe for concurrent use.
+// It may call the recorder while it holds its own lock, and never the other way round.
+type Gates struct {
+	ctx         context.Context
+	record      *history.Recorder
+	secrets     *redact.Secrets
+	maxAttempts int
+
+	mu    sync.Mutex
+	armed []*armed
+	flow  Flow
+	// weight is the size of all requests so far.
+	weight int
+}
+
+// New returns Gates with nothing armed. When the context ends, held requests are dropped and no other is taken.
+func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int) *Gates {
+	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts}
+}
+
+// Flow counts exchanges.
+type Flow struct {
+	// Open counts those that are being served and are not held, and Delayed those of them whose answer is delayed.
+	Open, Delayed int
+	// Answered counts the attempts that have been answered.
+	Answered int
+	// Faulted is when a fault last hit or ended a delay.
+	Faulted time.Time
+}
+
+// View is the state of the Gates at one instant.
+type View struct {
+	Flow
+	Armed []Armed
+}
+
+// Look returns the present View.
+func (g *Gates) Look() View {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	v := View{Flow: g.flow}
+	for _, a := range g.armed {
+		v.Armed = append(v.Armed, a.Armed)
+	}
+	return v
+}
+
+// Any reports whether some armed step matches.
+func (v View) Any(match func(Armed) bool) bool { return slices.ContainsFunc(v.Armed, match) }
+
+// All returns the armed steps that match.
+func (v View) All(match func(Armed) bool) []Armed {
+	return slices.DeleteFunc(slices.Clone(v.Armed), func(a Armed) bool { return !match(a) })
+}
+
+// Holds reports whether a worker is waiting for a request that is held.
+func (v View) Holds(worker string) bool {
+	return v.Any(func(a Armed) bool { return a.Blocking() && a.Sender == worker })
+}
+
+// change alters the state, and wakes the trial's driver.
+func (g *Gates) change(alter func()) {
+	defer g.record.Notify()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	alter()
+}
+
+// Arm sets a fault, a toxic or a hold, and returns its ID.
+func (g *Gates) Arm(s plan.Step) (id int) {
+	s.Route = g.secrets.Value(s.Route) // as a request's is
+	g.change(func() {
+		id = len(g.armed)
+		g.armed = append(g.armed, &armed{Armed: Armed{Step: s, ID: id}, proceed: make(chan bool, 1)})
+	})
+	return id
+}
+
+// Disarm keeps a step from taking further requests. One that it holds stays held.
+func (g *Gates) Disarm(id int) { g.change(func() { g.armed[id].Spent = true }) }
+
+// Release lets a held request go on. A hold that nothing has reached is taken away.
+func (g *Gates) Release(id int) { g.change(func() { g.lift(g.armed[id], true) }) }
+
+// Drop is Release, but ends the request's connection in place of whatever was still to come.
+func (g *Gates) Drop(id int) { g.change(func() { g.lift(g.armed[id], false) }) }
+
+// Orphan notes that a worker is gone, so that it no longer waits for the requests of its that are held.
+func (g *Gates) Orphan(worker string) {
+	g.change(func() {
+		for _, a := range g.armed {
+			if a.Sender == worker && a.stops() {
+				a.Orphaned = true
+			}
+		}
+	})
+}
+
+func (g *Gates) lift(a *armed, proceed bool) {
+	if a.Lifted {
+		return
+	}
+	if a.Held() {
+		text := "dropped"
+		if proceed {
+			text = "released"
+		}
+		g.record.Add(history.Mark{Kind: history.Released, Worker: a.Sender, Request: a.Request, Text: text})
+		g.flow.Open++ // here, so that the trial cannot seem at rest before the request has woken
+	}
+	a.Spent, a.Lifted = true, true
+	a.proceed <- proceed
+	g.record.Progress()
+}
+
+// Blocked implements peer.Gates. It marks each host once.
+func (g *Gates) Blocked(worker, host string) {
+	g.record.Write(func(h *history.History, now history.Moment) {
+		known := slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == history.Blocked && m.Text == host })
+		if !known && len(h.Marks) < maxRequests {
+			h.Marks = append(h.Marks, history.Mark{Kind: history.Blocked, At: now, Worker: worker, Text: host})
+		}
+	})
+}
