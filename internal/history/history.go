@@ -16,6 +16,9 @@ type History struct {
 	Marks      []Mark      `json:"marks"`
 }
 
+// SetupWorker stands for the target's setup action, and for whatever that leaves running.
+const SetupWorker = "setup"
+
 // Moment places an event. Seq is unique in a trial and gives the order; the zero Moment is "never".
 type Moment struct {
 	Seq int `json:"seq"`

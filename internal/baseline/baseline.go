@@ -1,0 +1,79 @@
+// Package baseline says how a target behaves without faults. It only reads histories.
+package baseline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Baseline is what the clean runs showed.
+type Baseline struct {
+	Writes []history.CleanWrite
+	Expect []history.Expectation
+	// SendsParams is set if the amount or the text reaches a destination.
+	SendsParams bool
+	// Background is set if the target's reply does not wait for its writes.
+	Background bool
+	// NeedsRecover is set if it is the recover action that makes the writes, as with an outbox.
+	NeedsRecover bool
+	// FromSetup is set if a process that setup left behind makes the writes.
+	FromSetup bool
+	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
+	Lead, Reply time.Duration
+
+	// The rest is not in a history, so Learn leaves it to the caller.
+
+	// RecoverFailure is how the recover action ended, if it did not succeed.
+	RecoverFailure string
+	// LeavesChildren is set if a command left a process running.
+	LeavesChildren bool
+	// Events counts the events that the destinations had for the target. Envelopes is set if one had an envelope.
+	Events    int
+	Envelopes bool
+}
+
+// Learn reads a clean run. A reply that came before a write shows work in the background. One that came after
+// shows nothing, so Background is then left for a run that holds the write.
+func Learn(h *history.History, c *config.Config) Baseline {
+	reply, since := h.LastReply(1), h.Delivery(1).Began
+	b := Baseline{SendsParams: check.SendsParams(h), Background: reply.State == history.Pending, Reply: between(since, reply.At)}
+	b.Writes, b.Expect = check.Learn(h, c.Expect.Kinds)
+	recovered := h.FirstMark(history.Recovered)
+	for _, e := range h.Effects {
+		r := h.Request(e.Request)
+		for _, w := range h.Webhooks {
+			if since.Before(w.Sent) && w.Sent.Before(r.Arrived) {
+				since = w.Sent
+			}
+		}
+		if recovered.Before(r.Arrived) {
+			b.NeedsRecover = true
+			if since.Before(recovered) {
+				since = recovered
+			}
+		}
+		inHandler := slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(r.Arrived) && r.Arrived.Before(w.Ended) })
+		b.Background = b.Background || (reply.At.Before(r.Arrived) && !inHandler)
+		b.FromSetup = b.FromSetup || (r.Worker == history.SetupWorker && r.Arrived.Seq > h.Delivery(1).Began.Seq)
+		b.Lead = max(b.Lead, between(since, r.Arrived))
+		since = e.At
+	}
+	return b
+}
+
+// LastDelivered returns the number of the last write that the delivery itself makes, rather than a webhook.
+func (b Baseline) LastDelivered() int {
+	n := len(b.Writes)
+	for n > 1 && b.Writes[n-1].AfterWebhook {
+		n--
+	}
+	return n
+}
+
+func between(from, to history.Moment) time.Duration {
+	return time.Duration((to.Ms - from.Ms) * float64(time.Millisecond))
+}

@@ -1,0 +1,75 @@
+package baseline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/redact"
+)
+
+var goClient = regexp.MustCompile(`Go-http-client|GoBindings|aws-sdk-go|go-resty`)
+
+// Unusable says why a clean run gives nothing to compare faulty runs with, if it does not.
+// It adds the requests that went where no fake was, which often explain that.
+func Unusable(h *history.History, target *config.Target) error {
+	err := unusable(h, target)
+	if strays := Strays(h); err != nil && len(strays) > 0 {
+		return fmt.Errorf("%w\n%s", err, strings.Join(strays, "\n"))
+	}
+	return err
+}
+
+func unusable(h *history.History, target *config.Target) error {
+	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool { return r.Class != history.Write })
+	reply, last := h.LastReply(1), h.LastClaim(1)
+	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
+	switch {
+	case len(writes) == 0:
+		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, target))
+	case len(h.Effects) == 0:
+		refused := writes[len(writes)-1]
+		return fmt.Errorf("the fake destination refused the target's write: %s gave %d %s",
+			refused.Route, refused.Response.Status, redact.Clip(strings.TrimSpace(refused.Response.Body), 400))
+	case target.Claim.State != "" && none(func(c history.Claim) bool { return !c.Inferred }):
+		return fmt.Errorf("claim.state is %q, but the target's JSON has nothing at that path: %s", target.Claim.State, shown(h))
+	case last.IsStatus() && last.State == history.Unknown && last.Inferred:
+		return fmt.Errorf("the operation was not confirmed in the clean run: status (%s) ended with %s and has no state at %q "+
+			"(set the path with target.claim.state): %s", target.Status, last.How, cmp.Or(target.Claim.State, "state"), shown(h))
+	case last.State != history.Confirmed && (last.State != history.Pending || target.Status != nil):
+		source := "the reply to the delivery"
+		if last.IsStatus() {
+			source = fmt.Sprintf("its status (%s)", target.Status)
+		}
+		return fmt.Errorf("the operation was not confirmed in the clean run: %s is %s (%s): %s", source, last.State, last.How, shown(h))
+	case target.Claim.Receipt != "" && none(func(c history.Claim) bool { return c.Receipt != "" }):
+		return fmt.Errorf("claim.receipt is %q, but the target's JSON has nothing at that path: %s", target.Claim.Receipt, shown(h))
+	case len(h.Webhooks) > 0 && !slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Status/100 == 2 }):
+		return fmt.Errorf("the target acknowledged no webhook: POST %s gave %d. Events are signed with DRILL_WEBHOOK_SECRET",
+			target.Webhook, h.Webhooks[0].Status)
+	case target.Clock == config.Faketime && goClient.MatchString(writes[0].Header["User-Agent"]):
+		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: offset or clock: real")
+	}
+	return nil
+}
+
+func whyNoWrite(h *history.History, target *config.Target) string {
+	for name, value := range target.Env {
+		if strings.Contains(value, "$DRILL_") {
+			return fmt.Sprintf("\nUnder env, %s is %q as it stands: only ${NAME}, with braces, is replaced", name, value)
+		}
+	}
+	if len(h.Requests) > 0 {
+		return ""
+	}
+	return "\nUnless its log shows another reason, point its client at DRILL_URL, like env: {API_BASE: \"${DRILL_URL}\"}"
+}
+
+func shown(h *history.History) string {
+	return cmp.Or(redact.Clip(h.LastClaim(1).Text, 400), "(no output)")
+}
