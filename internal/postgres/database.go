@@ -46,7 +46,7 @@ func (d *Database) URL() string {
 		query.Del(key)
 	}
 	user := url.User(d.server.config.User)
-	if password := d.server.Password(); password != "" {
+	if password := d.server.config.Password; password != "" {
 		user = url.UserPassword(d.server.config.User, password)
 	}
 	return (&url.URL{Scheme: d.server.url.Scheme, User: user, Host: d.Addr(), Path: "/" + d.name, RawQuery: query.Encode()}).String()

@@ -119,8 +119,22 @@ func (s *Server) exec(ctx context.Context, sql string) error {
 	return err
 }
 
-// Password is to be kept out of reports.
-func (s *Server) Password() string { return s.config.Password }
+// Secrets are the texts that show the password, to be kept out of reports. A password that is short, or is a word
+// that every log has, counts only where it stands as one.
+func (s *Server) Secrets() []string {
+	password := s.config.Password
+	if password == "" {
+		return nil
+	}
+	var secrets []string
+	for _, form := range []string{":%s@", "password=%s", "PASSWORD=%s", "password='%s'", "password: %s", `password": "%s"`, `password":"%s"`, "password': '%s'"} {
+		secrets = append(secrets, fmt.Sprintf(form, password))
+	}
+	if password != "postgres" && password != s.config.User {
+		secrets = append(secrets, password)
+	}
+	return secrets
+}
 
 // Close removes the container, if there is one.
 func (s *Server) Close() {

@@ -73,7 +73,7 @@ func (t *Target) open(ctx context.Context) (err error) {
 		if t.postgres, err = postgres.Open(ctx, t.janitor); err != nil {
 			return err
 		}
-		t.secrets = append(t.secrets, ":"+t.postgres.Password()+"@")
+		t.secrets = append(t.secrets, t.postgres.Secrets()...)
 	}
 	if t.Authority, err = wire.NewAuthority(); err != nil {
 		return err
