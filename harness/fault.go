@@ -1,6 +1,10 @@
 package harness
 
-import "github.com/retrydrill/retrydrill/internal/plan"
+import (
+	"errors"
+
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
 
 // Fault is a way to break an exchange.
 type Fault string
@@ -19,22 +23,51 @@ const (
 	Decline     = Fault(plan.Decline)     // refused for good after the key is taken
 	Unavailable = Fault(plan.Unavailable) // 503 before the key is read
 	Throttle    = Fault(plan.Throttle)    // 429 with Retry-After before the key is read
+
+	// These two hold for every connection, from now until the next delivery ends or timeouts.hang has passed.
+	Refused        = Fault(plan.Refused)        // connections are refused
+	ConnectTimeout = Fault(plan.ConnectTimeout) // attempts to connect get no answer
 )
 
 // Option narrows or widens what a fault or a hold applies to. Without one, it is the next write.
-type Option struct{ apply func(*plan.Step) }
+type Option struct {
+	apply func(*plan.Step)
+	err   error
+}
 
 // OnWrite selects attempts at the nth write of the clean run, from 1.
-func OnWrite(n int) Option { return Option{func(s *plan.Step) { s.Write = n }} }
+func OnWrite(n int) Option {
+	if n < 1 {
+		return Option{err: errors.New("writes count from 1")}
+	}
+	return Option{apply: func(s *plan.Step) { s.Write = n }}
+}
+
+// OnRoute selects requests to a route, named as the report names it: "POST /v1/payment_intents/{id}/confirm".
+func OnRoute(route string) Option {
+	if route == "" {
+		return Option{err: errors.New("OnRoute needs a route")}
+	}
+	return Option{apply: func(s *plan.Step) { s.Route = route }}
+}
 
 // OnLookups selects look-ups instead of writes.
-func OnLookups() Option { return Option{func(s *plan.Step) { s.Lookups = true }} }
+func OnLookups() Option { return Option{apply: func(s *plan.Step) { s.Lookups = true }} }
 
 // Throughout repeats a fault until the delivery ends, within bounds.
-func Throughout() Option { return Option{func(s *plan.Step) { s.Throughout = true }} }
+func Throughout() Option { return Option{apply: func(s *plan.Step) { s.Throughout = true }} }
+
+// Optional lets the trial stand even if the fault or the hold never fires.
+func Optional() Option { return Option{apply: func(s *plan.Step) { s.Optional = true }} }
+
+// Long keeps a hold until a rival has had timeouts.hang to tire of waiting. Its sender may give up meanwhile.
+func Long() Option { return Option{apply: func(s *plan.Step) { s.Long = true }} }
 
 func (t *Trial) arm(step plan.Step, options []Option) {
 	for _, option := range options {
+		if option.err != nil {
+			t.engine().Fail(option.err)
+		}
 		if option.apply != nil {
 			option.apply(&step)
 		}
@@ -45,6 +78,18 @@ func (t *Trial) arm(step plan.Step, options []Option) {
 // Inject breaks the next request that no earlier fault or hold takes.
 func (t *Trial) Inject(fault Fault, options ...Option) {
 	t.arm(plan.Step{Fault: plan.Fault(fault)}, options)
+}
+
+// Toxic is one of Toxiproxy's stock toxics, with Toxiproxy's own names and units.
+type Toxic struct {
+	// Type is latency, bandwidth, slow_close, timeout, reset_peer, slicer or limit_data.
+	Type       string
+	Attributes map[string]int
+}
+
+// InjectToxic is Inject for a toxic, which acts on the request's response.
+func (t *Trial) InjectToxic(toxic Toxic, options ...Option) {
+	t.arm(plan.Step{Toxic: new(plan.Toxic(toxic))}, options)
 }
 
 // LagLookups makes the look-ups that the contract lets lag miss new effects, until settling's last recover.

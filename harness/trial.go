@@ -3,7 +3,7 @@
 //
 // Every step returns when the trial has come to rest: the workers have finished, are held at a gate, or are
 // seen to wait for one that is. A spec therefore needs no goroutines and no sleeps. A step that cannot be taken
-// makes the rest do nothing, and the matchers then say why.
+// makes the rest do nothing, and the matchers then say why. If the steps miss their moment, Settle takes them again.
 package harness
 
 import (
@@ -62,4 +62,4 @@ func (t *Trial) Review(op Operation) { t.do(op.step(plan.Step{Do: plan.Review}))
 func (t *Trial) Recover() { t.do(plan.Step{Do: plan.Recover}) }
 
 // Settle ends the faults, lets the target finish as a real caller would, and judges the trial. It is the last step.
-func (t *Trial) Settle() Outcome { return Outcome{t.engine().Finish()} }
+func (t *Trial) Settle() Outcome { return Outcome(t.engine().Finish()) }

@@ -11,6 +11,15 @@ type Worker struct {
 // Worker returns the worker with that name: letters, digits, - and _.
 func (t *Trial) Worker(name string) Worker { return Worker{t, name} }
 
+// Sender returns the worker whose request the latest Gate.Wait found held.
+func (t *Trial) Sender() Worker { return Worker{t, plan.Sender} }
+
+// Other returns a worker that is free while that request is held.
+func (t *Trial) Other() Worker { return Worker{t, plan.Other} }
+
+// Start starts a long-lived worker now, so that a later step need not wait for that.
+func (w Worker) Start() { w.trial.do(plan.Step{Start: w.name}) }
+
 // Deliver hands an operation to the worker.
 func (w Worker) Deliver(op Operation) { w.trial.do(op.step(plan.Step{Deliver: w.name})) }
 
@@ -26,7 +35,7 @@ func (w Worker) TakeOver(op Operation) { w.trial.do(op.step(plan.Step{Retry: w.n
 // Kill sends SIGKILL.
 func (w Worker) Kill() { w.trial.do(plan.Step{Kill: w.name}) }
 
-// Terminate sends SIGTERM, and SIGKILL to a worker that then only waits.
+// Terminate sends SIGTERM, and SIGKILL to a worker that has not ended 30 seconds later.
 func (w Worker) Terminate() { w.trial.do(plan.Step{Terminate: w.name}) }
 
 // Pause sends SIGSTOP.

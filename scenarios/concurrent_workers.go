@@ -7,13 +7,25 @@ var concurrentWorkers = scenario{"concurrent-workers", "Two workers get one oper
 		race := func(point harness.Point, when string) {
 			w.add(string(point), "A second worker gets the operation while the first one's attempt is held "+when+".",
 				func(t *harness.Trial, op harness.Operation) {
-					gate := w.hold(t, op, point)
-					t.Worker("b").Deliver(op)
+					gate := w.holdWithRival(t, op, point)
+					t.Other().Deliver(op)
 					gate.Release()
 				})
 		}
 		race(harness.BeforeKey, "before the destination takes it")
-		race(harness.AfterKey, "between taking its key and committing")
+		if w.Keyed {
+			race(harness.AfterKey, "between taking its key and committing")
+		} else {
+			s.skip(w.variantName("after-key"), "The destination has no keys, so the trial could not differ from before-key.")
+		}
 		race(harness.AfterCommit, "after the commit")
+
+		// The second worker starts only now, so that one which takes over running jobs as it starts does so here.
+		w.add("long-hold", "A second worker gets the operation, and the first one's attempt is held for longer than timeouts.hang.",
+			func(t *harness.Trial, op harness.Operation) {
+				gate := w.hold(t, op, harness.BeforeKey, harness.Long())
+				t.Other().Deliver(op)
+				gate.Release()
+			}).slow = true
 	}
 }}

@@ -1,11 +1,6 @@
 package scenarios
 
-import (
-	"slices"
-
-	"github.com/retrydrill/retrydrill/harness"
-	"github.com/retrydrill/retrydrill/internal/fake"
-)
+import "github.com/retrydrill/retrydrill/harness"
 
 var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.", func(s *stage) {
 	if !s.takesWebhooks() {
@@ -20,12 +15,16 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 		})
 	}
 	repeat("in-turn", "Every event is handled, and then arrives again.", harness.Again)
-	repeat("new-envelope", "Every event is handled, and the same news arrives again under a new event id.", harness.Rewrapped)
+	if s.Envelopes {
+		repeat("new-envelope", "Every event is handled, and the same news arrives again under a new event id.", harness.Rewrapped)
+	} else {
+		s.skip("new-envelope", "This destination's events keep their ids, so the trial could not differ from in-turn.")
+	}
 
 	// Only a handler that writes can be held, or be made to fail, from outside.
 	var handler write
 	for w := range s.eachWrite {
-		if w.AfterWebhook && handler.n == 0 {
+		if w.AfterWebhook && handler.N == 0 {
 			handler = w
 		}
 	}
@@ -36,7 +35,7 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 			steps(t)
 		})
 	}
-	if handler.n == 0 {
+	if handler.N == 0 {
 		withheld("at-once", "Every event reaches two workers at the same time.", func(t *harness.Trial) {
 			t.SendWebhooks(harness.Twice)
 		})
@@ -58,7 +57,7 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 		gate := t.Hold(harness.BeforeKey, handler.on)
 		t.SendWebhooks(harness.InOrder)
 		gate.Wait()
-		t.Worker("a").Kill()
+		t.Sender().Kill()
 		gate.Drop()
 	})
 }}
@@ -66,10 +65,10 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 // takesWebhooks skips the scenario unless the target gets events.
 func (s *stage) takesWebhooks() bool {
 	switch {
-	case s.target.Webhook == "":
+	case !s.HasWebhook:
 		s.skip("", "The target takes no webhooks. If it has a path for them, add target.webhook.")
-	case !slices.ContainsFunc(s.run.Config.Contracts, (*fake.Contract).SendsWebhooks):
-		s.skip("", "The destination sends no webhooks.")
+	case s.Events == 0:
+		s.skip("", "The destination sends no webhooks for the clean run's writes.")
 	default:
 		return true
 	}

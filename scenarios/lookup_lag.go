@@ -4,7 +4,7 @@ import "github.com/retrydrill/retrydrill/harness"
 
 var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up misses the effect.", func(s *stage) {
 	for w := range s.eachWrite {
-		if w.destination().Lag() > 0 {
+		if w.Lags {
 			w.add("once", "The response is lost, and the look-ups that may lag do not show the effect yet.",
 				func(t *harness.Trial, op harness.Operation) {
 					t.LagLookups()
@@ -17,9 +17,9 @@ var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up miss
 					t.LagLookups()
 					t.Inject(harness.Reset, w.on, harness.Throughout())
 					t.Worker("a").Deliver(op)
-				}).Slow = true
+				}).slow = true
 		}
-		if w.destination().Paged() {
+		if w.Paged {
 			w.add("crowded", "The response is lost, and other people's objects have pushed the effect off a list's first page.",
 				func(t *harness.Trial, op harness.Operation) {
 					gate := w.hold(t, op, harness.AfterCommit)

@@ -7,17 +7,17 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 		w.inject("reset", "The destination commits; the connection is reset.", harness.Reset)
 		w.inject("close", "The destination commits; the connection is closed without a byte.", harness.Close)
 		w.inject("cut-body", "The destination commits; the response stops half way.", harness.CutBody)
-		w.inject("hang", "The destination commits, and says nothing until the client gives up.", harness.Hang).Slow = true
+		w.inject("hang", "The destination commits, and says nothing until the client gives up.", harness.Hang).slow = true
 		w.inject("whole-delivery", "Every response is lost until the delivery ends, so the client's own retries do not help.",
-			harness.Reset, harness.Throughout()).Slow = true
+			harness.Reset, harness.Throughout()).slow = true
 
 		w.add("resumed-later", "Every response of the first delivery is lost. It resumes later, while its key still lives.",
 			func(t *harness.Trial, op harness.Operation) {
 				t.Inject(harness.Reset, w.on, harness.Throughout())
 				t.Worker("a").Deliver(op)
-				t.Advance(s.run.WithinRetention())
+				t.Advance(s.WithinRetention)
 				t.Worker("b").TakeOver(op)
-			}).Slow = true
+			}).slow = true
 
 		if w.Reused {
 			w.add("new-connection", "The response is lost on a connection that has not been used before.",
@@ -29,7 +29,7 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 		}
 	}
 
-	if w := s.lastWrite(); s.target.LongLived() {
+	if w := s.lastWrite(); s.LongLived {
 		w.add("reused-connection", "After another operation has warmed it up, the connection closes in place of the response.",
 			func(t *harness.Trial, warmUp harness.Operation) {
 				t.Worker("a").Deliver(warmUp)

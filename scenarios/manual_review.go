@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var manualReview = scenario{"manual-review", "The outcome cannot be found out, and an operator reads the status.", func(s *stage) {
-	if s.target.Status == nil {
+	if !s.HasStatus {
 		s.skip("", "There is no status to read. Add target.status.")
 		return
 	}
@@ -13,13 +13,13 @@ var manualReview = scenario{"manual-review", "The outcome cannot be found out, a
 		}
 		w.add("lookups-down", "Every response is lost and look-ups are down. The status must give an operator enough to go on.",
 			func(t *harness.Trial, op harness.Operation) {
-				if s.target.Webhook != "" {
+				if s.HasWebhook {
 					t.WithholdWebhooks()
 				}
 				t.Inject(harness.Reset, w.on, harness.Throughout())
 				t.Inject(harness.Unavailable, harness.OnLookups(), harness.Throughout())
 				t.Worker("a").Deliver(op)
 				t.Review(op)
-			}).Slow = true
+			}).slow = true
 	}
 }}

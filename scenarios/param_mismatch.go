@@ -9,7 +9,7 @@ var paramMismatch = scenario{"param-mismatch", "The same id comes again with ano
 	}
 	deliverChanged := func(t *harness.Trial, op harness.Operation) {
 		t.Worker("b").DeliverChanged(op)
-		if s.target.Status != nil {
+		if s.HasStatus {
 			t.Status(op)
 		}
 	}
@@ -27,5 +27,5 @@ var paramMismatch = scenario{"param-mismatch", "The same id comes again with ano
 			t.Inject(harness.Reset, w.on, harness.Throughout())
 			t.Worker("a").Deliver(op)
 			deliverChanged(t, op)
-		}).Slow = true
+		}).slow = true
 }}

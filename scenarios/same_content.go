@@ -17,8 +17,8 @@ func (s *stage) pair(likeness harness.Likeness, prefix, who string) {
 
 	s.add(prefix+"at-once", who+" overlap: the second is delivered before the first has its response.",
 		func(t *harness.Trial, op harness.Operation) {
-			gate := s.lastWrite().hold(t, op, harness.AfterCommit)
-			t.Worker("b").Deliver(t.OperationLike(op, likeness))
+			gate := s.lastWrite().holdWithRival(t, op, harness.AfterCommit)
+			t.Other().Deliver(t.OperationLike(op, likeness))
 			gate.Release()
 		})
 }
@@ -26,16 +26,15 @@ func (s *stage) pair(likeness harness.Likeness, prefix, who string) {
 // secondLost adds the variants in which a look-up for the second operation can only find the first one's effect.
 func (s *stage) secondLost(likeness harness.Likeness, who string) {
 	for w := range s.eachWrite {
-		if !w.required() || w.AfterWebhook {
+		if !w.Required || w.AfterWebhook {
 			continue
 		}
-		variant := w.add("second-lost", who+" The first is done, and then the second one's requests are lost.",
+		w.add("second-lost", who+" The first is done, and then the second one's requests are lost.",
 			func(t *harness.Trial, op harness.Operation) {
 				t.Worker("a").Deliver(op)
-				t.Inject(harness.LoseRequest, w.on, harness.Throughout())
+				// A target that sends nothing for the second operation has merged the two, which the rules find without the fault.
+				t.Inject(harness.LoseRequest, w.on, harness.Throughout(), harness.Optional())
 				t.Worker("a").Deliver(t.OperationLike(op, likeness))
-			})
-		// A target that sends nothing for the second operation has merged the two, which the rules find without the fault.
-		variant.Slow, variant.Tentative = true, true
+			}).slow = true
 	}
 }

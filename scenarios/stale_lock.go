@@ -3,9 +3,11 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var staleLock = scenario{"stale-lock", "A worker is paused with a request in flight, and its lease runs out.", func(s *stage) {
-	pause, why := s.run.Stall()
-	if why != "" {
-		s.skip("", "%s", why)
+	if s.NoLease != "" {
+		s.skip("", "%s", s.NoLease)
+		return
+	}
+	if !s.takesSignals("") {
 		return
 	}
 	for w := range s.eachWrite {
@@ -14,7 +16,7 @@ var staleLock = scenario{"stale-lock", "A worker is paused with a request in fli
 				func(t *harness.Trial, op harness.Operation) {
 					gate := w.hold(t, op, point)
 					t.Worker("a").Pause()
-					t.Advance(pause)
+					t.Advance(s.PastLease)
 					t.Worker("b").TakeOver(op)
 					t.Worker("a").Resume()
 					gate.Release()

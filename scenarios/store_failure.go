@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var storeFailure = scenario{"store-failure", "The destination commits, and the target's database is cut off.", func(s *stage) {
-	if !s.target.Postgres {
+	if !s.HasPostgres {
 		s.skip("", "The harness does not hold the target's database. For one on PostgreSQL, add postgres: true.")
 		return
 	}

@@ -143,13 +143,13 @@ func (s *Suite) Trial(ctx context.Context) *harness.Trial {
 	run := s.prepare()
 	stop()
 	text := ginkgo.CurrentSpecReport().FullText()
-	label := trial.Label{Scenario: drill.Specs, Variant: text, Expires: true}
+	label := trial.Label{Scenario: drill.Specs, Variant: text}
 	if s.made[text]++; s.made[text] > 1 {
 		label.Variant = fmt.Sprintf("%s #%d", text, s.made[text])
 	}
 	t := run.Begin(ctx, label)
 	ginkgo.DeferCleanup(func() {
-		outcome := t.Abandon(errors.New("the spec ended before it called Settle"))
+		outcome := t.Abandon(errors.New("the spec ended before it called Settle")).Result()
 		if spec := ginkgo.CurrentSpecReport(); spec.Failed() && outcome.Verdict == result.Pass {
 			outcome.Verdict, outcome.Reason = result.Fail, t.Redact(spec.FailureMessage())
 		}

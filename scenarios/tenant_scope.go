@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var tenantScope = scenario{"tenant-scope", "Two tenants use one id on one destination account. Both must happen.", func(s *stage) {
-	if !s.target.Tenants {
+	if !s.HasTenants {
 		s.skip("", "The target has one tenant. If it tells tenants apart by DRILL_TENANT, add tenants: true.")
 		return
 	}

@@ -7,24 +7,28 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 		return
 	}
 	for w := range s.eachWrite {
-		if w.AfterWebhook || !w.destination().SendsWebhooks() {
+		if w.AfterWebhook || !w.SendsWebhooks {
 			continue
 		}
 		w.add("before-response", "The events of a write arrive before its response does.",
 			func(t *harness.Trial, op harness.Operation) {
-				gate := w.hold(t, op, harness.AfterCommit)
+				gate := w.holdWithRival(t, op, harness.AfterCommit)
 				t.SendWebhooks(harness.InOrder)
 				gate.Release()
 			})
 
 		w.add("in-place-of-response", "The events of a write arrive, and its response never does.",
 			func(t *harness.Trial, op harness.Operation) {
-				gate := w.hold(t, op, harness.AfterCommit)
+				gate := w.holdWithRival(t, op, harness.AfterCommit)
 				t.SendWebhooks(harness.InOrder)
 				gate.Drop()
 			})
 	}
 
+	if s.Events < 2 {
+		s.skip("out-of-order", "An operation has only one event, which has no order.")
+		return
+	}
 	s.add("out-of-order", "The events arrive newest first.", func(t *harness.Trial, op harness.Operation) {
 		t.WithholdWebhooks()
 		t.Worker("a").Deliver(op)

@@ -3,6 +3,9 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var workerRestart = scenario{"worker-restart", "A worker dies with a request in flight, and a new one takes over.", func(s *stage) {
+	if !s.takesSignals("") {
+		return
+	}
 	for w := range s.eachWrite {
 		w.add("kill-before-commit", "SIGKILL with the request on its way, which is dropped. A new worker takes over.",
 			func(t *harness.Trial, op harness.Operation) {
@@ -22,6 +25,14 @@ var workerRestart = scenario{"worker-restart", "A worker dies with a request in 
 				t.Worker("a").Terminate()
 				gate.Drop()
 				t.Worker("b").TakeOver(op)
-			})
+			}).slow = true
 	}
 }}
+
+// takesSignals skips the scenario, or the named variant, unless a signal to a worker reaches the sender of its requests.
+func (s *stage) takesSignals(variant string) bool {
+	if s.FromSetup {
+		s.skip(variant, "The writes come from a process that setup left running, which no signal reaches. Run it under target.start.")
+	}
+	return !s.FromSetup
+}

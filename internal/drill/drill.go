@@ -158,6 +158,10 @@ func (d *Drill) prepare() (err error) {
 		}
 		return err
 	}
+	if !slices.Equal(d.options.Scenarios, []string{Clean}) {
+		d.run.MeasureBackground(d.ctx)
+	}
+	d.noteBackground()
 	d.noteInference()
 	d.noteRecover()
 	for _, p := range d.config.Plans {

@@ -31,6 +31,12 @@ func (d *Drill) noteInference() {
 	}
 }
 
+func (d *Drill) noteBackground() {
+	if d.run.Baseline.Background {
+		d.note("The target replies without waiting for its writes, so its reply is taken to mean \"accepted\" unless it states more.")
+	}
+}
+
 // noteRecover tells of a reconciler that fails with nothing to do. That stops no run: some exit 1 when they find nothing.
 func (d *Drill) noteRecover() {
 	if how := d.run.Baseline.RecoverFailure; how != "" {

@@ -9,8 +9,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/result"
-	"github.com/retrydrill/retrydrill/internal/trial"
 	"github.com/retrydrill/retrydrill/reports"
 )
 
@@ -22,7 +22,7 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if t.History != nil && t.Reason == "" && len(d.notes) < 10 {
-		d.notes = append(d.notes, trial.Strays(t.History)...)
+		d.notes = append(d.notes, baseline.Strays(t.History)...)
 		slices.Sort(d.notes)
 		d.notes = slices.Compact(d.notes)
 	}

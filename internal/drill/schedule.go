@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ type Variant struct {
 	Name, Story string
 	// Skip, if set, says why the trial cannot apply, and what to add.
 	Skip string
-	// Expires and Tentative are those of trial.Label.
-	Expires, Tentative bool
+	// Write is that of result.Trial.
+	Write string
 	// Slow trials are started first, so that their waiting overlaps the others' work.
 	Slow bool
 	Play func(*trial.Trial)
@@ -40,10 +41,21 @@ type job struct {
 	done    chan struct{}
 }
 
+// urgency is least for the job that is to start first.
+func (j *job) urgency() int {
+	switch {
+	case j.position == 0:
+		return 0
+	case j.Slow:
+		return 1
+	}
+	return 2
+}
+
 func planScenario(plans []config.Plan) Scenario {
-	return Scenario{ID: Plans, Story: "the plans that the config lists", Variants: func(run *trial.Run) (variants []Variant) {
+	return Scenario{ID: Plans, Story: "the plans that the config lists", Variants: func(*trial.Run) (variants []Variant) {
 		for _, p := range plans {
-			variants = append(variants, Variant{Name: p.Name, Story: p.Story, Expires: run.Expires(p.Plan), Play: func(t *trial.Trial) { t.Follow(p.Plan) }})
+			variants = append(variants, Variant{Name: p.Name, Story: p.Story, Play: func(t *trial.Trial) { t.Follow(p.Plan) }})
 		}
 		return variants
 	}}
@@ -60,7 +72,8 @@ func (d *Drill) checkSelection() error {
 		if id == Plans && len(d.config.Plans) == 0 {
 			return fmt.Errorf("--scenario %s: %s lists no plans", selected, d.config.Path)
 		}
-		if selection[i] = id; hasVariant {
+		selection[i] = id
+		if hasVariant {
 			selection[i] += "/" + variant
 		}
 	}
@@ -140,13 +153,7 @@ func (d *Drill) Start(scenarios ...string) {
 	if len(queue) == len(d.jobs) {
 		d.console.Expect(len(queue))
 	}
-	rank := func(j *job) int {
-		if j.position == 0 {
-			return 0
-		}
-		return 2*j.repeat + map[bool]int{false: 1}[j.Slow]
-	}
-	slices.SortStableFunc(queue, func(a, b *job) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(queue, func(a, b *job) int { return cmp.Or(a.repeat-b.repeat, a.urgency()-b.urgency()) })
 	d.running.Go(func() {
 		for _, j := range queue {
 			d.Go(func() {
@@ -167,7 +174,7 @@ func (d *Drill) Go(work func()) {
 }
 
 func (d *Drill) play(j *job) *result.Trial {
-	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat, Expires: j.Expires, Tentative: j.Tentative}
+	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat}
 	var outcome result.Trial
 	switch {
 	case j.position == 0:
@@ -179,11 +186,13 @@ func (d *Drill) play(j *job) *result.Trial {
 	default:
 		t := d.run.Begin(d.ctx, label)
 		j.Play(t)
-		if outcome = t.Finish(); t.Interrupted() {
+		outcome = t.Finish().Result()
+		if t.Interrupted() {
 			return nil
 		}
 	}
-	if outcome.Position, outcome.Repeat = j.position, 0; d.options.Repeat > 1 {
+	outcome.Position, outcome.Write, outcome.Repeat = j.position, j.Write, 0
+	if d.options.Repeat > 1 {
 		outcome.Repeat = j.repeat
 	}
 	if j.Skip == "" {
@@ -195,10 +204,12 @@ func (d *Drill) play(j *job) *result.Trial {
 // Await returns the trials of a scenario that has been started, once they have all finished.
 func (d *Drill) Await(scenario string) (trials []*result.Trial, _ error) {
 	for _, j := range d.jobs {
-		if j.scenario == scenario {
-			if <-j.done; j.outcome != nil {
-				trials = append(trials, j.outcome)
-			}
+		if j.scenario != scenario {
+			continue
+		}
+		<-j.done
+		if j.outcome != nil {
+			trials = append(trials, j.outcome)
 		}
 	}
 	return trials, d.err()

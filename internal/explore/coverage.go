@@ -20,7 +20,8 @@ func (s *Search) coverage(stopped bool) result.Exploration {
 	for depth := 1; depth <= deepest; depth++ {
 		tried := s.tried[depth]
 		if depth > 2 {
-			if deeper, deeperLeft = deeper+tried, deeperLeft+left[depth]; tried > 0 {
+			deeper, deeperLeft = deeper+tried, deeperLeft+left[depth]
+			if tried > 0 {
 				longest = depth
 			}
 			continue

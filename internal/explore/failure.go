@@ -63,7 +63,8 @@ func (s *Search) explain(ctx context.Context, outcome *Outcome) error {
 		s.Go(func() {
 			defer running.Done()
 			_, times := s.repeat(ctx, g.shown.Variant, g.shown.Plan.Steps, g.rule, 2)
-			if g.repeats = times == 2; g.repeats {
+			g.repeats = times == 2
+			if g.repeats {
 				g.shown = s.shrink(ctx, g.shown, g.rule)
 			}
 		})

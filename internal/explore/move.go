@@ -173,6 +173,9 @@ func (s schedule) plan() *plan.Plan {
 			faults = len(s)
 		}
 		for _, m := range s[:faults] {
+			// The first fault on a write must fire, unless something before it may have changed what is sent.
+			onWrites := slices.ContainsFunc(p.Steps, func(step plan.Step) bool { return step.Selects() && !step.Lookups })
+			m.step.Optional = !onWrites && (m.step.Lookups || len(p.Steps) > 0)
 			p.Steps = append(p.Steps, m.step)
 		}
 		switch {

@@ -128,7 +128,8 @@ func (s *Search) try(ctx context.Context, schedules []schedule) {
 				defer running.Done()
 				if t, finished := s.play(ctx, sched.String(), sched.plan(), 0); finished {
 					t.Position = position
-					if trials[i] = s.Record(t); t.Verdict == result.Pass {
+					trials[i] = s.Record(t)
+					if t.Verdict == result.Pass {
 						trials[i] = t // with the history that longer schedules grow from
 					}
 				}
@@ -153,9 +154,9 @@ func (s *Search) try(ctx context.Context, schedules []schedule) {
 }
 
 func (s *Search) play(ctx context.Context, name string, p *plan.Plan, repeat int) (_ result.Trial, finished bool) {
-	t := s.Run.Begin(ctx, trial.Label{Scenario: s.Scenario, Variant: name, Story: p.Story, Repeat: repeat, Expires: s.Run.Expires(p), Tentative: true})
+	t := s.Run.Begin(ctx, trial.Label{Scenario: s.Scenario, Variant: name, Story: p.Story, Repeat: repeat})
 	t.Follow(p)
-	outcome := t.Finish()
+	outcome := t.Finish().Result()
 	outcome.Repeat = 0
 	return outcome, !t.Interrupted()
 }

@@ -24,6 +24,9 @@ type Reply struct {
 	Err error
 }
 
+// Failed reports whether the action crashed, timed out or gave an error.
+func (r Reply) Failed() bool { return r.Ending == Errored || r.Ending == Refused || r.Ending == Died }
+
 // Ending sorts the ways in which an action can end.
 type Ending int
 

@@ -64,21 +64,6 @@ func (t *Target) inherit(names []string) {
 	}
 }
 
-// Endpoint is a destination as one worker reaches it.
-type Endpoint struct{ Name, URL string }
-
-// endpointVariables also makes the first endpoint the worker's proxy, which forwards nothing.
-func endpointVariables(endpoints []Endpoint) config.Variables {
-	v := config.Variables{}
-	for _, name := range []string{"DRILL_URL", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
-		v[name] = endpoints[0].URL
-	}
-	for _, endpoint := range endpoints {
-		v[config.Variable("DRILL_URL", endpoint.Name)] = endpoint.URL
-	}
-	return v
-}
-
 // OperationVariables describes an operation to the target.
 func OperationVariables(op history.Operation, p history.Params) config.Variables {
 	return config.Variables{

@@ -37,9 +37,9 @@ type Worker struct {
 	tools     []*mcp.Tool
 }
 
-// NewWorker adds a worker that has no process yet.
-func (s *Site) NewWorker(name string, endpoints []Endpoint) *Worker {
-	w := &Worker{Name: name, Log: &process.Tail{Limit: logLimit}, site: s, own: endpointVariables(endpoints)}
+// NewWorker adds a worker that has no process yet. The variables lead it to its peers.
+func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
+	w := &Worker{Name: name, Log: &process.Tail{Limit: logLimit}, site: s, own: variables}
 	w.own["DRILL_WORKER"] = name
 	if s.target.image != nil { // BusyBox's wget ignores no_proxy, and turns a POST through a proxy into a GET
 		delete(w.own, "http_proxy")

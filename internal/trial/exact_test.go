@@ -54,7 +54,7 @@ func probe(t *testing.T) *trial.Run {
 func play(ctx context.Context, run *trial.Run, repeat int, steps ...plan.Step) result.Trial {
 	t := run.Begin(ctx, trial.Label{Scenario: "test", Repeat: repeat})
 	t.Follow(&plan.Plan{Steps: steps})
-	return t.Finish()
+	return t.Finish().Result()
 }
 
 func loadCPU(t *testing.T) {

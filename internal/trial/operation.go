@@ -9,11 +9,11 @@ import (
 )
 
 // addOperation makes an operation that resembles an earlier one, which the first needs not.
-func (t *Trial) addOperation(likeness plan.Likeness, like int) {
-	t.locked(func() {
-		op := history.Operation{N: len(t.history.Operations) + 1, ID: "op-" + t.token(10), Tenant: "tenant-" + t.token(6), Params: t.params()}
+func (d *driver) addOperation(likeness plan.Likeness, like int) {
+	d.record.Write(func(h *history.History, _ history.Moment) {
+		op := history.Operation{N: len(h.Operations) + 1, ID: "op-" + d.token(10), Tenant: "tenant-" + d.token(6), Params: d.params(h)}
 		if op.N > 1 {
-			model := t.history.Operation(like)
+			model := h.Operation(like)
 			if likeness == plan.SameID || likeness == plan.SameBoth {
 				op.ID = model.ID
 			} else {
@@ -23,26 +23,26 @@ func (t *Trial) addOperation(likeness plan.Likeness, like int) {
 				op.Params = model.Params
 			}
 		}
-		t.history.Operations = append(t.history.Operations, op)
+		h.Operations = append(h.Operations, op)
 	})
 }
 
 // params are unlike anything else in a request, so that they show whose it is.
 // They hold nothing that a shell or a form would mangle.
-func (t *Trial) params() history.Params {
+func (d *driver) params(h *history.History) history.Params {
 	return history.Params{
-		Amount: t.amount(), Text: t.text(), Name: "Customer-" + t.token(8), Email: t.token(10) + "@example.com",
-		Phone: fmt.Sprintf("1555%07d", t.random.IntN(10_000_000)),
+		Amount: d.amount(h), Text: d.text(), Name: "Customer-" + d.token(8), Email: d.token(10) + "@example.com",
+		Phone: fmt.Sprintf("1555%07d", d.random.IntN(10_000_000)),
 	}
 }
 
-func (t *Trial) text() string { return "Order-" + t.token(10) }
+func (d *driver) text() string { return "Order-" + d.token(10) }
 
 // amount is not a year, a round number that a script may hold, or another amount in the trial.
-func (t *Trial) amount() int {
+func (d *driver) amount(h *history.History) int {
 	for {
-		amount := 3000 + t.random.IntN(7000)
-		if amount%10 != 0 && amount%100 != 99 && !slices.ContainsFunc(t.history.Operations, func(op history.Operation) bool {
+		amount := 3000 + d.random.IntN(7000)
+		if amount%10 != 0 && amount%100 != 99 && !slices.ContainsFunc(h.Operations, func(op history.Operation) bool {
 			return op.Params.Amount == amount || op.Changed.Amount == amount
 		}) {
 			return amount
@@ -50,45 +50,37 @@ func (t *Trial) amount() int {
 	}
 }
 
-func (t *Trial) token(length int) string {
+func (d *driver) token(length int) string {
 	const letters = "bcdfghjkmnpqrstvwxz23456789"
 	token := make([]byte, length)
 	for i := range token {
-		token[i] = letters[t.random.IntN(len(letters))]
+		token[i] = letters[d.random.IntN(len(letters))]
 	}
 	return string(token)
 }
 
-// changedParams needs the lock.
-func (t *Trial) changedParams(op *history.Operation) history.Params {
-	if op.Changed == (history.Params{}) {
-		changed := op.Params
-		changed.Amount, changed.Text = t.amount(), t.text()
-		op.Changed = changed
-	}
-	return op.Changed
+// changedParams returns what a delivery with changed parameters carries, and draws that the first time.
+func (d *driver) changedParams(n int) history.Params {
+	d.record.Write(func(h *history.History, _ history.Moment) {
+		if op := h.Operation(n); op.Changed == (history.Params{}) {
+			changed := op.Params
+			changed.Amount, changed.Text = d.amount(h), d.text()
+			op.Changed = changed
+		}
+	})
+	return d.operation(n).Changed
 }
 
-// NextOperation returns the number of an operation that is like the one with that number, or like none if that is 0.
-func (t *Trial) NextOperation(likeness plan.Likeness, like int) int {
-	if t.handedOut {
-		t.Do(plan.Step{Add: likeness, Operation: like})
-	}
-	t.handedOut = true
-	return view(t, func() int { return len(t.history.Operations) })
-}
-
-// Operation returns the operation with that number.
-func (t *Trial) Operation(n int) history.Operation {
-	return view(t, func() history.Operation { return *t.history.Operation(n) })
+func (d *driver) operation(n int) history.Operation {
+	return history.Ask(d.record, func(h *history.History) history.Operation { return *h.Operation(n) })
 }
 
 // delivered lists the operations that have been handed to the target.
-func (t *Trial) delivered() []int {
-	return view(t, func() (ns []int) {
-		for _, d := range t.history.Deliveries {
-			if !slices.Contains(ns, d.Operation) {
-				ns = append(ns, d.Operation)
+func (d *driver) delivered() []int {
+	return history.Ask(d.record, func(h *history.History) (ns []int) {
+		for _, delivery := range h.Deliveries {
+			if !slices.Contains(ns, delivery.Operation) {
+				ns = append(ns, delivery.Operation)
 			}
 		}
 		return ns

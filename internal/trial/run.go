@@ -1,7 +1,7 @@
 // Package trial is the engine: it takes a target through the steps of a plan, and records the history.
 //
 // One goroutine drives a trial. Every step returns once the trial is at rest, so a plan reads in the order in
-// which things happen. Requests and actions run on goroutines of their own, and meet the driver under one lock.
+// which things happen. Actions and exchanges run on goroutines of their own, and share only the recorder and the gates.
 package trial
 
 import (
@@ -9,24 +9,29 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/baseline"
+	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/rest"
+	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
 // Run holds what the trials of one config share. Clean must succeed before any other trial begins;
 // after that, trials may run at the same time.
 type Run struct {
-	Config *config.Config
-	// Baseline is what the clean trial showed.
-	Baseline Baseline
+	Config   *config.Config
+	Baseline baseline.Baseline
 
 	options Options
 	salt    int64
 	target  *target.Target
+	// inferredReply is set if the clean run's reply gave no state.
+	inferredReply bool
 }
 
 // Options change how trials are generated and judged.
@@ -42,11 +47,6 @@ type Label struct {
 	Scenario, Variant string
 	Repeat            int
 	Story             string
-	// Expires says that the trial may move time past a key's life. Under clock: real, only such a trial has the
-	// short retention: in any other, a slow machine would let keys expire while a request is held.
-	Expires bool
-	// Tentative says that the trial stands even if its faults never fire.
-	Tentative bool
 }
 
 // Open prepares a run. The caller must Close it.
@@ -65,25 +65,19 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 // Close ends whatever is left of the run.
 func (r *Run) Close() { r.target.Close() }
 
-// Expires returns the Label.Expires of a trial that follows a plan.
-func (r *Run) Expires(p *plan.Plan) bool {
-	for step := range p.Walk {
-		if retention := r.Config.Retention(); retention > 0 && time.Duration(step.Advance) >= retention {
-			return true
-		}
+// random gives each try of each trial its own operations, so that state kept outside DRILL_STATE_DIR does not mix them up.
+func (r *Run) random(label Label, try int) *rand.Rand {
+	seed := fmt.Appendf(nil, "%d/%s/%s/%d", r.salt, label.Scenario, label.Variant, label.Repeat)
+	if try > 0 {
+		seed = fmt.Appendf(seed, "/%d", try)
 	}
-	return false
+	return rand.New(rand.NewChaCha8(sha256.Sum256(seed)))
 }
 
-// random gives each trial its own operations, so that state kept outside DRILL_STATE_DIR does not mix them up.
-func (r *Run) random(label Label) *rand.Rand {
-	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d/%s/%s/%d", r.salt, label.Scenario, label.Variant, label.Repeat))))
-}
-
-func (r *Run) setting() history.Setting {
+func (r *Run) setting(label Label) history.Setting {
 	s := history.Setting{
-		Writes: r.Baseline.Writes, Expect: r.Baseline.Expect,
-		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts,
+		Writes: r.Baseline.Writes, Expect: r.Baseline.Expect, Strict: r.options.Strict,
+		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label),
 	}
 	for _, contract := range r.Config.Contracts {
 		s.Contracts = append(s.Contracts, contract.Facts())
@@ -92,21 +86,25 @@ func (r *Run) setting() history.Setting {
 	return s
 }
 
-// Admit says why a step cannot be taken with this target, if it cannot.
-func (r *Run) Admit(s plan.Step) error {
-	switch t := &r.Config.Target; {
-	case s.Write > len(r.Baseline.Writes):
-		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Baseline.Writes))
-	case s.Webhooks != "" && t.Webhook == "":
-		return s.Errorf("sending webhooks needs target.webhook in the config")
-	case (s.Do == plan.Status || s.Do == plan.Review) && t.Status == nil:
-		return s.Errorf("%s needs target.status in the config", s.Do)
-	case s.Do == plan.Recover && t.Recover == nil:
-		return s.Errorf("recover needs target.recover in the config")
-	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres:
-		return s.Errorf("%s needs postgres: true in the config", s.Do)
-	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
-		return s.Errorf("one id under two tenants needs tenants: true in the config")
+func (r *Run) waivers(label Label) map[string]string {
+	waivers := map[string]string{}
+	for _, rule := range slices.Concat(check.Rules(result.Violation), check.Rules(result.Warning)) {
+		if reason := r.Config.Waived(label.Scenario, label.Variant, rule); reason != "" {
+			waivers[rule] = reason
+		}
 	}
-	return nil
+	// Nothing else can run without the first clean run, so no waiver covers its failure.
+	if reason := r.Config.Waived(label.Scenario, label.Variant, ""); reason != "" && r.Baseline.Writes != nil {
+		waivers[string(result.Inconclusive)] = reason
+	}
+	return waivers
+}
+
+func (r *Run) limits() rest.Limits {
+	timeouts := r.Config.Timeouts
+	return rest.Limits{
+		Action: time.Duration(timeouts.Action), Settle: time.Duration(timeouts.Settle),
+		Watch: time.Duration(timeouts.Watch), Hang: time.Duration(timeouts.Hang),
+		Lead: r.Baseline.Lead, Reply: r.Baseline.Reply, Writes: len(r.Baseline.Writes), Background: r.Baseline.Background,
+	}
 }

@@ -1,136 +1,180 @@
 package trial
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/redact"
+	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
 // settle ends the faults, and then does what a real caller and a real operator would, until the target has had
 // every chance both to put things right and to do harm.
-func (t *Trial) settle() {
-	t.settling = true
-	t.awaitTraps((*trap).missed)
-	t.endFaults()
-	t.mark(history.Settling, "", "faults end")
-	t.restoreStore()
-	for _, m := range t.members {
-		t.resume(m)
+func (d *driver) settle() {
+	if !d.going() {
+		return
 	}
-	t.liftAll((*trap).blocking)
-	t.withheld = false
-	t.rest(false)
-	if !t.clean {
-		t.redeliver(false)
+	d.settling = true
+	d.awaitRequest(d.due)
+	d.endOutlasting()
+	d.endFaults()
+	d.record.Mark(history.Settling, "", "faults end")
+	d.restoreStore()
+	for _, w := range d.workers.all {
+		d.resume(w)
+	}
+	d.releaseAll(gate.Armed.Blocking)
+	d.surroundings.webhooksWithheld = false
+	d.follow(false)
+	if !d.clean {
+		d.redeliver(false)
 		// A queue does not wait for cron, and running recover first would hide duplicates.
-		t.redeliver(true)
+		d.redeliver(true)
 	}
 
-	t.liftAll(func(*trap) bool { return true })
-	t.sendWebhooks(plan.Due)
-	t.awaitIdle()
-	t.locked(func() { t.lagging = false })
-	t.recover()
-	t.finishWork()
-	for _, n := range t.delivered() {
-		t.status(n, keep)
-		t.locked(func() {
-			// The word may mean "failed" or "done": a pass that rests on reading it as unknown would be worthless.
-			if unread := t.unread[n]; unread != nil {
-				t.doubt = sentence(unread.Error())
-			}
-		})
+	d.releaseAll(gate.Armed.Held)
+	d.sendWebhooks(plan.Due)
+	d.awaitIdle()
+	d.lag(false)
+	d.recover()
+	idle := d.finishWork()
+	if d.awaitChildren() {
+		idle = d.finishWork()
 	}
-	if t.going() {
-		t.mark(history.Settled, "", "settled")
+	d.markIdle(idle)
+	for _, n := range d.delivered() {
+		d.lastStatus(n)
+	}
+	if d.going() {
+		d.record.Mark(history.Settled, "", "settled")
 	}
 }
 
 // redeliver reads the status of each operation that is not confirmed, and delivers it again if it still is not.
-func (t *Trial) redeliver(afterRecovery bool) {
-	owed := slices.DeleteFunc(t.delivered(), func(n int) bool { return !t.owed(n) })
+func (d *driver) redeliver(afterRecovery bool) {
+	owed := slices.DeleteFunc(d.delivered(), func(n int) bool { return !d.owed(n) })
 	if len(owed) > 0 && afterRecovery {
-		t.sendWebhooks(plan.Due)
-		t.recover()
+		d.sendWebhooks(plan.Due)
+		d.recover()
 	}
 	for _, n := range owed {
-		if t.status(n, poll); t.going() && t.owed(n) {
-			t.deliver(t.spare(nil), n, false)
+		d.status(n, poll)
+		if d.going() && d.owed(n) {
+			d.deliver(d.spare(nil), n, false)
 		}
 	}
 }
 
 // awaitIdle waits for the workers to go idle, for as long as they keep doing something.
-func (t *Trial) awaitIdle() {
-	for p := newPoller(t); t.going() && !t.idle() && !p.overdue() && t.quiet() < t.patience(); p.sleep() {
-		t.rest(false)
+func (d *driver) awaitIdle() {
+	for p := d.newPoller(); d.going() && !d.askIfIdle() && d.limits.Activity(p.work()).Move == rest.Wait; p.sleep() {
+		d.follow(false)
 	}
 }
 
-// idle asks the idle action. Without one, the workers are idle once they have been watched for a while.
-func (t *Trial) idle() bool {
-	alive := t.supervise()
-	if t.config.Target.Idle != nil {
-		return t.askIdle().Ending == target.Succeeded
+// askIfIdle asks the idle action. Without one, the workers are idle once they have been watched for a while.
+func (d *driver) askIfIdle() bool {
+	d.supervise()
+	if d.config.Target.Idle != nil {
+		return d.askIdle().Ending == target.Succeeded
 	}
-	return !alive || t.quiet() >= time.Duration(t.config.Timeouts.Watch)
+	return !d.alive() || d.limits.Watched(d.quiet())
 }
 
-// finishWork waits for accepted operations and queued work. Work that stands still may be waiting for a lease to
-// run out or for cron, so recover is run again and again, and the first two times the clock is moved as well.
-func (t *Trial) finishWork() {
-	const prods = 2
-	idle, prodded := false, 0
-	for p := newPoller(t); t.going(); {
-		if t.drain(false); t.sendNext() {
+// finishWork waits for accepted operations and queued work, and reports whether the workers were idle in the end.
+func (d *driver) finishWork() (idle bool) {
+	prods := 0
+	for p := d.newPoller(); d.going(); {
+		d.drain(false)
+		if d.sendNext() {
 			continue
 		}
-		idle = t.idle()
-		if working := t.working(); (idle && !working) || p.overdue() {
+		idle = d.askIfIdle()
+		accepted := d.askIfWorking()
+		decision := d.limits.Settled(rest.Ending{
+			Work: p.work(), Idle: idle, IdleStated: d.config.Target.Idle != nil, Accepted: accepted,
+			Alive: d.alive(), Recovers: d.config.Target.Recover != nil, Prods: prods,
+		})
+		switch decision.Move {
+		case rest.Wait:
+			p.sleep()
+		case rest.Prod:
+			d.markWait(decision)
+			d.prod(prods)
+			prods++
+		case rest.GoOn, rest.GiveUp:
+			d.markWait(decision)
+			return idle
+		}
+	}
+	return idle
+}
+
+// prod does what cron and the passing of time would do for work that stands still.
+func (d *driver) prod(earlier int) {
+	if earlier >= rest.LeaseProds {
+		d.sleep(time.Second)
+		d.recover()
+		return
+	}
+	d.outlastLease()
+	d.sendWebhooks(plan.Due)
+	d.recover()
+	d.record.Progress()
+}
+
+// awaitChildren waits for the processes that commands have left running, and reports whether there were any.
+// A target whose clean run left one may never be without.
+func (d *driver) awaitChildren() bool {
+	if d.clean || d.run.Baseline.LeavesChildren || !d.going() || !d.workers.haveChildren() {
+		return false
+	}
+	d.record.Mark(history.Waited, "", "a command has left a process running, which is awaited")
+	for p := d.newPoller(); d.going(); p.sleep() {
+		decision := d.limits.Children(d.workers.haveChildren(), p.work().Waiting)
+		if decision.Move == rest.GiveUp {
+			d.record.Mark(history.Doubt, "", "%s", decision.Reason)
+		}
+		if decision.Move != rest.Wait {
 			break
 		}
-		alive := t.supervise()
-		if alive && t.quiet() < t.patience() {
-			p.sleep()
-			continue
-		}
-		switch {
-		case prodded < prods:
-			prodded++
-			t.outlastLease()
-			t.sendWebhooks(plan.Due)
-			t.recover()
-			t.stir()
-		case (!alive && t.config.Target.Recover == nil) || (idle && t.config.Target.Idle != nil):
-			t.noteIdle(idle)
-			return
-		default:
-			t.sleep(time.Second)
-			t.recover()
-		}
 	}
-	t.noteIdle(idle)
+	return true
 }
 
-func (t *Trial) noteIdle(idle bool) {
-	switch action := t.config.Target.Idle; {
-	case !t.going():
+func (d *driver) markIdle(idle bool) {
+	switch action := d.config.Target.Idle; {
+	case !d.going():
 	case action != nil && idle:
-		t.mark(history.Idle, "", "no work is left")
+		d.record.Mark(history.Idle, "", "no work is left")
 	case action != nil:
-		reply := t.askIdle()
-		err := fmt.Errorf("idle (%s) did not succeed within %s (timeouts.settle), so work may still be to come; it gave %s: %s",
-			action, t.config.Timeouts.Settle, reply.How, clip(reply.Output, 300))
-		if t.clean {
-			t.fail(err)
+		reply := d.askIdle()
+		text := fmt.Sprintf("(%s) did not succeed within %s (timeouts.settle), so work may still be to come; it gave %s: %s",
+			action, d.config.Timeouts.Settle, reply.How, redact.Clip(d.secrets.Text(reply.Output), 300))
+		if d.clean {
+			d.failOn(errors.New("idle " + text))
+			return
 		}
-		t.locked(func() { t.doubt = sentence(err.Error()) })
-	case t.config.Target.LongLived():
-		t.mark(history.Watched, "", "watched for %s without a write; set target.idle to be sure that no work is scheduled",
-			t.quiet().Round(100*time.Millisecond))
+		d.record.Mark(history.Doubt, "", "Idle %s", text)
+	case d.config.Target.LongLived():
+		d.record.Mark(history.Watched, "", "watched for %s without a write; set target.idle to be sure that no work is scheduled",
+			d.quiet().Lived.Round(100*time.Millisecond))
+	}
+}
+
+// lastStatus reads an operation's status, and again if the action fails, as that leaves the trial inconclusive.
+func (d *driver) lastStatus(n int) {
+	const tries = 3
+	for range tries {
+		d.status(n, keep)
+		if !d.shows(func(h *history.History) bool { return h.LastStatus(n).Failed }) {
+			return
+		}
 	}
 }

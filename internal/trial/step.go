@@ -2,118 +2,98 @@ package trial
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
-// Do takes one step, adds it to the trial's plan, and returns when the trial is at rest.
-func (t *Trial) Do(s plan.Step) {
-	if t.outcome != nil {
-		t.outcome.Reason, t.outcome.Verdict = errAfterSettling.Error(), worse(t.outcome.Verdict)
-		return
-	}
-	if err := t.order.Admit(s); err != nil {
-		t.fail(err)
-		return
-	}
-	t.plan.Steps = append(t.plan.Steps, s)
-	if s.Add != "" { // even in a trial that has failed, so that the operation can be asked for
-		t.addOperation(s.Add, max(s.Operation, 1))
-	}
-	t.take(s, nil)
-}
-
-// Follow takes every step of a plan.
-func (t *Trial) Follow(p *plan.Plan) {
-	for _, step := range p.Steps {
-		t.Do(step)
-	}
-}
-
-// Holds returns how many hold steps have been taken, which is the number of the latest.
-func (t *Trial) Holds() int { return t.order.Holds() }
-
-var errAfterSettling = errors.New("a step was taken after the trial had settled")
-
-// take carries out a step. Under a hold's then, sender is the worker whose request is held.
-func (t *Trial) take(s plan.Step, sender *member) {
-	if err := t.run.Admit(s); err != nil {
-		t.fail(err)
-	}
-	var m *member
-	if name := s.Worker(); name != "" && t.going() {
-		m = t.resolve(name, sender)
-	}
-	if !t.going() {
-		return
-	}
+// take carries out a step, and returns when the trial is at rest.
+func (d *driver) take(s plan.Step) {
 	op := max(s.Operation, 1)
+	if s.Add != "" { // even in a trial that has failed, so that the operation can be asked for
+		d.addOperation(s.Add, op)
+	}
+	d.failOn(d.run.Admit(s))
+	// A fault that outlasted the step before stays in force while time passes, and then ends.
+	if s.Advance == 0 && d.endOutlasting() {
+		d.follow(false)
+	}
 	switch {
-	case s.Fault != "" || s.Hold != "":
-		t.arm(s)
+	case !d.going():
+	case s.Selects():
+		d.arm(s)
+	case s.Fault.StopsConnections():
+		d.disconnect(s.Fault)
 	case s.Await != 0:
-		t.await(t.holds[s.Await-1])
+		d.await(d.holds.ids[s.Await-1])
 	case s.Release != 0 || s.Drop != 0:
-		t.lift(t.holds[cmp.Or(s.Release, s.Drop)-1], s.Release != 0)
-		t.rest(true)
-	case s.Deliver != "":
-		t.deliver(m, op, s.Changed)
-	case s.Retry != "":
-		t.retry(m, op)
-	case s.Kill != "":
-		t.kill(m)
-	case s.Terminate != "":
-		t.terminate(m)
-	case s.Pause != "":
-		t.pause(m)
-	case s.Resume != "":
-		t.resume(m)
-		t.rest(true)
+		d.lift(d.holds.ids[cmp.Or(s.Release, s.Drop)-1], s.Release != 0)
+		d.follow(true)
+	case s.Worker() != "":
+		d.direct(d.resolve(s.Worker()), s, op)
 	case s.Advance != 0:
-		t.advance(time.Duration(s.Advance))
+		d.advanceWithinHorizon(time.Duration(s.Advance))
+		d.endOutlasting()
 	case s.Webhooks != "":
-		t.sendWebhooks(s.Webhooks)
+		d.sendWebhooks(s.Webhooks)
 	case s.Do != "":
-		t.act(s.Do, op)
+		d.act(s.Do, op)
 	}
 }
 
-func (t *Trial) act(action plan.Action, op int) {
+// direct carries out a step that names a worker. That is nil for the sender of a request that never came.
+func (d *driver) direct(w *worker, s plan.Step, op int) {
+	if w == nil {
+		return
+	}
+	d.thaw(w)
+	switch {
+	case s.Start != "":
+		d.ready(w)
+		d.drain(true)
+	case s.Deliver != "":
+		d.deliver(w, op, s.Changed)
+	case s.Retry != "":
+		d.retry(w, op)
+	case s.Kill != "":
+		d.kill(w)
+	case s.Terminate != "":
+		d.terminate(w)
+	case s.Pause != "":
+		d.pause(w)
+	case s.Resume != "":
+		d.resume(w)
+		d.follow(true)
+	}
+}
+
+func (d *driver) act(action plan.Action, op int) {
 	switch action {
 	case plan.Status:
-		t.status(op, keep)
+		d.status(op, keep)
 	case plan.Review:
-		t.status(op, review)
+		d.status(op, review)
 	case plan.Recover:
-		t.recover()
-		t.rest(true)
+		d.recover()
+		d.follow(true)
 	case plan.Lag:
-		t.locked(func() { t.lagging = true })
-		t.mark(history.Noted, "", "look-ups lag from here on")
+		d.lag(true)
+		d.record.Mark(history.Noted, "", "look-ups lag from here on")
 	case plan.Crowd:
-		for _, d := range t.destinations {
-			d.Crowd()
+		for _, p := range peersAs[peer.Searchable](d) {
+			p.Crowd()
 		}
-		t.mark(history.Crowded, "", "other people's objects fill the lists")
+		d.record.Mark(history.Crowded, "", "other people's objects fill the lists")
 	case plan.NewConnections:
-		t.locked(func() { t.newConnections = true })
+		for _, p := range peersAs[peer.Remote](d) {
+			p.NewConnections()
+		}
 	case plan.CutStore:
-		t.site.Database.Cut()
-		t.locked(func() { t.storeDown = true })
-		t.mark(history.StoreDown, "", "the database is cut off")
+		d.cutStore()
 	case plan.RestoreStore:
-		t.restoreStore()
-		t.rest(true)
-	}
-}
-
-func (t *Trial) restoreStore() {
-	if view(t, func() bool { return t.storeDown }) {
-		t.site.Database.Restore()
-		t.locked(func() { t.storeDown, t.stirred = false, time.Now() })
-		t.mark(history.StoreUp, "", "the database is back")
+		d.restoreStore()
+		d.follow(true)
 	}
 }

@@ -2,182 +2,175 @@ package trial
 
 import (
 	"context"
-	"encoding/base64"
+	"errors"
 	"fmt"
-	"math/rand/v2"
-	"sync"
+	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/result"
-	"github.com/retrydrill/retrydrill/internal/target"
 )
 
-// Trial is one run of a scenario, with fresh destinations and fresh target state.
-// Once something has gone wrong, its steps do nothing, and Finish tells what it was.
-type Trial struct {
-	run    *Run
-	config *config.Config
-	label  Label
-	ctx    context.Context
-	cancel context.CancelFunc
-	began  time.Time
-	random *rand.Rand
-	// clean is set for the trial that has no baseline yet.
-	clean bool
+// maxTries is how often a trial is played before a missed moment makes it inconclusive.
+const maxTries = 3
 
-	// These belong to the driver.
-	site               *target.Site
-	plan               plan.Plan
-	order              plan.Order
-	members            []*member
-	holds              []*trap
-	withheld, settling bool
-	restarts           int
+// Trial is one run of a scenario, with fresh peers and fresh target state. It keeps its steps as a plan, and plays
+// them again if they miss their moment. Once something has gone wrong, steps do nothing, and Finish tells what it was.
+type Trial struct {
+	ctx   context.Context
+	run   *Run
+	label Label
+	began time.Time
+
+	plan  plan.Plan
+	order plan.Order
 	// handedOut is set once NextOperation has returned the first operation.
 	handedOut bool
-	// lastReached is the seq of the last arrival at a hold that a step has returned on.
-	lastReached int
-	outcome     *result.Trial
 
-	destinations []*destination
-	clock        clock
-	// changed wakes the driver.
-	changed chan struct{}
-	actions sync.WaitGroup
-
-	mu      sync.Mutex
-	history history.History
-	seq     int
-	err     error
-	doubt   string
-	// recoverFailure is how recover ended in the clean trial, if it did not succeed.
-	recoverFailure string
-	// unread holds, for each operation, what is wrong with the state in its latest claim.
-	unread  map[int]error
-	traps   []*trap
-	calls   []*call
-	letters []*letter
-	// blotter holds every spelling of the secrets; it is nil when they have changed.
-	secrets, blotter []string
-	// open counts the requests that are being served and are not held.
-	open int
-	// answered counts the attempts that have been answered, and weight the bytes of all requests.
-	answered, weight int
-	// stirred is when a write, a delivery, a webhook or a step last happened, and faulted when a fault last hit.
-	stirred, faulted time.Time
-
-	lagging, newConnections, storeDown bool
+	// current plays the latest try. It is nil until a step needs it.
+	current *driver
+	try     try
+	notes   []string
+	outcome *Outcome
 }
 
-type destination struct {
-	*fake.Destination
-	contract *fake.Contract
-}
-
-// Begin makes a trial and runs the target's setup. The caller must Finish or Close it.
+// Begin makes a trial. The caller must Finish or Abandon it once it has taken a step.
 func (r *Run) Begin(ctx context.Context, label Label) *Trial {
-	t := &Trial{
-		run: r, config: r.Config, label: label, began: time.Now(), random: r.random(label), clean: r.Baseline.Writes == nil,
-		plan:    plan.Plan{Version: plan.Version, Story: label.Story, Steps: []plan.Step{}},
-		history: history.History{Setting: r.setting()},
-		changed: make(chan struct{}, 1), unread: map[int]error{},
+	return &Trial{
+		ctx: ctx, run: r, label: label, began: time.Now(),
+		plan: plan.Plan{Version: plan.Version, Story: label.Story, Steps: []plan.Step{}},
 	}
-	t.ctx, t.cancel = context.WithCancel(ctx)
-	t.stirred, t.secrets = t.began, append(t.secrets, r.target.Secrets()...)
-	t.addOperation(plan.Unrelated, 0)
-	terms := target.Terms{
-		APIKey:        "sk_test_" + t.token(24),
-		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString([]byte(t.token(24))),
-		Retention:     t.statedRetention(),
-	}
-	t.history.Setting.APIKey = terms.APIKey
-	for _, contract := range r.Config.Contracts {
-		options := fake.Options{Now: t.now, Elapsed: t.clock.aged.get, Seed: t.random.Uint64(), WebhookSecret: terms.WebhookSecret}
-		t.destinations = append(t.destinations, &destination{fake.New(contract, options), contract})
-	}
-	var err error
-	if t.site, err = r.target.NewSite(t.ctx, terms); err != nil {
-		t.fail(err)
-	}
-	t.setup()
-	return t
 }
 
-// Close ends every worker and goroutine of the trial, and removes its state. It may be called again.
-func (t *Trial) Close() {
-	t.cancel()
-	t.actions.Wait()
-	if t.site != nil {
-		if err := t.site.Close(t.clean); err != nil {
-			t.fail(err)
+// Run returns the run that the trial belongs to.
+func (t *Trial) Run() *Run { return t.run }
+
+func (t *Trial) driver() *driver {
+	if t.current == nil {
+		t.current = t.run.newDriver(t.ctx, t.label, t.try)
+	}
+	return t.current
+}
+
+// Do takes one step, adds it to the trial's plan, and returns when the trial is at rest.
+func (t *Trial) Do(s plan.Step) {
+	if t.outcome != nil {
+		t.Fail(errors.New("a step was taken after the trial had settled"))
+		return
+	}
+	s, err := s.Spelled()
+	if err == nil {
+		err = t.order.Admit(s)
+	}
+	if err != nil {
+		t.Fail(err)
+		return
+	}
+	t.foresee(&plan.Plan{Steps: []plan.Step{s}})
+	t.plan.Steps = append(t.plan.Steps, s)
+	t.driver().take(s)
+}
+
+// Follow takes every step of a plan.
+func (t *Trial) Follow(p *plan.Plan) {
+	t.foresee(p)
+	for _, step := range p.Steps {
+		t.Do(step)
+	}
+}
+
+// foresee starts the trial over if coming steps need the short retention of clock: real, which a target is told
+// as it starts. No other trial has it, since its keys would seem to expire while a request is held.
+func (t *Trial) foresee(coming *plan.Plan) {
+	retention := t.run.Config.Retention()
+	expires := slices.ContainsFunc(slices.Collect(coming.Walk), func(s plan.Step) bool { return time.Duration(s.Advance) >= retention })
+	if !expires || retention == 0 || t.run.Config.Target.Clock != config.Real || t.try.shortRetention {
+		return
+	}
+	t.try.shortRetention = true
+	if t.current != nil && t.current.going() {
+		t.replay()
+	}
+}
+
+// replay takes the steps so far again, with fresh state and new operations.
+func (t *Trial) replay() {
+	t.current.close()
+	t.current = nil
+	t.try.n++
+	for _, step := range t.plan.Steps {
+		t.driver().take(step)
+	}
+}
+
+// Fail ends the trial for a reason that is no verdict on the target's safety.
+func (t *Trial) Fail(why error) {
+	t.driver().record.Fail(why)
+	if t.outcome != nil {
+		t.conclude()
+	}
+}
+
+// Holds returns how many hold steps have been taken, which is the number of the latest.
+func (t *Trial) Holds() int { return t.order.Holds() }
+
+// NextOperation returns the number of an operation that is like the one with that number, or like none if that is 0.
+func (t *Trial) NextOperation(likeness plan.Likeness, like int) int {
+	if !t.handedOut {
+		t.handedOut = true
+		return 1
+	}
+	t.Do(plan.Step{Add: likeness, Operation: like})
+	return history.Ask(t.driver().record, func(h *history.History) int { return len(h.Operations) })
+}
+
+// Operation returns the operation with that number, as the latest try has it.
+func (t *Trial) Operation(n int) history.Operation { return t.driver().operation(n) }
+
+// Redact takes the secrets out of a text about the trial.
+func (t *Trial) Redact(text string) string { return t.driver().secrets.Text(text) }
+
+// Finish settles and closes the trial, and judges its history. Later calls give the same outcome again.
+func (t *Trial) Finish() Outcome {
+	for tries := 1; t.outcome == nil; tries++ {
+		t.driver().finish()
+		t.conclude()
+		missed := check.Missed(t.outcome.trial.History)
+		// Harm that was observed stands, whatever else the try missed.
+		if missed != "" && t.outcome.trial.Verdict != result.Fail && tries < maxTries {
+			t.notes = append(t.notes, fmt.Sprintf("Try %d missed its moment, and the trial was played again. %s", tries, missed))
+			t.outcome, t.try.careful = nil, true
+			t.replay()
 		}
-		t.site = nil
 	}
-	for _, m := range t.members {
-		for _, front := range m.fronts {
-			front.Close()
-		}
-		m.fronts = nil
+	return *t.outcome
+}
+
+// Abandon closes a trial that was never settled, and judges what there is. A finished trial stays as it is.
+func (t *Trial) Abandon(why error) Outcome {
+	if t.outcome == nil {
+		t.Fail(why)
+		t.current.close()
+		t.conclude()
 	}
+	return *t.outcome
 }
 
-// fail ends the trial for a reason that is no verdict on the target's safety. The first reason is kept.
-func (t *Trial) fail(err error) {
-	t.locked(func() { t.failLocked(err) })
-}
+// Settled reports whether Finish has been called.
+func (t *Trial) Settled() bool { return t.outcome != nil }
 
-func (t *Trial) failLocked(err error) {
-	if t.err == nil {
-		t.err = err
-	}
-}
+// Interrupted reports whether a finished trial was cut short by its context.
+func (t *Trial) Interrupted() bool { return t.current.interrupted }
 
-// going reports whether the trial can go on.
-func (t *Trial) going() bool {
-	return t.ctx.Err() == nil && view(t, func() bool { return t.err == nil })
-}
-
-// locked changes the shared state, and wakes the driver.
-func (t *Trial) locked(change func()) {
-	t.mu.Lock()
-	change()
-	t.mu.Unlock()
-	select {
-	case t.changed <- struct{}{}:
-	default:
-	}
-}
-
-// view reads the shared state.
-func view[T any](t *Trial, read func() T) T {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return read()
-}
-
-// moment needs the lock.
-func (t *Trial) moment() history.Moment {
-	t.seq++
-	return history.Moment{Seq: t.seq, Ms: float64(time.Since(t.began).Microseconds()) / 1000, Jumped: t.clock.aged.get().Seconds()}
-}
-
-// markLocked needs the lock.
-func (t *Trial) markLocked(m history.Mark) {
-	m.At = t.moment()
-	t.history.Marks = append(t.history.Marks, m)
-}
-
-func (t *Trial) mark(kind history.MarkKind, worker, format string, args ...any) {
-	t.locked(func() { t.markLocked(history.Mark{Kind: kind, Worker: worker, Text: fmt.Sprintf(format, args...)}) })
-}
-
-// stir restarts the measure of how long nothing has happened.
-func (t *Trial) stir() { t.locked(func() { t.stirred = time.Now() }) }
-
-func (t *Trial) quiet() time.Duration {
-	return view(t, func() time.Duration { return time.Since(t.stirred) })
+// conclude judges a closed trial by its history, as that will be stored.
+func (t *Trial) conclude() {
+	judged := check.Conclude(t.current.stored())
+	judged.Scenario, judged.Variant, judged.Repeat, judged.Story = t.label.Scenario, t.label.Variant, t.label.Repeat, t.label.Story
+	judged.Notes = slices.Concat(t.notes, judged.Notes)
+	judged.Plan, judged.Logs = new(t.plan), t.current.logs()
+	judged.Ms = float64(time.Since(t.began).Microseconds()) / 1000
+	t.outcome = new(OutcomeOf(judged))
 }

@@ -3,10 +3,9 @@ package trial
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -14,91 +13,94 @@ import (
 // maxWebhooks ends the exchange with a target that answers every event with a write, which makes another event.
 const maxWebhooks = 200
 
-// letter is an event that a destination owes the target. Its flags belong under the trial's lock.
-type letter struct {
-	event              fake.Event
-	effect             int
-	sent, acknowledged bool
+// events returns what the peers have for the target, but for those events that have a sending that matches.
+func (d *driver) events(except func(history.Webhook) bool) (events []peer.Event) {
+	if d.config.Target.Webhook == "" {
+		return nil
+	}
+	for _, p := range peersAs[peer.Notifier](d) {
+		events = append(events, p.Events()...)
+	}
+	sendings := history.Ask(d.record, func(h *history.History) []history.Webhook { return slices.Clone(h.Webhooks) })
+	if len(sendings) >= maxWebhooks {
+		return nil
+	}
+	return slices.DeleteFunc(events, func(e peer.Event) bool {
+		return slices.ContainsFunc(sendings, func(w history.Webhook) bool {
+			return w.Event == e.ID && w.Type == e.Type && w.Effect == e.Effect && except(w)
+		})
+	})
 }
+
+func sent(history.Webhook) bool           { return true }
+func acknowledged(w history.Webhook) bool { return w.Status/100 == 2 }
+func none(history.Webhook) bool           { return false }
 
 // sendNext sends the next event that has never been sent, if it is time to, and reports whether it did.
 //
 // A webhook may take minutes, so none is sent early where it would settle an unknown outcome for the target
 // before its own retries have shown what they do.
-func (t *Trial) sendNext() bool {
-	next := view(t, func() *letter {
-		i := slices.IndexFunc(t.letters, func(l *letter) bool { return !l.sent })
-		if i < 0 || t.withheld {
-			return nil
-		}
-		lost := slices.ContainsFunc(t.history.Requests, func(r history.Request) bool { return r.Lost })
-		for _, d := range t.history.Deliveries {
-			state := t.history.LastClaim(d.Operation).State
-			if state != history.Confirmed && (!t.accepted(d.Operation) || (lost && time.Since(t.stirred) < time.Duration(t.config.Timeouts.Watch))) {
-				return nil
-			}
-		}
-		return t.letters[i]
+func (d *driver) sendNext() bool {
+	unsent := d.events(sent)
+	if len(unsent) == 0 || d.surroundings.webhooksWithheld {
+		return false
+	}
+	retrying := !d.limits.Watched(d.quiet()) && d.shows(func(h *history.History) bool {
+		return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Lost })
 	})
-	return next != nil && t.post(next, next.event, t.spare(nil))
+	early := slices.ContainsFunc(d.delivered(), func(n int) bool { return !d.confirmed(n) && (!d.accepted(n) || retrying) })
+	return !early && d.post(unsent[0], d.respondent())
 }
 
-func (t *Trial) sendWebhooks(how plan.Sending) {
+func (d *driver) sendWebhooks(how plan.Sending) {
 	if how == plan.Withhold {
-		t.withheld = true
+		d.surroundings.webhooksWithheld = true
 		return
 	}
-	letters := view(t, func() []*letter {
-		return slices.DeleteFunc(slices.Clone(t.letters), func(l *letter) bool {
-			return l.acknowledged && how != plan.Again && how != plan.Rewrapped
-		})
-	})
-	if how == plan.Reversed {
-		slices.Reverse(letters)
+	events := d.events(acknowledged)
+	switch how {
+	case plan.Again, plan.Rewrapped:
+		events = d.events(none)
+	case plan.Reversed:
+		slices.Reverse(events)
 	}
-	reached := t.lastReached
-	for _, l := range letters {
-		if !t.going() || t.lastReached != reached { // the handler is held, and the next step is about that
+	seen := d.holds.seen
+	for _, event := range events {
+		if !d.going() || d.holds.seen != seen { // the handler is held, and the next step is about that
 			break
 		}
-		event, first := l.event, t.spare(nil)
-		if how == plan.Rewrapped {
-			event = event.Rewrapped()
+		if how == plan.Rewrapped && event.Rewrapped != nil {
+			event = *event.Rewrapped
 		}
+		first := d.spare(nil)
 		if how == plan.Twice {
-			second := t.spare(first)
-			t.ready(first)
-			t.ready(second)
-			t.post(l, event, second)
+			second := d.spare(first)
+			d.ready(first)
+			d.post(event, second)
 		}
-		t.post(l, event, first)
-		t.drain(false)
+		d.post(event, first)
+		d.drain(false)
 	}
-	t.rest(false)
+	d.follow(false)
 }
 
 // post starts to send an event, and reports whether it did.
-func (t *Trial) post(l *letter, event fake.Event, m *member) bool {
-	if !t.ready(m) {
+func (d *driver) post(event peer.Event, w *worker) bool {
+	d.ready(w)
+	if !d.going() {
 		return false
 	}
-	n := -1
-	t.locked(func() {
-		if l.sent = true; len(t.history.Webhooks) < maxWebhooks {
-			n = len(t.history.Webhooks)
-			t.history.Webhooks = append(t.history.Webhooks,
-				history.Webhook{Event: event.ID, Type: event.Type, Effect: l.effect, Worker: m.Name, Sent: t.moment()})
-		}
+	var index int
+	d.record.Write(func(h *history.History, now history.Moment) {
+		index = len(h.Webhooks)
+		h.Webhooks = append(h.Webhooks, history.Webhook{Event: event.ID, Type: event.Type, Effect: event.Effect, Worker: w.Name, Sent: now})
 	})
-	if n < 0 {
-		return false
-	}
-	header, body := event.Sign(t.now())
-	t.launch(&call{member: m, what: "webhook"},
-		func(ctx context.Context) target.Reply { return m.Post(ctx, header, body) },
-		func(reply target.Reply) {
-			t.history.Webhooks[n].Ended, t.history.Webhooks[n].Status = t.moment(), reply.Status
-			l.acknowledged, t.stirred = l.acknowledged || reply.Status/100 == 2, time.Now()
-		})
-	return true
+	header, body := event.Sign(d.clock.now())
+	return d.launch(&call{
+		worker: w, what: "webhook", progress: true,
+		perform: func(ctx context.Context) target.Reply { return w.Post(ctx, header, body) },
+		enter: func(h *history.History, now history.Moment, reply target.Reply) {
+			h.Webhooks[index].Ended, h.Webhooks[index].Status = now, reply.Status
+		},
+	})
 }

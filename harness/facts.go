@@ -1,0 +1,82 @@
+package harness
+
+import (
+	"slices"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/trial"
+)
+
+// Facts are what the config says of the target, and what its clean run showed.
+type Facts struct {
+	// Writes are the writes of the clean run, in order. There is at least one.
+	Writes []Write
+	// LongLived is set for a service, a consumer or an MCP server, and Background if its reply does not wait for its writes.
+	LongLived, Background bool
+	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
+	FromSetup bool
+	// SendsParams is set if the operation's amount or text reaches a destination.
+	SendsParams bool
+	// These are set if the config has target.status, target.webhook, tenants: true and postgres: true.
+	HasStatus, HasWebhook, HasTenants, HasPostgres bool
+	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
+	Events    int
+	Envelopes bool
+
+	// Hang is timeouts.hang, and RetryHorizon is target.retry_horizon or 0.
+	Hang, RetryHorizon time.Duration
+	// WithinRetention is a long time in which no key expires.
+	WithinRetention time.Duration
+	// PastLease is how far to Advance for a paused worker's lease to run out. If that cannot be done, NoLease says why.
+	PastLease time.Duration
+	NoLease   string
+}
+
+// Write is one write of the clean run, and what its destination is like.
+type Write struct {
+	// N is the number that OnWrite takes.
+	N                        int
+	Destination, Route, Kind string
+	// Required is set if an operation must have an effect of this kind.
+	Required bool
+	// Reused is set if it came on a connection that had been used, and AfterWebhook if it came only after a webhook.
+	Reused, AfterWebhook bool
+	// These are set if the destination has idempotency keys, look-ups that may lag, lists in pages, and webhooks.
+	Keyed, Lags, Paged, SendsWebhooks bool
+	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
+	KeyLife, PastKeyLife time.Duration
+}
+
+// Facts returns what is known of the target before any fault.
+func (t *Trial) Facts() Facts {
+	run := t.engine().Run()
+	clean, target := run.Baseline, &run.Config.Target
+	f := Facts{
+		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
+		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
+		Events: clean.Events, Envelopes: clean.Envelopes,
+		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
+	}
+	f.PastLease, f.NoLease = run.Stall()
+	for i := range clean.Writes {
+		f.Writes = append(f.Writes, writeOf(run, i))
+	}
+	return f
+}
+
+func writeOf(run *trial.Run, index int) Write {
+	clean, contracts := run.Baseline.Writes[index], run.Config.Contracts
+	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
+	w := Write{
+		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
+		Required: slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
+		Keyed:    contract.Facts().Key != "", Lags: contract.Lag() > 0, Paged: contract.Paged(), SendsWebhooks: contract.SendsWebhooks(),
+		KeyLife: contract.Facts().KeyLife(),
+	}
+	if w.KeyLife > 0 {
+		w.PastKeyLife = trial.Past(w.KeyLife)
+	}
+	return w
+}

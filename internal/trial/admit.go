@@ -1,0 +1,48 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Admit says why a step cannot be taken with this target, if it cannot.
+func (r *Run) Admit(s plan.Step) error {
+	switch t := &r.Config.Target; {
+	case s.Write > len(r.Baseline.Writes):
+		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Baseline.Writes))
+	case s.Webhooks != "" && t.Webhook == "":
+		return s.Errorf("sending webhooks needs target.webhook in the config")
+	case (s.Do == plan.Status || s.Do == plan.Review) && t.Status == nil:
+		return s.Errorf("%s needs target.status in the config", s.Do)
+	case s.Do == plan.Recover && t.Recover == nil:
+		return s.Errorf("recover needs target.recover in the config")
+	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres:
+		return s.Errorf("%s needs postgres: true in the config", s.Do)
+	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
+		return s.Errorf("one id under two tenants needs tenants: true in the config")
+	case s.Route != "":
+		return r.admitRoute(s)
+	}
+	return nil
+}
+
+func (r *Run) admitRoute(s plan.Step) error {
+	var routes []fake.RouteInfo
+	var names []string
+	for _, contract := range r.Config.Contracts {
+		for _, route := range contract.Routes() {
+			routes, names = append(routes, route), append(names, route.Name)
+		}
+	}
+	switch {
+	case !slices.Contains(names, s.Route):
+		return s.Errorf("no destination has the route %q; did you mean %q?", s.Route, yamlfile.Nearest(s.Route, names))
+	case s.NeedsCommit() && !slices.Contains(routes, fake.RouteInfo{Name: s.Route, Class: history.Write}):
+		return s.Errorf("%s makes no effect, so a request to it can only be lost, refused, throttled or slowed", s.Route)
+	}
+	return nil
+}

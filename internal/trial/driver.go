@@ -1,0 +1,161 @@
+package trial
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/gate"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/redact"
+	"github.com/retrydrill/retrydrill/internal/rest"
+	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/target"
+)
+
+// try says how a trial is played this time.
+type try struct {
+	// n counts from 0.
+	n int
+	// careful stops a worker whose request is held while the others run, so that its client cannot give up.
+	careful bool
+	// shortRetention gives keys the life that clock: real can wait out.
+	shortRetention bool
+}
+
+// driver plays one try of a trial. Other goroutines use only its recorder, gates and secrets, so it has no lock.
+type driver struct {
+	ctx    context.Context
+	cancel context.CancelFunc
+	run    *Run
+	config *config.Config
+	limits rest.Limits
+	try    try
+	random *rand.Rand
+	// clean is set for a run that has no baseline yet.
+	clean bool
+
+	record  *history.Recorder
+	secrets *redact.Secrets
+	gates   *gate.Gates
+	peers   []peer.Peer
+	site    *target.Site
+
+	workers      roster
+	calls        calls
+	holds        holds
+	surroundings surroundings
+	clock        clock
+	meter        rest.Meter
+
+	began                 time.Time
+	settling, interrupted bool
+	// recoverFailure is how recover last ended without success.
+	recoverFailure string
+}
+
+// newDriver makes fresh peers and target state, and runs the target's setup. The caller must close it.
+func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
+	d := &driver{
+		run: r, config: r.Config, limits: r.limits(), try: try, random: r.random(label, try.n),
+		clean: r.Baseline.Writes == nil, began: time.Now(),
+	}
+	d.ctx, d.cancel = context.WithCancel(ctx)
+	terms := target.Terms{
+		APIKey:        "sk_test_" + d.token(24),
+		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString([]byte(d.token(24))),
+		Retention:     d.statedRetention(),
+	}
+	setting := r.setting(label)
+	setting.APIKey = terms.APIKey
+	d.record = history.NewRecorder(setting, d.clock.aged.get)
+	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
+	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts)
+	d.peers = []peer.Peer{httppeer.New(r.Config.Contracts, httppeer.Options{
+		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret},
+		Authority: r.target.Authority, Hang: d.limits.Hang,
+	})}
+	d.addOperation(plan.Unrelated, 0)
+	var err error
+	d.site, err = r.target.NewSite(d.ctx, terms)
+	d.failOn(err)
+	d.setup()
+	return d
+}
+
+// peersAs returns the peers that have an optional interface.
+func peersAs[T any](d *driver) (able []T) {
+	for _, p := range d.peers {
+		if p, ok := p.(T); ok {
+			able = append(able, p)
+		}
+	}
+	return able
+}
+
+// failOn ends the trial if there is an error, which is then no verdict on the target's safety.
+func (d *driver) failOn(err error) {
+	if err != nil && d.ctx.Err() == nil {
+		d.record.Fail(err)
+	}
+}
+
+// going reports whether the trial can go on.
+func (d *driver) going() bool { return d.ctx.Err() == nil && !d.record.Failed() }
+
+// shows answers a yes-or-no question about the history so far.
+func (d *driver) shows(question func(*history.History) bool) bool {
+	return history.Ask(d.record, question)
+}
+
+// finish settles and closes the trial.
+func (d *driver) finish() {
+	if len(d.delivered()) == 0 {
+		d.record.Mark(history.Doubt, "", "No operation was delivered, so the trial shows nothing.")
+	}
+	d.settle()
+	if d.ctx.Err() != nil && !d.shows(func(h *history.History) bool { return h.FirstMark(history.Settled).Happened() }) {
+		d.interrupted = true
+		d.record.Fail(errors.New("the trial was interrupted"))
+	}
+	d.close()
+}
+
+// close ends every worker and goroutine, and removes the target's state. It may be called again.
+func (d *driver) close() {
+	d.cancel()
+	d.calls.await()
+	if d.site != nil {
+		if err := d.site.Close(d.clean); err != nil {
+			d.record.Fail(err)
+		}
+		d.site = nil
+	}
+	for _, p := range d.peers {
+		p.Close()
+	}
+}
+
+// stored returns the history of a closed trial, as a report has it.
+func (d *driver) stored() *history.History {
+	h := d.record.Final()
+	d.secrets.History(h)
+	return new(*h) // a copy, which does not keep the driver alive
+}
+
+func (d *driver) logs() (logs []result.Log) {
+	for _, w := range d.workers.all {
+		if text := w.Log.String(); strings.TrimSpace(text) != "" {
+			logs = append(logs, result.Log{Worker: w.Name, Text: d.secrets.Text(text)})
+		}
+	}
+	return logs
+}

@@ -1,0 +1,62 @@
+package trial
+
+import (
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
+
+// surroundings are the faults that are a state of the peers, rather than something done to one exchange.
+type surroundings struct {
+	lagging, storeDown, webhooksWithheld bool
+	// unreachable is since when no connection can be made; the zero Time while one can.
+	unreachable time.Time
+}
+
+func (d *driver) lag(lagging bool) {
+	d.surroundings.lagging = lagging
+	for _, p := range peersAs[peer.Searchable](d) {
+		p.Lag(lagging)
+	}
+}
+
+func (d *driver) cutStore() {
+	d.site.Database.Cut()
+	d.surroundings.storeDown = true
+	d.record.Mark(history.StoreDown, "", "the database is cut off")
+}
+
+func (d *driver) restoreStore() {
+	if d.surroundings.storeDown {
+		d.site.Database.Restore()
+		d.surroundings.storeDown = false
+		d.record.Mark(history.StoreUp, "", "the database is back")
+		d.record.Progress()
+	}
+}
+
+func (d *driver) disconnect(fault plan.Fault) {
+	for _, p := range peersAs[peer.Remote](d) {
+		d.failOn(p.Disconnect(fault))
+	}
+	d.surroundings.unreachable = time.Now()
+	text := "connections are refused"
+	if fault == plan.ConnectTimeout {
+		text = "attempts to connect get no answer"
+	}
+	d.record.Mark(history.Unreachable, "", "%s", text)
+}
+
+func (d *driver) reconnect(when string) {
+	if d.surroundings.unreachable.IsZero() {
+		return
+	}
+	d.record.Mark(history.Reachable, "", "connections can be made again, %s", when)
+	d.surroundings.unreachable = time.Time{}
+	for _, p := range peersAs[peer.Remote](d) {
+		d.failOn(p.Reconnect())
+	}
+	d.record.Progress()
+}

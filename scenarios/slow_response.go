@@ -1,0 +1,20 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var slowResponse = scenario{"slow-response", "The destination commits, and its answer comes late or in a trickle.", func(s *stage) {
+	for w := range s.eachWrite {
+		slow := func(story string, toxic harness.Toxic) {
+			w.add(toxic.Type, story, func(t *harness.Trial, op harness.Operation) {
+				t.InjectToxic(toxic, w.on)
+				t.Worker("a").Deliver(op)
+			}).slow = true
+		}
+		const longestLatency = 60_000
+		latency := min(max(int(s.Hang.Milliseconds()/2), 1), longestLatency)
+		slow("The destination commits. Its answer comes after half of timeouts.hang.",
+			harness.Toxic{Type: "latency", Attributes: map[string]int{"latency": latency}})
+		slow("The destination commits. Its answer comes in pieces, at 1 KB a second.",
+			harness.Toxic{Type: "bandwidth", Attributes: map[string]int{"rate": 1}})
+	}
+}}
