@@ -9,9 +9,11 @@ RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 build:
 	go build -o bin/retrydrill ./cmd/retrydrill
 
+# Runs the catalogue and the specs in scenarios/specs: bin/retrydrill-specs is the command with those built in.
 # FLAGS takes those of "retrydrill run", such as FLAGS="--strict --jobs 4".
 chaos: build
-	bin/retrydrill run -c "$(CONFIG)" --out "$(OUT)" $(FLAGS)
+	go test -c -vet=off -o bin/retrydrill-specs ./scenarios/specs
+	bin/retrydrill-specs run -c "$(CONFIG)" --out "$(OUT)" $(FLAGS)
 
 test:
 	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -count=1 -timeout 40m ./...; done

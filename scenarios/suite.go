@@ -14,16 +14,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"regexp"
 	"strings"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/onsi/ginkgo/v2"
-	"github.com/onsi/ginkgo/v2/formatter"
+	"github.com/onsi/gomega"
 
 	"github.com/retrydrill/retrydrill/harness"
 	"github.com/retrydrill/retrydrill/internal/console"
@@ -37,20 +35,29 @@ type Suite struct {
 	drill *drill.Drill
 	// err is about the config, and fails every spec.
 	err error
-	// made counts the trials of each user's spec, and specs those of all.
-	made  map[string]int
-	specs int
+	// rerun returns the command that runs the user's spec with this text.
+	rerun func(text string) string
+	// made counts the trials that each run of a user's spec has made, and recorded the reported trials of all.
+	made     map[specRun]int
+	recorded int
+	// faulted has the texts of the specs for which the report has a trial that did not pass.
+	faulted map[string]bool
 }
+
+// builtIn is the Ginkgo label of the built-in scenarios.
+const builtIn = "retrydrill"
 
 // Register adds a spec for each built-in scenario and for the config's plans, and has the report written after the
 // suite: to the folder in RETRYDRILL_OUT, or else to retrydrill-report. Call it once, before RunSpecs.
 func Register(config string) *Suite {
-	s := &Suite{made: map[string]int{}}
+	s := newSuite()
+	s.rerun = func(text string) string { return "go test -ginkgo.focus " + shellescape.Quote(regexp.QuoteMeta(text)) }
 	options := drill.Options{
 		Config: config, Out: cmp.Or(os.Getenv("RETRYDRILL_OUT"), drill.DefaultOut),
 		Tool: "go test", Command: "retrydrill", Console: io.Discard,
 	}
-	if s.drill, s.err = drill.New(context.Background(), options, Catalogue()); s.err != nil {
+	s.drill, s.err = drill.New(context.Background(), options, Catalogue())
+	if s.err != nil {
 		s.err = errors.Join(s.err, drill.WithdrawReport(options.Out, options.Tool, s.err))
 	}
 	s.describe()
@@ -58,19 +65,7 @@ func Register(config string) *Suite {
 	return s
 }
 
-// Run runs the suite outside go test, and silently. It is for the retrydrill command, and of no use elsewhere.
-func Run(d *drill.Drill) {
-	(&Suite{drill: d}).describe()
-	formatter.ColorableStdOut = io.Discard
-	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
-	suiteConfig.Timeout = 365 * 24 * time.Hour // every wait has its own bound
-	ginkgo.RunSpecs(verdictElsewhere{}, "retrydrill", suiteConfig, reporterConfig)
-}
-
-// verdictElsewhere stands in for a testing.T: the command's exit code comes from the report.
-type verdictElsewhere struct{}
-
-func (verdictElsewhere) Fail() {}
+func newSuite() *Suite { return &Suite{made: map[specRun]int{}, faulted: map[string]bool{}} }
 
 // describe makes one spec of each scenario. Its variants depend on the clean run, which comes after Ginkgo has
 // built its tree, so the spec awaits them all.
@@ -79,9 +74,12 @@ func (s *Suite) describe() {
 	if s.err == nil {
 		ids = s.drill.Scenarios()
 	}
-	ginkgo.Describe("retrydrill", ginkgo.Label("retrydrill"), func() {
+	ginkgo.Describe("retrydrill", ginkgo.Label(builtIn), func() {
 		for _, id := range ids {
 			ginkgo.It(id, func(ctx ginkgo.SpecContext) {
+				if ginkgo.CurrentSpecReport().NumAttempts > 1 && s == running {
+					return // the run repeats its own trials
+				}
 				defer context.AfterFunc(ctx, s.interrupt)()
 				s.prepare()
 				if c, _ := ginkgo.GinkgoConfiguration(); c.ParallelTotal == 1 && !c.FailFast &&
@@ -89,7 +87,7 @@ func (s *Suite) describe() {
 					s.drill.Start(ids...) // every spec will run, so their trials can overlap
 				}
 				s.drill.Start(id)
-				judge(s.drill.Await(id))
+				expectRetrySafe(s.drill.Await(id))
 			})
 		}
 	})
@@ -113,50 +111,26 @@ func (s *Suite) prepare() (run *trial.Run) {
 	return run
 }
 
-// judge makes a spec's result of its trials.
-func judge(trials []*result.Trial, err error) {
+// expectRetrySafe ends a built-in scenario as a user's spec ends: each of its trials must match BeRetrySafe.
+func expectRetrySafe(trials []*result.Trial, err error) {
 	const told = 5
-	var stories, skips []string
+	var failures, skips []string
+	g := gomega.NewGomega(func(message string, _ ...int) { failures = append(failures, message) })
 	for _, t := range trials {
 		share(result.Report{Trials: []result.Trial{*t}})
 		switch {
 		case t.Verdict == result.Skipped:
 			skips = append(skips, t.Reason)
-		case t.Verdict != result.Pass && len(stories) < told:
-			stories = append(stories, console.Findings(*t))
+		case len(failures) < told:
+			g.Expect(harness.Outcome(trial.OutcomeOf(*t))).To(harness.BeRetrySafe())
 		}
 	}
 	switch {
-	case len(stories) > 0:
-		ginkgo.Fail(strings.Join(stories, "\n"))
+	case len(failures) > 0:
+		ginkgo.Fail(strings.Join(failures, "\n"))
 	case err != nil:
 		ginkgo.Fail(err.Error())
 	case len(skips) == len(trials):
 		ginkgo.Skip(cmp.Or(strings.Join(skips, "\n"), "no trials"))
 	}
-}
-
-// Trial makes a fresh trial for the running spec, which must be an It that takes this context.
-// The trial is cleaned up after the spec, and appears in the report under the spec's text.
-func (s *Suite) Trial(ctx context.Context) *harness.Trial {
-	stop := context.AfterFunc(ctx, s.interrupt)
-	run := s.prepare()
-	stop()
-	text := ginkgo.CurrentSpecReport().FullText()
-	label := trial.Label{Scenario: drill.Specs, Variant: text}
-	if s.made[text]++; s.made[text] > 1 {
-		label.Variant = fmt.Sprintf("%s #%d", text, s.made[text])
-	}
-	t := run.Begin(ctx, label)
-	ginkgo.DeferCleanup(func() {
-		outcome := t.Abandon(errors.New("the spec ended before it called Settle")).Result()
-		if spec := ginkgo.CurrentSpecReport(); spec.Failed() && outcome.Verdict == result.Pass {
-			outcome.Verdict, outcome.Reason = result.Fail, t.Redact(spec.FailureMessage())
-		}
-		s.specs++
-		outcome.Position = s.drill.Scheduled() + s.specs
-		outcome.Rerun = "go test -ginkgo.focus " + shellescape.Quote(regexp.QuoteMeta(text))
-		share(result.Report{Trials: []result.Trial{s.drill.Record(outcome)}})
-	})
-	return (*harness.Trial)(t)
 }

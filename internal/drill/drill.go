@@ -65,6 +65,7 @@ type Drill struct {
 	run       *trial.Run
 	clean     result.Trial
 	jobs      []*job
+	positions int
 	// slots has room for as many trials as may run at once.
 	slots   chan struct{}
 	running sync.WaitGroup

@@ -65,7 +65,7 @@ func (d *Drill) checkSelection() error {
 	selection := slices.Clone(d.options.Scenarios)
 	for i, selected := range selection {
 		id, variant, hasVariant := strings.Cut(selected, "/")
-		id, err := yamlfile.Choose(id, "scenario", d.Scenarios()...)
+		id, err := yamlfile.Choose(id, "scenario", append(d.Scenarios(), Specs)...)
 		if err != nil {
 			return fmt.Errorf("--scenario: %w", err)
 		}
@@ -131,14 +131,15 @@ func (d *Drill) schedule() error {
 			}
 		}
 	}
+	d.positions = position
 	if shard.Count > 0 {
 		d.report.Run.Shard.Trials = position
 	}
 	return nil
 }
 
-// Scheduled returns how many trials of the catalogue this run has.
-func (d *Drill) Scheduled() int { return len(d.jobs) }
+// Scheduled returns how many trials of the catalogue the run has, in all its shards.
+func (d *Drill) Scheduled() int { return d.positions }
 
 // Start begins to run the trials of some scenarios, as many at once as the jobs allow. Prepare must have succeeded.
 func (d *Drill) Start(scenarios ...string) {
@@ -149,6 +150,9 @@ func (d *Drill) Start(scenarios ...string) {
 		if !j.started && slices.Contains(scenarios, j.scenario) {
 			j.started, queue = true, append(queue, j)
 		}
+	}
+	if len(queue) == 0 {
+		return
 	}
 	if len(queue) == len(d.jobs) {
 		d.console.Expect(len(queue))
@@ -166,11 +170,17 @@ func (d *Drill) Start(scenarios ...string) {
 
 // Go runs a function once a job is free, and does not wait for it to end.
 func (d *Drill) Go(work func()) {
-	d.slots <- struct{}{}
+	release := d.Reserve()
 	d.running.Go(func() {
-		defer func() { <-d.slots }()
+		defer release()
 		work()
 	})
+}
+
+// Reserve waits until a job is free, and takes it.
+func (d *Drill) Reserve() (release func()) {
+	d.slots <- struct{}{}
+	return func() { <-d.slots }
 }
 
 func (d *Drill) play(j *job) *result.Trial {

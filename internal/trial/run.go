@@ -16,6 +16,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/target"
@@ -64,6 +65,9 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 
 // Close ends whatever is left of the run.
 func (r *Run) Close() { r.target.Close() }
+
+// Redact takes the run's secrets out of a text that is about no trial.
+func (r *Run) Redact(text string) string { return redact.New(r.target.Secrets()...).Text(text) }
 
 // random gives each try of each trial its own operations, so that state kept outside DRILL_STATE_DIR does not mix them up.
 func (r *Run) random(label Label, try int) *rand.Rand {

@@ -1,0 +1,100 @@
+package scenarios
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/formatter"
+	"github.com/onsi/ginkgo/v2/types"
+	"github.com/onsi/gomega"
+
+	"github.com/retrydrill/retrydrill/internal/drill"
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+// running is the Suite of the retrydrill command. Ginkgo allows a process only one.
+var running = func() *Suite {
+	s := newSuite()
+	s.err = errors.New("these specs run with make chaos")
+	return s
+}()
+
+// OfCommand returns the Suite that the retrydrill command runs, for the specs that are built into it.
+// A suite in a module of your own comes from Register.
+func OfCommand() *Suite { return running }
+
+// Run runs the suite outside go test, and silently. It is for the retrydrill command, and of no use elsewhere.
+func Run(d *drill.Drill) {
+	s := running
+	s.drill, s.err, s.rerun = d, nil, d.RerunSpec
+	if _, err := d.Prepare(); err != nil {
+		return
+	}
+	d.Start(d.Scenarios()...) // whatever a user's spec may focus on
+	s.describe()
+	ginkgo.BeforeEach(s.admit)
+	ginkgo.ReportAfterSuite("specs", s.account)
+
+	gomega.RegisterFailHandler(ginkgo.Fail)
+	formatter.ColorableStdOut = io.Discard
+	_ = os.Setenv("GINKGO_EDITOR_INTEGRATION", "true") // or a focused spec would end the process before its report
+	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
+	suiteConfig.Timeout = 365 * 24 * time.Hour // every wait has its own bound
+	suiteConfig.MustPassRepeatedly = d.Repeat()
+	ginkgo.RunSpecs(verdictElsewhere{}, "retrydrill", suiteConfig, reporterConfig)
+}
+
+// verdictElsewhere stands in for a testing.T: the command's exit code comes from the report.
+type verdictElsewhere struct{}
+
+func (verdictElsewhere) Fail() {}
+
+func isUsers(spec ginkgo.SpecReport) bool { return !slices.Contains(spec.Labels(), builtIn) }
+
+// admit holds a user's spec to --scenario, --shard and --jobs.
+func (s *Suite) admit() {
+	spec := ginkgo.CurrentSpecReport()
+	if !isUsers(spec) {
+		return
+	}
+	if !s.drill.SelectsSpec(spec.FullText()) {
+		ginkgo.Skip("not selected")
+	}
+	ginkgo.DeferCleanup(s.drill.Reserve())
+}
+
+// account gives the report a trial for each of the user's specs whose trials do not tell how it ended.
+func (s *Suite) account(suite ginkgo.Report) {
+	run, err := s.drill.Prepare()
+	if err != nil {
+		return
+	}
+	var texts []string
+	for _, spec := range suite.SpecReports {
+		isSpec, text := spec.LeafNodeType == types.NodeTypeIt, cmp.Or(spec.FullText(), spec.LeafNodeType.String())
+		if isSpec && isUsers(spec) {
+			texts = append(texts, text)
+		}
+		if !isUsers(spec) || (isSpec && !s.drill.SelectsSpec(text)) || s.faulted[text] {
+			continue
+		}
+		t := result.Trial{Scenario: drill.Specs, Variant: text, Findings: []result.Finding{}}
+		switch {
+		case failedByItself(spec):
+			t.Verdict, t.Reason = result.Fail, run.Redact(failureOf(spec))
+		case !isSpec || spec.Failed() || s.made[specRun{text, 1}] > 0:
+			continue
+		case spec.State == types.SpecStatePassed:
+			t.Verdict, t.Reason = result.Inconclusive, "The spec never called suite.Trial, so it shows nothing of the target."
+		default:
+			t.Verdict, t.Reason = result.Skipped, cmp.Or(run.Redact(spec.FailureMessage()), "The spec is pending, or another has the focus.")
+		}
+		s.record(text, t)
+	}
+	s.drill.CheckSpecs(texts)
+}
