@@ -36,6 +36,7 @@ func TestBenchmark(t *testing.T) {
 			return []string{code(f.config), code(f.defect), f.what, code(f.rule)}
 		}),
 	}
+	t.Logf("%d stored trials were judged again", judgedAgain.Load())
 	t.Run("docs", func(t *testing.T) { expectDocumented(t, tables) })
 }
 

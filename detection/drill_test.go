@@ -32,6 +32,7 @@ type report struct {
 
 type trial struct {
 	Scenario, Variant, Verdict, Reason string
+	Notes                              []string
 	Findings                           []finding
 }
 
@@ -62,6 +63,14 @@ func build(t *testing.T) {
 // drill runs one of retrydrill's commands on the integration.
 func (i integration) drill(t *testing.T, command string, args ...string) report {
 	t.Helper()
+	i.needs(t)
+	return drill(t, i.path(), i.defect, command, args...)
+}
+
+func (i integration) path() string { return filepath.Join("configs", i.config+".yaml") }
+
+func (i integration) needs(t *testing.T) {
+	t.Helper()
 	switch client, _, _ := strings.Cut(i.config, "-"); client {
 	case "curl":
 		need.Command(t, "curl")
@@ -72,7 +81,6 @@ func (i integration) drill(t *testing.T, command string, args ...string) report 
 	case "outbox":
 		need.Postgres(t)
 	}
-	return drill(t, filepath.Join("configs", i.config+".yaml"), i.defect, command, args...)
 }
 
 func drill(t *testing.T, config, defect, command string, args ...string) report {
@@ -92,6 +100,7 @@ func drill(t *testing.T, config, defect, command string, args ...string) report 
 	if err != nil || r.exit == 2 {
 		t.Fatalf("retrydrill could not run (%v; report: %v)\n%s", runErr, err, r.output)
 	}
+	judgeAgain(t, r.dir)
 	return r
 }
 

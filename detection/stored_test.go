@@ -1,0 +1,37 @@
+package detection
+
+import (
+	"encoding/json"
+	"sync/atomic"
+	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/reports"
+)
+
+var judgedAgain atomic.Int64
+
+// judgeAgain reads a report back, and requires each stored history to give the verdict that stands beside it.
+func judgeAgain(t *testing.T, dir string) {
+	t.Helper()
+	report, err := reports.Read(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, stored := range report.Trials {
+		stored = stored.Unfolded()
+		if stored.Verdict == result.Skipped || stored.Trimmed {
+			continue
+		}
+		judgedAgain.Add(1)
+		if got, want := judgement(check.Conclude(stored.History)), judgement(stored); got != want {
+			t.Errorf("%s, judged again, is\n%s\nand was\n%s", stored.Name(), got, want)
+		}
+	}
+}
+
+func judgement(t result.Trial) string {
+	text, _ := json.Marshal(result.Trial{Verdict: t.Verdict, Reason: t.Reason, Findings: t.Findings, Operations: t.Operations})
+	return string(text)
+}
