@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"sync"
 	"sync/atomic"
 	"testing"
 )
@@ -58,7 +57,7 @@ func TestSoakExploringAccusesNoCorrectIntegration(t *testing.T) {
 func TestSoakVerdictsRepeatUnderLoad(t *testing.T) {
 	const repeats = 100
 	build(t)
-	loadCPU(t)
+	spin(t, runtime.NumCPU())
 	for example, exit := range map[string]int{"reference": 0, "naive": 1} {
 		t.Run(example, func(t *testing.T) {
 			r := drill(t, "../examples/"+example+"/retrydrill.yaml", "", "run", "--repeat", strconv.Itoa(repeats))
@@ -82,18 +81,4 @@ func TestSoakVerdictsRepeatUnderLoad(t *testing.T) {
 			t.Logf("%d trials under %d names: %d passed, %d failed", len(r.Trials), len(verdicts), r.count("pass"), r.count("fail"))
 		})
 	}
-}
-
-// loadCPU keeps every core busy until the test ends.
-func loadCPU(t *testing.T) {
-	var spinners sync.WaitGroup
-	ctx := t.Context()
-	for range runtime.NumCPU() {
-		spinners.Go(func() {
-			for ctx.Err() == nil {
-				continue
-			}
-		})
-	}
-	t.Cleanup(spinners.Wait)
 }
