@@ -22,6 +22,8 @@ var quick = map[string]integration{
 	"lookup-lag":         {"pay", "search-trusted"},
 	"declined":           {"pay", "status-unchecked"},
 	"outage":             {"pay", "hot-loop"},
+	"unreachable":        {"pay", "connect-error-swallowed"},
+	"slow-response":      {"pay", "body-read-once"},
 	"tenant-scope":       {"pay", "key-without-tenant"},
 	"duplicate-webhook":  {"shop", "seen-before-handled"},
 	"webhook-race":       {"shop", "order-found-by-receipt"},

@@ -39,10 +39,12 @@ func (t *task) interpret(w provider.Write, a provider.Answer, before progress) S
 func (t *task) misinterpret(w provider.Write, a provider.Answer) (state State, deviates bool) {
 	switch {
 	case a.Status == 0 && defect.Is("silence-read-as-failure"),
+		a.Status/100 == 2 && a.Receipt == "" && defect.Is("body-read-once"),
 		a.Status == http.StatusConflict && defect.Is("conflict-read-as-failure"),
 		a.Status == http.StatusServiceUnavailable && defect.Is("last-503-decides"):
 		return Failed, true
 	case a.Status == 0 && defect.Is("silence-read-as-success"),
+		a.Unsent && defect.Is("connect-error-swallowed"),
 		a.Status != 0 && defect.Is("status-unchecked"):
 		return t.confirm(a.Receipt), true
 	case a.Status == http.StatusInternalServerError && defect.Is("new-key-after-500"),

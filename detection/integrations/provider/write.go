@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"strconv"
@@ -40,6 +42,8 @@ type Answer struct {
 	Receipt    string
 	RetryAfter time.Duration
 	Evidence   string
+	// Unsent is set if no connection was made.
+	Unsent bool
 }
 
 // Refused reports whether the provider turned the request down for good.
@@ -66,7 +70,8 @@ func (w Write) Send(key string) Answer {
 	}
 	response, body, err := exchange(request)
 	if err != nil {
-		return Answer{Evidence: err.Error()}
+		failure, ok := errors.AsType[*net.OpError](err)
+		return Answer{Evidence: err.Error(), Unsent: ok && failure.Op == "dial"}
 	}
 	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")) // absent is no wait
 	answer := Answer{Status: response.StatusCode, RetryAfter: time.Duration(seconds) * time.Second, Evidence: response.Status}
@@ -98,6 +103,11 @@ func exchange(request *http.Request) (*http.Response, []byte, error) {
 		return nil, nil, err
 	}
 	defer response.Body.Close()
+	if defect.Is("body-read-once") {
+		body := make([]byte, 1<<16)
+		n, _ := response.Body.Read(body)
+		return response, body[:n], nil
+	}
 	body, err := io.ReadAll(response.Body)
 	return response, body, err
 }
