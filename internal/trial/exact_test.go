@@ -27,12 +27,18 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func probe(t *testing.T) *trial.Run {
 	t.Helper()
+	return open(t, "probe", "target: {deliver: ./probe, clock: none}\ntimeouts: {hang: 20ms}\n")
+}
+
+// open builds a program of testdata, and takes a config for it through its clean run.
+func open(t *testing.T, program, keys string) *trial.Run {
+	t.Helper()
 	dir := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(dir, "probe"), "./testdata/probe").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", filepath.Join(dir, program), "./testdata/"+program).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	path := filepath.Join(dir, "retrydrill.yaml")
-	text := "version: 1\ndestination: ietf\ntarget: {deliver: ./probe, clock: none}\ntimeouts: {hang: 20ms}\n"
+	text := "version: 1\ndestination: ietf\n" + keys
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
