@@ -74,13 +74,11 @@ func (d *driver) lift(id int, release bool) {
 	}
 }
 
-// releaseAll releases the held requests that match, and reports whether there were any.
-func (d *driver) releaseAll(match func(gate.Armed) bool) bool {
-	held := d.gates.Look().All(match)
-	for _, a := range held {
+// releaseAll releases the held requests that match.
+func (d *driver) releaseAll(match func(gate.Armed) bool) {
+	for _, a := range d.gates.Look().All(match) {
 		d.lift(a.ID, true)
 	}
-	return len(held) > 0
 }
 
 // outwaitRivals keeps a long hold for as long as a rival may yet tire of waiting.
