@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -19,6 +21,57 @@ type Claim struct {
 	Attempts string `yaml:"attempts"`
 	Evidence string `yaml:"evidence"`
 	States   States `yaml:"states"`
+	// HTTP and Exit say what an action's ending means when its output states nothing.
+	HTTP Codes `yaml:"http"`
+	Exit Codes `yaml:"exit"`
+}
+
+// Codes maps HTTP statuses or exit codes to states.
+type Codes map[int]history.State
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Codes) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return yamlfile.Errorf(node, "this must map codes to states, such as {200: pending}")
+	}
+	*c = Codes{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		code, err := strconv.Atoi(strings.TrimSpace(pair[0].Value))
+		if err != nil {
+			return yamlfile.Errorf(pair[0], "%q is not a code; list each one as a whole number, such as {200: pending}", pair[0].Value)
+		}
+		if _, listed := (*c)[code]; listed {
+			return yamlfile.Errorf(pair[0], "the code %d is listed twice", code)
+		}
+		if (*c)[code], err = yamlfile.Word(yamlfile.Resolve(pair[1]), "state", history.States()...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Target) checkClaim(node *yaml.Node) error {
+	hasHTTP := t.Deliver.Method != "" || (t.Status != nil && t.Status.Method != "")
+	hasCommand := t.Deliver.Command != "" || (t.Status != nil && t.Status.Command != "")
+	switch {
+	case len(t.Claim.HTTP) > 0 && !hasHTTP:
+		return yamlfile.Errorf(yamlfile.At(node, "http"), "claim.http needs an http action as deliver or status; for a command, use claim.exit")
+	case len(t.Claim.Exit) > 0 && !hasCommand:
+		return yamlfile.Errorf(yamlfile.At(node, "exit"), "claim.exit needs a command as deliver or status; for an http action, use claim.http")
+	}
+	return cmp.Or(
+		t.Claim.HTTP.check(yamlfile.At(node, "http"), "an HTTP status", 200, 599),
+		t.Claim.Exit.check(yamlfile.At(node, "exit"), "an exit code", 0, 255),
+	)
+}
+
+func (c Codes) check(node *yaml.Node, what string, least, most int) error {
+	for _, code := range slices.Sorted(maps.Keys(c)) {
+		if code < least || code > most {
+			return yamlfile.Errorf(node, "%d is not %s; those are from %d to %d", code, what, least, most)
+		}
+	}
+	return nil
 }
 
 // States maps the target's words, in lower case, to ours.

@@ -24,6 +24,7 @@ type Config struct {
 	Build       string    `yaml:"build"`
 	Target      Target    `yaml:"target"`
 	Expect      Expect    `yaml:"expect"`
+	Promise     Promise   `yaml:"promise"`
 	Timeouts    Timeouts  `yaml:"timeouts"`
 	MaxAttempts int       `yaml:"max_attempts"`
 	Operation   struct {

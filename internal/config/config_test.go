@@ -69,9 +69,15 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 		Setup: "./shop migrate", Start: Roles{{"api", "./shop api"}, {"consumer", "./shop consume"}}, Ready: Roles{{"api", "/healthz"}},
 		MCP: "./shop mcp", Image: "shop:test", Webhook: "/webhooks", Postgres: true, Tenants: true,
 		Clock: Offset, Lease: 300 * second, RetryHorizon: 48 * 3600 * second,
-		Claim: Claim{"order.status", "order.payment", "order.tries", "order.errors", States{"paid": history.Confirmed, "declined": history.Failed}},
-		Env:   map[string]string{"ROOMS_URL": "${DRILL_URL_ROOMS}", "CONSUMER": "127.0.0.1:${DRILL_PORT_CONSUMER}"}, PassEnv: []string{"LICENSE"},
+		Claim: Claim{
+			State: "order.status", Receipt: "order.payment", Attempts: "order.tries", Evidence: "order.errors",
+			States: States{"paid": history.Confirmed, "declined": history.Failed},
+			HTTP:   Codes{200: history.Pending, 303: history.Confirmed}, Exit: Codes{},
+		},
+		OnChange: OnChange(history.Revise),
+		Env:      map[string]string{"ROOMS_URL": "${DRILL_URL_ROOMS}", "CONSUMER": "127.0.0.1:${DRILL_PORT_CONSUMER}"}, PassEnv: []string{"LICENSE"},
 	})
+	same(t, "promise", c.Promise, Promise(history.Once))
 	same(t, "expect", c.Expect.Kinds, []history.Expectation{
 		{Kind: "payment", Min: 1, Max: 1}, {Kind: "customer", Max: 1}, {Kind: "refund", Max: -1, Undoes: "payment"},
 	})

@@ -32,11 +32,26 @@ func validator(t *testing.T, part string) func(text []byte) error {
 		t.Fatal(err)
 	}
 	return func(text []byte) error {
+		var root yaml.Node
 		var value any
-		if err := yaml.Unmarshal(text, &value); err != nil {
+		if err := yaml.Unmarshal(text, &root); err != nil {
+			t.Fatal(err)
+		}
+		quoteKeys(&root)
+		if err := root.Decode(&value); err != nil {
 			t.Fatal(err)
 		}
 		return schema.Validate(value)
+	}
+}
+
+// quoteKeys makes texts of the keys that are numbers, as an editor does before it applies a schema.
+func quoteKeys(node *yaml.Node) {
+	for i, inner := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 && inner.ShortTag() == "!!int" {
+			inner.Tag = "!!str"
+		}
+		quoteKeys(inner)
 	}
 }
 
@@ -91,6 +106,8 @@ var probes = map[string]string{
 	"properties":                                    least + "zzz: 1",
 	"definitions.target.properties":                 least + "  zzz: 1",
 	"definitions.target.properties.clock.enum":      least + "  clock: zzz",
+	"definitions.target.properties.on_change.enum":  least + "  on_change: zzz",
+	"properties.promise.enum":                       least + "promise: zzz",
 	"definitions.request.properties":                least + "  status: {zzz: 1}",
 	"definitions.claim.properties":                  least + "  claim: {zzz: 1}",
 	"definitions.state.enum":                        least + "  claim: {states: {a: zzz}}",

@@ -27,6 +27,7 @@ type Target struct {
 	Lease        yamlfile.Duration `yaml:"lease"`
 	RetryHorizon yamlfile.Duration `yaml:"retry_horizon"`
 	Claim        Claim             `yaml:"claim"`
+	OnChange     OnChange          `yaml:"on_change"`
 	Env          map[string]string `yaml:"env"`
 	PassEnv      []string          `yaml:"pass_env"`
 }
@@ -79,7 +80,7 @@ func (t *Target) check(node *yaml.Node) error {
 			return refuse(key, "sql only reads, so it can be the status or the idle action, but not %s", key)
 		}
 	}
-	return nil
+	return t.checkClaim(yamlfile.At(node, "claim"))
 }
 
 // Clock says how the target's time is moved. The zero Clock is unset.

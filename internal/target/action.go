@@ -20,6 +20,8 @@ type Reply struct {
 	Output string
 	// Status is set for an HTTP action that was answered.
 	Status int
+	// Exit is set for a command that ended by itself.
+	Exit *int
 	// Err is set when the action itself is at fault, rather than the operation: it cannot be run, or ran amok.
 	Err error
 }

@@ -16,6 +16,9 @@ import (
 // ReadReply reads the claim in the reply to a delivery.
 // The error is about a state that has no meaning; the claim is then unknown.
 func ReadReply(t *config.Target, reply Reply) (history.Claim, error) {
+	if state, listed := byCode(t.Claim, reply); listed {
+		return read(t.Claim, reply, history.Claim{State: state})
+	}
 	inferred := history.Unknown
 	switch {
 	case reply.Ending == Accepted, reply.Ending == Succeeded && t.Deliver.Command != "" && len(t.Start) > 0:
@@ -25,20 +28,38 @@ func ReadReply(t *config.Target, reply Reply) (history.Claim, error) {
 	case reply.Status/100 == 4:
 		inferred = history.Rejected
 	}
-	return read(t.Claim, reply, inferred)
+	return read(t.Claim, reply, history.Claim{State: inferred, Inferred: true})
 }
 
 // ReadStatus is ReadReply for the status action.
 func ReadStatus(t *config.Target, reply Reply) (history.Claim, error) {
-	inferred := history.Unknown
-	if output := strings.TrimSpace(reply.Output); reply.Ending == NotFound || (reply.Ending == Succeeded && (output == "" || output == "null")) {
-		inferred = history.Absent
+	output := strings.TrimSpace(reply.Output)
+	absent := reply.Ending == NotFound || (reply.Ending == Succeeded && (output == "" || output == "null"))
+	// Codes that deliver can end with are listed for deliver. They do not turn "no record" or a server's error into a state.
+	sameForm := (reply.Status != 0 && t.Deliver.Method != "") || (reply.Exit != nil && t.Deliver.Command != "")
+	keepsMeaning := sameForm && (absent || reply.Status >= 500)
+	switch state, listed := byCode(t.Claim, reply); {
+	case listed && !keepsMeaning:
+		return read(t.Claim, reply, history.Claim{State: state})
+	case absent:
+		return read(t.Claim, reply, history.Claim{State: history.Absent, Inferred: true})
 	}
-	return read(t.Claim, reply, inferred)
+	return read(t.Claim, reply, history.Claim{State: history.Unknown, Inferred: true})
 }
 
-func read(paths config.Claim, reply Reply, inferred history.State) (history.Claim, error) {
-	claim := history.Claim{State: inferred, Inferred: true, How: reply.How, Text: strings.TrimSpace(reply.Output)}
+// byCode returns the state that the config lists for a reply's exit code or HTTP status.
+func byCode(c config.Claim, reply Reply) (state history.State, listed bool) {
+	if reply.Exit != nil {
+		state, listed = c.Exit[*reply.Exit]
+	} else {
+		state, listed = c.HTTP[reply.Status]
+	}
+	return state, listed
+}
+
+// read completes the claim that the action's ending gives. A state in the output replaces that one.
+func read(paths config.Claim, reply Reply, claim history.Claim) (history.Claim, error) {
+	claim.How, claim.Text = reply.How, strings.TrimSpace(reply.Output)
 	statePath := cmp.Or(paths.State, "state")
 	object := lastObject(reply.Output, statePath)
 	if object == "" || reply.Ending == Died {
@@ -54,7 +75,7 @@ func read(paths config.Claim, reply Reply, inferred history.State) (history.Clai
 	}
 	state, known := paths.States.Translate(word)
 	if !known {
-		claim.State = history.Unknown
+		claim.State, claim.Inferred = history.Unknown, true
 		return claim, fmt.Errorf("the target gave the state %q, which has no meaning here; say what it means, like "+
 			"target.claim.states: {%q: confirmed} (or failed, pending, unknown, rejected, absent)", word, word)
 	}

@@ -110,6 +110,45 @@ func TestClaimAtTheTargetsOwnPaths(t *testing.T) {
 	}
 }
 
+func TestClaimIsStatedByACodeThatTheConfigLists(t *testing.T) {
+	paths := config.Claim{
+		HTTP: config.Codes{200: history.Pending, 303: history.Confirmed, 404: history.Failed, 502: history.Failed},
+		Exit: config.Codes{0: history.Confirmed, 3: history.Failed},
+	}
+	web := &config.Target{Deliver: &config.Action{Method: "POST", Path: "/"}, Claim: paths}
+	command := &config.Target{Deliver: &config.Action{Command: "./pay"}, Claim: paths}
+	for _, row := range []struct {
+		target            *config.Target
+		reply             Reply
+		asReply, asStatus string
+	}{
+		{web, Reply{How: "HTTP 200", Ending: Succeeded, Status: 200, Output: "{}"}, "pending", "pending"},
+		{web, Reply{How: "HTTP 200 with a state", Ending: Succeeded, Status: 200, Output: `{"state": "failed"}`}, "failed", "failed"},
+		{web, Reply{How: "HTTP 303", Ending: Errored, Status: 303}, "confirmed", "confirmed"},
+		{web, Reply{How: "HTTP 404", Ending: NotFound, Status: 404}, "failed", "absent, inferred"},
+		{web, Reply{How: "HTTP 502", Ending: Errored, Status: 502}, "failed", "unknown, inferred"},
+		{web, Reply{How: "HTTP 409, not listed", Ending: Refused, Status: 409}, "rejected, inferred", "unknown, inferred"},
+		{web, Reply{How: "a silent exit 0 beside an http deliver", Ending: Succeeded, Exit: new(0)}, "confirmed", "confirmed"},
+		{command, Reply{How: "a silent exit 0", Ending: Succeeded, Exit: new(0)}, "confirmed", "absent, inferred"},
+		{command, Reply{How: "exit 3", Ending: Errored, Exit: new(3)}, "failed", "failed"},
+		{command, Reply{How: "killed", Ending: Died}, "unknown, inferred", "unknown, inferred"},
+	} {
+		spell := func(c history.Claim, err error) string {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if c.Inferred {
+				return string(c.State) + ", inferred"
+			}
+			return string(c.State)
+		}
+		asReply, asStatus := spell(ReadReply(row.target, row.reply)), spell(ReadStatus(row.target, row.reply))
+		if asReply != row.asReply || asStatus != row.asStatus {
+			t.Errorf("%s: got the reply %q and the status %q, want %q and %q", row.reply.How, asReply, asStatus, row.asReply, row.asStatus)
+		}
+	}
+}
+
 func TestClaimWithAWordThatHasNoMeaning(t *testing.T) {
 	c, err := ReadReply(&config.Target{Deliver: &config.Action{Command: "./pay"}}, Reply{Ending: Succeeded, Output: `{"state": "bounced"}`})
 	if c.State != history.Unknown || err == nil || !strings.Contains(err.Error(), `target.claim.states: {"bounced"`) {

@@ -49,6 +49,9 @@ func (w *Worker) run(ctx context.Context, command string, extra config.Variables
 		reply.Err = fmt.Errorf("%q could not be run (%s): a command is not found or not executable; commands run in %s",
 			command, reply.How, w.site.target.config.Dir)
 	}
+	if reply.Ending != Died {
+		reply.Exit = &exit.Code
+	}
 	return reply
 }
 

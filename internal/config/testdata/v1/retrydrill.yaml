@@ -56,6 +56,9 @@ target:
     attempts: order.tries
     evidence: order.errors
     states: {paid: confirmed, declined: failed}
+    http: {200: pending, "303": confirmed}
+    exit: {}
+  on_change: revise
   env:
     ROOMS_URL: ${DRILL_URL_ROOMS}
     CONSUMER: 127.0.0.1:${DRILL_PORT_CONSUMER}
@@ -66,6 +69,7 @@ expect:
   refund: {undoes: payment}
 operation:
   params: {plan: gold}
+promise: once
 max_attempts: 12
 timeouts: {action: 1m, ready: 2s, settle: 3s, watch: 400ms, hang: 5s}
 waive:
