@@ -22,6 +22,18 @@ type Setting struct {
 	APIKey string `json:"-"`
 	// IdempotentTool names the MCP tool that deliveries call, if it declares idempotentHint.
 	IdempotentTool string `json:"idempotent_tool,omitempty"`
+
+	// Promise and OnChange are as the config states them.
+	Promise  Promise  `json:"promise,omitempty"`
+	OnChange OnChange `json:"on_change,omitempty"`
+	// Sets holds what the clean runs showed of each parameter set.
+	Sets []CleanSet `json:"sets,omitempty"`
+	// Inferred is set when the config has no expect, so that Expect comes from the clean runs.
+	Inferred bool `json:"inferred,omitempty"`
+	// Assumed lists the kinds of which several effects are expected only because the clean run made several alike.
+	Assumed []string `json:"assumed,omitempty"`
+	// Confirmations are the clean runs that were made for this trial.
+	Confirmations []Confirmation `json:"confirmations,omitempty"`
 }
 
 // Contract is the part of a destination's contract that bears on a verdict.
@@ -41,8 +53,13 @@ type CleanWrite struct {
 	Route       string `json:"route"`
 	Kind        string `json:"kind"`
 	Update      bool   `json:"update,omitempty"`
-	// Params has the operation's own values replaced by their variables: "${DRILL_AMOUNT}".
+	// Params has the operation's ids and texts replaced by their variables: "${DRILL_TEXT}".
 	Params map[string]string `json:"params,omitempty"`
+	// Part and KeyPart tell it from the other writes to its route, by its parameters and by its key.
+	Part    []Word `json:"part,omitempty"`
+	KeyPart []Word `json:"key_part,omitempty"`
+	// Beside lists the writes that go out at once with it: neither waits for the other's answer.
+	Beside []int `json:"beside,omitempty"`
 	// Reused is set when it came on a connection that had been used before.
 	Reused bool `json:"reused,omitempty"`
 	// AfterWebhook is set when it came only after the reply and a webhook.
