@@ -192,11 +192,13 @@ type Finding struct {
 	// Operation and Requests are numbers in the history.
 	Operation int   `json:"operation,omitempty"`
 	Requests  []int `json:"requests,omitempty"`
+	// Advisory is set on a warning that fails --strict only where the config states a promise, and this one states none.
+	Advisory bool `json:"advisory,omitempty"`
 	// Waived is the config's reason for not counting the finding.
 	Waived string `json:"waived,omitempty"`
 }
 
 // Counts reports whether the finding fails its trial.
 func (f Finding) Counts(strict bool) bool {
-	return f.Waived == "" && (strict || f.Severity == Violation)
+	return f.Waived == "" && (f.Severity == Violation || (strict && !f.Advisory))
 }
