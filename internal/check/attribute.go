@@ -133,20 +133,3 @@ func paramText(params map[string]string) string {
 func names(text string, e *history.Effect) bool {
 	return hasWord(text, e.ID) || slices.ContainsFunc(e.Aliases, func(alias string) bool { return hasWord(text, alias) })
 }
-
-func hasWord(text, word string) bool {
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
-	}
-	for from := 0; word != ""; {
-		i := strings.Index(text[from:], word)
-		if i < 0 {
-			break
-		}
-		if from += i; !inWord(from-1) && !inWord(from+len(word)) {
-			return true
-		}
-		from++
-	}
-	return false
-}

@@ -14,7 +14,6 @@ import (
 // The variables that stand for an operation's values in a history.CleanWrite.
 const (
 	amountVariable = "${DRILL_AMOUNT}"
-	textVariable   = "${DRILL_TEXT}"
 )
 
 // rounding is how far apart two amounts may be and still be the same.
