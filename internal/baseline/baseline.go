@@ -12,10 +12,8 @@ import (
 
 // Baseline is what the clean runs showed.
 type Baseline struct {
-	Writes []history.CleanWrite
-	Expect []history.Expectation
-	// SendsParams is set if the amount or the text reaches a destination.
-	SendsParams bool
+	// Lesson has no Writes until the first clean run has been read.
+	check.Lesson
 	// Background is set if the target's reply does not wait for its writes.
 	Background bool
 	// NeedsRecover is set if it is the recover action that makes the writes, as with an outbox.
@@ -36,12 +34,13 @@ type Baseline struct {
 	Envelopes bool
 }
 
-// Learn reads a clean run. A reply that came before a write shows work in the background. One that came after
-// shows nothing, so Background is then left for a run that holds the write.
-func Learn(h *history.History, c *config.Config) Baseline {
+// Learn reads the runs without faults. A reply that came before a write shows work in the background.
+// One that came after shows nothing, unless the write was held.
+func Learn(evidence check.Evidence, c *config.Config) Baseline {
+	h := evidence.Clean[0]
 	reply, since := h.LastReply(1), h.Delivery(1).Began
-	b := Baseline{SendsParams: check.SendsParams(h), Background: reply.State == history.Pending, Reply: between(since, reply.At)}
-	b.Writes, b.Expect = check.Learn(h, c.Expect.Kinds)
+	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Reply: between(since, reply.At)}
+	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
 	recovered := h.FirstMark(history.Recovered)
 	for _, e := range h.Effects {
 		r := h.Request(e.Request)
@@ -63,6 +62,19 @@ func Learn(h *history.History, c *config.Config) Baseline {
 		since = e.At
 	}
 	return b
+}
+
+// repliedWhileHeld reports whether a success was replied while the sender of a held write still waited.
+// A client that gave up on that request, and got through with another, did wait for its write.
+func repliedWhileHeld(h *history.History) bool {
+	reply := h.LastReply(1)
+	i := slices.IndexFunc(h.Requests, func(r history.Request) bool { return r.Hold != "" })
+	if i < 0 || reply.State != history.Confirmed {
+		return false
+	}
+	held := h.Requests[i]
+	afterWebhook := slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(held.Arrived) })
+	return !afterWebhook && !held.Left.Before(reply.At) && !held.Answered.Before(reply.At)
 }
 
 // LastDelivered returns the number of the last write that the delivery itself makes, rather than a webhook.

@@ -15,11 +15,28 @@ import (
 
 var goClient = regexp.MustCompile(`Go-http-client|GoBindings|aws-sdk-go|go-resty`)
 
-// Unusable says why a clean run gives nothing to compare faulty runs with, if it does not.
-// It adds the requests that went where no fake was, which often explain that.
-func Unusable(h *history.History, target *config.Target) error {
+// Unusable says why a clean run gives nothing to compare faulty runs with, if it does not. Known is what earlier
+// ones showed. It adds the requests that went where no fake was, which often explain that.
+func Unusable(h *history.History, target *config.Target, known Baseline) error {
+	further, params := known.Writes != nil, h.Operation(1).Params
+	otherSet := further && params != known.FirstSet()
+	// With some parameters, there may rightly be nothing to do.
+	wrote := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.Write || r.Class == history.Unrouted })
+	if otherSet && !wrote && h.LastClaim(1).State == history.Confirmed {
+		return nil
+	}
 	err := unusable(h, target)
-	if strays := Strays(h); err != nil && len(strays) > 0 {
+	switch {
+	case err == nil:
+		return nil
+	case otherSet:
+		err = fmt.Errorf("the first clean run went well, but not a further one with the amount %d: %w\n"+
+			"The target must take any amount from 3000 to 9999", params.Amount, err)
+	case further:
+		err = fmt.Errorf("the first clean run went well, but not a further one with the same parameters and another id: %w\n"+
+			"If the target remembers the first, keep its state in DRILL_STATE_DIR or the trial's database, or empty it in target.setup", err)
+	}
+	if strays := Strays(h); len(strays) > 0 {
 		return fmt.Errorf("%w\n%s", err, strings.Join(strays, "\n"))
 	}
 	return err

@@ -6,34 +6,79 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// account is one operation's share of a history.
+// end is the Moment that every event is before.
+var end history.Moment
+
+// account is one operation's share of a history. Under on_change: revise, its revision has an account of its own.
 type account struct {
+	// Operation has the revision's parameters in Params, in a revision's account.
 	history.Operation
-	h        *history.History
-	attempts []*history.Request
-	effects  []*history.Effect
-	claims   []history.Claim
+	h *history.History
+	// revision is set on a revision's account. Sibling links that and the original's.
+	revision bool
+	sibling  *account
+	// others holds the accounts of the other operations.
+	others []*account
+
+	values []generated
+	// set is nil if there was no clean run with these parameters.
+	set    *history.CleanSet
+	expect []history.Expectation
+
+	deliveries []history.Delivery
+	attempts   []*history.Request
+	effects    []*history.Effect
+	claims     []history.Claim
 	// guessed holds the numbers of the effects whose parameters fit another operation just as well.
 	guessed map[int]bool
 	// mayBeFaulted is set when a fault hit an attempt that nothing tells to be this operation's or another's.
 	mayBeFaulted bool
 	// undoneAt holds when each effect that was taken back whole was so, by its number.
 	undoneAt map[int]history.Moment
-	contents contents
-	others   []*account
+	// cleanUntil is the trial's first disturbance.
+	cleanUntil history.Moment
+	// comparisons remembers how each effect compares with the clean run, by its number.
+	comparisons map[int]*comparison
 }
 
-func (a *account) settled() bool { return a.h.FirstMark(history.Settled).Happened() }
-
-func (a *account) expectation(kind string) history.Expectation {
-	i := slices.IndexFunc(a.h.Setting.Expect, func(e history.Expectation) bool { return e.Kind == kind })
-	if i < 0 {
-		return history.Expectation{Kind: kind}
+func newAccount(h *history.History, op history.Operation) *account {
+	a := &account{
+		Operation: op, h: h, values: generatedFor(op, op.Params), set: setOf(h, op.Params), expect: h.Setting.Expect,
+		guessed: map[int]bool{}, comparisons: map[int]*comparison{}, cleanUntil: firstDisturbance(h),
 	}
-	return a.h.Setting.Expect[i]
+	if a.set != nil && a.set.Expect != nil {
+		a.expect = a.set.Expect
+	}
+	for _, d := range h.Deliveries {
+		if d.Operation == op.N {
+			a.deliveries = append(a.deliveries, d)
+		}
+	}
+	for _, c := range h.Claims {
+		if c.Operation == op.N {
+			a.claims = append(a.claims, c)
+		}
+	}
+	return a
 }
 
-// made returns the effects of a kind that were committed before a moment; the zero Moment is the end.
+func setOf(h *history.History, params history.Params) *history.CleanSet {
+	for i := range h.Setting.Sets {
+		if set := &h.Setting.Sets[i]; set.Params == params {
+			return set
+		}
+	}
+	return nil
+}
+
+// settled reports whether the target has had every chance to finish. It need not finish what has been revised.
+func (a *account) settled() bool {
+	return a.h.FirstMark(history.Settled).Happened() && (a.sibling == nil || a.revision)
+}
+
+func (a *account) expectation(kind string) history.Expectation { return expectationOf(a.expect, kind) }
+
+// made returns the effects of a kind that were committed before a moment.
 func (a *account) made(kind string, before history.Moment) []*history.Effect {
 	var made []*history.Effect
 	for _, e := range a.effects {
@@ -54,69 +99,14 @@ func (a *account) undone(e *history.Effect, before history.Moment) bool {
 	return a.undoneAt[e.N].Before(before)
 }
 
-// tally counts the effects that an operation calls for and has so far: of each kind, and of each part of a kind.
-type tally map[slot]int
-
-type slot struct{ kind, part string }
-
-// takes counts an effect if the operation has room for it, and reports whether it had.
-// Where it calls for several that differ, there is none for a second of the same content: 1, 2, 2 is not 1, 2, 3.
-func (a *account) takes(t tally, e *history.Effect) bool {
-	expected := a.expectation(e.Kind)
-	all := slot{kind: e.Kind}
-	if expected.Max >= 0 && t[all] >= expected.Max {
-		return false
-	}
-	if same := all; a.hasParts(expected) {
-		if same.part = a.contents.of(a.h, e); t[same] > 0 {
-			return false
-		}
-		t[same]++
-	}
-	t[all]++
-	return true
-}
-
-// sort splits effects of one kind into those that the operation calls for and the rest.
-func (a *account) sort(effects []*history.Effect) (due, extra []*history.Effect) {
-	t := tally{}
-	for _, e := range effects {
-		if a.takes(t, e) {
-			due = append(due, e)
-		} else {
-			extra = append(extra, e)
-		}
-	}
-	return due, extra
-}
-
-// hasParts reports whether the effects of a kind are distinct parts, as the clean run's were.
-func (a *account) hasParts(expected history.Expectation) bool {
-	writes := ofKind(a.h.Setting.Writes, expected.Kind)
-	for i, w := range writes {
-		if repeats(w, writes[:i]) {
-			return false
-		}
-	}
-	parts := len(writes)
-	return parts > 1 && (expected.Max == parts || expected.Max < 0 && expected.Min <= parts)
-}
-
-// original returns the effect among earlier ones that e repeats, if any.
-func (a *account) original(e *history.Effect, earlier []*history.Effect) *history.Effect {
-	for _, other := range earlier {
-		if other.N < e.N && a.contents.of(a.h, other) == a.contents.of(a.h, e) {
-			return other
-		}
-	}
-	return nil
-}
-
 // missing returns the expectations that were not met before a moment.
 func (a *account) missing(before history.Moment) []history.Expectation {
+	if a.revisedInPlace(before) {
+		return nil
+	}
 	var missing []history.Expectation
-	for _, expected := range a.h.Setting.Expect {
-		if due, _ := a.sort(a.standing(expected.Kind, before)); len(due) < expected.Min {
+	for _, expected := range a.expect {
+		if expected.Min > 0 && a.done(expected, before) < expected.Min {
 			missing = append(missing, expected)
 		}
 	}
@@ -126,29 +116,49 @@ func (a *account) missing(before history.Moment) []history.Expectation {
 // required returns the effects that success and failure are about, net of those undone.
 func (a *account) required() []*history.Effect {
 	var required []*history.Effect
-	for _, expected := range a.h.Setting.Expect {
+	for _, expected := range a.expect {
 		if expected.Min > 0 {
-			required = append(required, a.standing(expected.Kind, history.Moment{})...)
+			required = append(required, a.standing(expected.Kind, end)...)
 		}
 	}
 	return required
 }
 
-// lastAttempt returns the operation's last attempt before a moment, or nil.
-func (a *account) lastAttempt(before history.Moment) *history.Request {
-	for _, r := range slices.Backward(a.attempts) {
-		if r.Arrived.Before(before) {
-			return r
+// aboutChange reports whether a claim replies to changed parameters that should have been rejected.
+func (a *account) aboutChange(c history.Claim) bool { return !a.revision && a.h.Changed(c) }
+
+// latest returns the last claim about the operation as it was authorised that matches, or the zero Claim.
+func (a *account) latest(match func(history.Claim) bool) history.Claim {
+	for _, c := range slices.Backward(a.claims) {
+		if !a.aboutChange(c) && match(c) {
+			return c
 		}
 	}
-	return nil
+	return history.Claim{}
+}
+
+func (a *account) lastClaim() history.Claim {
+	return a.latest(func(history.Claim) bool { return true })
+}
+func (a *account) lastStatus() history.Claim { return a.latest(history.Claim.IsStatus) }
+
+func (a *account) lastReply() history.Claim {
+	return a.latest(func(c history.Claim) bool { return !c.IsStatus() })
 }
 
 // deliveredBetween reports whether a delivery of the operation began between two moments.
 func (a *account) deliveredBetween(after, before history.Moment) bool {
-	return slices.ContainsFunc(a.h.Deliveries, func(d history.Delivery) bool {
-		return d.Operation == a.N && after.Seq < d.Began.Seq && d.Began.Before(before)
-	})
+	return a.nextDelivery(after).Before(before)
+}
+
+// nextDelivery returns when the first delivery after a moment began, or end.
+func (a *account) nextDelivery(after history.Moment) history.Moment {
+	for _, d := range a.deliveries {
+		if after.Seq < d.Began.Seq {
+			return d.Began
+		}
+	}
+	return end
 }
 
 // markBetween reports whether the harness made a kind of mark between two moments.
@@ -156,4 +166,9 @@ func (a *account) markBetween(kind history.MarkKind, after, before history.Momen
 	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool {
 		return m.Kind == kind && after.Seq < m.At.Seq && m.At.Before(before)
 	})
+}
+
+// marked reports whether the harness made any of some kinds of mark.
+func (a *account) marked(kinds ...history.MarkKind) bool {
+	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool { return slices.Contains(kinds, m.Kind) })
 }

@@ -10,72 +10,135 @@ import (
 
 // attribute shares a history out among the operations that were delivered.
 //
-// An attempt belongs to the operation whose generated parameters it carries, else to the one whose delivery
-// sent it, else to the one whose receipt names its effect. Where parameters do not tell, an effect goes to an
-// operation that still lacks it before one that has it, which comes to comparing totals: a worker may well do
-// another delivery's work.
+// An effect belongs to the operation whose values it carries, else to the one whose delivery sent it, else to the one
+// whose receipt names it. Where parameters do not tell, it goes to an operation that still lacks it before one that
+// has it, which comes to comparing totals: a worker may well do another delivery's work.
 func attribute(h *history.History) []*account {
 	var accounts []*account
-	known := contents{}
 	for _, op := range h.Operations {
-		if slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return d.Operation == op.N }) {
-			claims := slices.DeleteFunc(slices.Clone(h.Claims), func(c history.Claim) bool { return c.Operation != op.N })
-			accounts = append(accounts, &account{Operation: op, h: h, claims: claims, guessed: map[int]bool{}, contents: known})
+		a := newAccount(h, op)
+		if len(a.deliveries) == 0 {
+			continue
+		}
+		accounts = append(accounts, a)
+		if h.Setting.OnChange == history.Revise && a.splitRevision() != nil {
+			accounts = append(accounts, a.sibling)
 		}
 	}
 	if len(accounts) == 0 {
 		return nil
 	}
+	for _, a := range accounts {
+		a.others = slices.DeleteFunc(slices.Clone(accounts), func(other *account) bool { return other.N == a.N })
+	}
 	shareAttempts(h, accounts, shareEffects(h, accounts))
-	for i, a := range accounts {
-		a.others, a.undoneAt = slices.Delete(slices.Clone(accounts), i, i+1), a.findUndone()
+	for _, a := range accounts {
+		a.undoneAt = a.findUndone()
 	}
 	return accounts
 }
 
 // shareEffects gives each effect to an operation, and returns the owners by the number of the request.
-func shareEffects(h *history.History, accounts []*account) map[int]*account {
-	owners, tallies := map[int]*account{}, map[*account]tally{}
+func shareEffects(h *history.History, accounts []*account) map[int][]*account {
+	owners, tallies := map[int][]*account{}, map[*account]*tally{}
 	for _, a := range accounts {
-		tallies[a] = tally{}
+		tallies[a] = a.newTally()
 	}
 	for i := range h.Effects {
 		e := &h.Effects[i]
-		ranked := rank(accounts, h.Request(e.Request), e)
-		owner := ranked[max(0, slices.IndexFunc(ranked, func(a *account) bool { return a.takes(tallies[a], e) }))]
-		owner.effects, owner.guessed[e.N], owners[e.Request] = append(owner.effects, e), len(ranked) > 1, owner
+		r := h.Request(e.Request)
+		owner := accounts[0]
+		if len(accounts) > 1 {
+			ranked := rank(accounts, r, e)
+			owner = chooseOwner(ranked, tallies, r, e)
+			owner.guessed[e.N] = len(ranked) > 1
+		}
+		owner.effects = append(owner.effects, e)
+		if !slices.Contains(owners[r.N], owner) {
+			owners[r.N] = append(owners[r.N], owner)
+		}
 	}
 	return owners
 }
 
-// shareAttempts gives each attempt to the owner of its effect or, if it made none, to the likeliest operation.
-func shareAttempts(h *history.History, accounts []*account, owners map[int]*account) {
+// chooseOwner returns the likeliest operation that has room for an effect, or else the likeliest.
+// What no delivery sent goes first to one that is short of its minimum.
+func chooseOwner(ranked []*account, tallies map[*account]*tally, r *history.Request, e *history.Effect) *account {
+	for _, a := range ranked {
+		if t := tallies[a]; r.Delivery == 0 && t.count[e.Kind] < a.expectation(e.Kind).Min && t.take(e) {
+			return a
+		}
+	}
+	for _, a := range ranked {
+		if tallies[a].take(e) {
+			return a
+		}
+	}
+	return ranked[0]
+}
+
+// shareAttempts gives each attempt to the owners of its effects or, if it made none, to the likeliest operation.
+// A batch is an attempt of every operation that it names.
+func shareAttempts(h *history.History, accounts []*account, owners map[int][]*account) {
 	for i := range h.Requests {
 		r := &h.Requests[i]
 		if r.Class != history.Write {
 			continue
 		}
-		owner := owners[r.N]
-		if owner == nil {
+		senders := owners[r.N]
+		if senders == nil && isBatch(h, r) {
+			senders = namedIn(accounts, r.Params)
+		}
+		if senders == nil {
 			ranked := rank(accounts, r, nil)
 			for _, a := range ranked {
 				a.mayBeFaulted = a.mayBeFaulted || (r.Delivery == 0 && faulted(r))
 			}
-			owner = ranked[0]
+			senders = ranked[:1]
 		}
-		owner.attempts = append(owner.attempts, r)
+		for _, a := range senders {
+			a.attempts = append(a.attempts, r)
+		}
 	}
 }
 
-// rank returns the operations that a request's parameters fit best, the likeliest first. The effect may be nil.
+// isBatch reports whether the elements of a request are effects of their own.
+func isBatch(h *history.History, r *history.Request) bool {
+	return len(h.Setting.Sets) > 0 && slices.ContainsFunc(h.Setting.Sets[0].Effects, func(e history.CleanEffect) bool {
+		return e.Batch && e.Destination == r.Destination && e.Route == r.Route
+	})
+}
+
+// namedIn returns the operations whose id is among some parameters or, if none is, those whose text or amount is.
+func namedIn(accounts []*account, params map[string]string) []*account {
+	var byID, byValue []*account
+	text := paramText(params)
+	for _, a := range accounts {
+		if strings.Contains(text, a.ID) {
+			byID = append(byID, a)
+		} else if a.shownIn(text) {
+			byValue = append(byValue, a)
+		}
+	}
+	if byID != nil {
+		return byID
+	}
+	return byValue
+}
+
+// rank returns the operations that an effect, or a request without one, fits best. The likeliest comes first.
 func rank(accounts []*account, r *history.Request, e *history.Effect) []*account {
 	if len(accounts) == 1 {
 		return accounts
 	}
+	params := r.Params
+	if e != nil {
+		params = ownParams(accounts[0].h, e)
+	}
 	var best []*account
 	most := 0
 	for _, a := range slices.Backward(accounts) { // the latest first, other things being equal
-		score := a.carried(r)
+		score := a.carried(r, params)
 		if !a.deliveredBetween(history.Moment{}, r.Arrived) || score < most {
 			continue
 		}
@@ -91,35 +154,62 @@ func rank(accounts []*account, r *history.Request, e *history.Effect) []*account
 	return best
 }
 
-// carried weighs the operation's own values in a request. One in the key counts least: keys are what goes wrong.
-func (a *account) carried(r *history.Request) int {
-	text, score := paramText(r.Params), 0
-	for _, value := range []string{a.ID, a.Tenant, a.Params.Text, a.Changed.Text, a.Params.Name, a.Params.Email, a.Params.Phone} {
-		switch {
-		case value == "":
-		case strings.Contains(text, value):
-			score += 3
-		case strings.Contains(r.Key, value):
-			score++
+// ownParams returns an effect's parameters, without those that the elements of a batch share.
+func ownParams(h *history.History, e *history.Effect) map[string]string {
+	shared := h.Request(e.Request).Params
+	if e.Params == nil {
+		return shared
+	}
+	own := maps.Clone(e.Params)
+	maps.DeleteFunc(own, func(name, value string) bool { return shared[name] == value })
+	return own
+}
+
+// carried weighs the operation's own values among a request's parameters. One in the key counts least: keys are what goes wrong.
+func (a *account) carried(r *history.Request, params map[string]string) (score int) {
+	text, key := lower(paramText(params)), lower(r.Key)
+	weights := map[string]int{}
+	for _, value := range slices.Concat(a.values, generatedFor(history.Operation{}, a.Changed)) {
+		if strings.Contains(text, value.text) {
+			weights[value.variable] = 3
+		} else if strings.Contains(key, value.text) {
+			weights[value.variable] = max(weights[value.variable], 1)
 		}
 	}
-	for _, value := range r.Params {
-		if isAmount(value, a.Params.Amount) || isAmount(value, a.Changed.Amount) {
-			return score + 3
-		}
+	for _, weight := range weights {
+		score += weight
+	}
+	if hasNumberOf(a.set, r, params) || hasNumberOf(setOf(a.h, a.Changed), r, params) {
+		score += 3
 	}
 	return score
 }
 
+// hasNumberOf reports whether a request has a number that only this parameter set gave that field.
+func hasNumberOf(set *history.CleanSet, r *history.Request, params map[string]string) bool {
+	if set == nil {
+		return false
+	}
+	for _, e := range set.Effects {
+		if e.Destination == r.Destination && e.Route == r.Route && slices.ContainsFunc(e.Follows, func(f history.Field) bool {
+			return !f.FewValues && hasNumbers(f, params[f.Name])
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *account) likelihood(r *history.Request, e *history.Effect) (score int) {
 	const recent = 50 // keeps a flood of effects from costing its square
-	if text := paramText(r.Params); slices.ContainsFunc(a.effects[max(0, len(a.effects)-recent):], func(own *history.Effect) bool { return names(text, own) }) {
+	text := paramText(r.Params)
+	if slices.ContainsFunc(a.effects[max(0, len(a.effects)-recent):], func(own *history.Effect) bool { return names(text, own) }) {
 		score++ // it builds on one of this operation's effects, though a shared customer does so too
 	}
 	if e != nil && slices.ContainsFunc(a.claims, func(c history.Claim) bool { return names(c.Receipt, e) }) {
 		score += 2
 	}
-	if r.Delivery != 0 && a.h.Delivery(r.Delivery).Operation == a.N {
+	if slices.ContainsFunc(a.deliveries, func(d history.Delivery) bool { return d.N == r.Delivery }) {
 		score += 4
 	}
 	return score

@@ -2,6 +2,9 @@
 package check
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -26,6 +29,7 @@ var rules = []rule{
 	{"personal-data-in-key", result.Violation, personalDataInKey},
 	{"retry-storm", result.Violation, retryStorm},
 	{"review-incomplete", result.Violation, reviewIncomplete},
+	{"stuck-operation", result.Warning, stuckOperation},
 	{"key-changed", result.Warning, keyChanged},
 	{"params-changed", result.Warning, paramsChanged},
 	{"key-not-honoured", result.Warning, keyNotHonoured},
@@ -34,7 +38,9 @@ var rules = []rule{
 	{"left-unknown", result.Warning, leftUnknown},
 }
 
-// Rules lists the ids of the rules of one severity.
+var severities = []result.Severity{result.Violation, result.Warning}
+
+// Rules lists the ids of the rules whose findings usually have one severity.
 func Rules(severity result.Severity) []string {
 	var ids []string
 	for _, r := range rules {
@@ -60,16 +66,20 @@ func Judge(h *history.History) Judgement {
 	for _, r := range rules {
 		for _, a := range accounts {
 			for _, finding := range r.judge(a) {
-				finding.Rule, finding.Operation = r.id, a.N
-				if finding.Severity == "" {
-					finding.Severity = r.severity
-				}
+				finding.Rule, finding.Operation, finding.Severity = r.id, a.N, cmp.Or(finding.Severity, r.severity)
+				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
 				j.Findings = append(j.Findings, finding)
 			}
 		}
 	}
+	// A rule may raise or lower a finding's severity.
+	slices.SortStableFunc(j.Findings, func(a, b result.Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
 	for _, a := range accounts {
-		j.Operations = append(j.Operations, a.summary())
+		if a.sibling == nil || a.revision {
+			j.Operations = append(j.Operations, a.summary())
+		}
 		if doubt := a.doubt(); doubt != "" {
 			j.Doubt = doubt
 		}
@@ -79,9 +89,9 @@ func Judge(h *history.History) Judgement {
 
 // Complete reports whether an operation has all the effects that it calls for, and at least one.
 func Complete(h *history.History, operation int) bool {
-	for _, a := range attribute(h) {
+	for _, a := range slices.Backward(attribute(h)) { // a revision comes after its original
 		if a.N == operation {
-			return len(a.effects) > 0 && len(a.missing(history.Moment{})) == 0
+			return len(a.effects) > 0 && len(a.missing(end)) == 0
 		}
 	}
 	return false

@@ -109,7 +109,7 @@ func TestDuplicateIsFoundJustWhenThereIsOne(t *testing.T) {
 // anything tells a story that no sane target would, and that may stop anywhere.
 func anything(random *rand.Rand) string {
 	lines := []string{
-		"given " + pick(random, "", "keyless", "clock") + " " + pick(random, "", "3-parts", "customer-first", "mail-on-webhook", "no-limit") +
+		"given " + pick(random, "", "keyless", "clock") + " " + pick(random, "", "", "once", "at-least-once", "revise") + " " + pick(random, "", "3-parts", "customer-first", "mail-on-webhook", "no-limit", "note-at-once") +
 			" " + pick(random, "", "refunds", "then-refund", "findable"),
 		"add " + pick(random, "unrelated", "same-params", "same-id"),
 	}

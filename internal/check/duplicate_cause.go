@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -12,6 +11,11 @@ const (
 	mendKey     = "Store the key with the operation before the first send, and reuse it."
 	mendKeyless = "Record the attempt before sending. If its outcome is unknown, do not send again: " +
 		"leave the operation unknown until a webhook or a person settles it."
+	mendReceipt    = "Store each write's receipt with the operation, and skip what has one."
+	mendJob        = "Let a job claim its operation in one atomic write, store each receipt at once, and skip what has one."
+	mendDerivedKey = "A key that belongs to the operation, not to the run, protects it too."
+	mendRecord     = "Keep the operation's record for as long as it may come again. Once the key may have expired, look the effect up or leave it for review. " +
+		"If callers give up sooner, set target.retry_horizon."
 )
 
 // explainDuplicate infers from the events between two attempts why both were made. The most telling sign wins.
@@ -23,7 +27,9 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	}
 	lookup, kept := a.lookupBetween(first, second), a.lastWithKey(first, second)
 	switch {
-	case second.Delivery != 0 && a.h.Delivery(second.Delivery).Changed:
+	case first == second:
+		return "twice-in-batch", "The operation was queued for the batch each time that it came.", "Queue an operation under a unique (tenant, id)."
+	case !a.revision && a.sentForChange(second):
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
 	case a.resentByClient(first, second):
@@ -33,7 +39,7 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case a.duringWebhook(second) && !a.duringWebhook(first):
 		return "webhook-raced", "The webhook's handler and the delivery each did the same work.",
 			"Let both claim the step in one atomic write before doing it, or give it a key that both derive."
-	case a.duringWebhook(second) && !unanswered(first):
+	case a.duringWebhook(second) && !inDoubt(first):
 		return "webhook-repeated", "The same news was handled twice. Providers send events again, at once and under new ids.",
 			"Claim the work atomically under the id of the object and the event's type, not of the event, and give its write a key made from them."
 	case lookup != nil && a.markBetween(history.Crowded, first.Arrived, lookup.Arrived):
@@ -58,29 +64,60 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case second.Arrived.Before(first.Answered) && first.Worker != second.Worker && !a.cutOff(first) && !a.stopped(first):
 		return "check-then-act", "Two workers each saw the operation as not done, and each sent it.",
 			"Claim the operation in one atomic write, under a unique (tenant, id), before sending. " + mend
-	case a.undisturbed():
+	case a.faultless() && !a.markBetween(history.Recovered, first.Arrived, second.Arrived):
 		return "sent-twice", "Nothing had gone wrong: the target makes this write twice by itself.",
 			fmt.Sprintf("If that is intended, say how many there should be, like expect: {%s: 2}.", first.Kind)
 	case first.Key != second.Key && first.Key != "" && kept.Response.Status >= 400 && !kept.Lost:
 		return "new-key-after-error", fmt.Sprintf("A %d was read as \"nothing has happened\", and a new key was made.", kept.Response.Status),
 			"A 5xx leaves the outcome unknown, and a 409, 429 or 503 says nothing of earlier attempts. Keep the key, and look the effect up."
 	case first.Key != second.Key:
-		return "key-changed", explainKeyChange(kept, second), mendKey
+		return a.explainOtherKey(first, kept, second)
 	case contract.Key != "" && first.Key == "":
 		return "no-key", fmt.Sprintf("No key was sent, so %s could not tell a retry from a new request.", contract.Name),
 			"Send a key in " + contract.Key + ". " + mendKey
-	case unanswered(first):
+	case inDoubt(first):
 		return "blind-resend", fmt.Sprintf("No answer was read as \"nothing happened\", and %s cannot tell a repeat.", contract.Name), mend
 	}
-	return "not-remembered", "The target did not remember that this write had succeeded.",
-		"Store each write's receipt with the operation, and skip what has one."
+	return a.explainForgetting(first, second)
 }
 
-// undisturbed reports whether the trial had one delivery and no fault, as the clean one has.
-func (a *account) undisturbed() bool {
-	return len(a.h.Deliveries) == 1 && !a.h.FirstMark(history.Held).Happened() && !slices.ContainsFunc(a.h.Requests, func(r history.Request) bool {
-		return r.Lost || r.Fault != "" || r.Response.Status >= 400 || a.h.FirstMark(history.Recovered).Before(r.Arrived)
-	})
+// explainOtherKey tells why a second attempt under another key was made. Kept is the last attempt under the first key.
+// The key is to blame only if the target had to resend, and the first key would still have protected it.
+func (a *account) explainOtherKey(first, kept, second *history.Request) (cause, inferred, mend string) {
+	stillWaiting := !kept.Lost && second.Arrived.Before(kept.Answered) && !kept.Left.Before(second.Arrived)
+	switch {
+	case stillWaiting && !a.deliveredBetween(kept.Arrived, second.Arrived):
+		return "job-ran-twice", "The job was started again while its first run still waited for the answer, or the request was hedged. Each had its own key.",
+			mendJob + " " + mendDerivedKey
+	case succeeded(kept) && !stillWaiting && a.expired(first, second):
+		return a.explainForgetting(kept, second)
+	case succeeded(kept) && !stillWaiting:
+		cause, inferred, mend = a.explainForgetting(kept, second)
+		return cause, inferred + " Or it relies on its key for that, and the key changed.", mend + " " + mendDerivedKey
+	case a.expired(first, second):
+		return "record-lapsed", "The write was sent again when its first key had expired, so keeping that key would not have helped. " +
+			"Either the record of the first attempt had lapsed, or the target resends what is in doubt at any age.", mendRecord
+	}
+	mend = mendKey
+	if kept.Arrived.Jumped < second.Arrived.Jumped {
+		mend += " Keep that record for as long as the operation may come again."
+	}
+	return "key-changed", a.explainKeyChange(kept, second), mend
+}
+
+// explainForgetting tells why a write was made again after its sender had been told of its success.
+func (a *account) explainForgetting(first, second *history.Request) (cause, inferred, mend string) {
+	sameDelivery := second.Delivery != 0 && second.Delivery == first.Delivery
+	switch {
+	case first.Arrived.Jumped < second.Arrived.Jumped:
+		return "record-lapsed", "Time had passed. Either the target's record of the operation had lapsed, or it keeps none.", mendRecord
+	case !sameDelivery && !a.deliveredBetween(first.Arrived, second.Arrived):
+		return "job-ran-twice", "The write had succeeded, and its job ran again: it was queued twice, or taken up again before it was marked as done.", mendJob
+	case second.Delivery == 0:
+		return "not-remembered", "The target did not remember that this write had succeeded, or each delivery queued a job that ran.",
+			mendReceipt + " Queue a job under a unique (tenant, id)."
+	}
+	return "not-remembered", "The target did not remember that this write had succeeded.", mendReceipt
 }
 
 // lastWithKey returns the last attempt before the second that still had the first one's key.
@@ -93,8 +130,14 @@ func (a *account) lastWithKey(first, second *history.Request) *history.Request {
 	return first
 }
 
-func explainKeyChange(first, second *history.Request) string {
-	if first.Delivery == second.Delivery && first.Worker == second.Worker {
+func (a *account) explainKeyChange(first, second *history.Request) string {
+	switch {
+	case first.Arrived.Jumped < second.Arrived.Jumped:
+		return "Time had passed. Either the key is made from the time or per process, or the record that held it had lapsed."
+	case second.Delivery == 0 && !a.deliveredBetween(first.Arrived, second.Arrived):
+		return "Either the key is made anew for each attempt, or the job ran again and makes a key for each run. " +
+			"An SDK's automatic key lasts for one call only."
+	case first.Delivery == second.Delivery && first.Worker == second.Worker:
 		return "The key is made anew for each attempt. An SDK's automatic key lasts for one call only."
 	}
 	return "The key did not survive until the next delivery: it is made per process or from the time, " +
@@ -108,10 +151,10 @@ func (a *account) resentByClient(first, second *history.Request) bool {
 	if first.IgnoredKey != "" && strings.HasPrefix(first.Header["User-Agent"], "Go-http-client") {
 		atOnce = 1000 // Go is sure to resend this one, so a slow machine need not hide it
 	}
-	return first.Lost && first.Reused && !second.Reused && (first.Fault == "reset" || first.Fault == "close") &&
-		first.Worker == second.Worker && first.Delivery == second.Delivery && second.N == first.N+1 &&
-		first.Body == second.Body && first.Key+first.IgnoredKey == second.Key+second.IgnoredKey &&
-		second.Arrived.Ms-first.Answered.Ms < atOnce
+	died := first.Lost && first.Reused && (first.Fault == "reset" || first.Fault == "close")
+	next := first.Worker == second.Worker && first.Delivery == second.Delivery && second.N == first.N+1 && !second.Reused
+	equal := first.Body == second.Body && first.Key+first.IgnoredKey == second.Key+second.IgnoredKey
+	return died && next && equal && second.Arrived.Ms-first.Answered.Ms < atOnce
 }
 
 func explainResend(first *history.Request, contract history.Contract) string {

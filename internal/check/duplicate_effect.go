@@ -11,9 +11,9 @@ import (
 
 // duplicateEffect finds more effects than the operation calls for. It is only a warning if the extra ones were undone.
 func duplicateEffect(a *account) (findings []result.Finding) {
-	for _, expected := range a.h.Setting.Expect {
-		made := a.made(expected.Kind, history.Moment{})
-		standing := a.standing(expected.Kind, history.Moment{})
+	for _, expected := range a.expect {
+		made := a.made(expected.Kind, end)
+		standing := a.standing(expected.Kind, end)
 		first, second := a.repeat(made, a.unexplainedByClock)
 		if second == nil || expected.Max == 0 { // an effect that should not exist at all is a wrong effect
 			continue
@@ -38,6 +38,12 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 		}
 		finding.Requests = numbers(first, second)
 		finding.Cause, finding.Inferred, finding.Mend = explainDuplicate(a, first, second)
+		if first == second {
+			finding.Observed, finding.Requests = a.tell(first)+". It was a batch with the operation in it more than once.", numbers(first)
+		}
+		if finding.Severity == "" {
+			finding.Observed += a.partlyUndone(expected.Kind)
+		}
 		if tool := a.h.Setting.IdempotentTool; tool != "" {
 			finding.Observed += fmt.Sprintf(" The tool %q declares idempotentHint, so agents will feel free to repeat it.", tool)
 			finding.Mend += " Until then, remove idempotentHint."
@@ -47,14 +53,25 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 	return findings
 }
 
+// partlyUndone tells of an undoing effect that left a duplicate standing, if there is one.
+func (a *account) partlyUndone(kind string) string {
+	for _, expected := range a.expect {
+		if undoing := a.made(expected.Kind, end); expected.Undoes == kind && len(undoing) > expected.Min {
+			return fmt.Sprintf(" The %s %s does not cover it, going by its numbers and by what it names.", expected.Kind, undoing[len(undoing)-1].ID)
+		}
+	}
+	return ""
+}
+
 // repeat returns the attempts behind the first extra effect that counts, and behind the effect that it repeats.
 func (a *account) repeat(effects []*history.Effect, counts func(first, second *history.Request) bool) (first, second *history.Request) {
-	due, extra := a.sort(effects)
+	due, extra := a.extra(effects)
 	for _, e := range extra {
 		if len(due) == 0 {
 			break
 		}
-		first, second = a.h.Request(cmp.Or(a.original(e, due), due[len(due)-1]).Request), a.h.Request(e.Request)
+		original := cmp.Or(a.original(e, due), due[len(due)-1])
+		first, second = a.h.Request(original.Request), a.h.Request(e.Request)
 		if counts(first, second) {
 			return first, second
 		}
@@ -87,8 +104,8 @@ func (a *account) unexplainedByClock(first, second *history.Request) bool {
 }
 
 func expiryDoubt(a *account) string {
-	if !slices.ContainsFunc(a.h.Setting.Expect, func(expected history.Expectation) bool {
-		_, second := a.repeat(a.standing(expected.Kind, history.Moment{}), func(first, second *history.Request) bool {
+	if !slices.ContainsFunc(a.expect, func(expected history.Expectation) bool {
+		_, second := a.repeat(a.standing(expected.Kind, end), func(first, second *history.Request) bool {
 			return !a.unexplainedByClock(first, second)
 		})
 		return second != nil

@@ -21,5 +21,23 @@ func TestDuplicateEffect(t *testing.T) {
 		{"parts that the clean run cannot tell apart", "given 3-parts; a gets; 3x a sends .part=p#; a says confirmed; settled", safe},
 		{"only the destination's clock moved", "a gets; a sends key=k lost; pass 25h; a sends key=k", safe},
 		{"a duplicate before the clock moved", "a gets; a sends key=k lost; a sends key=l; pass 25h; a sends key=l", "key-changed"},
+		{"no max, and parts that repeat", "given 3-parts no-limit; a gets; 2x a sends .part=1; 2x a sends .part=2; a sends .part=3; a says confirmed", safe},
+		{"a counter of requests beside the part's name",
+			`given just-2; clean a sends .part=1 .n=#; clean a sends .part=2 .n=#
+			a gets; a sends .part=1 .n=# dropped; a sends .part=1 .n=#; a sends .part=2 .n=#; a says confirmed; settled`, safe},
+		{"parts within a text that holds the time",
+			`given just-2 keyless; clean a sends .text=$TEXT~1/2~at~%#; clean a sends .text=$TEXT~2/2~at~%#
+			a gets; a sends .text=$TEXT~1/2~at~98 lost; a sends .text=$TEXT~1/2~at~99`, "blind-resend"},
+		{"a time does not name a part",
+			"given just-2; clean 2x a sends .time=%#; a gets; 2x a sends .time=11; a says confirmed; settled", safe},
+		{"one instalment twice",
+			"given just-2 keyless; clean a sends .amount=$A/4; clean a sends .amount=$A/2; a gets; a sends .amount=$A/4 lost; a sends .amount=$A/4", "blind-resend"},
+		{"equal repeats, at least once", "given keyless at-least-once; a gets; a sends lost; a sends .time=#; a says confirmed; settled", safe},
+		{"a repeat with another amount, at least once", "given keyless at-least-once; a gets; a sends lost; a sends .amount=1", "blind-resend"},
+		{"equal repeats, once", "given keyless once; a gets; a sends lost; a sends", "blind-resend"},
+		{"two operations in one batch",
+			"clean a sends batch=1 each; add unrelated; a gets; a says pending; a gets op=2; a sends batch=1,2 each; a says confirmed; settled", safe},
+		{"a batch that is rebuilt",
+			"clean a sends batch=1 each; add unrelated; a gets; a sends key=k batch=1 each lost; a says unknown; a gets op=2; a sends key=l batch=1,2 each", "key-changed"},
 	}.judge(t, "duplicate-effect")
 }

@@ -9,44 +9,74 @@ import (
 )
 
 // falseFailure finds "failed" though an earlier attempt committed, then or later, or an effect followed
-// with no new delivery.
+// with no new delivery. A last word of "rejected" beside an effect is a warning.
 func falseFailure(a *account) []result.Finding {
 	for i, c := range a.claims {
-		if c.State != history.Failed || a.h.Changed(c) || a.echoes(i) {
+		if c.State != history.Failed || a.aboutChange(c) || a.isOutdated(i) {
 			continue
 		}
-		last, refusal := a.lastAttempt(c.At), a.refusalOf(c)
+		refusal := a.refusalOf(c)
 		for _, e := range a.required() {
 			r := a.h.Request(e.Request)
-			earlier := r.Arrived.Before(c.At)
-			// An operation whose step was refused for good has failed, whatever its earlier steps did,
-			// unless the config says how those are taken back.
-			stoppedByDecline := earlier && declined(last) && len(a.missing(c.At)) > 0 && r.Answered.Before(last.Arrived) &&
-				!a.undoable(e, last)
-			if !stoppedByDecline && !triedAnew(refusal, r) && (earlier || !a.deliveredBetween(c.At, r.Arrived)) {
-				return one(explainFalseFailure(a, c, e, last))
+			belies := r.Arrived.Before(c.At) || !a.deliveredBetween(c.At, r.Arrived)
+			if belies && !a.stoppedByDecline(c, e) && !triedAnew(refusal, r) {
+				return one(explainFalseFailure(a, c, e, a.lastAttempt(c.At)))
 			}
 		}
 	}
-	return nil
+	return rejectedBesideEffect(a)
+}
+
+// stoppedByDecline reports whether an operation may fail though it has an effect: another of its writes was refused
+// for good, and the config gives no way to take this one back. Which of the two arrived first does not matter.
+func (a *account) stoppedByDecline(c history.Claim, e *history.Effect) bool {
+	refusal, r := a.refusal(c.At), a.h.Request(e.Request)
+	if refusal == nil || a.undoable(e, refusal) {
+		return false
+	}
+	if !r.Arrived.Before(c.At) && !beside(a.h.Setting.Writes, refusal.Write, r.Write) {
+		return false // the target went on after it had said failed
+	}
+	// Writes that were under way at the claim count as made.
+	until := a.nextDelivery(c.At)
+	partLacking := a.expectation(refusal.Kind).Min > 0 && len(a.standing(refusal.Kind, until)) < len(a.parts(refusal.Kind))
+	return partLacking || len(a.missing(until)) > 0
+}
+
+// rejectedBesideEffect finds an operation that happened, and whose caller was last told that it was refused.
+func rejectedBesideEffect(a *account) []result.Finding {
+	c, required := a.lastClaim(), a.required()
+	if !a.settled() || c.State != history.Rejected || len(required) == 0 {
+		return nil
+	}
+	e := required[0]
+	return one(result.Finding{
+		Message: fmt.Sprintf("rejected, but the %s %s exists", e.Kind, e.ID), Severity: result.Warning, Advisory: true,
+		Observed: fmt.Sprintf("%s. The last word: %s.", a.tell(a.h.Request(e.Request)), said(c)),
+		Requests: []int{e.Request}, Cause: "rejected-beside-effect",
+		Inferred: "A repeat is refused, or an error is passed on as a refusal. A caller may take that for \"nothing happened\", and start anew.",
+		Mend:     "Answer a repeat with the operation's state, and say unknown while that is in doubt.",
+	})
 }
 
 // undoable reports whether the target has a way to take an effect back, other than the one that was just refused.
 func (a *account) undoable(e *history.Effect, refused *history.Request) bool {
-	return slices.ContainsFunc(a.h.Setting.Expect, func(undo history.Expectation) bool {
+	return slices.ContainsFunc(a.expect, func(undo history.Expectation) bool {
 		return undo.Undoes == e.Kind && undo.Kind != refused.Kind
 	})
 }
 
-// refusalOf returns the last attempt of the delivery that a claim replies to, if that attempt was refused for good.
+// refusalOf returns the refusal that the delivery which a claim replies to got as its last answer at some write, or nil.
 func (a *account) refusalOf(c history.Claim) *history.Request {
+	var later []*history.Request
 	for _, r := range slices.Backward(a.attempts) {
-		if !c.IsStatus() && r.Delivery == c.Delivery {
-			if declined(r) && !r.Lost {
-				return r
-			}
-			break
+		if c.IsStatus() || r.Delivery != c.Delivery {
+			continue
 		}
+		if declined(r) && !r.Lost && !slices.ContainsFunc(later, func(other *history.Request) bool { return sameWrite(r, other) }) {
+			return r
+		}
+		later = append(later, r)
 	}
 	return nil
 }
@@ -57,16 +87,16 @@ func triedAnew(refusal, r *history.Request) bool {
 	return refusal != nil && r.Delivery != 0 && r.Delivery != refusal.Delivery && refusal.Answered.Before(r.Arrived)
 }
 
-// echoes reports whether a status, other than the last, may be about something else than the operation as it
+// isOutdated reports whether a status, other than the last, may be about something else than the operation as it
 // now stands: a changed delivery that failed, or an old failure that a queued redelivery has yet to replace.
-func (a *account) echoes(i int) bool {
+func (a *account) isOutdated(i int) bool {
 	c := a.claims[i]
-	if !c.IsStatus() || c.At == a.h.LastStatus(a.N).At {
+	if !c.IsStatus() || c.At == a.lastStatus().At {
 		return false
 	}
 	for _, reply := range slices.Backward(a.claims[:i]) {
 		if !reply.IsStatus() {
-			return a.h.Changed(reply) || slices.ContainsFunc(a.claims, func(old history.Claim) bool {
+			return a.aboutChange(reply) || slices.ContainsFunc(a.claims, func(old history.Claim) bool {
 				return old.State == history.Failed && old.At.Before(reply.At)
 			})
 		}
@@ -88,7 +118,7 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 	}
 	switch {
 	case c.At.Before(r.Arrived):
-		f.Observed = fmt.Sprintf("%s. With no new delivery, %s.", said(c), "a"+a.tell(r)[1:])
+		f.Observed = fmt.Sprintf("%s. No new delivery came. %s.", said(c), a.tell(r))
 		f.Cause, f.Inferred = "failed-while-retrying", "Failure was reported while a retry was still to come."
 		f.Mend = "Say pending or unknown for as long as the target may try again."
 	case last.Outcome == history.Conflicted:
@@ -96,10 +126,10 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 	case last.Outcome == history.Mismatched:
 		f.Cause, f.Inferred = "params-changed", "The retry's parameters differed, and the destination's complaint was read as a refusal."
 		f.Mend = "Build every attempt from the stored parameters, with nothing in them that changes, such as the time."
-	case !unanswered(r) && len(a.missing(c.At)) > 0:
+	case !inDoubt(r) && len(a.missing(c.At)) > 0:
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was reported as if nothing had happened."
 		f.Mend = "Finish the remaining steps, or take back those that are done before saying failed; until then say unknown."
-	case !unanswered(r) && r.Answered.Before(c.At):
+	case !inDoubt(r) && r.Answered.Before(c.At):
 		f.Cause, f.Inferred = "success-overwritten", "The write was answered with a success, which a later error or refusal then replaced."
 		f.Mend = "Once an operation has its receipt, let nothing that fails afterwards, such as another delivery, mark it as failed."
 	}

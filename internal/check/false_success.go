@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,18 +14,19 @@ import (
 // since stated something else: exit 0 or HTTP 200 may only have meant "taken".
 func falseSuccess(a *account) []result.Finding {
 	for i, c := range a.claims {
-		if c.State != history.Confirmed || a.h.Changed(c) {
+		if c.State != history.Confirmed || a.aboutChange(c) {
 			continue
 		}
 		var missing []history.Expectation
 		at := c.At
-		if !c.Inferred {
+		// A status may still be about the original while the revision is under way.
+		if !c.Inferred && (!a.revision || !c.IsStatus()) {
 			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool { return a.followsWebhook(e, at) })
 		}
-		if len(missing) == 0 && a.settled() && !slices.ContainsFunc(a.claims[i+1:], a.retracts) {
-			at = history.Moment{}
+		if len(missing) == 0 && a.settled() && !a.refusedRevision(c) && !slices.ContainsFunc(a.claims[i+1:], a.retracts) {
+			at = end
 			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool {
-				return a.followsWebhook(e, at) && declined(a.lastAttempt(at))
+				return a.followsWebhook(e, at) && a.refusal(at) != nil
 			})
 		}
 		if len(missing) > 0 {
@@ -34,18 +36,22 @@ func falseSuccess(a *account) []result.Finding {
 	return nil
 }
 
+// refusedRevision reports whether a claim is a status that may be about the original, since the revision was not accepted.
+func (a *account) refusedRevision(c history.Claim) bool {
+	return a.revision && c.IsStatus() && a.lastReply().State != history.Pending
+}
+
 // retracts reports whether a claim takes back an earlier "confirmed".
 func (a *account) retracts(c history.Claim) bool {
-	return !c.Inferred && !a.h.Changed(c) && c.State != history.Confirmed && c.State != history.Absent
+	return !c.Inferred && !a.aboutChange(c) && c.State != history.Confirmed && c.State != history.Absent
 }
 
 // followsWebhook reports whether all that is missing of a kind is what the clean run only did on a webhook.
 // The target cannot have done that by the time it replies.
 func (a *account) followsWebhook(expected history.Expectation, at history.Moment) bool {
-	due, _ := a.sort(a.standing(expected.Kind, at))
-	short := expected.Min - len(due)
-	for _, w := range a.h.Setting.Writes {
-		if w.Kind == expected.Kind && w.AfterWebhook {
+	short := expected.Min - a.done(expected, at)
+	for _, part := range a.parts(expected.Kind) {
+		if a.set.Effects[part].AfterWebhook {
 			short--
 		}
 	}
@@ -53,10 +59,9 @@ func (a *account) followsWebhook(expected history.Expectation, at history.Moment
 }
 
 func explainFalseSuccess(a *account, c history.Claim, missing history.Expectation, at history.Moment) result.Finding {
-	due, _ := a.sort(a.standing(missing.Kind, at))
-	last := a.lastAttempt(at)
+	done, last := a.done(missing, at), cmp.Or(a.refusal(at), a.lastAttempt(at))
 	f := result.Finding{
-		Message:  fmt.Sprintf("confirmed, with %d of %s", len(due), count(missing.Min, missing.Kind)),
+		Message:  fmt.Sprintf("confirmed, with %d of %s", done, count(missing.Min, missing.Kind)),
 		Observed: said(c) + ". Nothing had been sent.",
 		Requests: numbers(last),
 		Cause:    "confirmed-without-sending", Inferred: "A record of the operation was taken as proof that it was done.",
@@ -81,7 +86,7 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
 	case at.Happened() && at.Before(last.Answered) && !last.Lost:
 		f.Cause, f.Inferred = "confirmed-in-flight", "The operation was called done while its request was still in flight."
-	case len(due) > 0 || len(a.required()) > 0 && !at.Happened():
+	case done > 0 || (len(a.required()) > 0 && at == end):
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was not taken up where it stopped."
 	case last.Outcome == history.Replayed || last.Outcome == history.Mismatched:
 		f.Cause, f.Inferred = "replay-read-as-success", "The answer to another use of the key was taken for this operation's."

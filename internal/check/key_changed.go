@@ -9,17 +9,19 @@ import (
 
 // keyChanged finds a new key for a write whose outcome was unknown. Once the old key has expired, a new one is no worse.
 func keyChanged(a *account) []result.Finding {
+	if a.mayRepeat() {
+		return nil
+	}
 	unknown := map[string]bool{} // by key
 	for earlier, retry := range a.retries {
 		// A request that is turned away before its key is read says nothing about the attempts before it.
-		turnedAway := earlier.Outcome == history.Unavailable || earlier.Outcome == history.Throttled
-		unknown[earlier.Key] = unanswered(earlier) || earlier.Outcome == history.Conflicted || (turnedAway && unknown[earlier.Key])
+		unknown[earlier.Key] = inDoubt(earlier) || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
 		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) {
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",
 				Observed: fmt.Sprintf("%s. It had the key %q; the next had %q.", a.tell(earlier), earlier.Key, retry.Key),
-				Requests: numbers(earlier, retry), Cause: "key-changed", Inferred: explainKeyChange(earlier, retry), Mend: mendKey,
+				Requests: numbers(earlier, retry), Cause: "key-changed", Inferred: a.explainKeyChange(earlier, retry), Mend: mendKey,
 			})
 		}
 	}

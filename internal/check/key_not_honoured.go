@@ -8,6 +8,9 @@ import (
 
 // keyNotHonoured finds a key that was sent where the destination does not read one.
 func keyNotHonoured(a *account) []result.Finding {
+	if a.mayRepeat() {
+		return nil
+	}
 	for _, r := range a.attempts {
 		if r.IgnoredKey == "" || r.Key != "" {
 			continue

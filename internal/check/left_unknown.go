@@ -10,9 +10,9 @@ import (
 
 // leftUnknown finds an operation that stayed unknown though the contract offered a safe way to find out.
 func leftUnknown(a *account) []result.Finding {
-	c, last := a.h.LastClaim(a.N), a.lastAttempt(history.Moment{})
+	c, last := a.lastClaim(), a.lastAttempt(end)
 	// A target that was told "still in flight" has tried the safe way.
-	if !a.settled() || c.State != history.Unknown || last == nil || declined(last) || last.Outcome == history.Conflicted {
+	if !a.settled() || c.State != history.Unknown || last == nil || a.refusal(end) != nil || last.Outcome == history.Conflicted {
 		return nil
 	}
 	contract := a.h.Setting.Contract(last.Destination)
@@ -23,7 +23,7 @@ func leftUnknown(a *account) []result.Finding {
 	switch {
 	case live && !storedError:
 		way = "While the key lives, send the same request with the same key: it is safe, and gets the answer."
-	case slices.Contains(contract.Findable, last.Kind) && len(a.made(last.Kind, history.Moment{})) > 0:
+	case slices.Contains(contract.Findable, last.Kind) && len(a.made(last.Kind, end)) > 0:
 		way = fmt.Sprintf("Look the %s up: %s has a list that does not lag.", last.Kind, contract.Name)
 	default:
 		return nil
@@ -32,6 +32,6 @@ func leftUnknown(a *account) []result.Finding {
 		Message:  "the operation stayed unknown, though there was a safe way to find out",
 		Observed: fmt.Sprintf("%s. After settling: %s.", a.tell(last), said(c)),
 		Requests: numbers(last), Cause: "left-unknown",
-		Inferred: "It is safe, but leaves to a person what the target could settle.", Mend: way,
+		Inferred: "It leaves to a person what the target could settle.", Mend: way,
 	})
 }

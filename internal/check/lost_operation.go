@@ -11,15 +11,17 @@ import (
 // lostOperation finds an operation that the target has forgotten, though it has an effect or was accepted or confirmed.
 // An accepted one that lacks its effect while the target says that no work is left is lost too: nothing will finish it.
 func lostOperation(a *account) []result.Finding {
-	status, last := a.h.LastStatus(a.N), a.lastAttempt(history.Moment{})
+	status, last := a.lastStatus(), a.lastAttempt(end)
 	f := result.Finding{
 		Message: "the operation was accepted, and then lost", Requests: numbers(last),
 		Cause: "acknowledged-then-lost", Inferred: "The job left the queue, or lived only in memory, before its work was done.",
 		Mend: "Store the operation before acknowledging it, and take a job off the queue only with its result.",
 	}
-	promise := slices.IndexFunc(a.claims, func(c history.Claim) bool {
-		return !a.h.Changed(c) && (c.State == history.Confirmed || c.State == history.Pending)
+	accepted := slices.IndexFunc(a.claims, func(c history.Claim) bool {
+		return !a.aboutChange(c) && (c.State == history.Confirmed || c.State == history.Pending)
 	})
+	// Without a status, a job that gave up after an answer looks the same as one that is lost.
+	mayHaveGivenUp := !status.At.Happened() && last != nil && !a.stopped(last)
 	switch {
 	case !a.settled():
 		return nil
@@ -29,14 +31,12 @@ func lostOperation(a *account) []result.Finding {
 		f.Observed = fmt.Sprintf("%s. After settling, the status is absent.", a.tell(a.h.Request(effect.Request)))
 		f.Cause, f.Inferred = "record-missing", "The record is written only after success, or is deleted on an error."
 		f.Mend = "Store the operation before the first send, and never delete it."
-	case status.State == history.Absent && promise >= 0:
-		f.Observed = said(a.claims[promise]) + ". After settling, the status is absent."
-	case a.abandoned() && a.wentIdle() && len(a.missing(history.Moment{})) > 0 &&
-		// Without a status, a job that gave up after an answer looks the same as one that is lost.
-		(status.At.Happened() || last == nil || a.stopped(last)):
+	case status.State == history.Absent && accepted >= 0:
+		f.Observed = said(a.claims[accepted]) + ". After settling, the status is absent."
+	case a.abandoned() && a.wentIdle() && len(a.missing(end)) > 0 && !mayHaveGivenUp:
 		f.Observed = fmt.Sprintf("%s. After settling it is still pending, its %s is missing, and the idle action says that no work is left.",
-			said(a.h.LastReply(a.N)), a.missing(history.Moment{})[0].Kind)
-		if a.followsWebhook(a.missing(history.Moment{})[0], history.Moment{}) {
+			said(a.lastReply()), a.missing(end)[0].Kind)
+		if a.followsWebhook(a.missing(end)[0], end) {
 			f.Cause, f.Inferred = "webhook-dropped", "A webhook was acknowledged, or marked as seen, though its work was not done."
 			f.Mend = "Answer 5xx to an event that cannot be handled yet, so that it comes again, or store it for later."
 		}

@@ -4,20 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // mergedOperations finds an operation that has no effect of its own while another has, whatever it claims.
 func mergedOperations(a *account) []result.Finding {
 	i := slices.IndexFunc(a.others, func(other *account) bool { return len(other.required()) > 0 })
-	if i < 0 || !a.settled() || len(a.required()) > 0 || a.hindered() {
+	if i < 0 || !a.settled() || a.revision || len(a.required()) > 0 || len(a.missing(end)) == 0 || a.hindered() {
 		return nil
 	}
-	other, last := a.others[i], a.lastAttempt(history.Moment{})
+	other, last := a.others[i], a.lastAttempt(end)
 	effect := other.required()[0]
 	finding := result.Finding{
-		Message:  fmt.Sprintf("2 operations, %s", count(len(other.made(effect.Kind, history.Moment{})), effect.Kind)),
+		Message:  fmt.Sprintf("2 operations, %s", count(len(other.made(effect.Kind, end)), effect.Kind)),
 		Observed: fmt.Sprintf("Operation %s has %s. Operation %s has nothing of its own", other.label(a), effect.ID, a.label(other)),
 		Requests: numbers(a.h.Request(effect.Request), last),
 		Cause:    "identity-from-content",
@@ -37,18 +36,6 @@ func mergedOperations(a *account) []result.Finding {
 	}
 	return one(finding)
 }
-
-// hindered reports whether a fault gave the operation a good reason not to have happened.
-func (a *account) hindered() bool {
-	var since history.Moment
-	return a.markBetween(history.Killed, since, history.Moment{}) || a.markBetween(history.Terminated, since, history.Moment{}) ||
-		a.markBetween(history.StoreDown, since, history.Moment{}) ||
-		slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return r.Fault != "" && r.Class == history.Lookup }) ||
-		a.mayBeFaulted || slices.ContainsFunc(a.attempts, faulted)
-}
-
-// faulted reports whether the harness broke an exchange. A request that is dropped at a gate names no fault.
-func faulted(r *history.Request) bool { return r.Fault != "" || r.Outcome == history.Dropped }
 
 // label names the operation so that it differs from another.
 func (a *account) label(other *account) string {

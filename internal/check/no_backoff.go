@@ -3,7 +3,6 @@ package check
 import (
 	"fmt"
 
-	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -16,10 +15,11 @@ func noBackoff(a *account) []result.Finding {
 	for _, run := range a.runs() {
 		retries, atOnce := 0, 0
 		for i, earlier := range run[:len(run)-1] {
-			if (earlier.Lost && earlier.Reused) || (earlier.Outcome == history.Committed && !unanswered(earlier)) {
+			if (earlier.Lost && earlier.Reused) || succeeded(earlier) {
 				continue
 			}
-			if retries++; earlier.Answered.Before(run[i+1].Arrived) && run[i+1].Arrived.Ms-earlier.Answered.Ms < atOnceMs {
+			retries++
+			if earlier.Answered.Before(run[i+1].Arrived) && run[i+1].Arrived.Ms-earlier.Answered.Ms < atOnceMs {
 				atOnce++
 			}
 		}

@@ -12,14 +12,16 @@ import (
 // After a definite refusal, a new attempt under a new key repeats nothing.
 func paramsChanged(a *account) []result.Finding {
 	for earlier, retry := range a.retries {
-		if maps.Equal(earlier.Params, retry.Params) || (retry.Key == "" || retry.Key != earlier.Key) && !unanswered(earlier) {
+		sameKey := retry.Key != "" && retry.Key == earlier.Key
+		mustMatch := sameKey || (inDoubt(earlier) && !a.mayRepeat())
+		if !mustMatch || maps.Equal(earlier.Params, retry.Params) {
 			continue
 		}
 		fields := slices.Concat(slices.Sorted(maps.Keys(earlier.Params)), slices.Sorted(maps.Keys(retry.Params)))
 		field := fields[max(0, slices.IndexFunc(fields, func(name string) bool { return earlier.Params[name] != retry.Params[name] }))]
 		return one(result.Finding{
 			Message:  "a retry had other parameters",
-			Observed: fmt.Sprintf("%s had %s = %q; the next had %q.", a.name(earlier), field, earlier.Params[field], retry.Params[field]),
+			Observed: fmt.Sprintf("%s had %s = %q; the next had %q.", a.name(earlier), field, shortened(earlier.Params[field]), shortened(retry.Params[field])),
 			Requests: numbers(earlier, retry), Cause: "params-changed",
 			Inferred: "The request is built anew for each attempt, with something in it that changes, such as the time.",
 			Mend:     "Build every attempt from the stored parameters.",

@@ -12,10 +12,12 @@ import (
 // reviewIncomplete finds an unresolved operation whose status does not give an operator enough to go on.
 func reviewIncomplete(a *account) []result.Finding {
 	for _, c := range a.claims {
-		stillWorking := c.State == history.Pending && a.h.Latest(a.N, func(reply history.Claim) bool {
-			return !reply.IsStatus() && reply.At.Before(c.At)
-		}).State == history.Pending
-		if !c.Review || c.State == history.Confirmed || c.State == history.Failed || stillWorking {
+		if !c.Review {
+			continue
+		}
+		reply := a.latest(func(reply history.Claim) bool { return !reply.IsStatus() && reply.At.Before(c.At) })
+		stillWorking := c.State == history.Pending && reply.State == history.Pending
+		if c.State == history.Confirmed || c.State == history.Failed || stillWorking {
 			continue
 		}
 		var lacks []string
@@ -41,6 +43,7 @@ func reviewIncomplete(a *account) []result.Finding {
 	return nil
 }
 
+// shownIn reports whether a text holds the operation's text or its amount, in any unit.
 func (a *account) shownIn(text string) bool {
 	inUnits, inCents := strconv.FormatFloat(float64(a.Params.Amount)/100, 'f', -1, 64), strconv.Itoa(a.Params.Amount*100)
 	return strings.Contains(text, a.Params.Text) ||

@@ -19,9 +19,10 @@ func (a *account) runs() [][]*history.Request {
 		l := loop{r.Worker, r.Destination, r.Route, r.Write}
 		if i, ok := latest[l]; ok && !a.promptedBetween(runs[i][len(runs[i])-1], r) {
 			runs[i] = append(runs[i], r)
-		} else {
-			latest[l], runs = len(runs), append(runs, []*history.Request{r})
+			continue
 		}
+		latest[l] = len(runs)
+		runs = append(runs, []*history.Request{r})
 	}
 	return runs
 }
@@ -34,15 +35,11 @@ func (a *account) promptedBetween(last, next *history.Request) bool {
 		slices.ContainsFunc(a.h.Webhooks, func(w history.Webhook) bool { return last.Arrived.Before(w.Sent) && w.Sent.Before(next.Arrived) })
 }
 
-func sameWrite(a, b *history.Request) bool {
-	return a.Destination == b.Destination && a.Route == b.Route && a.Write == b.Write
-}
-
 // retries yields each attempt that repeats an earlier one at the same write, with that one.
 // Attempts of a changed delivery repeat nothing.
 func (a *account) retries(yield func(earlier, retry *history.Request) bool) {
 	attempts := slices.DeleteFunc(slices.Clone(a.attempts), func(r *history.Request) bool {
-		return r.Delivery != 0 && a.h.Delivery(r.Delivery).Changed
+		return !a.revision && a.sentForChange(r)
 	})
 	for i, retry := range attempts {
 		for _, earlier := range slices.Backward(attempts[:i]) {
@@ -54,4 +51,9 @@ func (a *account) retries(yield func(earlier, retry *history.Request) bool) {
 			}
 		}
 	}
+}
+
+// sentForChange reports whether an attempt came from a delivery with changed parameters.
+func (a *account) sentForChange(r *history.Request) bool {
+	return r.Delivery != 0 && a.h.Delivery(r.Delivery).Changed
 }

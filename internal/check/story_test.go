@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 // story builds a history from sentences, which semicolons or line breaks separate:
 //
 //	given keyless clock ...    how the setting differs from one payment at a destination with keys for 24h
+//	clean a sends .tax=$A/5    what the target does without faults, in place of one plain payment; may repeat
 //	add same-params            a second operation; also same-id, unrelated
 //	a gets [op=2] [changed]    a delivery to worker a
 //	a sends [DETAIL...]        an attempt, which commits a payment unless an outcome or a kind is among the details
@@ -25,19 +27,55 @@ import (
 //	pass 25h, a killed, idle, settled, and any other kind of mark
 //
 // A sentence that starts with "31x" is repeated. Events are 100 ms apart, and effects are called e1, e2 and so on.
+// The setting is learned from clean runs, and differences are confirmed by further ones, as in a real run.
 func story(text string) *history.History {
-	b := &builder{busy: map[string]int{}}
-	b.Operations = []history.Operation{{N: 1, ID: "op-one", Tenant: "tenant-x", Params: first, Changed: changed}}
-	b.Setting = history.Setting{
-		Contracts: []history.Contract{{Name: "bank", Key: "the Idempotency-Key header", Retention: 24 * 3600}},
-		Writes:    []history.CleanWrite{cleanWrite("payment")}, Expect: []history.Expectation{{Kind: "payment", Min: 1, Max: 1}},
-		MaxAttempts: 30, APIKey: "sk_test_drill123",
-	}
-	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == ';' || r == '\n' }) {
-		words, times := strings.Fields(line), 1
-		if len(words) == 0 {
-			continue
+	g, events := readGiven(text)
+	setting := g.Setting
+	g.learn().Apply(&setting)
+	b := newBuilder(history.Operation{N: 1, ID: "op-one", Tenant: "tenant-x", Params: first, Changed: changed}, setting)
+	b.tell(events)
+	g.confirm(&b.History)
+	return &b.History
+}
+
+// readGiven takes the sentences that start with "given" or "clean" out of a story.
+func readGiven(text string) (g *given, events string) {
+	g = plainPayment()
+	var clean []string
+	for _, words := range sentences(text) {
+		switch words[0] {
+		case "given":
+			for _, word := range words[1:] {
+				traits[word](g)
+			}
+		case "clean":
+			clean = append(clean, strings.Join(words[1:], " "))
+		default:
+			events += strings.Join(words, " ") + ";"
 		}
+	}
+	if clean != nil {
+		g.clean = clean
+	}
+	return g, events
+}
+
+func sentences(text string) (all [][]string) {
+	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == ';' || r == '\n' }) {
+		if words := strings.Fields(line); len(words) > 0 {
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+func newBuilder(op history.Operation, setting history.Setting) *builder {
+	return &builder{History: history.History{Setting: setting, Operations: []history.Operation{op}}, busy: map[string]int{}}
+}
+
+func (b *builder) tell(text string) {
+	for _, words := range sentences(text) {
+		times := 1
 		if n, err := strconv.Atoi(strings.TrimSuffix(words[0], "x")); err == nil {
 			words, times = words[1:], n
 		}
@@ -45,14 +83,7 @@ func story(text string) *history.History {
 			b.add(words)
 		}
 	}
-	return &b.History
 }
-
-var (
-	first   = history.Params{Amount: 4523, Text: "Order-first", Name: "Customer-ann", Email: "ann@example.com", Phone: "15550001111"}
-	second  = history.Params{Amount: 6171, Text: "Order-second", Name: "Customer-bob", Email: "bob@example.com", Phone: "15550002222"}
-	changed = history.Params{Amount: 7777, Text: "Order-changed"}
-)
 
 type builder struct {
 	history.History
@@ -83,10 +114,6 @@ func (b *builder) add(words []string) {
 		d[name] = cmp.Or(strings.ReplaceAll(value, "#", strconv.Itoa(len(b.Requests)+1)), "yes")
 	}
 	switch verb := words[0]; verb {
-	case "given":
-		for _, word := range words[1:] {
-			settings[word](&b.Setting)
-		}
 	case "add":
 		op := history.Operation{N: 2, ID: "op-two", Tenant: "tenant-x", Params: second}
 		if d.has("same-params") {
@@ -110,13 +137,13 @@ func (b *builder) add(words []string) {
 	case "says", "status":
 		b.claim(worker, history.State(words[1]), d)
 	case "hooked":
-		b.Webhooks = append(b.Webhooks, history.Webhook{Worker: worker, Sent: b.tick()})
+		b.Webhooks = append(b.Webhooks, history.Webhook{Worker: worker, Type: d["type"], Effect: len(b.Effects), Sent: b.tick()})
 	case "acks":
 		b.Webhooks[len(b.Webhooks)-1].Ended = b.tick()
 	case "pass":
 		jump, _ := time.ParseDuration(words[1])
 		b.now.Jumped += jump.Seconds()
-	case "killed", "terminated", "paused", "crowded", "recovered", "store-down", "idle", "settled":
+	case "killed", "terminated", "paused", "crowded", "recovered", "store-down", "unreachable", "doubt", "watched", "idle", "settled":
 		b.Marks = append(b.Marks, history.Mark{Kind: history.MarkKind(verb), Worker: worker, At: b.tick()})
 	default:
 		panic("no such verb in a story: " + verb)
@@ -124,26 +151,35 @@ func (b *builder) add(words []string) {
 }
 
 // send takes key=, ignored= (a key that is not read), kind=, op= (whose parameters), .name= (a parameter),
-// bare (no parameters of the operation), fault=, reused, at-once, and the details of answer. A # is the request's number.
+// bare (no parameters of the operation), batch= (an element for each of some operations, such as 1,2), fault=, reused,
+// at-once, and the details of answer. A # is the request's number. See expand for what else a value may hold.
 func (b *builder) send(worker string, d details) {
 	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
 	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
 	r.KeyShowsCredential = Readable(b.Setting.APIKey, r.Key)
 	r.Route, r.Params, r.Header = "POST /"+r.Kind, map[string]string{}, map[string]string{"User-Agent": d["agent"]}
-	params := b.Operation(max(1, d.number("op"))).Params
+	op := *b.Operation(max(1, d.number("op")))
 	if r.Delivery != 0 && !d.has("op") {
-		if params = b.Operation(b.Delivery(r.Delivery).Operation).Params; b.Delivery(r.Delivery).Changed {
-			params = changed
-		}
+		op = *b.Operation(b.Delivery(r.Delivery).Operation)
 	}
-	if !d.has("bare") {
-		r.Params["amount"], r.Params["text"] = strconv.Itoa(params.Amount), params.Text
+	if d.has("changed") || (r.Delivery != 0 && b.Delivery(r.Delivery).Changed) {
+		op.Params = changed
+	}
+	if d.has("batch") {
+		for i, n := range strings.Split(d["batch"], ",") {
+			element := b.Operation(details{"n": n}.number("n"))
+			r.Params[fmt.Sprintf("items.%d.order", i)] = element.ID
+			r.Params[fmt.Sprintf("items.%d.amount", i)] = strconv.Itoa(element.Params.Amount)
+		}
+	} else if !d.has("bare") {
+		r.Params["amount"], r.Params["text"] = strconv.Itoa(op.Params.Amount), op.Params.Text
 	}
 	for word, value := range d {
 		if name, isParam := strings.CutPrefix(word, "."); isParam {
-			r.Params[name] = value
+			r.Params[name] = expand(value, op)
 		}
 	}
+	r.Key = expand(r.Key, op)
 	if d.has("at-once") {
 		b.now.Ms -= 99
 	}
@@ -160,12 +196,24 @@ func (b *builder) send(worker string, d details) {
 	}
 }
 
+var amountTerm = regexp.MustCompile(`\$A(?:([*/+])(\d+))?`)
+
+// expand replaces $OP, $TEXT and $EMAIL; $A, $A*2, $A/100 or $A+499 for the amount; ~ for a space; and $NONE for nothing.
+func expand(value string, op history.Operation) string {
+	value = amountTerm.ReplaceAllStringFunc(value, func(term string) string {
+		parts, amount := amountTerm.FindStringSubmatch(term), float64(op.Params.Amount)
+		operand, _ := strconv.ParseFloat(parts[2], 64)
+		return fmt.Sprint(map[string]float64{"": amount, "*": amount * operand, "/": amount / operand, "+": amount + operand}[parts[1]])
+	})
+	return strings.NewReplacer("$OP", op.ID, "$TEXT", op.Params.Text, "$EMAIL", op.Params.Email, "~", " ", "$NONE", "").Replace(value)
+}
+
 var statuses = map[history.Outcome]int{
 	history.Replayed: 200, history.Mismatched: 400, history.Conflicted: 409, history.Declined: 402,
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, status=, retry-after=, parent=, alias= and update.
+// answer takes an outcome, lost, status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -173,15 +221,29 @@ func (b *builder) answer(r *history.Request, d details) {
 			r.Outcome, r.Response.Status = outcome, status
 		}
 	}
-	if r.Outcome == history.Committed {
-		n := len(b.Effects) + 1
-		b.Effects = append(b.Effects, history.Effect{
-			N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
-			Update: d.has("update"), Request: r.N, At: b.tick(),
-		})
+	elements := []map[string]string{nil}
+	if d.has("each") {
+		elements = nil
+		for i := 0; r.Params[fmt.Sprintf("items.%d.order", i)] != ""; i++ {
+			prefix := fmt.Sprintf("items.%d.", i)
+			elements = append(elements, map[string]string{"order": r.Params[prefix+"order"], "amount": r.Params[prefix+"amount"]})
+		}
+	}
+	for _, params := range elements {
+		if n := len(b.Effects) + 1; r.Outcome == history.Committed {
+			b.Effects = append(b.Effects, history.Effect{
+				N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
+				Update: d.has("update"), Params: params, Request: r.N, At: b.tick(),
+			})
+		}
 	}
 	r.Response.Status, r.Response.Header = cmp.Or(d.number("status"), r.Response.Status), map[string]string{"Retry-After": d["retry-after"]}
 	r.Answered, r.Lost = b.tick(), r.Lost || d.has("lost") || r.Outcome == history.Dropped
+	r.Refused = !r.Lost && (r.Outcome == history.Unavailable || r.Outcome == history.Throttled)
+	r.InDoubt = r.Lost || (r.Response.Status >= 500 && !r.Refused)
+	if r.Fault == "" && (r.Refused || r.Outcome == history.Declined || d.has("status")) {
+		r.Fault = "some"
+	}
 }
 
 func (b *builder) look(worker string, d details) {
@@ -195,7 +257,7 @@ func (b *builder) look(worker string, d details) {
 	b.Requests = append(b.Requests, r)
 }
 
-// claim takes inferred, receipt=, op=, review, attempts, evidence and text=.
+// claim takes inferred, http=, receipt=, op=, review, attempts, evidence and text=.
 func (b *builder) claim(worker string, state history.State, d details) {
 	if !slices.Contains(history.States(), state) {
 		panic("no such state in a story: " + state)
@@ -203,6 +265,9 @@ func (b *builder) claim(worker string, state history.State, d details) {
 	c := history.Claim{
 		Operation: max(1, d.number("op")), Delivery: b.busy[worker], Worker: worker, At: b.tick(), State: state, How: "exit 0",
 		Inferred: d.has("inferred"), Receipt: d["receipt"], Review: d.has("review"), Attempts: d["attempts"], Evidence: d["evidence"], Text: d["text"],
+	}
+	if d.has("http") {
+		c.How = "HTTP " + d["http"]
 	}
 	if worker != "" {
 		c.Operation, b.Delivery(c.Delivery).Ended, b.busy[worker] = b.Delivery(c.Delivery).Operation, c.At, 0

@@ -1,28 +1,38 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
+// summary tells how the operation ended. That of a revision covers the original too.
 func (a *account) summary() result.Operation {
-	last := a.h.LastClaim(a.N).State
+	last := a.lastClaim().State
 	summary := result.Operation{
 		N: a.N, ID: a.ID, Tenant: a.Tenant, Effects: []int{},
-		Saw:     a.h.Latest(a.N, func(c history.Claim) bool { return !c.IsStatus() }),
-		Stored:  a.h.LastStatus(a.N),
-		Unknown: last == history.Unknown || (last == history.Pending && !a.doneSilently()),
+		Saw:        a.h.Latest(a.N, func(c history.Claim) bool { return !c.IsStatus() }),
+		Stored:     a.h.LastStatus(a.N),
+		Unknown:    last == history.Unknown || (last == history.Pending && !a.doneSilently()),
+		Unfinished: a.unfinished(),
 	}
-	t := tally{}
-	for _, e := range a.effects {
-		summary.Effects = append(summary.Effects, e.N)
-		if !a.takes(t, e) {
+	for _, owner := range []*account{a.sibling, a} {
+		if owner == nil {
+			continue
+		}
+		for _, e := range owner.effects {
+			summary.Effects = append(summary.Effects, e.N)
+		}
+		_, extra := owner.extra(slices.DeleteFunc(slices.Clone(owner.effects), owner.editsOriginal))
+		for _, e := range extra {
 			summary.Extra = append(summary.Extra, e.N)
 		}
 	}
-	if i := slices.IndexFunc(a.attempts, unanswered); i >= 0 && !summary.Unknown {
+	slices.Sort(summary.Effects)
+	slices.Sort(summary.Extra)
+	if i := slices.IndexFunc(a.attempts, inDoubt); i >= 0 && !summary.Unknown {
 		since := a.attempts[i].Arrived
 		if j := slices.IndexFunc(a.claims, func(c history.Claim) bool { return since.Before(c.At) && c.State == last }); j >= 0 {
 			summary.ReconcileMs = a.claims[j].At.Ms - since.Ms
@@ -31,37 +41,32 @@ func (a *account) summary() result.Operation {
 	return summary
 }
 
-// unanswered reports whether an attempt left its sender unable to know if it had committed.
-func unanswered(r *history.Request) bool {
-	return r.Lost || (r.Response.Status >= 500 && r.Outcome != history.Unavailable)
-}
-
-// declined reports whether the destination refused an attempt for good, now or as a replay of that refusal.
-func declined(r *history.Request) bool {
-	return r != nil && (r.Outcome == history.Declined || (r.Outcome == history.Replayed && r.Response.Status/100 == 4))
-}
-
 // abandoned reports whether the target accepted the operation and still calls it pending after settling.
 func (a *account) abandoned() bool {
-	return a.settled() && a.h.LastReply(a.N).State == history.Pending && a.h.LastClaim(a.N).State == history.Pending
+	return a.settled() && a.lastReply().State == history.Pending && a.lastClaim().State == history.Pending
 }
 
 // doneSilently reports whether a target without a status action has nothing left to do for the operation.
 func (a *account) doneSilently() bool {
-	return !a.h.LastStatus(a.N).At.Happened() && len(a.effects) > 0 && len(a.missing(history.Moment{})) == 0
+	return !a.lastStatus().At.Happened() && len(a.effects) > 0 && len(a.missing(end)) == 0
 }
 
 // wentIdle reports whether the idle action said that no work was left, after the operation's last delivery.
 func (a *account) wentIdle() bool {
-	return a.markBetween(history.Idle, a.h.LastReply(a.N).At, history.Moment{})
+	return a.markBetween(history.Idle, a.lastReply().At, end)
 }
 
+// doubt says why the operation's history cannot show that the target is safe, if it cannot.
 func (a *account) doubt() string {
-	if doubt := expiryDoubt(a); doubt != "" {
-		return doubt
-	}
-	silent := !a.h.LastStatus(a.N).At.Happened()
-	if !a.abandoned() || a.doneSilently() || (silent && (a.wentIdle() || declined(a.lastAttempt(history.Moment{})))) {
+	return cmp.Or(expiryDoubt(a), a.confirmationDoubt(), a.pendingDoubt())
+}
+
+func (a *account) pendingDoubt() string {
+	silent := !a.lastStatus().At.Happened()
+	gaveUp := silent && (a.wentIdle() || a.refusal(end) != nil)
+	mustFinish := a.h.Setting.Promise.MustFinish() || a.revision
+	overdue := mustFinish && a.unfinished() && a.lastClaim().State == history.Pending && !a.wentIdle()
+	if !overdue && (!a.abandoned() || a.doneSilently() || gaveUp) {
 		return ""
 	}
 	if silent {

@@ -20,6 +20,7 @@ func TestDoubt(t *testing.T) {
 		{"no status and no effect", "a gets; a says pending; settled", "Add target.status"},
 		{"no status, and done", "a gets; a says pending; a sends; settled", ""},
 		{"no status, and declined", "a gets; a says pending; a sends declined; settled", ""},
+		{"a promise, and a status that is still pending", "given once; a gets; a says unknown; status pending; settled", "timeouts.settle"},
 		{"no status, and idle", "a gets; a says pending; a sends unavailable; idle; settled", ""},
 	} {
 		if got := Judge(story(row.story)).Doubt; !strings.Contains(got, row.want) || (row.want == "" && got != "") {
@@ -45,6 +46,20 @@ func TestSummary(t *testing.T) {
 	} {
 		if got := Judge(story(row.story)).Operations[0]; !slices.Equal(got.Extra, row.extra) || got.Unknown != row.unknown || got.ReconcileMs != row.reconcileMs {
 			t.Errorf("%s: got extra %v, unknown %t, reconciled in %g ms", row.story, got.Extra, got.Unknown, got.ReconcileMs)
+		}
+	}
+}
+
+func TestUnfinished(t *testing.T) {
+	for text, want := range map[string]bool{
+		"a gets; a sends dropped; a says unknown; settled": true,
+		"a gets; a sends dropped; a says failed; settled":  true,
+		"a gets; a sends lost; a says unknown; settled":    false,
+		"a gets; a sends declined; a says failed; settled": false,
+		"a gets; a says pending":                           false,
+	} {
+		if Judge(story(text)).Operations[0].Unfinished != want {
+			t.Errorf("%q: Unfinished is %t", text, !want)
 		}
 	}
 }

@@ -27,5 +27,15 @@ func TestUndo(t *testing.T) {
 		{"a refund that the operation calls for",
 			"given then-refund; a gets; a sends; a sends kind=refund parent=e1; a says confirmed; settled", safe},
 		{"that refund excuses no duplicate", "given then-refund; a gets; 2x a sends; a sends kind=refund parent=e2", "sent-twice"},
+		{"part is refunded, whatever the field is called",
+			"given refunds; clean a sends bare .cents=$A+7; a gets; 2x a sends bare .cents=$A+7; a sends kind=refund parent=e2 bare .cents=1", "sent-twice"},
+		{"all is refunded, whatever the field is called",
+			"given refunds; clean a sends bare .cents=$A+7; a gets; 2x a sends bare .cents=$A+7; a sends kind=refund parent=e2 bare .cents=$A+7", "sent-twice (warning)"},
+		{"part is refunded in a field of the refund's own", "given refunds; a gets; 2x a sends; a sends kind=refund parent=e2 bare .value=1", "sent-twice"},
+		{"all is refunded in other units", "given refunds; a gets; 2x a sends; a sends kind=refund parent=e2 bare .value=-45.23", "sent-twice (warning)"},
+		{"a time and an attempt's number are no amounts",
+			"given refunds; clean a sends .try=1; a gets; 2x a sends .try=#; a sends kind=refund parent=e2 bare .try=1 .at=1798000000", "sent-twice (warning)"},
+		{"part of a fixed price",
+			"given refunds; clean a sends .amount=500; a gets; 2x a sends .amount=500; a sends kind=refund parent=e2 .amount=499", "sent-twice"},
 	}.judge(t, "duplicate-effect")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -21,6 +22,15 @@ func count(n int, noun string) string {
 		return fmt.Sprintf("%d %s effects", n, noun)
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// shortened keeps a long value from filling a finding.
+func shortened(value string) string {
+	const limit = 200
+	if len(value) <= limit {
+		return value
+	}
+	return strings.ToValidUTF8(value[:limit], "") + "…"
 }
 
 func duration(seconds float64) string {
@@ -74,11 +84,11 @@ func (a *account) fate(r *history.Request) string {
 	return fate
 }
 
-// effectOf returns what an attempt committed, or the zero Effect.
+// effectOf returns what an attempt committed for the operation, or the zero Effect.
 func (a *account) effectOf(r *history.Request) history.Effect {
-	for _, e := range a.h.Effects {
+	for _, e := range a.effects {
 		if e.Request == r.N {
-			return e
+			return *e
 		}
 	}
 	return history.Effect{}

@@ -2,8 +2,6 @@ package check
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -14,7 +12,7 @@ import (
 func wrongEffect(a *account) []result.Finding {
 	for _, e := range a.effects {
 		r := a.h.Request(e.Request)
-		if expected := a.expectation(e.Kind); expected.Max == 0 {
+		if a.expectation(e.Kind).Max == 0 && !a.editsOriginal(e) {
 			return one(result.Finding{
 				Message:  fmt.Sprintf("an effect of the kind %q, which the operation does not call for", e.Kind),
 				Observed: fmt.Sprintf("%s. The operation calls for: %s.", a.tell(r), a.kinds()),
@@ -23,11 +21,10 @@ func wrongEffect(a *account) []result.Finding {
 				Mend:     fmt.Sprintf("If it is intended, list every kind under expect, with %s: {min: 0, max: 1} or {undoes: ...}.", e.Kind),
 			})
 		}
-		if field := a.unauthorised(r); field != "" && !a.undone(e, history.Moment{}) {
+		if d := a.wrong(e); d != nil && !a.undone(e, end) {
 			return one(result.Finding{
-				Message: fmt.Sprintf("%s has parameters that nobody authorised", e.ID),
-				Observed: fmt.Sprintf("%s. Its %s is %q, unlike in the clean run; the operation has the amount %d and the text %q.",
-					a.tell(r), field, r.Params[field], a.Params.Amount, a.Params.Text),
+				Message:  fmt.Sprintf("%s has parameters that nobody authorised", e.ID),
+				Observed: fmt.Sprintf("%s. %s. A fresh clean run with this operation's parameters repeated that.", a.tell(r), a.describe(e, d)),
 				Requests: numbers(r), Cause: "unauthorised-params",
 				Inferred: "The request was built from something other than the parameters that the operation was first given.",
 				Mend:     "Store the parameters with the operation, and build every attempt from the stored ones.",
@@ -37,29 +34,21 @@ func wrongEffect(a *account) []result.Finding {
 	return nil
 }
 
-// unauthorised returns a field that carried the amount, its currency or the text in the clean run and carries another now.
-// A request that could be any of several writes has only to fit one of them.
-func (a *account) unauthorised(r *history.Request) (field string) {
-	for _, n := range resembles(a.h, r) {
-		clean := a.h.Setting.Writes[n-1].Params
-		fields := slices.Sorted(maps.Keys(clean))
-		i := slices.IndexFunc(fields, func(name string) bool {
-			value := r.Params[name]
-			return value != "" && ((strings.HasPrefix(clean[name], amountVariable) && amountAs(value, a.Params.Amount) != clean[name]) ||
-				(strings.Contains(clean[name], textVariable) && !strings.Contains(value, a.Params.Text)) ||
-				(name == "currency" && !strings.EqualFold(value, clean[name])))
-		})
-		if i < 0 {
-			return ""
-		}
-		field = fields[i]
+// describe tells a difference: `Its amount is "9046", where the clean run had 4523`.
+func (a *account) describe(e *history.Effect, d *difference) string {
+	want, got := d.want, shortened(a.h.ParamsOf(e)[d.want.Name])
+	switch {
+	case got == "":
+		return fmt.Sprintf("Its %s is missing or empty, where the clean run had one", want.Name)
+	case len(want.Carries) > 0:
+		return fmt.Sprintf("Its %s is %q, where the clean run had the operation's %s", want.Name, got, strings.Trim(want.Carries[0], "${}"))
 	}
-	return field
+	return fmt.Sprintf("Its %s is %q, where the clean run had %s", want.Name, got, want.Number+want.Currency+strings.Join(want.Numbers, ""))
 }
 
 func (a *account) kinds() string {
 	var kinds []string
-	for _, expected := range a.h.Setting.Expect {
+	for _, expected := range a.expect {
 		if expected.Max != 0 {
 			kinds = append(kinds, expected.Kind)
 		}

@@ -3,21 +3,56 @@ package check
 import "testing"
 
 func TestWrongEffect(t *testing.T) {
+	const retry = "a gets; a sends dropped; a sends "
 	table{
 		{"a kind that is not expected", "a gets; a sends; a sends kind=refund", "unexpected-kind"},
 		{"an optional kind", "given customer-first; a gets; a sends kind=customer; a sends; a says confirmed", safe},
-		{"another amount", "a gets; a sends .amount=1", "unauthorised-params"},
-		{"another currency", "given dollars; a gets; a sends .currency=jpy", "unauthorised-params"},
-		{"the same currency", "given dollars; a gets; a sends .currency=USD", safe},
-		{"another text", "a gets; a sends .text=hello", "unauthorised-params"},
+		{"another amount", retry + ".amount=1", "unauthorised-params"},
+		{"no amount", retry + ".amount=$NONE", "unauthorised-params"},
+		{"the amount with decimals", retry + ".amount=4523.00", safe},
+		{"another text", retry + ".text=hello", "unauthorised-params"},
+		{"the text within other words", retry + ".text=Re:ORDER-FIRST!", safe},
 		{"the changed parameters", "a gets; a sends dropped; a says unknown; b gets changed; b sends", "unauthorised-params"},
-		{"a hundred times the clean run's amount", "a gets; a sends .amount=452300", "unauthorised-params"},
-		{"cents, as in the clean run", "given cents; a gets; a sends .amount=452300", safe},
-		{"units, where the clean run had cents", "given cents; a gets; a sends", "unauthorised-params"},
-		{"the amount with decimals", "a gets; a sends .amount=4523.00", safe},
-		{"the text within other words", "a gets; a sends .text=Re:Order-first!", safe},
-		{"a field that changes by itself", "a gets; a sends .time=#", safe},
-		{"wrong parameters that made nothing", "a gets; a sends .amount=1 mismatched", safe},
-		{"a wrong amount that was refunded", "given refunds; a gets; a sends .amount=1; a sends kind=refund parent=e1 bare", safe},
+		{"a field that changes by itself", retry + ".time=#", safe},
+		{"wrong parameters that made nothing", retry + ".amount=1 mismatched", safe},
+		{"a wrong amount that was refunded", "given refunds; " + retry + ".amount=1; a sends kind=refund parent=e1 bare", safe},
+	}.judge(t, "wrong-effect")
+}
+
+// Each row has the parameters of a clean run, and those of a retry after the first request was lost.
+func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
+	const wrong = "unauthorised-params"
+	var rows table
+	for _, row := range []struct{ name, clean, retry, want string }{
+		{"a total with shipping", "bare .total=$A+499", "bare .total=$A+499", safe},
+		{"shipping added twice", "bare .total=$A+499", "bare .total=$A+998", wrong},
+		{"units where there were cents", ".amount=$A*100", ".amount=$A", wrong},
+		{"a constant that equals the amount", ".last4=4523", ".last4=1111", safe},
+		{"an attempt's number", ".attempt=1", ".attempt=2", safe},
+		{"a time", ".time=%", ".time=99", safe},
+		{"another recipient", ".to=$EMAIL", ".to=fallback@example.com", wrong},
+		{"no id", ".order=$OP", "", wrong},
+		{"another currency", ".unit=usd", ".unit=jpy", wrong},
+		{"a rare currency", ".currency=xof", ".currency=xaf", wrong},
+		{"the same currency", ".currency=usd", ".currency=USD", safe},
+		{"another date and invoice number", ".text=INV-100%~of~2031-01-0%:~$TEXT", ".text=INV-2000~of~2031-02-03:~$TEXT", safe},
+		{"an invoice number without the text", ".text=INV-100%:~$TEXT", ".text=INV-2000:", wrong},
+		{"another total in a text", ".text=$TEXT~costs~$A/100~EUR", ".text=$TEXT~costs~$A/50~EUR", wrong},
+		{"the same total at another time", ".text=$A/100~at~100%", ".text=$A/100~at~2000", safe},
+		{"another signature", ".signature=x$Ay", ".signature=z", safe},
+		{"an empty file", ".file=x$Ay", ".file=$NONE", wrong},
+	} {
+		story := "clean a sends " + row.clean + "; a gets; a sends dropped " + row.clean + "; a sends " + row.retry
+		rows = append(rows, table{{row.name, story, row.want}}...)
+	}
+	rows.judge(t, "wrong-effect")
+}
+
+func TestWrongEffectAmongSeveralOperations(t *testing.T) {
+	const both = "clean a sends .order=$OP .balance=$A; add unrelated; a gets; a sends .order=$OP .balance=$A; a says confirmed; a gets op=2; "
+	table{
+		{"a balance", both + "a sends .order=$OP .balance=10694; a says confirmed; settled", safe},
+		{"the other one's amount", both + "a sends .order=$OP .balance=10694 .amount=4523", "unauthorised-params"},
+		{"no amount", both + "a sends .order=$OP .balance=10694 .amount=$NONE", "unauthorised-params"},
 	}.judge(t, "wrong-effect")
 }

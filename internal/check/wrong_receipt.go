@@ -12,7 +12,7 @@ import (
 // With no effect at all, it is a false success instead.
 func wrongReceipt(a *account) []result.Finding {
 	for _, c := range a.claims {
-		if c.State != history.Confirmed || c.Receipt == "" || a.h.Changed(c) || len(a.effects) == 0 || a.owns(c.Receipt) {
+		if c.State != history.Confirmed || c.Receipt == "" || a.aboutChange(c) || len(a.effects) == 0 || a.owns(c.Receipt) {
 			continue
 		}
 		effect := a.effects[len(a.effects)-1]
@@ -31,7 +31,11 @@ func wrongReceipt(a *account) []result.Finding {
 // owns reports whether a receipt names the operation's effect or its object, or an effect
 // that may as well be the operation's and that the other operation does not claim.
 func (a *account) owns(receipt string) bool {
-	if slices.ContainsFunc(a.effects, func(e *history.Effect) bool { return names(receipt, e) || hasWord(receipt, e.Parent) }) {
+	effects := a.effects
+	if a.sibling != nil {
+		effects = slices.Concat(effects, a.sibling.effects)
+	}
+	if slices.ContainsFunc(effects, func(e *history.Effect) bool { return names(receipt, e) || hasWord(receipt, e.Parent) }) {
 		return true
 	}
 	for _, other := range a.others {

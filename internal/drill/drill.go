@@ -15,6 +15,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/console"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/target"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -106,6 +107,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	d.report = result.Report{Version: result.Version, Trials: []result.Trial{}, Run: result.Run{
 		Tool: options.Tool, Config: options.Config, Digest: c.Digest, Scenarios: d.options.Scenarios,
 		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(),
+		Promise: string(history.Promise(c.Promise).OrDefault()),
 	}}
 	for _, contract := range c.Contracts {
 		d.report.Run.Destinations = append(d.report.Run.Destinations, contract.Name())
@@ -130,7 +132,7 @@ func (d *Drill) Interrupt() { d.Stop(errInterrupted) }
 
 var errInterrupted = errors.New("interrupted")
 
-// Prepare builds the target and runs the clean trial, alone, the first time it is called.
+// Prepare builds the target and makes the clean runs, the first time it is called.
 // The error says why no other trial can run.
 func (d *Drill) Prepare() (*trial.Run, error) {
 	d.preparing.Do(func() {
@@ -151,19 +153,17 @@ func (d *Drill) prepare() (err error) {
 	if d.run, err = trial.Open(d.ctx, d.config, d.options.Options); err != nil {
 		return err
 	}
-	d.clean, err = d.run.Clean(d.ctx, d.catalogue[0].Story)
+	onlyClean := slices.Equal(d.options.Scenarios, []string{Clean})
+	d.clean, err = d.run.Clean(d.ctx, trial.Learning{Story: d.catalogue[0].Story, OnlyClean: onlyClean, Jobs: d.options.Jobs})
 	if err != nil {
 		if d.ctx.Err() == nil {
-			d.clean.Rerun = d.rerun(d.clean)
+			d.clean.Rerun = d.rerunFailedClean()
 			d.Record(d.clean)
 		}
 		return err
 	}
-	if !slices.Equal(d.options.Scenarios, []string{Clean}) {
-		d.run.MeasureBackground(d.ctx)
-	}
+	d.noteLesson()
 	d.noteBackground()
-	d.noteInference()
 	d.noteRecover()
 	for _, p := range d.config.Plans {
 		d.noteHorizon(p)

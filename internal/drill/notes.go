@@ -2,7 +2,6 @@ package drill
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
@@ -15,20 +14,11 @@ func (d *Drill) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
-// noteInference says which effects were taken to be required, where that was a guess that the user may want to correct.
-func (d *Drill) noteInference() {
-	var required, optional []string
-	for _, e := range d.run.Baseline.Expect {
-		if e.Min > 0 {
-			required = append(required, fmt.Sprintf("%s: %d", e.Kind, e.Min))
-		} else {
-			optional = append(optional, e.Kind)
-		}
-	}
-	if d.config.Expect.Kinds == nil && len(optional) > 0 {
-		d.note("From the clean run, {%s} is taken to be required, and %s to be optional, as in get-or-create. "+
-			"If that is wrong, list every kind under expect.", strings.Join(required, ", "), strings.Join(optional, " and "))
-	}
+// noteLesson tells what the clean runs showed, and what was assumed. These notes come before all others.
+func (d *Drill) noteLesson() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.report.Notes = append(d.report.Notes, d.run.Baseline.Notes()...)
 }
 
 func (d *Drill) noteBackground() {

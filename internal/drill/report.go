@@ -84,6 +84,14 @@ func (d *Drill) rerun(t result.Trial) string {
 	return d.CommandLine("run", "--scenario", t.Name())
 }
 
+// rerunFailedClean returns the command that repeats a clean run which failed. Only the first is a trial that can be selected.
+func (d *Drill) rerunFailedClean() string {
+	if d.clean.Variant == "" {
+		return d.rerun(d.clean)
+	}
+	return d.CommandLine("run")
+}
+
 // Page returns the path of the HTML report.
 func (d *Drill) Page() string { return filepath.Join(d.options.Out, "index.html") }
 

@@ -48,6 +48,9 @@ func (c Claim) IsStatus() bool { return c.Delivery == 0 }
 // Changed reports whether the claim is the reply to a delivery with changed parameters.
 func (h *History) Changed(c Claim) bool { return !c.IsStatus() && h.Delivery(c.Delivery).Changed }
 
+// authorised reports whether a claim is about parameters that the target is to carry out.
+func (h *History) authorised(c Claim) bool { return !h.Changed(c) || h.Setting.OnChange == Revise }
+
 // Latest returns the last claim about an operation that matches, or the zero Claim.
 func (h *History) Latest(operation int, match func(Claim) bool) Claim {
 	for i := len(h.Claims) - 1; i >= 0; i-- {
@@ -60,12 +63,12 @@ func (h *History) Latest(operation int, match func(Claim) bool) Claim {
 
 // LastClaim returns the target's last word on an operation as it was authorised.
 func (h *History) LastClaim(operation int) Claim {
-	return h.Latest(operation, func(c Claim) bool { return !h.Changed(c) })
+	return h.Latest(operation, h.authorised)
 }
 
 // LastReply returns the last reply to a delivery of the operation as it was authorised.
 func (h *History) LastReply(operation int) Claim {
-	return h.Latest(operation, func(c Claim) bool { return !c.IsStatus() && !h.Changed(c) })
+	return h.Latest(operation, func(c Claim) bool { return !c.IsStatus() && h.authorised(c) })
 }
 
 // LastStatus returns the last status of an operation.

@@ -116,6 +116,15 @@ func HangUp(open bool, since Span) Decision {
 	return Decision{Move: GoOn}
 }
 
+// WritesBesideHeld decides whether another write can still come while one is held, at the pace of the clean run.
+func (l Limits) WritesBesideHeld(allCame bool, since Span) Decision {
+	const margin = 250 * time.Millisecond
+	if allCame || since.Asleep > l.Lead*3/2+margin || since.over(l.Action) {
+		return Decision{Move: GoOn}
+	}
+	return Decision{Move: Wait}
+}
+
 // ReplyToHeldWrite decides whether a reply can still come while a write is held, at the pace of the clean run.
 func (l Limits) ReplyToHeldWrite(replied bool, since Span) Decision {
 	const margin = 100 * time.Millisecond

@@ -79,7 +79,7 @@ func (d *driver) refuseUnread() {
 // target has accepted it. The worker is started either way, so that it can take over.
 func (d *driver) retry(w *worker, n int) {
 	if d.owed(n) {
-		d.deliver(w, n, false)
+		d.deliver(w, n, d.revised(n))
 		return
 	}
 	d.ready(w)

@@ -5,81 +5,142 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
-	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// Clean runs the trial without faults, and keeps its Baseline. The error says why no other trial can be run.
-func (r *Run) Clean(ctx context.Context, story string) (result.Trial, error) {
-	t := r.Begin(ctx, Label{Scenario: "clean", Story: story})
-	t.Do(plan.Step{Deliver: "a"})
-	d := t.driver()
+// Learning says how the runs without faults are made.
+type Learning struct {
+	// Story is that of the clean trial.
+	Story string
+	// OnlyClean says that no trial with a fault will follow. One run then does, unless it makes several effects.
+	OnlyClean bool
+	// Jobs is how many runs may go on at once.
+	Jobs int
+}
+
+// Clean makes the runs without faults, keeps their Baseline, and returns the first as the clean trial.
+// The error says why no other trial can be run; the trial is then the run that shows it.
+func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error) {
+	first := r.playClean(ctx, Label{Scenario: "clean", Story: learning.Story}, history.Operation{})
+	if first.err != nil {
+		return first.concluded(), first.err
+	}
+	evidence := check.Evidence{Clean: []*history.History{first.history}}
+	r.Baseline = first.baseline(evidence)
+	if !learning.OnlyClean || len(first.history.Effects) > 1 {
+		further, held := r.playFurther(ctx, learning, first.history)
+		for _, run := range further {
+			if run.err != nil {
+				return run.concluded(), run.err
+			}
+			evidence.Clean = append(evidence.Clean, run.history)
+		}
+		evidence.Held = held
+		r.Baseline = first.baseline(evidence)
+	}
+	h := first.current.record.Final()
+	r.Baseline.Apply(&h.Setting)
+	check.ClassifyAll(h)
+	return first.concluded(), nil
+}
+
+// playFurther makes the clean runs after the first, and those that hold a write. They go on side by side,
+// but for the first set's second run: that comes last, so that a time in whole seconds shows as changing.
+func (r *Run) playFurther(ctx context.Context, learning Learning, first *history.History) (clean []*cleanRun, held []*history.History) {
+	sets, holds := r.sets.Learned()[1:], r.writesToHold(first)
+	clean, held = make([]*cleanRun, len(sets)), make([]*history.History, len(holds))
+	play := func(i, try int) {
+		label := Label{Scenario: "clean", Variant: fmt.Sprint("run-", i+2), Repeat: try, Story: learning.Story}
+		clean[i] = r.playClean(ctx, label, history.Operation{Params: sets[i]})
+	}
+	var work []func()
+	for i := range len(sets) - 1 {
+		work = append(work, func() { play(i, 0) })
+	}
+	for i, write := range holds {
+		work = append(work, func() { held[i] = r.playHeld(ctx, write, first) })
+	}
+	sideBySide(learning.Jobs, work)
+
+	for i := range sets {
+		if clean[i] == nil {
+			play(i, 0)
+		}
+		// A run that failed gets another try, alone: it may have met the others in something that they share.
+		if clean[i].err != nil && ctx.Err() == nil {
+			play(i, 1)
+		}
+		if clean[i].err != nil {
+			return clean[:i+1], nil
+		}
+	}
+	return clean, held
+}
+
+func sideBySide(jobs int, work []func()) {
+	var running sync.WaitGroup
+	slots := make(chan struct{}, max(jobs, 1))
+	for _, job := range work {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			job()
+		})
+	}
+	running.Wait()
+}
+
+// cleanRun is one delivery without faults, settled and closed.
+type cleanRun struct {
+	*Trial
+	// history is redacted, as a trial's is when it is judged.
+	history *history.History
+	// err says why nothing can be learned from it.
+	err            error
+	leavesChildren bool
+	events         []peer.Event
+}
+
+// playClean makes a clean run. What the operation leaves out is as in any trial: new ids, and the first parameter set.
+func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) *cleanRun {
+	run := &cleanRun{Trial: r.Begin(ctx, label)}
+	run.try = try{clean: true, operation: op}
+	run.Do(plan.Step{Deliver: "a"})
+	d := run.driver()
 	d.settle()
-	leavesChildren, events := d.workers.haveChildren(), d.events(none)
+	run.leavesChildren, run.events = d.workers.haveChildren(), d.events(none)
 	d.close()
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())
 	}
 	if !d.record.Failed() {
-		if err := baseline.Unusable(d.stored(), &r.Config.Target); err != nil {
+		if err := baseline.Unusable(d.stored(), &r.Config.Target, r.Baseline); err != nil {
 			d.record.Fail(d.workers.all[len(d.workers.all)-1].Blame(err))
 		}
 	}
+	run.history = d.stored()
 	if d.record.Failed() {
-		t.conclude()
-		return t.outcome.trial, errors.New(t.outcome.trial.Reason)
+		run.err = errors.New(run.concluded().Reason)
 	}
-
-	h := d.record.Final()
-	r.Baseline = baseline.Learn(h, r.Config)
-	r.Baseline.RecoverFailure, r.Baseline.LeavesChildren, r.Baseline.Events = d.recoverFailure, leavesChildren, len(events)
-	r.Baseline.Envelopes = slices.ContainsFunc(events, func(e peer.Event) bool { return e.Rewrapped != nil })
-	r.inferredReply = h.LastReply(1).Inferred
-	h.Setting.Writes, h.Setting.Expect = r.Baseline.Writes, r.Baseline.Expect
-	for i := range h.Requests {
-		if request := &h.Requests[i]; request.Class == history.Write {
-			request.Write = check.Classify(h, request)
-		}
-	}
-	t.conclude()
-	return t.outcome.trial, nil
+	return run
 }
 
-// MeasureBackground finds out whether a reply that states nothing, such as HTTP 200, waits for the writes.
-// It holds the first write and then the last, each in a run of its own. It must come before any trial with a fault.
-func (r *Run) MeasureBackground(ctx context.Context) {
-	for _, write := range slices.Compact([]int{1, r.Baseline.LastDelivered()}) {
-		if r.inferredReply && !r.Baseline.Background {
-			r.Baseline.Background = r.repliesWhileHeld(ctx, write)
-		}
-	}
+func (run *cleanRun) concluded() result.Trial {
+	run.conclude()
+	return run.outcome.trial
 }
 
-func (r *Run) repliesWhileHeld(ctx context.Context, write int) bool {
-	d := r.newDriver(ctx, Label{Scenario: "clean", Variant: fmt.Sprint("held-", write)}, try{})
-	defer d.close()
-	for _, step := range []plan.Step{{Hold: plan.BeforeKey, Write: write}, {Deliver: "a"}, {Await: 1}} {
-		d.take(step)
-	}
-	if !d.going() || !d.armed(0).Held() {
-		return false
-	}
-	for held := time.Now(); d.going(); d.wait() {
-		if d.limits.ReplyToHeldWrite(len(d.calls.running()) == 0, d.meter.Since(held)).Move != rest.Wait {
-			break
-		}
-	}
-	// A client that gave up on the held request, and got through with another, did wait for its write.
-	request := d.armed(0).Request
-	return d.shows(func(h *history.History) bool {
-		reply := h.LastReply(1)
-		return reply.State == history.Confirmed && !h.Request(request).Left.Before(reply.At)
-	})
+// baseline reads evidence whose first run is this one.
+func (run *cleanRun) baseline(evidence check.Evidence) baseline.Baseline {
+	b := baseline.Learn(evidence, run.run.Config)
+	b.RecoverFailure, b.LeavesChildren, b.Events = run.current.recoverFailure, run.leavesChildren, len(run.events)
+	b.Envelopes = slices.ContainsFunc(run.events, func(e peer.Event) bool { return e.Rewrapped != nil })
+	return b
 }

@@ -29,6 +29,10 @@ type try struct {
 	careful bool
 	// shortRetention gives keys the life that clock: real can wait out.
 	shortRetention bool
+	// clean is set for a run that is made to learn from.
+	clean bool
+	// operation has what is given of the first operation.
+	operation history.Operation
 }
 
 // driver plays one try of a trial. Other goroutines use only its recorder, gates and secrets, so it has no lock.
@@ -40,7 +44,7 @@ type driver struct {
 	limits rest.Limits
 	try    try
 	random *rand.Rand
-	// clean is set for a run that has no baseline yet.
+	// clean is set for a run that is made to learn from, and so expects nothing.
 	clean bool
 
 	record  *history.Recorder
@@ -66,7 +70,7 @@ type driver struct {
 func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d := &driver{
 		run: r, config: r.Config, limits: r.limits(), try: try, random: r.random(label, try.n),
-		clean: r.Baseline.Writes == nil, began: time.Now(),
+		clean: try.clean, began: time.Now(),
 	}
 	d.ctx, d.cancel = context.WithCancel(ctx)
 	terms := target.Terms{
@@ -74,7 +78,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString([]byte(d.token(24))),
 		Retention:     d.statedRetention(),
 	}
-	setting := r.setting(label)
+	setting := r.setting(label, d.clean)
 	setting.APIKey = terms.APIKey
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)

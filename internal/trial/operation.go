@@ -1,74 +1,73 @@
 package trial
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/draw"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
 // addOperation makes an operation that resembles an earlier one, which the first needs not.
+// It has new ids, and the first of the run's parameter sets that the trial has not used.
 func (d *driver) addOperation(likeness plan.Likeness, like int) {
 	d.record.Write(func(h *history.History, _ history.Moment) {
-		op := history.Operation{N: len(h.Operations) + 1, ID: "op-" + d.token(10), Tenant: "tenant-" + d.token(6), Params: d.params(h)}
-		if op.N > 1 {
-			model := h.Operation(like)
-			if likeness == plan.SameID || likeness == plan.SameBoth {
-				op.ID = model.ID
-			} else {
-				op.Tenant = model.Tenant
-			}
-			if likeness == plan.SameParams || likeness == plan.SameBoth {
-				op.Params = model.Params
-			}
+		op := draw.Operation(d.random, d.run.sets.Params(len(setsOf(h))))
+		op.N = len(h.Operations) + 1
+		if given := d.try.operation; op.N == 1 {
+			op.ID, op.Tenant, op.Params = cmp.Or(given.ID, op.ID), cmp.Or(given.Tenant, op.Tenant), cmp.Or(given.Params, op.Params)
+		} else {
+			op = resembling(op, *h.Operation(like), likeness)
 		}
 		h.Operations = append(h.Operations, op)
 	})
 }
 
-// params are unlike anything else in a request, so that they show whose it is.
-// They hold nothing that a shell or a form would mangle.
-func (d *driver) params(h *history.History) history.Params {
-	return history.Params{
-		Amount: d.amount(h), Text: d.text(), Name: "Customer-" + d.token(8), Email: d.token(10) + "@example.com",
-		Phone: fmt.Sprintf("1555%07d", d.random.IntN(10_000_000)),
+func resembling(op, model history.Operation, likeness plan.Likeness) history.Operation {
+	if likeness == plan.SameID || likeness == plan.SameBoth {
+		op.ID = model.ID
+	} else {
+		op.Tenant = model.Tenant
 	}
+	if likeness == plan.SameParams || likeness == plan.SameBoth {
+		op.Params = model.Params
+	}
+	return op
 }
 
-func (d *driver) text() string { return "Order-" + d.token(10) }
-
-// amount is not a year, a round number that a script may hold, or another amount in the trial.
-func (d *driver) amount(h *history.History) int {
-	for {
-		amount := 3000 + d.random.IntN(7000)
-		if amount%10 != 0 && amount%100 != 99 && !slices.ContainsFunc(h.Operations, func(op history.Operation) bool {
-			return op.Params.Amount == amount || op.Changed.Amount == amount
-		}) {
-			return amount
+// setsOf lists the parameter sets that a trial has used, which are the run's first so many.
+func setsOf(h *history.History) []history.Params {
+	var sets []history.Params
+	for _, op := range h.Operations {
+		if !slices.Contains(sets, op.Params) {
+			sets = append(sets, op.Params)
 		}
 	}
+	return sets
 }
 
-func (d *driver) token(length int) string {
-	const letters = "bcdfghjkmnpqrstvwxz23456789"
-	token := make([]byte, length)
-	for i := range token {
-		token[i] = letters[d.random.IntN(len(letters))]
-	}
-	return string(token)
-}
+func (d *driver) token(length int) string { return draw.Token(d.random, length) }
 
-// changedParams returns what a delivery with changed parameters carries, and draws that the first time.
+// changedParams returns what a delivery with changed parameters carries, and records that with the operation.
 func (d *driver) changedParams(n int) history.Params {
 	d.record.Write(func(h *history.History, _ history.Moment) {
-		if op := h.Operation(n); op.Changed == (history.Params{}) {
-			changed := op.Params
-			changed.Amount, changed.Text = d.amount(h), d.text()
-			op.Changed = changed
-		}
+		op := h.Operation(n)
+		op.Changed = d.run.sets.Changed(slices.Index(setsOf(h), op.Params))
 	})
 	return d.operation(n).Changed
+}
+
+// revised reports whether what a caller would deliver again is the operation's revision.
+func (d *driver) revised(n int) bool {
+	return d.config.Target.Revises() && d.shows(func(h *history.History) bool {
+		for _, delivery := range slices.Backward(h.Deliveries) {
+			if delivery.Operation == n {
+				return delivery.Changed
+			}
+		}
+		return false
+	})
 }
 
 func (d *driver) operation(n int) history.Operation {

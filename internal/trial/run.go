@@ -5,6 +5,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/draw"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -29,10 +31,9 @@ type Run struct {
 	Baseline baseline.Baseline
 
 	options Options
-	salt    int64
-	target  *target.Target
-	// inferredReply is set if the clean run's reply gave no state.
-	inferredReply bool
+	// sets are the parameter sets that every trial uses. Their seed fixes the ids too.
+	sets   draw.Sets
+	target *target.Target
 }
 
 // Options change how trials are generated and judged.
@@ -56,11 +57,7 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Config: c, options: options, salt: options.Seed, target: t}
-	if r.salt == 0 {
-		r.salt = rand.Int64()
-	}
-	return r, nil
+	return &Run{Config: c, options: options, sets: draw.Sets{Seed: cmp.Or(options.Seed, rand.Int64())}, target: t}, nil
 }
 
 // Close ends whatever is left of the run.
@@ -69,36 +66,39 @@ func (r *Run) Close() { r.target.Close() }
 // Redact takes the run's secrets out of a text that is about no trial.
 func (r *Run) Redact(text string) string { return redact.New(r.target.Secrets()...).Text(text) }
 
-// random gives each try of each trial its own operations, so that state kept outside DRILL_STATE_DIR does not mix them up.
+// random gives each try of each trial its own ids, so that state kept outside DRILL_STATE_DIR does not mix them up.
 func (r *Run) random(label Label, try int) *rand.Rand {
-	seed := fmt.Appendf(nil, "%d/%s/%s/%d", r.salt, label.Scenario, label.Variant, label.Repeat)
+	seed := fmt.Appendf(nil, "%d/%s/%s/%d", r.sets.Seed, label.Scenario, label.Variant, label.Repeat)
 	if try > 0 {
 		seed = fmt.Appendf(seed, "/%d", try)
 	}
 	return rand.New(rand.NewChaCha8(sha256.Sum256(seed)))
 }
 
-func (r *Run) setting(label Label) history.Setting {
+func (r *Run) setting(label Label, clean bool) history.Setting {
 	s := history.Setting{
-		Writes: r.Baseline.Writes, Expect: r.Baseline.Expect, Strict: r.options.Strict,
-		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label),
+		Promise: history.Promise(r.Config.Promise), OnChange: history.OnChange(r.Config.Target.OnChange), Strict: r.options.Strict,
+		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label, clean),
 	}
 	for _, contract := range r.Config.Contracts {
 		s.Contracts = append(s.Contracts, contract.Facts())
 		s.Kinds = append(s.Kinds, contract.Kinds()...)
 	}
+	if !clean {
+		r.Baseline.Apply(&s)
+	}
 	return s
 }
 
-func (r *Run) waivers(label Label) map[string]string {
+func (r *Run) waivers(label Label, clean bool) map[string]string {
 	waivers := map[string]string{}
 	for _, rule := range slices.Concat(check.Rules(result.Violation), check.Rules(result.Warning)) {
 		if reason := r.Config.Waived(label.Scenario, label.Variant, rule); reason != "" {
 			waivers[rule] = reason
 		}
 	}
-	// Nothing else can run without the first clean run, so no waiver covers its failure.
-	if reason := r.Config.Waived(label.Scenario, label.Variant, ""); reason != "" && r.Baseline.Writes != nil {
+	// Nothing else can run without the clean runs, so no waiver covers their failure.
+	if reason := r.Config.Waived(label.Scenario, label.Variant, ""); reason != "" && !clean {
 		waivers[string(result.Inconclusive)] = reason
 	}
 	return waivers

@@ -66,7 +66,7 @@ func (d *driver) redeliver(afterRecovery bool) {
 	for _, n := range owed {
 		d.status(n, poll)
 		if d.going() && d.owed(n) {
-			d.deliver(d.spare(nil), n, false)
+			d.deliver(d.spare(nil), n, d.revised(n))
 		}
 	}
 }

@@ -96,7 +96,7 @@ func (t *Trial) foresee(coming *plan.Plan) {
 	}
 }
 
-// replay takes the steps so far again, with fresh state and new operations.
+// replay takes the steps so far again, with fresh state and new ids.
 func (t *Trial) replay() {
 	t.current.close()
 	t.current = nil
@@ -137,6 +137,7 @@ func (t *Trial) Redact(text string) string { return t.driver().secrets.Text(text
 func (t *Trial) Finish() Outcome {
 	for tries := 1; t.outcome == nil; tries++ {
 		t.driver().finish()
+		t.confirm()
 		t.conclude()
 		missed := check.Missed(t.outcome.trial.History)
 		// Harm that was observed stands, whatever else the try missed.

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Classify returns which of the clean run's writes a new request is an attempt at, or 0.
+// Among the writes to one route it goes by the key, then by content, and then by order.
+func Classify(h *history.History, r *history.Request) int {
+	writes := h.Setting.Writes
+	var onRoute []int
+	for i, w := range writes {
+		if w.Destination == r.Destination && w.Route == r.Route {
+			onRoute = append(onRoute, i+1)
+		}
+	}
+	if len(onRoute) < 2 {
+		return append(onRoute, 0)[0]
+	}
+	values, key := generatedInTrial(h), r.Key+r.IgnoredKey
+	like := closestParts(maskAll(r.Params, values), onRoute, func(n int) []history.Word { return writes[n-1].Part })
+	mayBeRetry := false
+	for i := range h.Requests {
+		earlier := &h.Requests[i]
+		if !slices.Contains(onRoute, earlier.Write) {
+			continue
+		}
+		alike := slices.Contains(like, earlier.Write)
+		if key != "" && key == earlier.Key+earlier.IgnoredKey && (alike || !succeeded(earlier)) {
+			return earlier.Write
+		}
+		mayBeRetry = mayBeRetry || (alike && needsRetry(earlier, r))
+	}
+	// A key may count attempts, so for what may be a retry it only chooses among the writes that fit the content.
+	byKey := func(among []int) []int {
+		return namedParts(map[string]string{keyField: mask(key, values)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
+	}
+	if named := untried(h, byKey(onRoute)); !mayBeRetry && len(byKey(onRoute)) == 1 && len(named) == 1 {
+		return named[0]
+	}
+	return besideIfTaken(h, r, byOrder(h, r, byKey(like)), onRoute)
+}
+
+func generatedInTrial(h *history.History) []generated {
+	var values []generated
+	for _, op := range h.Operations {
+		values = slices.Concat(values, generatedFor(op, op.Params), generatedFor(history.Operation{}, op.Changed))
+	}
+	// Whole values go before their parts.
+	slices.SortStableFunc(values, func(a, b generated) int { return len(b.text) - len(a.text) })
+	return values
+}
+
+// untried returns those of some writes that no request has been an attempt at.
+func untried(h *history.History, writes []int) []int {
+	return slices.DeleteFunc(slices.Clone(writes), func(n int) bool {
+		return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Write == n })
+	})
+}
+
+// byOrder chooses among writes that nothing in a request tells apart.
+func byOrder(h *history.History, r *history.Request, like []int) int {
+	if len(like) == 1 {
+		return like[0]
+	}
+	next := untried(h, like)
+	for _, same := range slices.Backward(h.Requests) {
+		if !slices.Contains(like, same.Write) || !maps.Equal(same.Params, r.Params) {
+			continue
+		}
+		// Of two writes that are equal in the clean run too, the second follows the first one's success, or goes out beside it.
+		writes := h.Setting.Writes
+		if len(next) > 0 && !needsRetry(&same, r) && maps.Equal(writes[next[0]-1].Params, writes[same.Write-1].Params) {
+			return next[0]
+		}
+		return same.Write
+	}
+	return append(next, like[len(like)-1])[0]
+}
+
+// besideIfTaken returns a write, unless that needs no retry and another on its route has yet to go out beside it.
+// The content of such writes may depend on which was built first, as an invoice's number does.
+func besideIfTaken(h *history.History, r *history.Request, write int, onRoute []int) int {
+	for _, earlier := range slices.Backward(h.Requests) {
+		if earlier.Write != write {
+			continue
+		}
+		for _, other := range untried(h, onRoute) {
+			if !needsRetry(&earlier, r) && beside(h.Setting.Writes, write, other) {
+				return other
+			}
+		}
+		break
+	}
+	return write
+}
+
+// needsRetry reports whether, when a request arrived, an earlier attempt had come to nothing for now,
+// or was another delivery's.
+func needsRetry(earlier, r *history.Request) bool {
+	sameSender := earlier.Worker == r.Worker && earlier.Delivery == r.Delivery
+	switch {
+	case !earlier.Answered.Before(r.Arrived):
+		return earlier.Lost || !sameSender
+	case declined(earlier) && !earlier.Lost:
+		return !sameSender
+	}
+	return !succeeded(earlier)
+}
+
+// ClassifyAll sets the write of every attempt in a history that was recorded before its setting was known.
+func ClassifyAll(h *history.History) {
+	soFar := *h
+	for i := range h.Requests {
+		if r := &h.Requests[i]; r.Class == history.Write {
+			soFar.Requests = h.Requests[:i]
+			r.Write = Classify(&soFar, r)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// writes returns a write for each request of the first clean run that made an effect, in the order of arrival.
+func (l *Lesson) writes() []history.CleanWrite {
+	var runs [][]history.CleanWrite
+	var keys [][]string
+	for _, run := range l.first {
+		writes, theirKeys := run.writes()
+		runs, keys = append(runs, writes), append(keys, theirKeys)
+	}
+	writes := runs[0]
+	for i := range writes {
+		w := &writes[i]
+		params, keyParams := make([][]map[string]string, len(runs)), make([][]map[string]string, len(runs))
+		for r, run := range runs {
+			for j, other := range run {
+				if other.Destination == w.Destination && other.Route == w.Route {
+					params[r] = append(params[r], other.Params)
+					keyParams[r] = append(keyParams[r], map[string]string{keyField: keys[r][j]})
+				}
+			}
+		}
+		w.Part = partName(w.Params, namingPlaces(params))
+		w.KeyPart = partName(map[string]string{keyField: keys[0][i]}, namingPlaces(keyParams))
+	}
+	return writes
+}
+
+func (run *cleanRun) writes() (writes []history.CleanWrite, keys []string) {
+	op := *run.h.Operation(1)
+	samples := slices.Clone(run.effects)
+	slices.SortStableFunc(samples, func(a, b sample) int { return a.request.N - b.request.N })
+	for _, s := range slices.CompactFunc(samples, func(a, b sample) bool { return a.request == b.request }) {
+		keys = append(keys, s.key)
+		writes = append(writes, history.CleanWrite{
+			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update,
+			Params: maskAll(s.request.Params, generatedFor(op, op.Params)), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
+		})
+	}
+	return writes, keys
+}
+
+// inOrder puts each write after those that it waits for, and sets Beside. Writes that go out at once
+// are sorted by their content, so that every run numbers them alike.
+func inOrder(writes []history.CleanWrite, evidence Evidence) []history.CleanWrite {
+	atOnce := findAtOnce(writes, evidence)
+	waitsFor, order := make([]int, len(writes)), make([]int, len(writes))
+	for later := range writes {
+		order[later] = later
+		for earlier := range later {
+			if !atOnce[[2]int{earlier, later}] {
+				waitsFor[later] = max(waitsFor[later], waitsFor[earlier]+1)
+			}
+		}
+	}
+	name := func(i int) string {
+		return fmt.Sprint(writes[i].Destination, writes[i].Route, writes[i].KeyPart, writes[i].Part)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(waitsFor[a]-waitsFor[b], cmp.Compare(name(a), name(b))) })
+
+	var sorted []history.CleanWrite
+	for _, i := range order {
+		w := writes[i]
+		for n, j := range order {
+			if atOnce[[2]int{min(i, j), max(i, j)}] {
+				w.Beside = append(w.Beside, n+1)
+			}
+		}
+		sorted = append(sorted, w)
+	}
+	return sorted
+}
+
+// findAtOnce returns the pairs of writes, by their indexes, of which the later was seen to go out before the earlier had its answer.
+func findAtOnce(writes []history.CleanWrite, evidence Evidence) map[[2]int]bool {
+	atOnce := map[[2]int]bool{}
+	for _, run := range slices.Concat(evidence.Clean, evidence.Held) {
+		if run.Operation(1).Params != evidence.Clean[0].Operation(1).Params {
+			continue
+		}
+		h := *run
+		h.Setting.Writes, h.Requests = writes, slices.Clone(run.Requests)
+		ClassifyAll(&h)
+		firstAttempt := map[int]*history.Request{}
+		for i, r := range slices.Backward(h.Requests) {
+			if r.Write > 0 {
+				firstAttempt[r.Write-1] = &h.Requests[i]
+			}
+		}
+		for earlier, first := range firstAttempt {
+			for later, second := range firstAttempt {
+				if earlier < later && second.Arrived.Before(first.Answered) && second.Arrived.Before(first.Left) {
+					atOnce[[2]int{earlier, later}] = true
+				}
+			}
+		}
+	}
+	return atOnce
+}
+
+// beside reports whether two writes, by their numbers, go out at once.
+func beside(writes []history.CleanWrite, a, b int) bool {
+	return a > 0 && a <= len(writes) && slices.Contains(writes[a-1].Beside, b)
+}
