@@ -19,6 +19,8 @@ type Facts struct {
 	FromSetup bool
 	// SendsParams is set if the operation's amount or text reaches a destination.
 	SendsParams bool
+	// Revises is set if the config has on_change: revise.
+	Revises bool
 	// These are set if the config has target.status, target.webhook, tenants: true and postgres: true.
 	HasStatus, HasWebhook, HasTenants, HasPostgres bool
 	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
@@ -56,7 +58,7 @@ func (t *Trial) Facts() Facts {
 	f := Facts{
 		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
 		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
-		Events: clean.Events, Envelopes: clean.Envelopes,
+		Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
 	f.PastLease, f.NoLease = run.Stall()

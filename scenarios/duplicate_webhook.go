@@ -11,6 +11,7 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 			t.WithholdWebhooks()
 			t.Worker("a").Deliver(op)
 			t.SendWebhooks(harness.InOrder)
+			s.readStatus(t, op)
 			t.SendWebhooks(how)
 		})
 	}

@@ -4,13 +4,14 @@ import "github.com/retrydrill/retrydrill/harness"
 
 var paramMismatch = scenario{"param-mismatch", "The same id comes again with another amount and text.", func(s *stage) {
 	if !s.SendsParams {
-		s.skip("", "Neither DRILL_AMOUNT nor DRILL_TEXT shows in the target's requests, so a change would not. Pass one of them on as it is.")
+		s.skip("", "Another DRILL_AMOUNT and DRILL_TEXT change nothing in the target's requests. Pass one of them on.")
 		return
 	}
 	deliverChanged := func(t *harness.Trial, op harness.Operation) {
 		t.Worker("b").DeliverChanged(op)
-		if s.HasStatus {
-			t.Status(op)
+		s.readStatus(t, op)
+		if s.Revises {
+			t.Worker("a").DeliverChanged(op)
 		}
 	}
 

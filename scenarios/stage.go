@@ -54,6 +54,13 @@ func (s *stage) start(t *harness.Trial, workers ...string) {
 	}
 }
 
+// readStatus records what the target has stored, if it can be asked, so that a later change shows.
+func (s *stage) readStatus(t *harness.Trial, op harness.Operation) {
+	if s.HasStatus {
+		t.Status(op)
+	}
+}
+
 // write is one of the clean run's writes, as a place for a fault.
 type write struct {
 	harness.Write

@@ -32,6 +32,7 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 	s.add("out-of-order", "The events arrive newest first.", func(t *harness.Trial, op harness.Operation) {
 		t.WithholdWebhooks()
 		t.Worker("a").Deliver(op)
+		s.readStatus(t, op)
 		t.SendWebhooks(harness.Reversed)
 	})
 }}

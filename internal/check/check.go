@@ -26,10 +26,12 @@ var rules = []rule{
 	{"mismatch-ignored", result.Violation, mismatchIgnored},
 	{"wrong-receipt", result.Violation, wrongReceipt},
 	{"lost-operation", result.Violation, lostOperation},
+	{"state-regressed", result.Violation, stateRegressed},
 	{"personal-data-in-key", result.Violation, personalDataInKey},
 	{"retry-storm", result.Violation, retryStorm},
 	{"review-incomplete", result.Violation, reviewIncomplete},
 	{"stuck-operation", result.Warning, stuckOperation},
+	{"assumed-effects", result.Warning, assumedEffects},
 	{"key-changed", result.Warning, keyChanged},
 	{"params-changed", result.Warning, paramsChanged},
 	{"key-not-honoured", result.Warning, keyNotHonoured},
@@ -68,6 +70,7 @@ func Judge(h *history.History) Judgement {
 			for _, finding := range r.judge(a) {
 				finding.Rule, finding.Operation, finding.Severity = r.id, a.N, cmp.Or(finding.Severity, r.severity)
 				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
+				finding.Mend = a.withHints(finding)
 				j.Findings = append(j.Findings, finding)
 			}
 		}

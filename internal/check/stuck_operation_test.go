@@ -1,0 +1,52 @@
+package check
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/result"
+)
+
+func TestStuckOperation(t *testing.T) {
+	table{
+		{"after a 503", "a gets; a sends unavailable; a says unknown; settled", "never-resumed"},
+		{"after a 429, rejected", "a gets; a sends throttled; a says rejected; settled", "never-resumed"},
+		{"never connected", "unreachable; a gets; a says unknown; settled", "never-resumed"},
+		{"a later part", "given 3-parts; a gets; a sends .part=1 lost; a sends .part=1 replayed; a sends .part=2 throttled; a says unknown; settled", "never-resumed"},
+		{"it said failed", "a gets; a sends unavailable; a says failed; settled", safe},
+		{"a lost request leaves it in doubt", "a gets; a sends dropped; a sends unavailable; a says unknown; settled", safe},
+		{"so does an earlier part", "given 3-parts; a gets; a sends .part=1 lost; a says unknown; settled", safe},
+		{"after a kill it cannot know", "a gets; a killed; a says unknown; settled", safe},
+		{"nor after a database fault", "a gets; store-down; a says unknown; settled", safe},
+		{"declined", "a gets; a sends declined; a says unknown; settled", safe},
+		{"not before settling", "a gets; a sends unavailable; a says unknown", safe},
+		{"still pending", "a gets; a says pending; a sends unavailable; settled", safe},
+		{"the job gave up", "a gets; a says pending; a sends unavailable; idle; settled", "never-resumed"},
+
+		{"once, after a 503", "given once; a gets; a sends unavailable; a says unknown; settled", "never-resumed (violation)"},
+		{"once, and it said failed", "given once; a gets; a sends unavailable; a says failed; settled", "given-up (violation)"},
+		{"at least once, after a kill", "given at-least-once; a gets; a killed; a says unknown; settled", "given-up (violation)"},
+		{"once, and declined", "given once; a gets; a sends declined; a says failed; settled", safe},
+		{"once, and declined beside a note", "given once note-at-once; a gets; a sends declined; a sends kind=note; a says failed; settled", safe},
+		{"once, and done though unknown", "given once keyless; a gets; a sends lost; a says unknown; settled", safe},
+		{"once, and still pending", "given once; a gets; a says pending; a sends dropped; settled", safe},
+		{"once, and work is still scheduled", "given once; a gets; a sends dropped; a says unknown; doubt; settled", safe},
+	}.judge(t, "stuck-operation")
+}
+
+func TestNewWarningsFailStrictOnlyWhereAPromiseIsStated(t *testing.T) {
+	for _, text := range []string{
+		"a gets; a sends unavailable; a says unknown; pass 25h; status unknown; settled",
+		"a gets; a sends; a says rejected; settled",
+		"a gets; a sends; a says confirmed; b gets changed; b says pending; settled",
+		"given no-expect; clean 2x a sends .try=#; a gets; 2x a sends .try=#; a says confirmed; settled",
+	} {
+		for promise, want := range map[string]bool{"": false, "at-most-once": true} {
+			findings := Judge(story("given " + promise + "; " + text)).Findings
+			fails := slices.ContainsFunc(findings, func(f result.Finding) bool { return f.Counts(true) })
+			if len(findings) != 1 || findings[0].Counts(false) || fails != want {
+				t.Errorf("%s, with the promise %q: got %+v", text, promise, findings)
+			}
+		}
+	}
+}
