@@ -73,6 +73,7 @@ var recordDefects = []flaw{
 	{"pay", "record-from-content", "same-content", merged, "identity-from-content", "Takes an equal amount and text for a repeat."},
 	{"pay", "record-without-tenant", "tenant-scope", merged, "tenant-left-out", "Stores operations under the id alone."},
 	{"pay", "params-not-compared", "param-mismatch", "mismatch-ignored", "params-not-compared", "Confirms a known id whatever its parameters."},
+	{"pay", "repeat-resets-state", "redelivery", "state-regressed", "overwritten-by-repeat", "Answers a repeat from its record, and stores it as pending again."},
 	{"pay", "status-without-evidence", "manual-review", "review-incomplete", "nothing-to-review", "Shows an operator neither the parameters nor what came back."},
 }
 
@@ -109,6 +110,8 @@ var contractDefects = []flaw{
 
 // habits are risky but do no harm in their scenario, so they must give a warning and exit 0.
 var habits = []flaw{
+	{"message", "throttle-read-as-doubt", "outage/429", "stuck-operation", "never-resumed", "Leaves a message unknown for ever after a 429, which says that nothing was sent."},
+	{"pay", "hedged", "clean", "assumed-effects", "assumed-effects", "Always sends a second payment with another attempt number, and has no expect."},
 	{"pay", "key-per-attempt", "lost-request", "key-changed", "key-changed", "Makes a key for each attempt."},
 	{"pay", "timestamp-in-params", "lost-request", "params-changed", "params-changed", "Sends the time as metadata."},
 	{"message", "key-header-everywhere", "clean", "key-not-honoured", "key-ignored", "Sends WhatsApp a key header."},

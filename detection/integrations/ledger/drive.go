@@ -24,6 +24,10 @@ func (f Flow) Deliver(e Entry, o provider.Order) Claim {
 	if !e.Admit(o) {
 		return Claim{State: Rejected}
 	}
+	if done := e.read(); done.State == Confirmed && defect.Is("repeat-resets-state") {
+		e.update(func(r *record) { r.State = Pending })
+		return done.Claim
+	}
 	return f.Drive(e)
 }
 

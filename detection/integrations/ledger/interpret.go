@@ -24,7 +24,7 @@ func (t *task) interpret(w provider.Write, a provider.Answer, before progress) S
 		return Failed
 	case a.Refused():
 		return Unknown
-	case a.Status == http.StatusTooManyRequests && w.KeyLife == 0:
+	case a.Status == http.StatusTooManyRequests && w.KeyLife == 0 && !defect.Is("throttle-read-as-doubt"):
 		t.doubt(before.InDoubt)
 		return again
 	}

@@ -51,6 +51,14 @@ func Payment(o Order, customer string) Write {
 	return stripeWrite("payment_intents", form, func() (StripeObject, error) { return FindPayment(o) })
 }
 
+// Hedge sends the order's payment once more, as a second attempt.
+func Hedge(o Order, _ string) Write {
+	w := Payment(o, "")
+	first := w.body
+	w.body = func(key string) []byte { return append(first(key), "&metadata[attempt]=2"...) }
+	return w
+}
+
 // FindPayment returns the order's payment, or the zero object. Stripe's lists do not lag; its search does.
 func FindPayment(o Order) (StripeObject, error) {
 	if defect.Is("search-trusted") {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/retrydrill/retrydrill/detection/integrations/defect"
 	"github.com/retrydrill/retrydrill/detection/integrations/ledger"
 	"github.com/retrydrill/retrydrill/detection/integrations/provider"
 )
@@ -38,6 +39,9 @@ func main() {
 	time.Sleep(*startup)
 
 	flow := ledger.Flow{Steps: flows[*name], Exclusion: ledger.Exclusion(*exclusion), Tries: 3}
+	if defect.Is("hedged") {
+		flow.Steps = append(flow.Steps, provider.Hedge)
+	}
 	order := provider.Delivered()
 	entry := ledger.EntryOf("orders", order)
 	switch flag.Arg(0) {
