@@ -67,7 +67,7 @@ func (c *Containers) Start(ctx context.Context, spec Spec) (Process, error) {
 }
 
 func (c *Containers) request(spec Spec) testcontainers.ContainerRequest {
-	command := []string{"/bin/sh", "-c", spec.Command}
+	command := shell(spec.Command)
 	if words := strings.TrimSpace(spec.Command); plainWords.MatchString(words) && !isBuiltin(words) {
 		command = strings.Fields(words)
 	}

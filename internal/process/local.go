@@ -36,7 +36,8 @@ type group struct {
 
 // Start implements Runtime.
 func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
-	cmd := exec.Command("/bin/sh", "-c", spec.Command)
+	words := shell(spec.Command)
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = l.Dir, spec.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	g := &group{local: l, exited: make(chan struct{})}

@@ -24,6 +24,10 @@ type Spec struct {
 	Interactive bool
 }
 
+// shell returns the words that run a command. SIGTERM would end a plain shell at once, and hide how the program
+// that it runs goes on to end. This one waits for that program, and ends as it does.
+func shell(command string) []string { return []string{"/bin/sh", "-c", "trap exit TERM; " + command} }
+
 // Process is a command and all of its children.
 type Process interface {
 	// Signal sends SIGKILL, SIGTERM, SIGSTOP or SIGCONT to them all.

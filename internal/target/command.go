@@ -19,8 +19,9 @@ func (w *Worker) run(ctx context.Context, command string, extra config.Variables
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stdout, printed := &process.Tail{Limit: outputLimit}, &meter{overflow: stop}
+	farewell := &lastWords{Tail: process.Tail{Limit: outputLimit}, terminated: &w.terminated}
 	running, err := w.spawn(ctx, process.Spec{
-		Command: command, Stdout: io.MultiWriter(stdout, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed),
+		Command: command, Stdout: io.MultiWriter(stdout, farewell, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed),
 	}, extra)
 	if err != nil {
 		return Reply{Ending: Died, How: "could not start", Err: err}
@@ -41,6 +42,12 @@ func (w *Worker) run(ctx context.Context, command string, extra config.Variables
 		reply.Err = fmt.Errorf("%q floods its output: it was stopped after printing %d MiB", command, floodLimit>>20)
 	case exit.Signal != 0 || exit.Code == 128+int(syscall.SIGKILL):
 		reply.Ending = Died
+	case exit.Code == 128+int(syscall.SIGTERM) && w.terminated.Load():
+		// The signal ended it, or its handler did. Only what it said since can be its reply.
+		reply.Output = farewell.String()
+		if strings.TrimSpace(reply.Output) == "" {
+			reply.Ending = Died
+		}
 	case exit.Code == 0:
 		reply.Ending = Succeeded
 	case exit.Code == 1 && printed.bytes.Load() == 0:
@@ -60,6 +67,19 @@ func describe(exit process.Exit) string {
 		return "signal: " + exit.Signal.String()
 	}
 	return fmt.Sprintf("exit %d", exit.Code)
+}
+
+// lastWords keeps what is printed after SIGTERM.
+type lastWords struct {
+	process.Tail
+	terminated *atomic.Bool
+}
+
+func (l *lastWords) Write(p []byte) (int, error) {
+	if !l.terminated.Load() {
+		return len(p), nil
+	}
+	return l.Tail.Write(p)
 }
 
 type meter struct {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -29,6 +30,8 @@ type Worker struct {
 	ports []io.Closer
 	// lasting are the long-lived processes.
 	lasting []process.Process
+	// terminated is set from SIGTERM until the worker starts anything again.
+	terminated atomic.Bool
 
 	mu        sync.Mutex
 	own       config.Variables
@@ -49,6 +52,7 @@ func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
 }
 
 func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Variables) (process.Process, error) {
+	w.terminated.Store(false)
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
 	running, err := w.site.target.runtime.Start(ctx, spec)
 	if err != nil {
@@ -75,6 +79,9 @@ func (w *Worker) started() []process.Process {
 
 // Signal signals every process of the worker.
 func (w *Worker) Signal(signal syscall.Signal) error {
+	if signal == syscall.SIGTERM {
+		w.terminated.Store(true)
+	}
 	strays := w.strays()
 	err := w.signalGroups(signal)
 	for _, pid := range strays {

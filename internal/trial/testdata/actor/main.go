@@ -97,6 +97,19 @@ func deliver(op string) {
 			os.Exit(0)
 		}()
 		done = sendOnce(op, timeout)
+	case "fails-on-term":
+		fmt.Println(`{"state": "pending"}`)
+		terminated := make(chan os.Signal, 1)
+		if os.Getenv("HANDLER") != "" {
+			signal.Notify(terminated, syscall.SIGTERM)
+		}
+		go func() {
+			<-terminated
+			fmt.Println(`{"state": "failed"}`)
+			os.Exit(143)
+		}()
+		done = send(op, timeout)
+		fmt.Println(`{"state": "confirmed"}`)
 	case "keeps-writing":
 		for n := range 8 {
 			time.Sleep(200 * time.Millisecond)
