@@ -9,10 +9,17 @@ import (
 
 func TestASecretIsHiddenInEverySpelling(t *testing.T) {
 	s := New(`s3cr"et /é`)
-	for _, text := range []string{`s3cr"et /é`, `s3cr\"et /é`, `s3cr\"et /\u00e9`, "s3cr%22et+%2F%C3%A9", "s3cr%22et%20%2F%C3%A9"} {
+	for _, text := range []string{`s3cr"et /é`, `s3cr\"et /é`, `s3cr\"et /\u00e9`, "s3cr%22et+%2F%C3%A9", "s3cr%22et%20%2F%C3%A9",
+		"s3cr%22et%20/%C3%A9", `s3cr\"et \/\u00e9`, `s3cr\\\"et /é`} {
 		if got := s.Text("<" + text + ">"); got != "<"+Placeholder+">" {
 			t.Errorf("%s became %s", text, got)
 		}
+	}
+}
+
+func TestEachLineOfASecretIsHidden(t *testing.T) {
+	if got := New("first-line\nsecond-line").Text("  | first-line\n  | second-line"); got != "  | [redacted]\n  | [redacted]" {
+		t.Errorf("got %q", got)
 	}
 }
 

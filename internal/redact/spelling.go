@@ -11,17 +11,41 @@ import (
 	"unicode/utf8"
 )
 
-// spellings returns a secret as it is, and as it looks in JSON, in quotes, in a URL and in base64.
+// spellings returns a secret as it is, and as it looks in quotes, in a URL and in base64.
+// Each line of a longer one is a secret too, since logs put a prefix before every line.
 func spellings(secret string) []string {
-	inJSON, _ := json.Marshal(secret) // a string always encodes
-	all := []string{secret, url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(url.QueryEscape(secret), "+", "%20")}
-	for _, quoted := range []string{string(inJSON), strconv.Quote(secret), strconv.QuoteToASCII(secret)} {
-		all = append(all, quoted[1:len(quoted)-1])
+	all := slices.Concat([]string{secret}, inURL(secret), inBase64(base64.RawStdEncoding, secret), inBase64(base64.RawURLEncoding, secret))
+	for _, once := range inQuotes(secret) {
+		all = append(append(all, once), inQuotes(once)...)
 	}
-	all = append(all, inBase64(base64.RawStdEncoding, secret)...)
-	all = append(all, inBase64(base64.RawURLEncoding, secret)...)
+	for line := range strings.Lines(secret) {
+		if line := strings.TrimSpace(line); len(line) >= shortestCredential {
+			all = append(all, line)
+		}
+	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// inQuotes returns what stands between the quotes in JSON, Go, PHP's JSON and Python.
+func inQuotes(text string) []string {
+	inJSON, _ := json.Marshal(text) // a string always encodes
+	var all []string
+	for _, quoted := range []string{string(inJSON), strconv.Quote(text), strconv.QuoteToASCII(text)} {
+		inner := quoted[1 : len(quoted)-1]
+		bare := strings.ReplaceAll(inner, `\"`, `"`)
+		all = append(all, inner, strings.ReplaceAll(inner, "/", `\/`), bare, strings.ReplaceAll(bare, "'", `\'`))
+	}
+	return all
+}
+
+// inURL covers encoders that write a space in either way, and those that leave a slash alone.
+func inURL(text string) (all []string) {
+	query := url.QueryEscape(text)
+	for _, encoded := range []string{query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(text)} {
+		all = append(all, encoded, strings.ReplaceAll(encoded, "%2F", "/"))
+	}
+	return all
 }
 
 // inBase64 returns the letters that a secret alone decides inside a longer text, such as Basic auth's user:password.
