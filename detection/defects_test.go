@@ -52,7 +52,7 @@ var answerDefects = []flaw{
 	{"derived-stripe", "conflict-read-as-failure", "concurrent-workers", falseFailure, "conflict-read-as-failure", "Reads the 409 for a key in flight as a refusal."},
 	{"pay", "silence-read-as-failure", "lost-response/reset", falseFailure, "timeout-read-as-failure", "Says failed after a timeout or a reset."},
 	{"pay", "silence-read-as-success", "lost-request", falseSuccess, "silence-read-as-success", "Says confirmed after a timeout or a reset."},
-	{"pay", "connect-error-swallowed", "unreachable/refused", falseSuccess, "confirmed-without-sending", "Logs that it could not connect, and carries on."},
+	{"pay", "connect-error-swallowed", "unreachable/refused", falseSuccess, "silence-read-as-success", "Logs that it could not connect, and carries on."},
 	{"pay", "body-read-once", "slow-response/bandwidth", falseFailure, "timeout-read-as-failure", "Takes one read for the whole body, and half a body for a failure."},
 	{"pay", "status-unchecked", "declined", falseSuccess, "decline-read-as-success", "Takes any response for a success."},
 	{"pay", "timestamp-in-params", "lost-response/reset", falseFailure, "params-changed", "Sends the time as metadata, so Stripe refuses the retry."},

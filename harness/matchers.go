@@ -28,8 +28,8 @@ func HaveEffects(op Operation, n int, kinds ...string) types.GomegaMatcher {
 		what = strings.Join(kinds, " or ") + " " + what
 	}
 	return matcher{fmt.Sprintf("have %d %s for operation %d", n, what, op.n), func(t result.Trial) (bool, string, error) {
-		if op.n < 1 || op.n > len(t.History.Operations) {
-			return false, "", fmt.Errorf("the trial has no operation %d; make one with Trial.Operation", op.n)
+		if !slices.ContainsFunc(t.Operations, func(judged result.Operation) bool { return judged.N == op.n }) {
+			return false, "", fmt.Errorf("operation %d was never delivered, so its effects show nothing", op.n)
 		}
 		var wanted, ids []string
 		for _, kind := range kinds {

@@ -37,10 +37,19 @@ type Baseline struct {
 // Learn reads the runs without faults. A reply that came before a write shows work in the background.
 // One that came after shows nothing, unless the write was held.
 func Learn(evidence check.Evidence, c *config.Config) Baseline {
-	h := evidence.Clean[0]
-	reply, since := h.LastReply(1), h.Delivery(1).Began
-	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Reply: between(since, reply.At)}
+	reply := evidence.Clean[0].LastReply(1)
+	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds)}
 	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
+	for _, h := range evidence.Clean {
+		b.addPace(h)
+	}
+	return b
+}
+
+// addPace reads from one clean run what sets off each write, and how long that takes. The slowest run counts.
+func (b *Baseline) addPace(h *history.History) {
+	reply, since := h.LastReply(1), h.Delivery(1).Began
+	b.Reply = max(b.Reply, between(since, reply.At))
 	recovered := h.FirstMark(history.Recovered)
 	for _, e := range h.Effects {
 		r := h.Request(e.Request)
@@ -61,7 +70,6 @@ func Learn(evidence check.Evidence, c *config.Config) Baseline {
 		b.Lead = max(b.Lead, between(since, r.Arrived))
 		since = e.At
 	}
-	return b
 }
 
 // repliedWhileHeld reports whether a success was replied while the sender of a held write still waited.

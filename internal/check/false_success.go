@@ -70,6 +70,11 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 	if c.Inferred && c.Text != "" {
 		f.Mend += ` If its output was meant as a claim, print JSON with a "state", or set target.claim.state.`
 	}
+	if last == nil && a.h.FirstMark(history.Unreachable).Before(c.At) {
+		f.Observed = said(c) + ". No connection could be made, so nothing had been sent."
+		f.Cause, f.Inferred = "silence-read-as-success", "The error from connecting is dropped, or having tried is taken for having succeeded."
+		return f
+	}
 	if last == nil {
 		f.Mend += " State must be in DRILL_STATE_DIR or the trial's database, or an earlier trial's shows through."
 		return f

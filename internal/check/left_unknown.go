@@ -12,7 +12,7 @@ import (
 func leftUnknown(a *account) []result.Finding {
 	c, last := a.lastClaim(), a.lastAttempt(end)
 	// A target that was told "still in flight" has tried the safe way.
-	if !a.settled() || c.State != history.Unknown || last == nil || a.refusal(end) != nil || last.Outcome == history.Conflicted {
+	if !a.settled() || c.State != history.Unknown || c.Failed || last == nil || a.refusal(end) != nil || last.Outcome == history.Conflicted {
 		return nil
 	}
 	contract := a.h.Setting.Contract(last.Destination)

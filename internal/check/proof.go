@@ -69,8 +69,10 @@ func proveUnreachable(h *history.History, from history.Mark) gap {
 	switch {
 	case slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.Write && during(r.Arrived) }):
 		return gap{missed: true, reason: "A write arrived while no connection was to be made."}
-	case !slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return d.Began.Before(end) }):
-		return gap{reason: "No operation was delivered before connections could be made again."}
+	case !slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return during(d.Began) }) &&
+		!slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return during(w.Sent) }) &&
+		!slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == history.Recovered && during(m.At) }):
+		return gap{reason: "No delivery, webhook or recover came while connections were stopped, so the fault never fired."}
 	}
 	return gap{}
 }

@@ -23,7 +23,11 @@ func (d *Drill) noteLesson() {
 
 func (d *Drill) noteBackground() {
 	if d.run.Baseline.Background {
-		d.note("The target replies without waiting for its writes, so its reply is taken to mean \"accepted\" unless it states more.")
+		d.note("The target works in the background: a write can come after its reply. A reply that states nothing is taken to mean \"accepted\".")
+	}
+	if d.run.Baseline.LeavesChildren {
+		d.note("In the clean run a command left a process running, so no trial waits for such processes to end. " +
+			"What they send after timeouts.watch is not seen.")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/baseline"
+	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -27,7 +28,7 @@ func unopened(t *testing.T) *trial.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &trial.Run{Config: c, Baseline: baseline.Baseline{Writes: make([]history.CleanWrite, 1)}}
+	return &trial.Run{Config: c, Baseline: baseline.Baseline{Lesson: check.Lesson{Writes: make([]history.CleanWrite, 1)}}}
 }
 
 func allMoves(run *trial.Run) []move {

@@ -131,6 +131,9 @@ func (p *passage) recordAnswer(answer peer.Answer) {
 			r.Answered, r.Outcome, r.Response = now, answer.Outcome, answer.Response
 			r.Lost, r.InDoubt, r.Refused = answer.Lost, answer.InDoubt, answer.Refused
 		})
+		if toxic := p.step.Toxic; toxic != nil && toxic.Type == "limit_data" && !answer.Lost {
+			g.record.Mark(history.CutShort, "", "The toxic limit_data cut nothing: the response was shorter than its bytes.")
+		}
 		if p.class == history.Write {
 			g.flow.Answered++
 			g.record.Progress()

@@ -99,7 +99,7 @@ func (l Limits) Lasting(hits int, since Span) Decision {
 // Unreachable decides when connections can be made again, if the delivery has not ended first.
 func (l Limits) Unreachable(since Span) Decision {
 	if since.over(l.Hang + l.headStart()) {
-		return because(GoOn, "after timeouts.hang (%s)", l.Hang)
+		return because(GoOn, "after %s: timeouts.hang, and the time to get to a write", round(since.Lived))
 	}
 	return Decision{Move: Wait}
 }

@@ -51,7 +51,7 @@ func open(t *testing.T, program, keys string) *trial.Run {
 		t.Fatal(err)
 	}
 	t.Cleanup(run.Close)
-	if _, err := run.Clean(t.Context(), trial.Learning{OnlyClean: true}); err != nil {
+	if _, err := run.Clean(t.Context(), trial.Learning{Jobs: 2}); err != nil {
 		t.Fatal(err)
 	}
 	return run

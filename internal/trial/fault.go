@@ -91,7 +91,8 @@ func (d *driver) endFaults() {
 		text := d.neverFired(a)
 		switch {
 		case d.needed(view, a):
-			d.record.Mark(history.Doubt, "", "%s The target does not always make the writes that its clean run made.", text)
+			d.record.Mark(history.Doubt, "", "%s Either the steps after it do not make the target send one, "+
+				"or the target does not always make the writes that its clean run made.", text)
 		case !hasStory:
 			d.record.Mark(history.Doubt, "", "%s", text)
 		default:

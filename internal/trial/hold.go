@@ -61,7 +61,7 @@ func (d *driver) awaitRequest(due func() bool) {
 // lift releases or drops a held request.
 func (d *driver) lift(id int, release bool) {
 	if hold := d.armed(id); hold.Long && hold.Blocking() {
-		d.outwaitRivals()
+		d.outwaitRivals(hold)
 	}
 	sender := d.workers.named(d.armed(id).Sender)
 	if release {
@@ -81,12 +81,14 @@ func (d *driver) releaseAll(match func(gate.Armed) bool) {
 	}
 }
 
-// outwaitRivals keeps a long hold for as long as a rival may yet tire of waiting.
-func (d *driver) outwaitRivals() {
+// outwaitRivals keeps a long hold for as long as a rival may yet tire of waiting. Without a rival, it is kept for
+// the sender itself.
+func (d *driver) outwaitRivals(hold gate.Armed) {
+	alone := d.calls.prompted.Before(hold.FirstHit)
 	for ; d.going(); d.wait() {
 		running, view := d.calls.running(), d.gates.Look()
-		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Baseline.Background
-		if decision := d.limits.LongHold(working, d.meter.Since(d.calls.prompted)); decision.Move != rest.Wait {
+		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Baseline.Background || (alone && len(running) > 0)
+		if decision := d.limits.LongHold(working, d.meter.Since(later(hold.FirstHit, d.calls.prompted))); decision.Move != rest.Wait {
 			d.markWait(decision)
 			return
 		}

@@ -2,8 +2,10 @@ package trial
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -37,6 +39,7 @@ func (d *driver) take(s plan.Step) {
 		d.advanceWithinHorizon(time.Duration(s.Advance))
 		d.endOutlasting()
 	case s.Webhooks != "":
+		d.noteFewEvents(s.Webhooks)
 		d.sendWebhooks(s.Webhooks)
 	case s.Do != "":
 		d.act(s.Do, op)
@@ -81,6 +84,9 @@ func (d *driver) act(action plan.Action, op int) {
 	case plan.Lag:
 		d.lag(true)
 		d.record.Mark(history.Noted, "", "look-ups lag from here on")
+		if !slices.ContainsFunc(d.config.Contracts, func(c *fake.Contract) bool { return c.Lag() > 0 }) {
+			d.record.Mark(history.CutShort, "", "The lag changed nothing: no look-up of these destinations may lag.")
+		}
 	case plan.Crowd:
 		for _, p := range peersAs[peer.Searchable](d) {
 			p.Crowd()

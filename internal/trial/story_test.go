@@ -24,9 +24,7 @@ func actor(t *testing.T, target, env, timeouts string) *trial.Run {
 	t.Helper()
 	need.Time(t)
 	t.Parallel()
-	run := open(t, "actor", "target: {"+target+", clock: none, env: {"+env+"}}\ntimeouts: {watch: 50ms, "+timeouts+"}\n")
-	run.MeasureBackground(t.Context())
-	return run
+	return open(t, "actor", "target: {"+target+", clock: none, env: {"+env+"}}\ntimeouts: {watch: 50ms, "+timeouts+"}\n")
 }
 
 func expect(t *testing.T, got result.Trial, verdict result.Verdict, said string) {
@@ -75,6 +73,18 @@ func TestARequestStaysHeldWhileAWorkerWindsDown(t *testing.T) {
 		t.Errorf("the worker did not get to resend: %+v", h)
 	}
 	expect(t, got, result.Fail, "duplicate-effect")
+}
+
+func TestOnlyWhatACommandSaysAfterSIGTERMIsItsReply(t *testing.T) {
+	for handler, want := range map[string]history.State{"'yes'": history.Failed, "''": history.Unknown} {
+		t.Run(handler, func(t *testing.T) {
+			run := actor(t, command, "PART: fails-on-term, KEY: stable, HANDLER: "+handler, "")
+			got := play(t.Context(), run, 0, plan.Step{Hold: plan.AfterCommit, Then: []plan.Step{{Terminate: plan.Sender}}}, plan.Step{Deliver: "a"})
+			if claim := got.History.Claims[0]; claim.State != want {
+				t.Errorf("the reply is %+v, want %s", claim, want)
+			}
+		})
+	}
 }
 
 func TestADeliveryThatKeepsWritingDoesNotHang(t *testing.T) {
@@ -127,5 +137,6 @@ func TestNoWriteComesWhileTheDestinationIsUnreachable(t *testing.T) {
 		if h := got.History; got.Effects != 1 || !h.FirstMark(history.Reachable).Before(h.Request(1).Arrived) {
 			t.Errorf("%s: %+v", fault, h)
 		}
+		expect(t, play(t.Context(), run, 1, plan.Step{Deliver: "a"}, plan.Step{Fault: fault}), result.Inconclusive, "never fired")
 	}
 }

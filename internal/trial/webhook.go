@@ -52,20 +52,36 @@ func (d *driver) sendNext() bool {
 	return !early && d.post(unsent[0], d.respondent())
 }
 
+// toSend returns the events for one way of sending, in the order in which they go.
+func (d *driver) toSend(how plan.Sending) []peer.Event {
+	if how == plan.Again || how == plan.Rewrapped {
+		return d.events(none)
+	}
+	events := d.events(acknowledged)
+	if how == plan.Reversed {
+		slices.Reverse(events)
+	}
+	return events
+}
+
+// noteFewEvents says so if a step cannot do what its name promises.
+func (d *driver) noteFewEvents(how plan.Sending) {
+	switch events := d.toSend(how); {
+	case how == plan.Withhold:
+	case len(events) == 0:
+		d.record.Mark(history.CutShort, "", "There was no event to send (%s).", how)
+	case len(events) == 1 && how == plan.Reversed:
+		d.record.Mark(history.CutShort, "", "There was only one event, so none came out of order.")
+	}
+}
+
 func (d *driver) sendWebhooks(how plan.Sending) {
 	if how == plan.Withhold {
 		d.surroundings.webhooksWithheld = true
 		return
 	}
-	events := d.events(acknowledged)
-	switch how {
-	case plan.Again, plan.Rewrapped:
-		events = d.events(none)
-	case plan.Reversed:
-		slices.Reverse(events)
-	}
 	seen := d.holds.seen
-	for _, event := range events {
+	for _, event := range d.toSend(how) {
 		if !d.going() || d.holds.seen != seen { // the handler is held, and the next step is about that
 			break
 		}

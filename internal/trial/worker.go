@@ -137,6 +137,9 @@ func (d *driver) ready(w *worker) {
 		d.record.Mark(history.Noted, w.Name, "%v", died)
 	}
 	if err := w.Start(d.ctx); err != nil {
+		if !d.surroundings.unreachable.IsZero() {
+			err = fmt.Errorf("%w\nNo connection could be made as it started. If it needs one then, start it before that fault", err)
+		}
 		d.failOn(err)
 		return
 	}
