@@ -59,7 +59,7 @@ func TestSoakLoadAndSlowStartsChangeNoVerdict(t *testing.T) {
 		}
 		for n, s := range correct {
 			shard := fmt.Sprintf("%d/%d", (n+delay/2)%sampleOneIn+1, sampleOneIn)
-			run(s.name(), func(t *testing.T) {
+			run(s.config, func(t *testing.T) {
 				r := integration{config: s.config}.delayed(t, delay, "--shard", shard)
 				if r.count("fail") > 0 {
 					t.Fatalf("a correct integration fails:\n%s", r.output)
