@@ -17,15 +17,18 @@ func Classify(h *history.History, r *history.Request) int {
 			onRoute = append(onRoute, i+1)
 		}
 	}
-	if len(onRoute) < 2 {
-		return append(onRoute, 0)[0]
+	switch len(onRoute) {
+	case 0:
+		return 0
+	case 1:
+		return onRoute[0]
 	}
 	values, key := generatedInTrial(h), r.Key+r.IgnoredKey
 	like := closestParts(maskAll(r.Params, values), onRoute, func(n int) []history.Word { return writes[n-1].Part })
 	mayBeRetry := false
 	for i := range h.Requests {
 		earlier := &h.Requests[i]
-		if !slices.Contains(onRoute, earlier.Write) {
+		if earlier.Write == 0 || earlier.Destination != r.Destination || earlier.Route != r.Route {
 			continue
 		}
 		alike := slices.Contains(like, earlier.Write)
@@ -38,7 +41,7 @@ func Classify(h *history.History, r *history.Request) int {
 	byKey := func(among []int) []int {
 		return namedParts(map[string]string{keyField: mask(key, values)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
 	}
-	if named := untried(h, byKey(onRoute)); !mayBeRetry && len(byKey(onRoute)) == 1 && len(named) == 1 {
+	if named := byKey(onRoute); !mayBeRetry && len(named) == 1 && len(untried(h, named)) == 1 {
 		return named[0]
 	}
 	return besideIfTaken(h, r, byOrder(h, r, byKey(like)), onRoute)
@@ -56,9 +59,11 @@ func generatedInTrial(h *history.History) []generated {
 
 // untried returns those of some writes that no request has been an attempt at.
 func untried(h *history.History, writes []int) []int {
-	return slices.DeleteFunc(slices.Clone(writes), func(n int) bool {
-		return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Write == n })
-	})
+	tried := make([]bool, len(h.Setting.Writes)+1)
+	for i := range h.Requests {
+		tried[h.Requests[i].Write] = true
+	}
+	return slices.DeleteFunc(slices.Clone(writes), func(n int) bool { return tried[n] })
 }
 
 // byOrder chooses among writes that nothing in a request tells apart.
@@ -78,7 +83,10 @@ func byOrder(h *history.History, r *history.Request, like []int) int {
 		}
 		return same.Write
 	}
-	return append(next, like[len(like)-1])[0]
+	if len(next) == 0 {
+		return like[len(like)-1]
+	}
+	return next[0]
 }
 
 // besideIfTaken returns a write, unless that needs no retry and another on its route has yet to go out beside it.

@@ -112,3 +112,18 @@ func TestNotesSayWhatWasLearned(t *testing.T) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
+
+// BenchmarkLearn reads clean runs that make very many effects.
+func BenchmarkLearn(b *testing.B) {
+	for name, text := range map[string]string{
+		"parts":   "given no-expect; clean 100x a sends key=$OP-# .part=# .time=%#",
+		"batch":   "given no-expect; clean a sends each batch=1" + strings.Repeat(",1", 999),
+		"repeats": "given no-expect; clean 10000x a sends",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				lessonOf(text)
+			}
+		})
+	}
+}

@@ -8,44 +8,63 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
+// sentWrite is a write of a clean run, with its masked key.
+type sentWrite struct {
+	history.CleanWrite
+	key string
+}
+
+func (w sentWrite) route() string { return w.Destination + " " + w.Route }
+
+func (w sentWrite) params() map[string]string { return w.Params }
+
+func (w sentWrite) keyParams() map[string]string { return map[string]string{keyField: w.key} }
+
 // writes returns a write for each request of the first clean run that made an effect, in the order of arrival.
 func (l *Lesson) writes() []history.CleanWrite {
-	var runs [][]history.CleanWrite
-	var keys [][]string
+	var runs [][]sentWrite
 	for _, run := range l.first {
-		writes, theirKeys := run.writes()
-		runs, keys = append(runs, writes), append(keys, theirKeys)
+		runs = append(runs, run.writes())
 	}
-	writes := runs[0]
-	for i := range writes {
-		w := &writes[i]
-		params, keyParams := make([][]map[string]string, len(runs)), make([][]map[string]string, len(runs))
-		for r, run := range runs {
-			for j, other := range run {
-				if other.Destination == w.Destination && other.Route == w.Route {
-					params[r] = append(params[r], other.Params)
-					keyParams[r] = append(keyParams[r], map[string]string{keyField: keys[r][j]})
-				}
-			}
-		}
-		w.Part = partName(w.Params, namingPlaces(params))
-		w.KeyPart = partName(map[string]string{keyField: keys[0][i]}, namingPlaces(keyParams))
+	byParams, byKey := placesByRoute(runs, sentWrite.params), placesByRoute(runs, sentWrite.keyParams)
+	var writes []history.CleanWrite
+	for _, w := range runs[0] {
+		w.Part, w.KeyPart = partName(w.params(), byParams[w.route()]), partName(w.keyParams(), byKey[w.route()])
+		writes = append(writes, w.CleanWrite)
 	}
 	return writes
 }
 
-func (run *cleanRun) writes() (writes []history.CleanWrite, keys []string) {
+// placesByRoute returns the places that tell each route's writes apart, among the fields that read gives.
+func placesByRoute(runs [][]sentWrite, read func(sentWrite) map[string]string) map[string][]place {
+	fields := map[string][][]map[string]string{}
+	for i, run := range runs {
+		for _, w := range run {
+			if fields[w.route()] == nil {
+				fields[w.route()] = make([][]map[string]string, len(runs))
+			}
+			fields[w.route()][i] = append(fields[w.route()][i], read(w))
+		}
+	}
+	places := map[string][]place{}
+	for route, byRun := range fields {
+		places[route] = namingPlaces(byRun)
+	}
+	return places
+}
+
+func (run *cleanRun) writes() []sentWrite {
 	op := *run.h.Operation(1)
 	samples := slices.Clone(run.effects)
 	slices.SortStableFunc(samples, func(a, b sample) int { return a.request.N - b.request.N })
+	var writes []sentWrite
 	for _, s := range slices.CompactFunc(samples, func(a, b sample) bool { return a.request == b.request }) {
-		keys = append(keys, s.key)
-		writes = append(writes, history.CleanWrite{
+		writes = append(writes, sentWrite{key: s.key, CleanWrite: history.CleanWrite{
 			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update,
 			Params: maskAll(s.request.Params, generatedFor(op, op.Params)), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
-		})
+		}})
 	}
-	return writes, keys
+	return writes
 }
 
 // inOrder puts each write after those that it waits for, and sets Beside. Writes that go out at once

@@ -43,7 +43,8 @@ func bounds(node *yaml.Node) (history.Expectation, error) {
 	case node.Kind == yaml.MappingNode:
 		err = yamlfile.Decode(node, &written)
 	case node.ShortTag() != "!!null" && node.Kind == yaml.ScalarNode:
-		err, written.Max = yamlfile.Decode(node, &written.Min), &written.Min
+		err = yamlfile.Decode(node, &written.Min)
+		written.Max = &written.Min
 	default:
 		err = yamlfile.Errorf(node, "a kind of effect needs a count, or bounds such as {min: 0, max: 1}")
 	}

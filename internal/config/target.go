@@ -37,8 +37,11 @@ func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP != "" }
 
 // Actions yields the actions that are set, under their keys.
 func (t *Target) Actions(yield func(string, *Action) bool) {
-	for i, action := range []*Action{t.Deliver, t.Status, t.Recover, t.Idle} {
-		if action != nil && !yield([]string{"deliver", "status", "recover", "idle"}[i], action) {
+	for _, named := range []struct {
+		key    string
+		action *Action
+	}{{"deliver", t.Deliver}, {"status", t.Status}, {"recover", t.Recover}, {"idle", t.Idle}} {
+		if named.action != nil && !yield(named.key, named.action) {
 			return
 		}
 	}
