@@ -13,9 +13,9 @@ import (
 // role says in which ways one field of an endpoint follows the operation. With none, the field is free.
 type role struct {
 	name string
-	// present is set if the field is equal in both runs of the first set, and differs between sets.
+	// present is set if the field is a document, or is equal in both runs of the first set and differs between sets.
 	present bool
-	// number is set if its value is a number that does so.
+	// number is set if its value is a number that does that.
 	number bool
 	// carries is set if it holds the same generated values in both runs of the first set.
 	carries bool
@@ -65,11 +65,19 @@ func (l *Lesson) roles(run *cleanRun, endpoint history.Endpoint) []role {
 			// No other set has the field to compare with. A number still follows if it is one that does elsewhere.
 			r.number, r.numbers = r.stable && containsAll(amounts, own), amounts
 		}
-		r.present = r.present || (r.stable && l.absentInASet(endpoint, name))
+		r.present = r.present || (r.stable && l.absentInASet(endpoint, name)) || l.isDocument(endpoint, name)
 		r.fewValues = l.fewValues(endpoint, name)
 		roles = append(roles, r)
 	}
 	return roles
+}
+
+// isDocument reports whether a field is a text body or an uploaded file, as the fakes name those, and no clean run left it empty.
+// Even one that is the same for every operation must not be lost.
+func (l *Lesson) isDocument(endpoint history.Endpoint, name string) bool {
+	file, isContent := strings.CutSuffix(name, ".content")
+	isFile := isContent && len(l.first[0].values(endpoint, file+".filename")) > 0
+	return (name == "body" || isFile) && !slices.ContainsFunc(l.first, func(run *cleanRun) bool { return len(run.values(endpoint, name)) == 0 })
 }
 
 // stable reports whether a field has the same values in every run of the first set.

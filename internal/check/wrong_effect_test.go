@@ -40,6 +40,8 @@ func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 		{"another total in a text", ".text=$TEXT~costs~$A/100~EUR", ".text=$TEXT~costs~$A/50~EUR", wrong},
 		{"the same total at another time", ".text=$A/100~at~100%", ".text=$A/100~at~2000", safe},
 		{"another signature", ".signature=x$Ay", ".signature=z", safe},
+		{"an empty upload that is always the same", ".terms.filename=a.pdf .terms.content=x", ".terms.filename=a.pdf .terms.content=$NONE", wrong},
+		{"a constant that is left out", ".source=web", "", safe},
 		{"an empty file", ".file=x$Ay", ".file=$NONE", wrong},
 	} {
 		story := "clean a sends " + row.clean + "; a gets; a sends dropped " + row.clean + "; a sends " + row.retry
