@@ -17,7 +17,9 @@ func stateRegressed(a *account) []result.Finding {
 		return nil
 	}
 	confirmed := a.latest(func(c history.Claim) bool { return c.IsStatus() && !c.Inferred && c.State == history.Confirmed })
-	if !confirmed.At.Happened() || a.revision || a.hadReasonToChange(confirmed.At) {
+	// A repeat that was queued may show as pending until its job has run.
+	queued := last.State == history.Pending && !a.wentIdle() && (a.abandoned() || a.marked(history.Doubt))
+	if !confirmed.At.Happened() || queued || a.revision || a.hadReasonToChange(confirmed.At) {
 		return nil
 	}
 	f := result.Finding{

@@ -8,6 +8,8 @@ func TestStateRegressed(t *testing.T) {
 		{"it stays confirmed", done + "a hooked; a acks; status confirmed; settled", safe},
 		{"an older event", done + "a hooked; a acks; status unknown; settled", "older-event-won"},
 		{"a redelivery", done + "b gets; b says unknown; status pending; settled", "overwritten-by-repeat"},
+		{"a repeat that is still queued", done + "b gets; b says pending; status pending; settled", safe},
+		{"a repeat that left it pending with no work", done + "b gets; b says pending; idle; status pending; settled", "overwritten-by-repeat"},
 		{"only for a while", done + "status pending; status confirmed; settled", safe},
 		{"not before settling", done + "status pending", safe},
 		{"only a reply had confirmed it", "a gets; a sends; a says confirmed; status unknown; settled", safe},
