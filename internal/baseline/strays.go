@@ -18,12 +18,12 @@ func Strays(h *history.History) []string {
 			if !strings.Contains(r.Route, path) {
 				route = r.Route
 			}
-			verb := "create"
+			verb, otherwise := "create", ". If it makes nothing, as a token request, write call in place of create"
 			if r.Method == "GET" {
-				verb = "get"
+				verb, otherwise = "get", ""
 			}
-			notes = append(notes, fmt.Sprintf("%s has no route for %s. To add it: destination: {like: %s, routes: [{%s: %q, effect: ...}]}",
-				r.Destination, route, r.Destination, verb, r.Method+" "+path))
+			notes = append(notes, fmt.Sprintf("%s has no route for %s. To add it: destination: {like: %s, routes: [{%s: %q, effect: ...}]}%s",
+				r.Destination, route, r.Destination, verb, r.Method+" "+path, otherwise))
 		}
 	}
 	for _, m := range h.Marks {
