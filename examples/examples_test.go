@@ -143,8 +143,8 @@ func TestEveryConfigIsRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range paths {
-		// Contracts and plans have no target, and spec is a module with a test of its own.
-		if !bytes.Contains(read(t, path), []byte("\ntarget:")) || filepath.Dir(path) == "spec" {
+		// Contracts and plans have no target, and two folders have tests of their own.
+		if !bytes.Contains(read(t, path), []byte("\ntarget:")) || slices.Contains([]string{"spec", "alertmanager"}, filepath.Dir(path)) {
 			continue
 		}
 		if !slices.ContainsFunc(examples, func(e example) bool { return e.config == path }) {
