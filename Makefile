@@ -22,6 +22,7 @@ detection:
 	go -C detection test -tags detection -count=1 -timeout 60m -v .
 
 soak:
+	go test -count=1 -v ./internal/check/composed -integrations 1000
 	go -C detection test -tags soak -count=1 -timeout 6h -v -run Soak .
 
 bench:

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/need"
 )
 
 var integrations = flag.Int("integrations", 60, "how many integrations to compose")
@@ -28,6 +30,7 @@ func verdicts(t *testing.T, i integration, n int) []map[string]verdict {
 }
 
 func TestNoCorrectIntegrationIsAccused(t *testing.T) {
+	need.Time(t)
 	t.Parallel()
 	trials, accused := 0, 0
 	for n := range *integrations {
@@ -48,6 +51,7 @@ func TestNoCorrectIntegrationIsAccused(t *testing.T) {
 }
 
 func TestEveryDefectIsFoundUnderEverySeed(t *testing.T) {
+	need.Time(t)
 	t.Parallel()
 	planted, trials, missed, unsteady := map[defect]int{}, 0, 0, 0
 	for n := range *integrations {

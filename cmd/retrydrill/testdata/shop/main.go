@@ -2,6 +2,7 @@
 // or with a new key each time if KEY is "new".
 //
 //	shop order            for the operation in the environment
+//	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
 //	shop serve [PORT]     as an HTTP service
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
 package main
@@ -30,6 +31,8 @@ func main() {
 		op := operation{ID: os.Getenv("DRILL_OP")}
 		fmt.Sscan(os.Getenv("DRILL_AMOUNT"), &op.Amount)
 		fmt.Println(order(op))
+	case "post":
+		os.Exit(post(os.Args[2], os.Args[3], os.Args[4]))
 	case "serve":
 		serve(option)
 	case "mcp":
@@ -59,6 +62,23 @@ func order(op operation) string {
 		return `{"state": "unknown"}`
 	}
 	return fmt.Sprintf(`{"state": "confirmed", "receipt": %q}`, made.ID)
+}
+
+func post(path, key, body string) (exit int) {
+	request, _ := http.NewRequest("POST", os.Getenv("DRILL_URL")+path, strings.NewReader(body))
+	if key != "" {
+		request.Header.Set("Idempotency-Key", key)
+	}
+	response, err := http.DefaultClient.Do(request)
+	switch {
+	case err != nil:
+		log.Print(err)
+	case response.StatusCode/100 == 2:
+		return 0
+	case response.StatusCode == http.StatusPaymentRequired:
+		return 3
+	}
+	return 1
 }
 
 func serve(port string) {
