@@ -20,9 +20,9 @@ func (b *bench) againstFloor() error {
 		lost                bool
 	}{
 		{"curl", curlConfig, "clean", 150, 1, false},
-		{"curl", curlConfig, "lost-response/close", 75, 2, true},
+		{"curl", curlConfig, "lost-response/close", 200, 2, true},
 		{"reference", referenceConfig, "clean", 20, 1, false},
-		{"reference", referenceConfig, "redelivery/same-worker", 20, 2, false},
+		{"reference", referenceConfig, "redelivery/same-worker", 80, 2, false},
 	} {
 		config, err := built(c.config)
 		if err != nil {
