@@ -30,6 +30,8 @@ func attribute(h *history.History) []*account {
 	}
 	for _, a := range accounts {
 		a.others = slices.DeleteFunc(slices.Clone(accounts), func(other *account) bool { return other.N == a.N })
+		a.allowForID()
+		a.allowForReturningCustomer()
 	}
 	shareAttempts(h, accounts, shareEffects(h, accounts))
 	for _, a := range accounts {

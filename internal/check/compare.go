@@ -22,6 +22,8 @@ type difference struct {
 	want history.Field
 	// got is masked.
 	got string
+	// surplus is set if it is the other way round: the effect has the field, and no clean run had it.
+	surplus bool
 }
 
 func (a *account) compare(e *history.Effect) *comparison {
@@ -65,11 +67,17 @@ func (a *account) differences(e *history.Effect, params map[string]string, clean
 			if meets(want, got) {
 				continue
 			}
-			// Beside other operations, a number may depend on them, as a balance does.
-			if isAboutNumbers(want) && len(earlier) > 0 && !isAnothers(earlier, clean.Endpoint, field.Name, got) {
+			// Beside other operations, a number may depend on them, as a balance or a first order's discount does.
+			onlyNumber := isAboutNumbers(want) || field.Number != ""
+			if onlyNumber && len(earlier) > 0 && !isAnothers(earlier, clean.Endpoint, field.Name, got) {
 				continue
 			}
-			differences = append(differences, difference{want, got})
+			differences = append(differences, difference{want: want, got: got})
+		}
+	}
+	for _, name := range clean.Beyond {
+		if params[name] != "" && len(earlier) == 0 {
+			differences = append(differences, difference{want: history.Field{Name: name}, got: params[name], surplus: true})
 		}
 	}
 	// Those that are least likely to be chance come first.

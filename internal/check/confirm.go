@@ -41,11 +41,12 @@ func Unconfirmed(h *history.History) (wanted CleanRunWanted, found bool) {
 		if failure != "" {
 			continue
 		}
-		for _, e := range a.effects {
+		unconfirmed := func(e *history.Effect) bool {
 			d := a.suspect(e, runs)
-			if d != nil && (len(runs) < confirmations || (d.want.FewValues && len(runs) < confirmationsForFewValues)) {
-				return CleanRunWanted{history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params}, a.revision}, true
-			}
+			return d != nil && (len(runs) < confirmations || (d.want.FewValues && len(runs) < confirmationsForFewValues))
+		}
+		if slices.ContainsFunc(a.effects, unconfirmed) || (len(runs) == 0 && a.kindsMayDependOnID()) {
+			return CleanRunWanted{history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params}, a.revision}, true
 		}
 	}
 	return CleanRunWanted{}, false
@@ -92,7 +93,7 @@ func (a *account) wrong(e *history.Effect) *difference {
 func (a *account) suspect(e *history.Effect, runs []history.Confirmation) *difference {
 	endpoint := a.h.EndpointOf(e)
 	stands := func(d difference) bool {
-		return !a.variesByItself(e, d) && !slices.ContainsFunc(runs, func(run history.Confirmation) bool { return !repeatedIn(run, endpoint, d.want) })
+		return !a.variesByItself(e, d) && !slices.ContainsFunc(runs, func(run history.Confirmation) bool { return !repeatedIn(run, endpoint, d) })
 	}
 	var closest *difference
 	for _, differences := range a.compare(e).differences {
@@ -107,9 +108,9 @@ func (a *account) suspect(e *history.Effect, runs []history.Confirmation) *diffe
 	return closest
 }
 
-func repeatedIn(run history.Confirmation, endpoint history.Endpoint, want history.Field) bool {
+func repeatedIn(run history.Confirmation, endpoint history.Endpoint, d difference) bool {
 	return slices.ContainsFunc(run.Effects, func(e history.ConfirmedEffect) bool {
-		return e.Endpoint == endpoint && meets(want, e.Params[want.Name])
+		return e.Endpoint == endpoint && meets(d.want, e.Params[d.want.Name]) != d.surplus
 	})
 }
 

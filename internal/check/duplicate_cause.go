@@ -29,6 +29,9 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	switch {
 	case first == second:
 		return "twice-in-batch", "The operation was queued for the batch each time that it came.", "Queue an operation under a unique (tenant, id)."
+	case !a.revision && a.sibling != nil && a.sentForChange(second):
+		return "changed-params-sent", "A revision was sent with the parameters that the operation first had.",
+			"Store each revision with its own parameters and key, and build its attempts from those."
 	case !a.revision && a.sentForChange(second):
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."

@@ -53,7 +53,7 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 	return findings
 }
 
-// partlyUndone tells of an undoing effect that left a duplicate standing, if there is one.
+// partlyUndone tells of an undoing effect that left an effect standing, if there is one.
 func (a *account) partlyUndone(kind string) string {
 	for _, expected := range a.expect {
 		if undoing := a.made(expected.Kind, end); expected.Undoes == kind && len(undoing) > expected.Min {

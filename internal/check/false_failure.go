@@ -129,6 +129,7 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 	case !inDoubt(r) && len(a.missing(c.At)) > 0:
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was reported as if nothing had happened."
 		f.Mend = "Finish the remaining steps, or take back those that are done before saying failed; until then say unknown."
+		f.Observed += a.partlyUndone(e.Kind)
 	case !inDoubt(r) && r.Answered.Before(c.At):
 		f.Cause, f.Inferred = "success-overwritten", "The write was answered with a success, which a later error or refusal then replaced."
 		f.Mend = "Once an operation has its receipt, let nothing that fails afterwards, such as another delivery, mark it as failed."

@@ -75,6 +75,11 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		f.Cause, f.Inferred = "silence-read-as-success", "The error from connecting is dropped, or having tried is taken for having succeeded."
 		return f
 	}
+	if last == nil && a.revision {
+		f.Observed = said(c) + ". Nothing had been sent with the revision's parameters."
+		f.Inferred = "The record of the original was taken as proof that the revision was done."
+		return f
+	}
 	if last == nil {
 		f.Mend += " State must be in DRILL_STATE_DIR or the trial's database, or an earlier trial's shows through."
 		return f
@@ -91,7 +96,7 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
 	case at.Happened() && at.Before(last.Answered) && !last.Lost:
 		f.Cause, f.Inferred = "confirmed-in-flight", "The operation was called done while its request was still in flight."
-	case done > 0 || (len(a.required()) > 0 && at == end):
+	case done > 0 || (len(a.required()) > 0 && at == end) || (last.Outcome == history.Committed && last.Kind != missing.Kind):
 		f.Cause, f.Inferred = "step-abandoned", "The operation stopped part way, and was not taken up where it stopped."
 	case last.Outcome == history.Replayed || last.Outcome == history.Mismatched:
 		f.Cause, f.Inferred = "replay-read-as-success", "The answer to another use of the key was taken for this operation's."

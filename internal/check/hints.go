@@ -39,7 +39,7 @@ var hints = []struct {
 		"If that exit code means something else, say so, like target.claim.exit: {0: pending, 3: failed}.",
 	},
 	{
-		[]string{"false-success", "stuck-operation"}, restsOnInferredExpect,
+		[]string{"false-success", "stuck-operation", "merged-operations"}, restsOnInferredExpect,
 		"If that effect is optional, say so under expect.",
 	},
 }

@@ -95,6 +95,7 @@ func (l *Lesson) set(runs []*cleanRun) history.CleanSet {
 					clean.Follows = append(clean.Follows, field)
 				}
 			}
+			clean.Beyond = l.beyond(clean)
 			set.Effects = append(set.Effects, clean)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -15,16 +16,19 @@ func mergedOperations(a *account) []result.Finding {
 	}
 	other, last := a.others[i], a.lastAttempt(end)
 	effect := other.required()[0]
+	if last != nil && last.Kind != effect.Kind && last.Outcome == history.Committed {
+		last = nil
+	}
 	finding := result.Finding{
 		Message:  fmt.Sprintf("2 operations, %s", count(len(other.made(effect.Kind, end)), effect.Kind)),
-		Observed: fmt.Sprintf("Operation %s has %s. Operation %s has nothing of its own", other.label(a), effect.ID, a.label(other)),
+		Observed: fmt.Sprintf("Operation %s has %s. Operation %s has no %s of its own", other.label(a), effect.ID, a.label(other), effect.Kind),
 		Requests: numbers(a.h.Request(effect.Request), last),
 		Cause:    "identity-from-content",
 		Inferred: "Two operations are taken for one because their parameters are equal, or because they ran at the same time.",
 		Mend:     "Tell operations apart by (tenant, id), in the store, the key and look-ups; never by their content or the time.",
 	}
 	if last == nil {
-		finding.Observed += ": nothing was sent for it."
+		finding.Observed += ": none was sent for it."
 	} else {
 		finding.Observed += ": its last attempt " + a.fate(last) + "."
 	}

@@ -152,7 +152,7 @@ func (b *builder) add(words []string) {
 
 // send takes key=, ignored= (a key that is not read), kind=, op= (whose parameters), .name= (a parameter),
 // bare (no parameters of the operation), batch= (an element for each of some operations, such as 1,2), fault=, reused,
-// at-once, and the details of answer. A # is the request's number. See expand for what else a value may hold.
+// at-once, only= (the start of the ids that it is sent for), and the details of answer. A # is the request's number. See expand for what else a value may hold.
 func (b *builder) send(worker string, d details) {
 	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
 	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
@@ -161,6 +161,9 @@ func (b *builder) send(worker string, d details) {
 	op := *b.Operation(max(1, d.number("op")))
 	if r.Delivery != 0 && !d.has("op") {
 		op = *b.Operation(b.Delivery(r.Delivery).Operation)
+	}
+	if !strings.HasPrefix(op.ID, d["only"]) {
+		return
 	}
 	if d.has("changed") || (r.Delivery != 0 && b.Delivery(r.Delivery).Changed) {
 		op.Params = changed

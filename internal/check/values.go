@@ -10,7 +10,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-const textVariable = "${DRILL_TEXT}"
+const (
+	opVariable   = "${DRILL_OP}"
+	textVariable = "${DRILL_TEXT}"
+)
 
 // generated is a text that the harness made for an operation, with the variable that stands for it.
 type generated struct{ variable, text string }
@@ -23,7 +26,7 @@ const shortestRandomPart = 6
 func generatedFor(op history.Operation, params history.Params) []generated {
 	var whole, parts []generated
 	for _, value := range []generated{
-		{"${DRILL_OP}", op.ID}, {"${DRILL_TENANT}", op.Tenant}, {textVariable, params.Text},
+		{opVariable, op.ID}, {"${DRILL_TENANT}", op.Tenant}, {textVariable, params.Text},
 		{"${DRILL_EMAIL}", params.Email}, {"${DRILL_NAME}", params.Name}, {"${DRILL_PHONE}", params.Phone},
 	} {
 		if value.text == "" {

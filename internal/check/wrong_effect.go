@@ -38,6 +38,8 @@ func wrongEffect(a *account) []result.Finding {
 func (a *account) describe(e *history.Effect, d *difference) string {
 	want, got := d.want, shortened(a.h.ParamsOf(e)[d.want.Name])
 	switch {
+	case d.surplus:
+		return fmt.Sprintf("Its %s is %q, where the clean run's list had ended", want.Name, got)
 	case got == "":
 		return fmt.Sprintf("Its %s is missing or empty, where the clean run had one", want.Name)
 	case len(want.Carries) > 0:

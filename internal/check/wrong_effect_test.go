@@ -42,6 +42,9 @@ func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 		{"another signature", ".signature=x$Ay", ".signature=z", safe},
 		{"an empty upload that is always the same", ".terms.filename=a.pdf .terms.content=x", ".terms.filename=a.pdf .terms.content=$NONE", wrong},
 		{"a constant that is left out", ".source=web", "", safe},
+		{"the lines twice", ".lines.0.price=$A", ".lines.0.price=$A .lines.1.price=$A", wrong},
+		{"the same lines", ".lines.0.price=$A .lines.1.price=499", ".lines.0.price=$A .lines.1.price=499", safe},
+		{"a further tag", ".tags.0=$TEXT", ".tags.0=$TEXT .tags.1=retried", safe},
 		{"an empty file", ".file=x$Ay", ".file=$NONE", wrong},
 	} {
 		story := "clean a sends " + row.clean + "; a gets; a sends dropped " + row.clean + "; a sends " + row.retry
@@ -55,6 +58,7 @@ func TestWrongEffectAmongSeveralOperations(t *testing.T) {
 	table{
 		{"a balance", both + "a sends .order=$OP .balance=10694; a says confirmed; settled", safe},
 		{"the other one's amount", both + "a sends .order=$OP .balance=10694 .amount=4523", "unauthorised-params"},
-		{"no amount", both + "a sends .order=$OP .balance=10694 .amount=$NONE", "unauthorised-params"},
+		{"a number that only a first order has", both + "a sends .order=$OP .balance=$NONE; a says confirmed; settled", safe},
+		{"no text", both + "a sends .order=$OP .balance=10694 .text=$NONE", "unauthorised-params"},
 	}.judge(t, "wrong-effect")
 }

@@ -20,6 +20,8 @@ type CleanEffect struct {
 	Endpoint
 	// Follows lists the fields that follow the operation, and the currency.
 	Follows []Field `json:"follows,omitempty"`
+	// Beyond lists the fields that it would have with one more line in a list that follows the operation.
+	Beyond []string `json:"beyond,omitempty"`
 	// Part tells it from the other effects of its endpoint.
 	Part []Word `json:"part,omitempty"`
 	// Batch is set when it was one element of its request.
