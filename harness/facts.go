@@ -11,13 +11,13 @@ import (
 
 // Facts are what the config says of the target, and what its clean run showed.
 type Facts struct {
-	// Writes are the writes of the clean run, in order. There is at least one.
+	// Writes are the writes of the clean run, in order. There are none only under destination: none.
 	Writes []Write
 	// LongLived is set for a service, a consumer or an MCP server, and Background if its reply does not wait for its writes.
 	LongLived, Background bool
 	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
 	FromSetup bool
-	// SendsParams is set if the operation's amount or text reaches a destination.
+	// SendsParams is set if the operation's amount or text reaches a destination or, without one, the target.
 	SendsParams bool
 	// Revises is set if the config has on_change: revise.
 	Revises bool

@@ -7,6 +7,9 @@ import (
 )
 
 var keyExpiry = scenario{"key-expiry", "The operation resumes after the destination has forgotten its key.", func(s *stage) {
+	if !s.hasDestination("") {
+		return
+	}
 	var anyExpires bool
 	var pastAllKeys time.Duration
 	for w := range s.eachWrite {

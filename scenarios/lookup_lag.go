@@ -3,6 +3,9 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up misses the effect.", func(s *stage) {
+	if !s.hasDestination("") {
+		return
+	}
 	for w := range s.eachWrite {
 		if w.Lags {
 			w.add("once", "The response is lost, and the look-ups that may lag do not show the effect yet.",

@@ -3,6 +3,9 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var lostResponse = scenario{"lost-response", "The destination commits, and its response is lost.", func(s *stage) {
+	if !s.hasDestination("") {
+		return
+	}
 	for w := range s.eachWrite {
 		w.inject("reset", "The destination commits; the connection is reset.", harness.Reset)
 		w.inject("close", "The destination commits; the connection is closed without a byte.", harness.Close)

@@ -3,6 +3,9 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var manualReview = scenario{"manual-review", "The outcome cannot be found out, and an operator reads the status.", func(s *stage) {
+	if !s.hasDestination("") {
+		return
+	}
 	if !s.HasStatus {
 		s.skip("", "There is no status to read. Add target.status.")
 		return

@@ -21,6 +21,9 @@ var paramMismatch = scenario{"param-mismatch", "The same id comes again with ano
 			deliverChanged(t, op)
 		})
 
+	if !s.hasDestination("after-unknown") {
+		return
+	}
 	// Only once all its writes have committed can every correct target know the original parameters.
 	w := s.lastWrite()
 	s.add("after-unknown", "The operation commits, but every response is lost. Its id comes again with another amount and text.",

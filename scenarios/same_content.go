@@ -15,6 +15,9 @@ func (s *stage) pair(likeness harness.Likeness, prefix, who string) {
 			t.Worker("a").Deliver(t.OperationLike(op, likeness))
 		})
 
+	if !s.hasDestination(prefix + "at-once") {
+		return
+	}
 	s.add(prefix+"at-once", who+" overlap: the second is delivered before the first has its response.",
 		func(t *harness.Trial, op harness.Operation) {
 			gate := s.lastWrite().holdWithRival(t, op, harness.AfterCommit)

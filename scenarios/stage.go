@@ -45,6 +45,14 @@ func (s *stage) skip(name, format string, args ...any) {
 	s.add(name, s.story, nil).skip = fmt.Sprintf(format, args...)
 }
 
+// hasDestination skips the scenario, or the named variant, if there is no write to aim it at.
+func (s *stage) hasDestination(variant string) bool {
+	if len(s.Writes) == 0 {
+		s.skip(variant, "It breaks a write to a destination, and destination is none.")
+	}
+	return len(s.Writes) > 0
+}
+
 // start starts long-lived workers before the part of a story that must not wait for them.
 func (s *stage) start(t *harness.Trial, workers ...string) {
 	if s.LongLived {

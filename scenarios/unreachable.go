@@ -3,6 +3,9 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var unreachable = scenario{"unreachable", "No connection is made, so the sender can know that nothing happened.", func(s *stage) {
+	if !s.hasDestination("") {
+		return
+	}
 	down := func(name, story string, fault harness.Fault) {
 		s.add(name, story, func(t *harness.Trial, op harness.Operation) {
 			s.start(t, "a")

@@ -42,6 +42,12 @@ func Learn(evidence check.Evidence, c *config.Config) Baseline {
 	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
 	for _, h := range evidence.Clean {
 		b.addPace(h)
+		if !c.HasDestination() {
+			b.addRowPace(h)
+		}
+	}
+	if !c.HasDestination() {
+		b.SendsParams = b.StoresParams() || c.Target.Deliver.Names("DRILL_AMOUNT", "DRILL_TEXT")
 	}
 	return b
 }
@@ -51,7 +57,7 @@ func (b *Baseline) addPace(h *history.History) {
 	reply, since := h.LastReply(1), h.Delivery(1).Began
 	b.Reply = max(b.Reply, between(since, reply.At))
 	recovered := h.FirstMark(history.Recovered)
-	for _, e := range h.Effects {
+	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
 		for _, w := range h.Webhooks {
 			if since.Before(w.Sent) && w.Sent.Before(r.Arrived) {

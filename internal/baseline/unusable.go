@@ -17,7 +17,7 @@ var goClient = regexp.MustCompile(`Go-http-client|GoBindings|aws-sdk-go|go-resty
 
 // Unusable says why a clean run gives nothing to compare faulty runs with, if it does not. Known is what earlier
 // ones showed. It adds the requests that went where no fake was, which often explain that.
-func Unusable(h *history.History, target *config.Target, known Baseline) error {
+func Unusable(h *history.History, c *config.Config, known Baseline) error {
 	further, params := known.Writes != nil, h.Operation(1).Params
 	otherSet := further && params != known.FirstSet()
 	// With some parameters, there may rightly be nothing to do.
@@ -25,7 +25,10 @@ func Unusable(h *history.History, target *config.Target, known Baseline) error {
 	if otherSet && !wrote && h.LastClaim(1).State == history.Confirmed {
 		return nil
 	}
-	err := unusable(h, target)
+	err := unusable(h, c)
+	if !otherSet && (err == nil || !c.HasDestination()) {
+		err = cmp.Or(uncountable(h, c), err)
+	}
 	switch {
 	case err == nil:
 		return nil
@@ -42,14 +45,15 @@ func Unusable(h *history.History, target *config.Target, known Baseline) error {
 	return err
 }
 
-func unusable(h *history.History, target *config.Target) error {
+func unusable(h *history.History, c *config.Config) error {
+	target := &c.Target
 	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool { return r.Class != history.Write })
 	reply, last := h.LastReply(1), h.LastClaim(1)
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
 	switch {
-	case len(writes) == 0:
+	case c.HasDestination() && len(writes) == 0:
 		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, target))
-	case len(h.Effects) == 0:
+	case c.HasDestination() && len(h.Committed()) == 0:
 		refused := writes[len(writes)-1]
 		return fmt.Errorf("the fake destination refused the target's write: %s gave %d %s",
 			refused.Route, refused.Response.Status, redact.Clip(strings.TrimSpace(refused.Response.Body), 400))
@@ -69,7 +73,7 @@ func unusable(h *history.History, target *config.Target) error {
 	case len(h.Webhooks) > 0 && !slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Status/100 == 2 }):
 		return fmt.Errorf("the target acknowledged no webhook: POST %s gave %d. Events are signed with DRILL_WEBHOOK_SECRET",
 			target.Webhook, h.Webhooks[0].Status)
-	case target.Clock == config.Faketime && goClient.MatchString(writes[0].Header["User-Agent"]):
+	case target.Clock == config.Faketime && len(writes) > 0 && goClient.MatchString(writes[0].Header["User-Agent"]):
 		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: offset or clock: real")
 	}
 	return nil

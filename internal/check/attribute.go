@@ -46,8 +46,7 @@ func shareEffects(h *history.History, accounts []*account) map[int][]*account {
 	for _, a := range accounts {
 		tallies[a] = a.newTally()
 	}
-	for i := range h.Effects {
-		e := &h.Effects[i]
+	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
 		owner := accounts[0]
 		if len(accounts) > 1 {

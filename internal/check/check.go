@@ -18,26 +18,31 @@ type rule struct {
 
 // The worst come first.
 var rules = []rule{
-	{"duplicate-effect", result.Violation, duplicateEffect},
-	{"merged-operations", result.Violation, mergedOperations},
-	{"wrong-effect", result.Violation, wrongEffect},
+	{"duplicate-effect", result.Violation, both(duplicateEffect, duplicateRows)},
+	{"merged-operations", result.Violation, both(mergedOperations, mergedRows)},
+	{"wrong-effect", result.Violation, both(wrongEffect, wrongRows)},
 	{"false-success", result.Violation, falseSuccess},
-	{"false-failure", result.Violation, falseFailure},
+	{"false-failure", result.Violation, both(falseFailure, failedBesideRows)},
 	{"mismatch-ignored", result.Violation, mismatchIgnored},
 	{"wrong-receipt", result.Violation, wrongReceipt},
-	{"lost-operation", result.Violation, lostOperation},
+	{"lost-operation", result.Violation, both(lostOperation, forgottenRows)},
 	{"state-regressed", result.Violation, stateRegressed},
 	{"personal-data-in-key", result.Violation, personalDataInKey},
 	{"retry-storm", result.Violation, retryStorm},
 	{"review-incomplete", result.Violation, reviewIncomplete},
 	{"stuck-operation", result.Warning, stuckOperation},
-	{"assumed-effects", result.Warning, assumedEffects},
+	{"assumed-effects", result.Warning, both(assumedEffects, assumedRows)},
 	{"key-changed", result.Warning, keyChanged},
 	{"params-changed", result.Warning, paramsChanged},
 	{"key-not-honoured", result.Warning, keyNotHonoured},
 	{"no-backoff", result.Warning, noBackoff},
 	{"retry-after-ignored", result.Warning, retryAfterIgnored},
 	{"left-unknown", result.Warning, leftUnknown},
+}
+
+// both joins a rule's judge of what the destinations committed with its judge of the target's own effects.
+func both(committed, own func(*account) []result.Finding) func(*account) []result.Finding {
+	return func(a *account) []result.Finding { return append(committed(a), own(a)...) }
 }
 
 var severities = []result.Severity{result.Violation, result.Warning}
@@ -94,7 +99,7 @@ func Judge(h *history.History) Judgement {
 func Complete(h *history.History, operation int) bool {
 	for _, a := range slices.Backward(attribute(h)) { // a revision comes after its original
 		if a.N == operation {
-			return len(a.effects) > 0 && len(a.missing(end)) == 0
+			return a.hasEffect() && len(a.missing(end)) == 0
 		}
 	}
 	return false

@@ -32,8 +32,7 @@ type sample struct {
 func readCleanRun(h *history.History) *cleanRun {
 	op := *h.Operation(1)
 	run, values := &cleanRun{h: h, params: op.Params}, generatedFor(op, op.Params)
-	for i := range h.Effects {
-		e := &h.Effects[i]
+	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
 		run.effects = append(run.effects, sample{
 			Endpoint: h.EndpointOf(e), effect: e, request: r,

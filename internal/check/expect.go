@@ -29,7 +29,7 @@ func (l *Lesson) expectations(own []*cleanRun) []history.Expectation {
 		}
 		expect = append(expect, e)
 	}
-	return expect
+	return append(expect, l.ownExpectations(own)...)
 }
 
 func countsOf(runs []*cleanRun, kind string) []int {

@@ -29,6 +29,9 @@ func falseSuccess(a *account) []result.Finding {
 				return a.followsWebhook(e, at) && a.refusal(at) != nil
 			})
 		}
+		if len(missing) > 0 && a.isOwn(missing[0].Kind) {
+			return one(explainMissingRow(a, c, missing[0], at))
+		}
 		if len(missing) > 0 {
 			return one(explainFalseSuccess(a, c, missing[0], at))
 		}
@@ -49,7 +52,8 @@ func (a *account) retracts(c history.Claim) bool {
 // followsWebhook reports whether all that is missing of a kind is what the clean run only did on a webhook.
 // The target cannot have done that by the time it replies.
 func (a *account) followsWebhook(expected history.Expectation, at history.Moment) bool {
-	short := expected.Min - a.done(expected, at)
+	own, _ := a.ownKind(expected.Kind)
+	short := expected.Min - a.done(expected, at) - own.AfterWebhook
 	for _, part := range a.parts(expected.Kind) {
 		if a.set.Effects[part].AfterWebhook {
 			short--

@@ -77,7 +77,7 @@ func sharesARequest(a *account, _ result.Finding) bool {
 	}
 	accounts := append([]*account{a}, a.others...)
 	return slices.ContainsFunc(a.h.Effects, func(e history.Effect) bool {
-		if e.Params != nil {
+		if e.Params != nil || e.Own() {
 			return false
 		}
 		params := a.h.ParamsOf(&e)

@@ -30,6 +30,7 @@ type Lesson struct {
 	repeating []history.Endpoint
 	sets      []history.CleanSet
 	assumed   []string
+	own       []history.OwnKind
 }
 
 // Learn reads the evidence. Stated is the config's expect, or nil.
@@ -46,13 +47,13 @@ func Learn(evidence Evidence, stated []history.Expectation) *Lesson {
 	for _, run := range l.runs() {
 		run.dropRepeats(l.repeating, stated)
 	}
-	l.Writes = inOrder(l.writes(), evidence)
+	l.Writes, l.own = inOrder(l.writes(), evidence), l.ownKinds()
 	l.Expect = l.expectations(l.first)
 	l.sets = []history.CleanSet{l.set(l.first)}
 	for _, run := range l.others {
 		l.sets = append(l.sets, l.set([]*cleanRun{run}))
 	}
-	l.SendsParams, l.assumed = l.sendsParams(), l.assumedKinds()
+	l.SendsParams, l.assumed = l.sendsParams(), append(l.assumedKinds(), l.assumedOwnKinds()...)
 	return l
 }
 
@@ -64,7 +65,7 @@ func (l *Lesson) FirstSet() history.Params { return l.first[0].params }
 // Apply puts what was learned into a trial's setting.
 func (l *Lesson) Apply(s *history.Setting) {
 	s.Writes, s.Expect, s.Sets = l.Writes, l.Expect, slices.Clip(l.sets)
-	s.Inferred, s.Assumed = l.stated == nil, l.assumed
+	s.Inferred, s.Assumed, s.Own = l.stated == nil, l.assumed, l.own
 }
 
 // Set reads the clean run of a further parameter set.

@@ -169,7 +169,7 @@ func (l *Lesson) amounts(run *cleanRun) []string {
 // counterSlack is how far a counter of requests or effects can differ between two runs,
 // because one has a write more or sends them in another order. A difference that small shows nothing.
 func counterSlack(a, b *cleanRun) float64 {
-	return float64(max(len(a.h.Requests), len(b.h.Requests), len(a.h.Effects), len(b.h.Effects)) - 1)
+	return float64(max(len(a.h.Requests), len(b.h.Requests), len(a.h.Committed()), len(b.h.Committed())) - 1)
 }
 
 // unmatched returns the values that others lacks. Whole numbers that are within the slack of each other match.

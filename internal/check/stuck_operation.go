@@ -25,6 +25,11 @@ func stuckOperation(a *account) []result.Finding {
 	if last != nil {
 		f.Observed = fmt.Sprintf("%s. After settling: %s.", a.tell(last), said(c))
 	}
+	if a.isOwn(missing.Kind) {
+		f.Observed = fmt.Sprintf("The last reading showed %s. After settling: %s.", tellRows(a.h.LastReading(a.N, missing.Kind)), said(c))
+		f.Inferred = "The operation is marked as started, or its error is stored, so that a later delivery does not write the row."
+		f.Mend = "Mark the operation in the row's own transaction, or free its key when the work is given up."
+	}
 	promise, knowable := a.h.Setting.Promise, a.couldKnow()
 	switch {
 	case promise.MustFinish():

@@ -30,6 +30,8 @@ func (a *account) summary() result.Operation {
 			summary.Extra = append(summary.Extra, e.N)
 		}
 	}
+	rows, extraRows := a.rowNumbers()
+	summary.Effects, summary.Extra = append(summary.Effects, rows...), append(summary.Extra, extraRows...)
 	slices.Sort(summary.Effects)
 	slices.Sort(summary.Extra)
 	if i := slices.IndexFunc(a.attempts, inDoubt); i >= 0 && !summary.Unknown {
@@ -48,7 +50,7 @@ func (a *account) abandoned() bool {
 
 // doneSilently reports whether a target without a status action has nothing left to do for the operation.
 func (a *account) doneSilently() bool {
-	return !a.lastStatus().At.Happened() && len(a.effects) > 0 && len(a.missing(end)) == 0
+	return !a.lastStatus().At.Happened() && a.hasEffect() && len(a.missing(end)) == 0
 }
 
 // wentIdle reports whether the idle action said that no work was left, after the operation's last delivery.
@@ -58,7 +60,7 @@ func (a *account) wentIdle() bool {
 
 // doubt says why the operation's history cannot show that the target is safe, if it cannot.
 func (a *account) doubt() string {
-	return cmp.Or(expiryDoubt(a), a.confirmationDoubt(), a.pendingDoubt())
+	return cmp.Or(a.readingDoubt(), expiryDoubt(a), a.confirmationDoubt(), a.pendingDoubt())
 }
 
 func (a *account) pendingDoubt() string {

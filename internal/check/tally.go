@@ -87,6 +87,9 @@ func (a *account) split(effects []*history.Effect) (due, extra []*history.Effect
 // done counts the effects that stand towards a kind's minimum before a moment. Where the clean run's parts
 // make up the minimum, each counts once.
 func (a *account) done(expected history.Expectation, before history.Moment) int {
+	if a.isOwn(expected.Kind) {
+		return a.rowsDone(expected, before)
+	}
 	standing, parts := a.standing(expected.Kind, before), len(a.parts(expected.Kind))
 	if expected.Min < 2 || expected.Min > parts {
 		return len(standing)

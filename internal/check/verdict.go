@@ -15,8 +15,13 @@ func Conclude(h *history.History) result.Trial {
 		judgement = Judge(h)
 	}
 	t := result.Trial{
-		Verdict: result.Pass, Reason: cmp.Or(failure(h), prove(h).reason, judgement.Doubt), Effects: len(h.Effects),
+		Verdict: result.Pass, Reason: cmp.Or(failure(h), prove(h).reason, judgement.Doubt),
 		Findings: append([]result.Finding{}, judgement.Findings...), Operations: judgement.Operations, History: h,
+	}
+	for _, e := range h.Effects {
+		if !e.Gone.Happened() {
+			t.Effects++
+		}
 	}
 	for _, m := range h.Marks {
 		if m.Kind == history.CutShort && !slices.Contains(t.Notes, m.Text) {

@@ -85,7 +85,7 @@ func inOrder(writes []history.CleanWrite, evidence Evidence) []history.CleanWrit
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(waitsFor[a]-waitsFor[b], cmp.Compare(name(a), name(b))) })
 
-	var sorted []history.CleanWrite
+	sorted := []history.CleanWrite{} // nil would say that nothing has been learned
 	for _, i := range order {
 		w := writes[i]
 		for n, j := range order {

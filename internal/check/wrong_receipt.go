@@ -12,7 +12,7 @@ import (
 // With no effect at all, it is a false success instead.
 func wrongReceipt(a *account) []result.Finding {
 	for _, c := range a.claims {
-		if c.State != history.Confirmed || c.Receipt == "" || a.aboutChange(c) || len(a.effects) == 0 || a.owns(c.Receipt) {
+		if c.State != history.Confirmed || c.Receipt == "" || a.aboutChange(c) || len(a.effects) == 0 || a.owns(c.Receipt) || a.namesRow(c.Receipt) {
 			continue
 		}
 		effect := a.effects[len(a.effects)-1]

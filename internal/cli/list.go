@@ -28,6 +28,7 @@ func list() *cobra.Command {
 				}
 				fmt.Fprintf(table, "  %s\t%s\n", name, contract.Summary())
 			}
+			fmt.Fprintf(table, "  %s\t%s\n", config.NoDestination, "No provider: only the target's own effects count, and the harness is its retrying client.")
 			return table.Flush()
 		},
 	}

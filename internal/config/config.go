@@ -23,6 +23,7 @@ type Config struct {
 	Destination yaml.Node `yaml:"destination"`
 	Build       string    `yaml:"build"`
 	Target      Target    `yaml:"target"`
+	Effects     Effects   `yaml:"effects"`
 	Expect      Expect    `yaml:"expect"`
 	Promise     Promise   `yaml:"promise"`
 	Timeouts    Timeouts  `yaml:"timeouts"`
@@ -90,13 +91,15 @@ func (c *Config) load() error {
 	if c.Dir, err = filepath.Abs(filepath.Dir(c.Path)); err != nil {
 		return err
 	}
-	if c.Contracts, err = fake.Load(&c.Destination, c.Dir); err != nil {
+	if err := c.loadDestinations(root); err != nil {
 		return err
 	}
 	return cmp.Or(
 		c.Target.check(yamlfile.At(root, "target")),
 		c.checkVariables(root),
-		c.Expect.check(c.Contracts),
+		c.checkEffects(),
+		c.Expect.check(c.Kinds()),
+		c.checkUndoing(),
 		c.loadPlans(yamlfile.At(root, "plans")),
 		c.digest(root),
 	)

@@ -5,7 +5,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -63,11 +62,8 @@ func bounds(node *yaml.Node) (history.Expectation, error) {
 	return e, nil
 }
 
-func (e *Expect) check(contracts []*fake.Contract) (err error) {
-	var made, listed []string
-	for _, contract := range contracts {
-		made = append(made, contract.Kinds()...)
-	}
+func (e *Expect) check(made []string) (err error) {
+	var listed []string
 	for i := range e.Kinds {
 		if e.Kinds[i].Kind, err = yamlfile.Word(e.nodes[i], "kind of effect", made...); err != nil {
 			return err

@@ -57,10 +57,13 @@ var ofOperation = []string{
 func (c *Config) checkVariables(root *yaml.Node) error {
 	target := yamlfile.At(root, "target")
 	known := []string{
-		"DRILL_URL", "DRILL_API_KEY", "DRILL_STATE_DIR", "DRILL_WORKER", "DRILL_PORT", "DRILL_WEBHOOK_SECRET",
+		"DRILL_API_KEY", "DRILL_STATE_DIR", "DRILL_WORKER", "DRILL_PORT", "DRILL_WEBHOOK_SECRET",
 		"DRILL_CLOCK_FILE", "DRILL_RETENTION_SECONDS",
 	}
 	known = append(known, ofOperation...)
+	if c.HasDestination() {
+		known = append(known, "DRILL_URL")
+	}
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")
 	}
@@ -102,7 +105,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 			return err
 		}
 	}
-	return nil
+	return c.Effects.checkReferences(slices.Concat(known, own))
 }
 
 func checkReferences(node *yaml.Node, known []string) error {

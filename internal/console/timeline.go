@@ -22,7 +22,7 @@ func timeline(h *history.History) []string {
 		events = append(events, event{d.Began, deliveryLine(d)})
 	}
 	for _, e := range h.Effects {
-		events = append(events, event{e.At, fmt.Sprintf("the destination commits the %s %s", e.Kind, e.ID)})
+		events = append(events, effectEvents(e)...)
 	}
 	for _, r := range h.Requests {
 		events = append(events, requestEvents(h, r)...)
@@ -47,6 +47,17 @@ func timeline(h *history.History) []string {
 		return append(lines[:longest], fmt.Sprintf("… and %d more, in the report", len(lines)-longest))
 	}
 	return lines
+}
+
+func effectEvents(e history.Effect) []event {
+	if !e.Own() {
+		return []event{{e.At, fmt.Sprintf("the destination commits the %s %s", e.Kind, e.ID)}}
+	}
+	events := []event{{e.At, fmt.Sprintf("a reading shows the %s %s of operation %d", e.Kind, e.ID, e.Operation)}}
+	if e.Gone.Happened() {
+		events = append(events, event{e.Gone, fmt.Sprintf("the %s %s is gone", e.Kind, e.ID)})
+	}
+	return events
 }
 
 func deliveryLine(d history.Delivery) string {

@@ -112,6 +112,9 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	for _, contract := range c.Contracts {
 		d.report.Run.Destinations = append(d.report.Run.Destinations, contract.Name())
 	}
+	if !c.HasDestination() {
+		d.report.Run.Destinations = []string{config.NoDestination}
+	}
 	return d, nil
 }
 

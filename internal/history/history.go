@@ -13,6 +13,7 @@ type History struct {
 	Effects    []Effect    `json:"effects"`
 	Claims     []Claim     `json:"claims"`
 	Webhooks   []Webhook   `json:"webhooks,omitempty"`
+	Readings   []Reading   `json:"readings,omitempty"`
 	Marks      []Mark      `json:"marks"`
 }
 
@@ -65,7 +66,7 @@ type Delivery struct {
 	Ended     Moment `json:"ended,omitzero"`
 }
 
-// Effect is something that a destination committed.
+// Effect is something that a destination committed, or one of the target's own rows.
 type Effect struct {
 	N    int    `json:"n"`
 	Kind string `json:"kind"`
@@ -81,6 +82,10 @@ type Effect struct {
 	Params  map[string]string `json:"params,omitempty"`
 	Request int               `json:"request"`
 	At      Moment            `json:"at"`
+	// Operation is set only for an own effect. That has no Request, and At is when a reading first showed it.
+	// Gone is when a reading no longer did.
+	Operation int    `json:"operation,omitempty"`
+	Gone      Moment `json:"gone,omitzero"`
 }
 
 // Webhook is one sending of an event to a worker.

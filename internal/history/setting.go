@@ -9,8 +9,9 @@ type Setting struct {
 	Writes []CleanWrite `json:"writes"`
 	// Expect says how many effects of each kind one operation calls for.
 	Expect []Expectation `json:"expect"`
-	// Kinds lists the kinds of effect that the destinations can make.
-	Kinds []string `json:"kinds,omitempty"`
+	// Kinds lists the kinds of effect that the destinations and the target can make. Own tells of the target's.
+	Kinds []string  `json:"kinds,omitempty"`
+	Own   []OwnKind `json:"own,omitempty"`
 	// Clock is the config's target.clock; empty when unset.
 	Clock       string `json:"clock,omitempty"`
 	MaxAttempts int    `json:"max_attempts"`

@@ -39,6 +39,13 @@ func (s *Secrets) History(h *history.History) {
 		c.Text, c.Receipt, c.Attempts, c.Evidence = s.Text(c.Text), s.Value(c.Receipt), s.Text(c.Attempts), s.Text(c.Evidence)
 		c.Unread = s.Text(c.Unread)
 	}
+	for i := range h.Readings {
+		r := &h.Readings[i]
+		r.Error = s.Text(r.Error)
+		for j, row := range r.Rows {
+			r.Rows[j] = history.Row{ID: s.Value(row.ID), Text: s.Text(row.Text)}
+		}
+	}
 	for i := range h.Marks {
 		h.Marks[i].Text = s.Text(h.Marks[i].Text)
 	}

@@ -116,7 +116,7 @@ type Trial struct {
 	Waived string `json:"waived,omitempty"`
 	// Notes say where the trial fell short of its plan, as when a fault never fired or was cut short.
 	Notes []string `json:"notes,omitempty"`
-	// Effects counts all that the destinations committed.
+	// Effects counts all that the destinations committed, and the target's own that the last readings showed.
 	Effects    int         `json:"effects"`
 	Findings   []Finding   `json:"findings"`
 	Operations []Operation `json:"operations,omitempty"`

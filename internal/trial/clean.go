@@ -34,7 +34,7 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 	}
 	evidence := check.Evidence{Clean: []*history.History{first.history}}
 	r.Baseline = first.baseline(evidence)
-	if !learning.OnlyClean || len(first.history.Effects) > 1 {
+	if !learning.OnlyClean || len(first.history.Committed()) > 1 {
 		further, held := r.playFurther(ctx, learning, first.history)
 		for _, run := range further {
 			if run.err != nil {
@@ -115,13 +115,14 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) 
 	run.Do(plan.Step{Deliver: "a"})
 	d := run.driver()
 	d.settle()
+	d.askAboutStrangers()
 	run.leavesChildren, run.events = d.workers.haveChildren(), d.events(none)
 	d.close()
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())
 	}
 	if !d.record.Failed() {
-		if err := baseline.Unusable(d.stored(), &r.Config.Target, r.Baseline); err != nil {
+		if err := baseline.Unusable(d.stored(), r.Config, r.Baseline); err != nil {
 			d.record.Fail(d.workers.all[len(d.workers.all)-1].Blame(err))
 		}
 	}

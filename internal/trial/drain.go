@@ -26,6 +26,7 @@ func (d *driver) beginDraining(prompted bool) *draining {
 // drain waits until every action and exchange has ended. While a worker is held up, another may be waiting for it,
 // so drain also returns once the others have done all that they will do.
 func (d *driver) drain(prompted bool) {
+	defer d.readAfterNews()
 	wait := d.beginDraining(prompted)
 	for d.going() {
 		// In this order, an action that has ended has no exchange that the view misses.

@@ -59,6 +59,7 @@ type driver struct {
 	surroundings surroundings
 	clock        clock
 	meter        rest.Meter
+	own          ownEffects
 
 	began                 time.Time
 	settling, interrupted bool
@@ -137,6 +138,7 @@ func (d *driver) finish() {
 func (d *driver) close() {
 	d.cancel()
 	d.calls.await()
+	d.own.close()
 	if d.site != nil {
 		if err := d.site.Close(d.clean); err != nil {
 			d.record.Fail(err)

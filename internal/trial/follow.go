@@ -66,7 +66,9 @@ func (d *driver) askIfWorking() bool {
 		case d.config.Target.Status != nil:
 			d.status(n, poll)
 			return d.accepted(n) && !d.misread(n)
-		case d.shows(func(h *history.History) bool { return check.Complete(h, n) }):
+		}
+		d.readEffects()
+		if d.shows(func(h *history.History) bool { return check.Complete(h, n) }) {
 			return false
 		}
 		return d.config.Target.Idle == nil || d.askIdle().Ending != target.Succeeded

@@ -21,7 +21,7 @@ func (r *Run) writesToHold(first *history.History) []int {
 	for n := 1; n < len(r.Baseline.Writes) && n <= maxHeldWrites; n++ {
 		writes = append(writes, n)
 	}
-	if last := r.Baseline.LastDelivered(); r.replyMayNotWait(first) && !slices.Contains(writes, last) {
+	if last := r.Baseline.LastDelivered(); last > 0 && r.replyMayNotWait(first) && !slices.Contains(writes, last) {
 		writes = append(writes, last)
 	}
 	return writes

@@ -47,6 +47,9 @@ func setsOf(h *history.History) []history.Params {
 	return sets
 }
 
+// stranger returns an operation that is never delivered.
+func (d *driver) stranger() history.Operation { return draw.Operation(d.random, history.Params{}) }
+
 func (d *driver) token(length int) string { return draw.Token(d.random, length) }
 
 // changedParams returns what a delivery with changed parameters carries, and records that with the operation.

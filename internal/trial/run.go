@@ -82,7 +82,10 @@ func (r *Run) setting(label Label, clean bool) history.Setting {
 	}
 	for _, contract := range r.Config.Contracts {
 		s.Contracts = append(s.Contracts, contract.Facts())
-		s.Kinds = append(s.Kinds, contract.Kinds()...)
+	}
+	s.Kinds = r.Config.Kinds()
+	for _, kind := range r.Config.Effects.Kinds() {
+		s.Own = append(s.Own, history.OwnKind{Kind: kind})
 	}
 	if !clean {
 		r.Baseline.Apply(&s)

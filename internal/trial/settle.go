@@ -41,6 +41,7 @@ func (d *driver) settle() {
 	d.releaseAll(gate.Armed.Held)
 	d.sendWebhooks(plan.Due)
 	d.awaitIdle()
+	d.readEffects()
 	d.lag(false)
 	d.recover()
 	idle := d.finishWork()
@@ -51,6 +52,7 @@ func (d *driver) settle() {
 	for _, n := range d.delivered() {
 		d.lastStatus(n)
 	}
+	d.lastReadings()
 	if d.going() {
 		d.record.Mark(history.Settled, "", "settled")
 	}

@@ -44,6 +44,9 @@ func (d *driver) take(s plan.Step) {
 	case s.Do != "":
 		d.act(s.Do, op)
 	}
+	if !s.Selects() && s.Add == "" {
+		d.readEffects()
+	}
 }
 
 // direct carries out a step that names a worker. That is nil for the sender of a request that never came.

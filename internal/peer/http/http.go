@@ -65,6 +65,9 @@ func New(contracts []*fake.Contract, options Options) *Peer {
 // Listen opens a listener for each destination. The first is also the worker's proxy, which forwards nothing.
 func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
 	r := &router{peer: p, worker: worker, gates: gates}
+	if len(p.destinations) == 0 {
+		return p.listenAsProxy(r)
+	}
 	env := map[string]string{}
 	for _, d := range p.destinations {
 		front, err := wire.NewFront(wire.Site{Handler: r.handler(d), Tunnel: r.tunnels, Authority: p.options.Authority})
@@ -78,11 +81,25 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 		}
 		env[config.Variable("DRILL_URL", d.contract.Name())] = front.URL()
 	}
-	first := env[config.Variable("DRILL_URL", p.destinations[0].contract.Name())]
-	for _, name := range []string{"DRILL_URL", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
-		env[name] = first
+	env["DRILL_URL"] = env[config.Variable("DRILL_URL", p.destinations[0].contract.Name())]
+	return withProxy(env, env["DRILL_URL"]), nil
+}
+
+// listenAsProxy keeps a worker without a destination from reaching other hosts, like any other.
+func (p *Peer) listenAsProxy(r *router) (map[string]string, error) {
+	front, err := wire.NewFront(wire.Site{Handler: r.handler(nil), Tunnel: r.tunnels, Authority: p.options.Authority})
+	if err != nil {
+		return nil, err
 	}
-	return env, nil
+	p.fronts = append(p.fronts, front)
+	return withProxy(map[string]string{}, front.URL()), nil
+}
+
+func withProxy(env map[string]string, url string) map[string]string {
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"} {
+		env[name] = url
+	}
+	return env
 }
 
 // Close implements peer.Peer.

@@ -63,6 +63,8 @@ target:
     ROOMS_URL: ${DRILL_URL_ROOMS}
     CONSUMER: 127.0.0.1:${DRILL_PORT_CONSUMER}
   pass_env: [LICENSE]
+effects:
+  shipment: {sql: "SELECT id FROM shipment WHERE op = ${DRILL_OP}"}
 expect:
   payment: 1
   customer: {min: 0, max: 1}

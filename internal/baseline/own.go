@@ -1,0 +1,49 @@
+package baseline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// addRowPace is addPace for a target without a destination. A row that the first reading after the reply lacks
+// was made in the background.
+func (b *Baseline) addRowPace(h *history.History) {
+	reply, recovered := h.LastReply(1), h.FirstMark(history.Recovered)
+	for _, own := range h.Setting.Own {
+		readings, last := h.ReadingsOf(1, own.Kind), h.LastReading(1, own.Kind)
+		i := slices.IndexFunc(readings, func(r history.Reading) bool { return r.Count >= last.Count })
+		if last.Count == 0 || i < 0 {
+			continue
+		}
+		complete := readings[i]
+		b.Background = b.Background || reply.At.Seq < complete.Since.Seq
+		b.NeedsRecover = b.NeedsRecover || (recovered.Before(complete.Ended) && complete.Since.Before(recovered))
+		b.Lead = max(b.Lead, between(h.Delivery(1).Began, cmp.Or(complete.Since, reply.At)))
+	}
+}
+
+// uncountable says which of the target's own effects a clean run could not count, if any.
+func uncountable(h *history.History, c *config.Config) error {
+	found := false
+	for _, own := range c.Effects {
+		optional := slices.ContainsFunc(c.Expect.Kinds, func(e history.Expectation) bool { return e.Kind == own.Kind && e.Min == 0 })
+		switch rows := h.LastReading(1, own.Kind).Count; {
+		case rows >= history.MaxRows:
+			return fmt.Errorf("effects.%s (%s) lists %d rows or more in the clean run; make it list only the operation's, by DRILL_OP", own.Kind, own.Action, rows)
+		case rows == 0 && !optional:
+			return fmt.Errorf("effects.%s (%s) found nothing in the clean run; deliver ended with %s: %s\n"+
+				"The action must list what the target stored for the operation %s. If the kind need not occur, add expect: {%s: {min: 0, max: 1}}",
+				own.Kind, own.Action, h.LastReply(1).How, shown(h), h.Operation(1).ID, own.Kind)
+		case rows > 0:
+			found = true
+		}
+	}
+	if !found && !c.HasDestination() {
+		return fmt.Errorf("no action under effects found anything in the clean run, and destination is none; deliver ended with %s: %s", h.LastReply(1).How, shown(h))
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/rest"
+	"github.com/retrydrill/retrydrill/internal/target"
+)
+
+var (
+	// errLeftOut says that the harness's own faults are in the way of a listing. That is no failure of its action.
+	errLeftOut = errors.New("the reading was left out")
+	errTooSlow = errors.New("it was stopped")
+)
+
+// list runs the action of one kind of own effect, and returns its rows.
+func (d *driver) list(own config.OwnEffect, op history.Operation) ([]string, error) {
+	switch {
+	case !d.going():
+		return nil, errLeftOut
+	case own.Action.SQL != "":
+		return d.query(own.Action, op)
+	}
+	return d.askWorker(own, op)
+}
+
+// query goes straight to the database. It waits for a lock only while every worker is free to release it.
+func (d *driver) query(action *config.Action, op history.Operation) ([]string, error) {
+	if d.own.reader == nil {
+		d.own.reader = d.site.Database.NewReader()
+	}
+	ctx, cancel := context.WithTimeout(d.ctx, d.limits.Action)
+	defer cancel()
+	w := d.workers.all[len(d.workers.all)-1]
+	for {
+		rows, err := w.Query(ctx, d.own.reader, action, target.OperationVariables(op, op.Params))
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return nil, fmt.Errorf("%w after %s (timeouts.action); a worker may have left a table locked", errTooSlow, d.limits.Action)
+		case !errors.Is(err, postgres.ErrLocked):
+			return rows, err
+		case d.hindered(d.gates.Look()):
+			return nil, errLeftOut
+		}
+	}
+}
+
+// askWorker runs a command or an http action. While a worker is held up that takes time from the story,
+// so it is then done only for a claim that must be judged at once.
+func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string, error) {
+	w, hindered := d.lister(), d.hindered(d.gates.Look())
+	if w == nil || d.surroundings.storeDown || (hindered && !d.confirmedSince(listing{op.N, own.Kind})) {
+		return nil, errLeftOut
+	}
+	c := &call{worker: w, what: "effects." + own.Kind, question: true, perform: performing(w, own.Action, target.OperationVariables(op, op.Params))}
+	if !d.launch(c) {
+		return nil, errLeftOut
+	}
+	for began := time.Now(); !c.ended(); d.wait() {
+		hindered = hindered || d.hindered(d.gates.Look())
+		decision := d.limits.Reading(hindered, d.meter.Since(began))
+		if decision.Move == rest.Wait && d.going() {
+			continue
+		}
+		c.cancel()
+		<-c.done
+		if decision.Move == rest.GiveUp {
+			return nil, fmt.Errorf("%w, as %s", errTooSlow, decision.Reason)
+		}
+		return nil, errLeftOut
+	}
+	rows, err := target.ReadRows(own.Action, c.reply)
+	switch {
+	case err == nil:
+		return rows, nil
+	case hindered || d.hindered(d.gates.Look()) || !w.Up():
+		return nil, errLeftOut
+	case own.Action.Command != "" && c.reply.Err == nil:
+		return nil, fmt.Errorf("%w\nIt must print a line for each effect. With none, it must end with exit 0, or with exit 1 and no output", w.Blame(err))
+	}
+	return nil, err
+}
+
+// lister returns a worker that is up, and if possible not held. It is nil if there is none.
+func (d *driver) lister() *worker {
+	view := d.gates.Look()
+	up := func(w *worker) bool { return w.usable() && w.Up() }
+	if w := d.workers.newest(func(w *worker) bool { return up(w) && !view.Holds(w.Name) }); w != nil {
+		return w
+	}
+	return d.workers.newest(up)
+}
+
+// confirmedSince reports whether the target has stated that an operation is confirmed since it was last read.
+func (d *driver) confirmedSince(last listing) bool {
+	return d.shows(func(h *history.History) bool {
+		c := h.Latest(last.operation, func(c history.Claim) bool { return c.State == history.Confirmed && !c.Inferred })
+		return c.At.Seq > d.own.began[last].Seq
+	})
+}
