@@ -34,6 +34,10 @@ type Facts struct {
 	// PastLease is how far to Advance for a paused worker's lease to run out. If that cannot be done, NoLease says why.
 	PastLease time.Duration
 	NoLease   string
+
+	// DeliversByHTTP is set if target.deliver is an http action. If deliveries cannot Race, NoRace says why.
+	DeliversByHTTP bool
+	NoRace         string
 }
 
 // Write is one write of the clean run, and what its destination is like.
@@ -61,6 +65,7 @@ func (t *Trial) Facts() Facts {
 		Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
+	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))

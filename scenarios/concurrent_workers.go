@@ -3,6 +3,10 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var concurrentWorkers = scenario{"concurrent-workers", "Two workers get one operation at the same time.", func(s *stage) {
+	if len(s.Writes) == 0 {
+		s.racingCallers()
+		return
+	}
 	for w := range s.eachWrite {
 		race := func(point harness.Point, when string) {
 			w.add(string(point), "A second worker gets the operation while the first one's attempt is held "+when+".",

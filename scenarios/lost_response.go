@@ -3,7 +3,8 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var lostResponse = scenario{"lost-response", "The destination commits, and its response is lost.", func(s *stage) {
-	if !s.hasDestination("") {
+	if len(s.Writes) == 0 {
+		s.lostReplies()
 		return
 	}
 	for w := range s.eachWrite {

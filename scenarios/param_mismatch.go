@@ -3,6 +3,10 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var paramMismatch = scenario{"param-mismatch", "The same id comes again with another amount and text.", func(s *stage) {
+	if !s.SendsParams && len(s.Writes) == 0 {
+		s.skip("", "Neither target.deliver nor a row under effects has DRILL_AMOUNT or DRILL_TEXT. Pass one of them on, or list it in the rows.")
+		return
+	}
 	if !s.SendsParams {
 		s.skip("", "Another DRILL_AMOUNT and DRILL_TEXT change nothing in the target's requests. Pass one of them on.")
 		return
@@ -21,7 +25,12 @@ var paramMismatch = scenario{"param-mismatch", "The same id comes again with ano
 			deliverChanged(t, op)
 		})
 
-	if !s.hasDestination("after-unknown") {
+	if len(s.Writes) == 0 {
+		s.add("after-unknown", "The operation succeeds, but its reply is lost. Its id comes again with another amount and text.",
+			func(t *harness.Trial, op harness.Operation) {
+				t.Worker("a").DeliverAndLoseReply(op)
+				deliverChanged(t, op)
+			})
 		return
 	}
 	// Only once all its writes have committed can every correct target know the original parameters.

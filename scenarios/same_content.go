@@ -15,7 +15,10 @@ func (s *stage) pair(likeness harness.Likeness, prefix, who string) {
 			t.Worker("a").Deliver(t.OperationLike(op, likeness))
 		})
 
-	if !s.hasDestination(prefix + "at-once") {
+	if len(s.Writes) == 0 {
+		s.race(prefix+"at-once", who+" reach one worker at the same instant.", func(t *harness.Trial, op harness.Operation) {
+			t.Worker("a").Race(op, t.Worker("a"), t.OperationLike(op, likeness))
+		})
 		return
 	}
 	s.add(prefix+"at-once", who+" overlap: the second is delivered before the first has its response.",

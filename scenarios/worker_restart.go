@@ -3,6 +3,10 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var workerRestart = scenario{"worker-restart", "A worker dies with a request in flight, and a new one takes over.", func(s *stage) {
+	if len(s.Writes) == 0 {
+		s.restartAfterLostReply()
+		return
+	}
 	if !s.takesSignals("") {
 		return
 	}

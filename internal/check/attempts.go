@@ -80,6 +80,7 @@ func (a *account) unfinished() bool {
 func (a *account) hindered() bool {
 	faultedCall := slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return r.Fault != "" && r.Class != history.Write })
 	return a.marked(history.Killed, history.Terminated, history.StoreDown, history.Unreachable) ||
+		slices.ContainsFunc(a.deliveries, func(d history.Delivery) bool { return d.Lost }) ||
 		faultedCall || a.mayBeFaulted || slices.ContainsFunc(a.attempts, faulted)
 }
 

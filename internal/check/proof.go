@@ -26,6 +26,8 @@ func prove(h *history.History) gap {
 			found = gap{reason: m.Text, missed: true}
 		case history.Held:
 			found = proveHold(h, m)
+		case history.Raced:
+			found = proveRace(h, m)
 		case history.Unreachable:
 			found = proveUnreachable(h, m)
 		}
@@ -59,6 +61,20 @@ func proveHold(h *history.History, held history.Mark) gap {
 	case during(history.Killed, history.Terminated).Happened() && !r.Left.Before(end):
 		return gap{reason: fmt.Sprintf("Worker %s was killed, but the connection of its held request (%s) stayed open, so the signal "+
 			"missed the sender. Run that process in the foreground under target.start, with the worker's own DRILL_URL.", r.Worker, r.Route)}
+	}
+	return gap{}
+}
+
+// proveRace requires that two deliveries were open when their workers went on.
+func proveRace(h *history.History, raced history.Mark) gap {
+	open := 0
+	for _, d := range h.Deliveries {
+		if d.Began.Before(raced.At) && raced.At.Before(d.Ended) {
+			open++
+		}
+	}
+	if open < 2 {
+		return gap{missed: true, reason: "One of two deliveries that were to race had ended before the other was under way."}
 	}
 	return gap{}
 }

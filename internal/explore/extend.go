@@ -44,10 +44,10 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			}
 		}
 	}
-	if len(aimed) == 0 {
+	if len(aimed) == 0 && run.Config.HasDestination() {
 		same += len(writes)
 	}
-	for _, m := range betweenMoves(run) {
+	for _, m := range append(callerMoves(run), betweenMoves(run)...) {
 		if len(s) == 0 || s[len(s)-1].name != m.name {
 			then(m)
 		}

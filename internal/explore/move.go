@@ -38,6 +38,8 @@ const (
 	lasts
 	jumps
 	expires
+	// calls marks a move that is a delivery of its own kind, and so needs none before it.
+	calls
 )
 
 func (t traits) has(some traits) bool { return t&some != 0 }
@@ -111,6 +113,25 @@ func betweenMoves(run *trial.Run) []move {
 	return moves
 }
 
+// callerMoves lists what can happen between a target without a destination and its caller.
+func callerMoves(run *trial.Run) []move {
+	if run.Config.HasDestination() {
+		return nil
+	}
+	target := &run.Config.Target
+	moves := []move{{"lose-reply", plan.Step{Deliver: "a", Lose: plan.Reply}, 0, calls}, {"other-worker", plan.Step{Deliver: "b"}, 0.5, 0}}
+	if target.Deliver.Method != "" {
+		moves = append(moves, move{"hang-up", plan.Step{Deliver: "a", Lose: plan.Connection}, 0.3, calls})
+	}
+	if run.NoRace() == "" {
+		moves = append(moves, move{"race", plan.Step{Deliver: "a", With: &plan.Step{Deliver: "b"}}, 0.2, calls})
+	}
+	if target.LongLived() {
+		moves = append(moves, move{"restart", plan.Step{Kill: "a"}, 0.6, 0})
+	}
+	return moves
+}
+
 // on aims a move at the write that a request is an attempt at, or at the route of one that the clean run did not make.
 func (m move) on(r history.Request, writes int) move {
 	switch {
@@ -179,11 +200,14 @@ func (s schedule) plan() *plan.Plan {
 			p.Steps = append(p.Steps, m.step)
 		}
 		switch {
+		case prompt == nil && faults == 0 && len(s) > 0 && s[0].has(calls):
 		case prompt == nil:
 			deliver(faults)
 		case prompt.has(jumps): // a duplicate may come at any time, even after success
 			p.Steps, next = append(p.Steps, prompt.step), plan.Step{Deliver: "a"}
 			deliver(faults)
+		case prompt.step.Kill != "":
+			p.Steps = append(p.Steps, prompt.step, plan.Step{Deliver: "a"})
 		default:
 			for range max(faults, 1) {
 				p.Steps = append(p.Steps, prompt.step)

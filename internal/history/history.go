@@ -62,8 +62,10 @@ type Delivery struct {
 	Operation int    `json:"operation"`
 	Worker    string `json:"worker"`
 	Changed   bool   `json:"changed,omitempty"`
-	Began     Moment `json:"began"`
-	Ended     Moment `json:"ended,omitzero"`
+	// Lost is set when the harness, as the caller, dropped the connection or the reply.
+	Lost  bool   `json:"lost,omitempty"`
+	Began Moment `json:"began"`
+	Ended Moment `json:"ended,omitzero"`
 }
 
 // Effect is something that a destination committed, or one of the target's own rows.

@@ -23,7 +23,8 @@ const (
 	Resumed    MarkKind = "resumed"
 	Held       MarkKind = "held"
 	Released   MarkKind = "released"
-	Cut        MarkKind = "cut" // the sender was cut off while its request lives on
+	Cut        MarkKind = "cut"   // the sender was cut off while its request lives on
+	Raced      MarkKind = "raced" // two deliveries are with their workers, and neither has been answered
 	Advanced   MarkKind = "advanced"
 	Crowded    MarkKind = "crowded" // other people's objects were added to the destination
 	Recovered  MarkKind = "recovered"

@@ -41,6 +41,9 @@ func (o *Order) admit(s Step, nested bool) error {
 		o.workers[s.Worker()] = true
 		o.delivered = o.delivered || (!nested && s.Start == "")
 	}
+	if s.With != nil {
+		return o.admit(*s.With, false)
+	}
 	for _, next := range s.Then {
 		if err := o.admit(next, true); err != nil {
 			return err
@@ -69,7 +72,7 @@ func (o *Order) check(s Step, nested bool) error {
 	case s.Changed && !o.delivered:
 		return errors.New("changed needs an earlier delivery with the original parameters")
 	}
-	return cmp.Or(s.checkDetails(), o.checkWorker(s, nested))
+	return cmp.Or(s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
 }
 
 // checkDetails refuses what only another kind of step can have.

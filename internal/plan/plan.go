@@ -59,6 +59,10 @@ type Step struct {
 	Operation int `yaml:"operation,omitempty" json:"operation,omitempty"`
 	// Changed delivers the operation with another amount and text.
 	Changed bool `yaml:"changed,omitempty" json:"changed,omitempty"`
+	// Lose keeps the delivery's reply from its caller.
+	Lose Loss `yaml:"lose,omitempty" json:"lose,omitempty"`
+	// With is a further delivery, which starts at the same instant.
+	With *Step `yaml:"with,omitempty" json:"with,omitempty"`
 
 	// Line is where the step stands in its file.
 	Line int `yaml:"-" json:"-"`

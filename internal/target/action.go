@@ -54,6 +54,10 @@ func (w *Worker) Perform(ctx context.Context, action *config.Action, extra confi
 	case action.SQL != "":
 		return w.query(ctx, action, v)
 	}
+	return send(ctx, w.port(), request(action, v))
+}
+
+func request(action *config.Action, v config.Variables) message {
 	m := message{method: action.Method, url: action.URL(v), body: action.JSON(v), header: http.Header{}}
 	if m.body != nil {
 		m.header.Set("Content-Type", "application/json")
@@ -61,7 +65,7 @@ func (w *Worker) Perform(ctx context.Context, action *config.Action, extra confi
 	for name, value := range action.Headers {
 		m.header.Set(name, v.Expand(value, headerText.Replace))
 	}
-	return send(ctx, w.port(), m)
+	return m
 }
 
 // Idle runs the idle action. Its Reply has Succeeded if no work is left.

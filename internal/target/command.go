@@ -16,15 +16,26 @@ import (
 const floodLimit = 256 << 20
 
 func (w *Worker) run(ctx context.Context, command string, extra config.Variables) Reply {
+	return w.runOnCue(ctx, command, extra, nil)
+}
+
+// runOnCue starts a command's shell, and lets it go on when cue returns. Without a cue, it goes on at once.
+func (w *Worker) runOnCue(ctx context.Context, command string, extra config.Variables, cue func()) Reply {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	stdout, printed := &process.Tail{Limit: outputLimit}, &meter{overflow: stop}
 	farewell := &lastWords{Tail: process.Tail{Limit: outputLimit}, terminated: &w.terminated}
-	running, err := w.spawn(ctx, process.Spec{
-		Command: command, Stdout: io.MultiWriter(stdout, farewell, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed),
-	}, extra)
+	spec := process.Spec{Command: command, Stdout: io.MultiWriter(stdout, farewell, w.Log, printed), Stderr: io.MultiWriter(w.Log, printed)}
+	if cue != nil {
+		spec.Command, spec.Interactive = "read -r _; "+command, true
+	}
+	running, err := w.spawn(ctx, spec, extra)
 	if err != nil {
 		return Reply{Ending: Died, How: "could not start", Err: err}
+	}
+	if cue != nil {
+		cue()
+		running.Stdin().Close()
 	}
 	select {
 	case <-running.Exited():

@@ -33,17 +33,31 @@ func (w *Worker) port() string {
 
 // send follows no redirect, which could lead off this machine.
 func send(ctx context.Context, port string, m message) Reply {
+	request, err := m.request(ctx, port)
+	if err != nil {
+		return Reply{Ending: Died, How: "no request", Err: err}
+	}
+	response, err := direct.RoundTrip(request)
+	if err != nil {
+		return noAnswer(err)
+	}
+	return readAnswer(response)
+}
+
+func (m message) request(ctx context.Context, port string) (*http.Request, error) {
 	request, err := http.NewRequestWithContext(ctx, m.method, "http://127.0.0.1:"+port+m.url, bytes.NewReader(m.body))
 	if err != nil {
-		return Reply{Ending: Died, How: "no request", Err: fmt.Errorf("%s %s: %w", m.method, m.url, err)}
+		return nil, fmt.Errorf("%s %s: %w", m.method, m.url, err)
 	}
 	if m.header != nil {
 		request.Header, request.Host = m.header, m.header.Get("Host")
 	}
-	response, err := direct.RoundTrip(request)
-	if err != nil {
-		return Reply{Ending: Died, How: "no answer", Output: err.Error()}
-	}
+	return request, nil
+}
+
+func noAnswer(err error) Reply { return Reply{Ending: Died, How: "no answer", Output: err.Error()} }
+
+func readAnswer(response *http.Response) Reply {
 	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, outputLimit))
 	if err != nil {

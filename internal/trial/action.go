@@ -26,9 +26,15 @@ func (d *driver) setup() {
 }
 
 func (d *driver) deliver(w *worker, n int, changed bool) {
+	d.handOver(w, n, changed, target.Caller{})
+	d.follow(true)
+}
+
+// handOver starts a delivery. It returns nil if the trial cannot go on.
+func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) *call {
 	d.ready(w)
 	if !d.going() {
-		return
+		return nil
 	}
 	op := d.operation(n)
 	params := op.Params
@@ -45,16 +51,23 @@ func (d *driver) deliver(w *worker, n int, changed bool) {
 		delivery.N, delivery.Began = len(h.Deliveries)+1, now
 		h.Deliveries = append(h.Deliveries, delivery)
 	})
-	d.launch(&call{
-		worker: w, what: "deliver", perform: performing(w, d.config.Target.Deliver, variables), progress: true,
+	var lost bool
+	c := &call{
+		worker: w, what: "deliver", progress: true,
+		perform: func(ctx context.Context) (reply target.Reply) {
+			reply, lost = w.Deliver(ctx, variables, caller)
+			return reply
+		},
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			claim := noted(target.ReadReply(&d.config.Target, reply))
 			claim.Operation, claim.Delivery, claim.Worker, claim.At = n, delivery.N, w.Name, now
 			h.Claims = append(h.Claims, claim)
 			h.Delivery(delivery.N).Ended = now
+			markLoss(h, now, h.Delivery(delivery.N), caller.Lose, lost)
 		},
-	})
-	d.follow(true)
+	}
+	d.launch(c)
+	return c
 }
 
 // noted keeps with a claim why its state has no meaning.

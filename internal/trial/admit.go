@@ -29,7 +29,7 @@ func (r *Run) Admit(s plan.Step) error {
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
-	return nil
+	return r.admitCaller(s)
 }
 
 func (r *Run) admitRoute(s plan.Step) error {

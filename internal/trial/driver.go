@@ -63,6 +63,8 @@ type driver struct {
 
 	began                 time.Time
 	settling, interrupted bool
+	// hungUp is when a caller last dropped its connection without a reply; the zero Time if none has.
+	hungUp time.Time
 	// recoverFailure is how recover last ended without success.
 	recoverFailure string
 }

@@ -34,6 +34,7 @@ func (d *driver) settle() {
 	d.follow(false)
 	if !d.clean {
 		d.redeliver(false)
+		d.outwaitInFlight()
 		// A queue does not wait for cron, and running recover first would hide duplicates.
 		d.redeliver(true)
 	}

@@ -33,6 +33,8 @@ func (d *driver) take(s plan.Step) {
 	case s.Release != 0 || s.Drop != 0:
 		d.lift(d.holds.ids[cmp.Or(s.Release, s.Drop)-1], s.Release != 0)
 		d.follow(true)
+	case s.With != nil:
+		d.race(s, *s.With)
 	case s.Worker() != "":
 		d.direct(d.resolve(s.Worker()), s, op)
 	case s.Advance != 0:
@@ -59,6 +61,8 @@ func (d *driver) direct(w *worker, s plan.Step, op int) {
 	case s.Start != "":
 		d.ready(w)
 		d.drain(true)
+	case s.Lose != "":
+		d.deliverAndLose(w, op, s.Changed, s.Lose)
 	case s.Deliver != "":
 		d.deliver(w, op, s.Changed)
 	case s.Retry != "":

@@ -6,7 +6,8 @@ function diagram(trial, events) {
   const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.marks].map((row) => row.worker));
   const destinations = distinct(h.requests.map((request) => request.destination));
   if (!workers.length) workers.push("");
-  if (!destinations.length) destinations.push(h.setting.contracts?.[0]?.name ?? "");
+  const hasOwn = h.setting.own?.length > 0;
+  if (!destinations.length && (h.setting.contracts?.length || !hasOwn)) destinations.push(h.setting.contracts?.[0]?.name ?? "");
   const network = workers.length;
   const layout = {
     trial,
@@ -14,12 +15,14 @@ function diagram(trial, events) {
     network,
     worker: (name) => Math.max(workers.indexOf(name), 0),
     destination: (name) => network + 1 + Math.max(destinations.indexOf(name), 0),
+    own: network + 1 + destinations.length,
     cited: new Set(trial.findings.flatMap((finding) => finding.requests ?? [])),
   };
   const lanes = [
     ...workers.map((name) => el("span", el("small", "worker"), " ", name)),
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
+    ...(hasOwn ? [el("span", el("small", "the target's"), " own effects")] : []),
   ];
   const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, events));
   node.style.setProperty("--lanes", lanes.length);
@@ -116,7 +119,7 @@ const drawers = {
     const { request } = event;
     const [from, to] = [layout.destination(request.destination), layout.worker(request.worker)];
     const listed = (effect) => request.response?.body?.includes(`"${effect.id}"`);
-    const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find(listed);
+    const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => !effect.operation && listed(effect));
     const fault = faultText(request);
     const uneventful = request.class === "call" && request.outcome === "unchanged";
     const answer = [request.response?.status, !uneventful && (outcomes[request.outcome] ?? request.outcome)].filter(Boolean).join(" ");
@@ -132,8 +135,8 @@ const drawers = {
 
   commit(layout, { effects, wrong }) {
     const [first] = effects;
-    const lane = layout.destination(layout.h.requests[first.request - 1]?.destination);
-    const title = el("b", wrong ? `▲ ${wrong}` : "● commit");
+    const lane = first.operation ? layout.own : layout.destination(layout.h.requests[first.request - 1]?.destination);
+    const title = el("b", wrong ? `▲ ${wrong}` : first.operation ? "● read" : "● commit");
     const kind = first.kind + (first.update ? " update" : "");
     if (effects.length === 1) return { shape: note(layout, lane, wrong ? ".extra" : ".effect", title, ` ${kind} `, el("code", first.id)) };
     return {
@@ -141,6 +144,8 @@ const drawers = {
       detail: () => el("div.detail", block(effects.map((effect) => effect.id).join("\n"))),
     };
   },
+
+  gone: (layout, { effect }) => ({ shape: note(layout, layout.own, ".given", el("b", "○ gone"), ` ${effect.kind} `, el("code", effect.id)) }),
 
   reply: (layout, event) => drawClaim(layout, event, "Reply"),
   status: (layout, event) => drawClaim(layout, event, event.claim.review ? "Operator's view" : "Status"),

@@ -26,7 +26,7 @@ function queued(row, trial, op, titles) {
     [
       el("p", trialLink(row)),
       el("p.state", claim.state ?? "unknown", el("small", op.unknown ? " after settling" : ` at review; later ${(op.stored ?? op.saw)?.state ?? "resolved"}`)),
-      el("p.quiet", `The destination has ${counted(op.effects.length, "effect")}.`),
+      el("p.quiet", `${h?.setting.own ? "It" : "The destination"} has ${counted(op.effects.length, "effect")}.`),
     ],
     parameters(op, h?.operations[op.n - 1]?.params ?? {}),
     [given(claim.attempts), attempts > 0 && el("p.quiet", `The harness saw ${counted(attempts, "attempt")}.`)],

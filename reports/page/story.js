@@ -10,6 +10,7 @@ function story(trial) {
       const wrong = excess(trial, effect);
       return { type: "commit", at: effect.at, effects: [effect], wrong, signature: `commit ${wrong ? effect.kind + wrong : effect.n}` };
     }),
+    ...h.effects.filter((effect) => effect.gone).map((effect) => ({ type: "gone", at: effect.gone, effect, signature: `gone ${effect.n}` })),
     ...h.claims.map((claim) => ({
       type: claim.delivery ? "reply" : "status",
       at: claim.at,
@@ -39,7 +40,7 @@ function shortStory(trial) {
 
 /** Makes one event of the effects that a batch commits in a row. An extra effect stays by itself. */
 function joinCommits(events) {
-  const joins = (a, b) => a.request && a.request === b.request && a.kind === b.kind;
+  const joins = (a, b) => (a.operation ? a.at.seq === b.at.seq : a.request && a.request === b.request) && a.kind === b.kind;
   const told = [];
   for (const event of events) {
     const last = told.at(-1);

@@ -47,7 +47,7 @@ function outcome(trial, op) {
       op.unfinished && [" ", el("mark", "left unfinished")],
       op.reconcile_ms && `, reconciled in ${duration(op.reconcile_ms)}`,
     ),
-    column("Effects at the destination", effectList(trial, op)),
+    column(trial.history?.setting.own ? "Effects" : "Effects at the destination", effectList(trial, op)),
     column("State left in the system", op.stored ? claimView(op.stored, true) : missing("Not observed: no status was read.")),
     column("What the user saw", op.saw ? claimView(op.saw, true) : missing("No reply.")),
   );
