@@ -23,6 +23,9 @@ type Baseline struct {
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
 
+	// Store is empty until LearnStore has run.
+	Store Store
+
 	// The rest is not in a history, so Learn leaves it to the caller.
 
 	// RecoverFailure is how the recover action ended, if it did not succeed.

@@ -14,6 +14,7 @@ type History struct {
 	Claims     []Claim     `json:"claims"`
 	Webhooks   []Webhook   `json:"webhooks,omitempty"`
 	Readings   []Reading   `json:"readings,omitempty"`
+	Statements []Statement `json:"statements,omitempty"`
 	Marks      []Mark      `json:"marks"`
 }
 

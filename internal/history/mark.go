@@ -4,9 +4,10 @@ package history
 type Mark struct {
 	Kind MarkKind `json:"kind"`
 	At   Moment   `json:"at"`
-	// Worker and Request are set where the mark concerns one.
-	Worker  string `json:"worker,omitempty"`
-	Request int    `json:"request,omitempty"`
+	// Worker, Request and Statement are set where the mark concerns one.
+	Worker    string `json:"worker,omitempty"`
+	Request   int    `json:"request,omitempty"`
+	Statement int    `json:"statement,omitempty"`
 	// Text is a short phrase for people: "25h0m0s pass", "held after the commit".
 	Text string `json:"text"`
 }
@@ -30,6 +31,7 @@ const (
 	Recovered  MarkKind = "recovered"
 	StoreDown  MarkKind = "store-down"
 	StoreUp    MarkKind = "store-up"
+	StoreFault MarkKind = "store-fault" // a statement or its reply was lost, or it was made to fail
 	Settling   MarkKind = "settling"
 	Settled    MarkKind = "settled"
 	Idle       MarkKind = "idle"    // the idle action said that no work is left
@@ -48,6 +50,8 @@ const (
 	Missed   MarkKind = "missed"    // a step missed its moment, so the trial is worth another try
 	Doubt    MarkKind = "doubt"     // the trial cannot show that the target is safe
 	Error    MarkKind = "error"     // the trial could not go on
+
+	Unfollowed MarkKind = "unfollowed" // a peer passed on something that it cannot follow
 )
 
 // FirstMark returns when a kind of mark was first made, or the zero Moment.

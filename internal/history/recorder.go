@@ -32,8 +32,19 @@ func (r *Recorder) Write(change func(h *History, now Moment)) {
 	defer r.Notify()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	change(&r.history, r.next())
+}
+
+// Now returns a new moment, for an event that may be written later.
+func (r *Recorder) Now() Moment {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.next()
+}
+
+func (r *Recorder) next() Moment {
 	r.seq++
-	change(&r.history, Moment{Seq: r.seq, Ms: float64(time.Since(r.began).Microseconds()) / 1000, Jumped: r.jumped().Seconds()})
+	return Moment{Seq: r.seq, Ms: float64(time.Since(r.began).Microseconds()) / 1000, Jumped: r.jumped().Seconds()}
 }
 
 // Ask answers a question about the history so far.

@@ -63,6 +63,8 @@ func (o *Order) check(s Step, nested bool) error {
 		return fmt.Errorf("there is no hold %d; %d come before this step", hold, o.holds)
 	case s.Operation < 0 || s.Operation > o.added+1:
 		return fmt.Errorf("there is no operation %d; make it with an add step", s.Operation)
+	case s.Statement < 0:
+		return errors.New("statements count from 1")
 	case s.Write < 0 || s.Advance < 0:
 		return errors.New("writes count from 1, and time only moves forward")
 	case nested && (s.Hold != "" || s.Add != ""):
@@ -72,7 +74,7 @@ func (o *Order) check(s Step, nested bool) error {
 	case s.Changed && !o.delivered:
 		return errors.New("changed needs an earlier delivery with the original parameters")
 	}
-	return cmp.Or(s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
+	return cmp.Or(s.checkStatement(), s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
 }
 
 // checkDetails refuses what only another kind of step can have.
@@ -95,6 +97,27 @@ func (s Step) checkDetails() error {
 	}
 	return nil
 }
+
+// checkStatement refuses what does not go together with a statement, or without one.
+func (s Step) checkStatement() error {
+	needsOne := s.Hold == BeforeStatement || s.Hold == AfterStatement || s.Fault == SerializationFailure
+	switch {
+	case !s.OnStatement() && needsOne:
+		return fmt.Errorf("%s%s needs a statement; give its number as statement, or a part of its text as sql", s.Hold, s.Fault)
+	case !s.OnStatement():
+	case !needsOne && s.Fault != Reset && s.Fault != Close && s.Fault != LoseRequest:
+		return errors.New("a statement takes the holds before-statement and after-statement, " +
+			"and the faults reset, close, lose-request and serialization-failure")
+	case s.Write != 0 || s.Route != "" || s.Lookups || s.Throughout || (s.Statement != 0 && s.SQL != ""):
+		return errors.New("statement and sql each select one statement, and go with no write, route, lookups or throughout")
+	case s.SQL != "" && strings.TrimSpace(s.SQL) == "":
+		return errors.New("sql needs a part of a statement's text")
+	}
+	return nil
+}
+
+// OnStatement reports whether the step waits for a statement rather than a request.
+func (s Step) OnStatement() bool { return s.Statement != 0 || s.SQL != "" }
 
 func (o *Order) checkWorker(s Step, nested bool) error {
 	switch worker := s.Worker(); {

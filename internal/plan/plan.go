@@ -45,6 +45,9 @@ type Step struct {
 	// Write selects attempts at that write of the clean run, and Route requests to that route. The default is any write.
 	Write int    `yaml:"write,omitempty" json:"write,omitempty"`
 	Route string `yaml:"route,omitempty" json:"route,omitempty"`
+	// Statement selects that statement of the clean run instead, and SQL the next statement that contains this text.
+	Statement int    `yaml:"statement,omitempty" json:"statement,omitempty"`
+	SQL       string `yaml:"sql,omitempty" json:"sql,omitempty"`
 	// Lookups selects look-ups instead of writes.
 	Lookups bool `yaml:"lookups,omitempty" json:"lookups,omitempty"`
 	// Throughout repeats a fault until the delivery ends.
@@ -94,12 +97,15 @@ const (
 
 	Refused        Fault = "refused"         // no connection is accepted, from now until the delivery ends
 	ConnectTimeout Fault = "connect-timeout" // likewise, and none is refused either
+
+	SerializationFailure Fault = "serialization-failure" // a statement is not run, and fails with SQLSTATE 40001
 )
 
 // Faults lists every Fault.
 func Faults() []Fault {
 	return []Fault{
 		Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle, Refused, ConnectTimeout,
+		SerializationFailure,
 	}
 }
 
@@ -112,7 +118,7 @@ func (f Fault) NeedsCommit() bool { return f.IsLate() || f == Error || f == Decl
 // StopsConnections reports whether the fault keeps requests from being made, rather than breaking one.
 func (f Fault) StopsConnections() bool { return f == Refused || f == ConnectTimeout }
 
-// Gate is a point in a write at which it can be held.
+// Gate is a point in a write or a statement at which it can be held.
 type Gate string
 
 // The gates, in the order in which a write passes them.
@@ -120,6 +126,9 @@ const (
 	BeforeKey   Gate = "before-key"
 	AfterKey    Gate = "after-key"
 	AfterCommit Gate = "after-commit"
+
+	BeforeStatement Gate = "before-statement" // the database has not seen it
+	AfterStatement  Gate = "after-statement"  // it has run, and its reply is kept back
 )
 
 // Likeness says how a further operation resembles an earlier one.
@@ -158,5 +167,6 @@ const (
 	Crowd          Action = "crowd" // other people's objects push the effects off a list's first page
 	NewConnections Action = "new-connections"
 	CutStore       Action = "cut-store"
+	ReadOnlyStore  Action = "read-only-store"
 	RestoreStore   Action = "restore-store"
 )

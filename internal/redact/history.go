@@ -25,6 +25,21 @@ func (s *Secrets) Effect(e *history.Effect) {
 	}
 }
 
+// Statement redacts a statement, and keeps only the start of its values.
+func (s *Secrets) Statement(statement *history.Statement) {
+	const mostValues, longestValue = 24, 200
+	statement.Name, statement.SQL = Clip(s.Text(statement.Name), longestValue), s.Text(statement.SQL)
+	values := statement.Values[:min(len(statement.Values), mostValues)]
+	statement.Values = nil
+	for _, value := range values {
+		statement.Values = append(statement.Values, Clip(s.Text(value), longestValue))
+	}
+	s.Result(&statement.Result)
+}
+
+// Result redacts a database's answer, as an error may quote values.
+func (s *Secrets) Result(r *history.Result) { r.Text = s.Text(r.Text) }
+
 // History goes over every text that came from the target, with all the secrets that are known by now.
 func (s *Secrets) History(h *history.History) {
 	for i := range h.Requests {
@@ -33,6 +48,9 @@ func (s *Secrets) History(h *history.History) {
 	}
 	for i := range h.Effects {
 		s.Effect(&h.Effects[i])
+	}
+	for i := range h.Statements {
+		s.Statement(&h.Statements[i])
 	}
 	for i := range h.Claims {
 		c := &h.Claims[i]

@@ -1,0 +1,192 @@
+package baseline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Store is what the runs without faults showed of the target's use of its database.
+type Store struct {
+	// Points are the statements that faults and holds can be aimed at, in order.
+	Points []Point
+	// Polled lists the IDs of the statements that idle workers make, and Asked those that the harness's own questions set off.
+	Polled, Asked []string
+	// alike and unsteady count the statements that are no points: further rounds of a loop, and those that one clean run lacked.
+	alike, unsteady int
+	unfollowed      []string
+}
+
+// Point is the nth statement with an ID, counted from 1.
+type Point struct {
+	ID, Name   string
+	Occurrence int
+	During     history.Activity
+	// Commits is set if it makes changes final.
+	Commits, Pipelined bool
+	// Races is unset where a hold before it could not differ from another trial.
+	Races bool
+	// After is the last write that had been made before it, or 0.
+	After int
+	// Stalled is set on what recover does while a worker is paused at that write.
+	Stalled int
+}
+
+// StoreEvidence is what Store is learned from.
+type StoreEvidence struct {
+	// Clean holds the clean runs of the first parameter set.
+	Clean []*history.History
+	// Idle is a run in which a worker got no delivery, or nil if workers only act on one.
+	Idle *history.History
+	// Stalled has, for each of the first writes, a run in which recover ran while a worker was paused at it, or nil.
+	Stalled []*history.History
+}
+
+// maxOccurrences is how many rounds of a loop are fault points.
+const maxOccurrences = 3
+
+// LearnStore finds the fault points among the statements of the runs without faults.
+func (b *Baseline) LearnStore(evidence StoreEvidence) {
+	s := &b.Store
+	if evidence.Idle != nil {
+		s.learnIdle(evidence.Idle, history.Moment{})
+	}
+	for _, h := range evidence.Clean {
+		s.learnIdle(h, h.Delivery(1).Began)
+	}
+	s.Points = s.points(evidence.Clean[0], b.ofTheOperation(evidence.Clean[0]))
+	for _, h := range evidence.Clean[1:] {
+		again := new(Store).points(h, b.ofTheOperation(h))
+		all := len(s.Points)
+		s.Points = slices.DeleteFunc(s.Points, func(p Point) bool {
+			return !slices.ContainsFunc(again, func(other Point) bool { return other.ID == p.ID && other.Occurrence == p.Occurrence })
+		})
+		s.unsteady += all - len(s.Points)
+	}
+	clean := slices.Clone(s.Points)
+	for i, h := range evidence.Stalled {
+		if h == nil {
+			continue
+		}
+		for _, p := range s.points(h, b.ofRecover(h, clean)) {
+			p.Stalled = i + 1
+			s.Points = append(s.Points, p)
+		}
+	}
+	for _, m := range evidence.Clean[0].Marks {
+		if m.Kind == history.Unfollowed {
+			s.unfollowed = append(s.unfollowed, m.Text)
+		}
+	}
+}
+
+// learnIdle reads what workers did before they had work, and what the questions at the end of a run set off.
+func (s *Store) learnIdle(h *history.History, until history.Moment) {
+	atRest := h.FirstMark(history.Idle)
+	if watched := h.FirstMark(history.Watched); watched.Happened() {
+		atRest = watched
+	}
+	for _, statement := range h.Statements {
+		switch asked := statement.During == history.InQuestion; {
+		case asked && (!until.Happened() || atRest.Before(statement.Arrived)):
+			s.Asked = appendNew(s.Asked, statement.ID)
+		case !asked && statement.Arrived.Before(until):
+			s.Polled = appendNew(s.Polled, statement.ID)
+		}
+	}
+}
+
+// ofTheOperation returns the statements of a clean run that its delivery set off.
+func (b *Baseline) ofTheOperation(h *history.History) []history.Statement {
+	var recovered []history.Moment
+	for _, m := range h.Marks {
+		if m.Kind == history.Recovered {
+			recovered = append(recovered, m.At)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
+		switch {
+		case slices.Contains(b.Store.Polled, s.ID):
+			return true
+		case slices.Contains(b.Store.Asked, s.ID): // work in the background cannot be told from a question that it overlaps
+			return b.Background || s.During == history.InQuestion
+		case s.During == history.InRecover: // only a recover that does the work counts, and only its first run
+			return !b.NeedsRecover || (len(recovered) > 1 && recovered[1].Before(s.Arrived))
+		}
+		return s.During == history.InQuestion && !b.Background
+	})
+}
+
+// ofRecover returns what recover did after time had passed. On a worker that also runs jobs, it leaves out theirs.
+func (b *Baseline) ofRecover(h *history.History, clean []Point) []history.Statement {
+	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
+		ofAJob := b.Background && !b.NeedsRecover && slices.ContainsFunc(clean, func(p Point) bool { return p.ID == s.ID })
+		return s.During != history.InRecover || !h.FirstMark(history.Advanced).Before(s.Arrived) || slices.Contains(b.Store.Polled, s.ID) || ofAJob
+	})
+}
+
+// points numbers some statements of a run.
+func (s *Store) points(h *history.History, statements []history.Statement) (points []Point) {
+	slices.SortFunc(statements, func(a, b history.Statement) int { return a.Arrived.Seq - b.Arrived.Seq })
+	seen := map[string]int{}
+	for i, statement := range statements {
+		if seen[statement.ID]++; seen[statement.ID] > maxOccurrences {
+			s.alike++
+			continue
+		}
+		p := Point{
+			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During,
+			Commits: statement.Result.Committed, Pipelined: statement.Pipelined,
+		}
+		for _, e := range h.Effects {
+			if e.Request != 0 && e.At.Before(statement.Arrived) {
+				p.After = max(p.After, h.Request(e.Request).Write)
+			}
+		}
+		// A worker that is held before it has done anything only comes second. One that is held before the end
+		// of a transaction which changed nothing has the same locks as before that transaction's last statement, or more.
+		isFirst := i == 0 && statement.During == history.InDelivery && !slices.ContainsFunc(h.Requests, func(r history.Request) bool {
+			return r.Arrived.Before(statement.Arrived)
+		})
+		p.Races = !isFirst && (!statement.Ends || p.Commits)
+		points = append(points, p)
+	}
+	return points
+}
+
+// Notes says what is aimed at, and what is not.
+func (s *Store) Notes() []string {
+	var notes []string
+	if len(s.Points) > 0 {
+		commits, skipped := 0, 0
+		for _, p := range s.Points {
+			if p.Commits {
+				commits++
+			}
+			if !p.Races {
+				skipped++
+			}
+		}
+		note := fmt.Sprintf("Fault points in the database: %d statement(s), with %d commit(s). %d hold(s) are skipped, as they could not differ from another trial.",
+			len(s.Points), commits, skipped)
+		if s.alike > 0 {
+			note += fmt.Sprintf(" %d statement(s) are left out as rounds of a loop past its third.", s.alike)
+		}
+		if s.unsteady > 0 {
+			note += fmt.Sprintf(" %d came in only one of two equal clean runs, and are left out.", s.unsteady)
+		}
+		if len(s.Polled) > 0 {
+			note += fmt.Sprintf(" %d kind(s) of statement are polling, since an idle worker makes them too.", len(s.Polled))
+		}
+		notes = append(notes, note)
+	}
+	return append(notes, s.unfollowed...)
+}
+
+func appendNew(all []string, one string) []string {
+	if slices.Contains(all, one) {
+		return all
+	}
+	return append(all, one)
+}
