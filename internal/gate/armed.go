@@ -16,14 +16,15 @@ type Armed struct {
 	// Spent is set when it takes no further request.
 	Spent bool
 
-	// Sender and Request are those of its latest hit.
-	Sender  string
-	Request int
+	// Sender is that of its latest hit.
+	Sender string
 	// Reached is the seq at which that request was stopped, by a hold or as a late request; 0 before that.
 	Reached int
 	Lifted  bool
 	// Orphaned is set when the harness has seen to it that the sender cannot get the response.
 	Orphaned bool
+	// Left is set once the sender has hung up.
+	Left bool
 }
 
 // Held reports whether a request is waiting.
@@ -48,7 +49,7 @@ func (a Armed) stops() bool { return a.Hold != "" || a.Fault.IsLate() }
 
 func (a Armed) selects(r *history.Request) bool {
 	switch {
-	case a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
+	case a.OnStatement(), a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
 		return false
 	case a.Lookups:
 		return r.Class == history.Lookup || (r.Class == history.Plain && a.Route != "")
@@ -62,6 +63,10 @@ type armed struct {
 	proceed chan bool
 	// conflicts counts the attempts that have found a key in flight since the request was held.
 	conflicts int
+	// held is the mark of its exchange's arrival at the hold.
+	held history.Mark
+	// alike counts the statements that have had the ID of its own.
+	alike int
 }
 
 // take returns the first armed step that takes a request, or nil. It needs the lock.
@@ -73,7 +78,9 @@ func (g *Gates) take(r *history.Request) *armed {
 		switch {
 		case a.Spent:
 		case a.selects(r):
-			g.hit(a, r)
+			g.hit(a, r.Worker)
+			// One attempt more than the config allows has shown a retry storm.
+			a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts)
 			return a
 		case a.Hits == 0 && !a.Lookups:
 			return nil
@@ -82,15 +89,13 @@ func (g *Gates) take(r *history.Request) *armed {
 	return nil
 }
 
-func (g *Gates) hit(a *armed, r *history.Request) {
+func (g *Gates) hit(a *armed, sender string) {
 	g.flow.Faulted = time.Now()
 	if a.Hits == 0 {
 		a.FirstHit = g.flow.Faulted
 	}
 	a.Hits++
-	a.Sender, a.Request = r.Worker, r.N
-	// One attempt more than the config allows has shown a retry storm.
-	a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts)
+	a.Sender = sender
 }
 
 // conflicted releases a late request whose key has been blocking retries for long enough. A client that keeps asking

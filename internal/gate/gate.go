@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -19,23 +20,29 @@ type Gates struct {
 	record      *history.Recorder
 	secrets     *redact.Secrets
 	maxAttempts int
+	store       baseline.Store
 
 	mu    sync.Mutex
 	armed []*armed
 	flow  Flow
-	// weight is the size of all requests so far.
-	weight int
+	// weight is the size of all requests and statements so far.
+	weight     int
+	activities []*activity
+	// repeats counts the statements in the history, by their worker and ID.
+	repeats map[string]int
 }
 
 // New returns Gates with nothing armed. When the context ends, held requests are dropped and no other is taken.
-func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int) *Gates {
-	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts}
+func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int, store baseline.Store) *Gates {
+	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts, store: store, repeats: map[string]int{}}
 }
 
 // Flow counts exchanges.
 type Flow struct {
 	// Open counts those that are being served and are not held, and Delayed those of them whose answer is delayed.
 	Open, Delayed int
+	// Statements counts those that the database is at work on, without polling.
+	Statements int
 	// Answered counts the attempts that have been answered.
 	Answered int
 	// Faulted is when a fault last hit or ended a delay.
@@ -119,7 +126,7 @@ func (g *Gates) lift(a *armed, proceed bool) {
 		if proceed {
 			text = "released"
 		}
-		g.record.Add(history.Mark{Kind: history.Released, Worker: a.Sender, Request: a.Request, Text: text})
+		g.record.Add(history.Mark{Kind: history.Released, Worker: a.Sender, Request: a.held.Request, Statement: a.held.Statement, Text: text})
 		g.flow.Open++ // here, so that the trial cannot seem at rest before the request has woken
 	}
 	a.Spent, a.Lifted = true, true
@@ -127,12 +134,45 @@ func (g *Gates) lift(a *armed, proceed bool) {
 	g.record.Progress()
 }
 
-// Blocked implements peer.Gates. It marks each host once.
-func (g *Gates) Blocked(worker, host string) {
+// reach stops an exchange at its hold, unless that has been lifted meanwhile.
+func (g *Gates) reach(a *armed, held history.Mark) {
+	g.change(func() {
+		if !a.Lifted {
+			a.held, a.Reached = held, g.record.Add(held).Seq
+			g.flow.Open--
+		}
+	})
+}
+
+// await reports whether a held exchange may go on. If its sender hangs up meanwhile, noteLeft records that.
+func (g *Gates) await(a *armed, left <-chan struct{}, noteLeft func(*history.History, history.Moment)) bool {
+	for {
+		select {
+		case proceed := <-a.proceed:
+			return proceed
+		case <-g.ctx.Done():
+			return false
+		case <-left:
+			left = nil
+			g.record.Write(noteLeft)
+			g.change(func() { a.Left = true })
+		}
+	}
+}
+
+// Blocked implements peer.Gates.
+func (g *Gates) Blocked(worker, host string) { g.markOnce(history.Blocked, worker, host) }
+
+// Unfollowed implements peer.Gates.
+func (g *Gates) Unfollowed(worker, feature string) {
+	g.markOnce(history.Unfollowed, worker, "The database's relay passed on, and could not look into, "+feature+".")
+}
+
+func (g *Gates) markOnce(kind history.MarkKind, worker, text string) {
 	g.record.Write(func(h *history.History, now history.Moment) {
-		known := slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == history.Blocked && m.Text == host })
+		known := slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == kind && m.Text == text })
 		if !known && len(h.Marks) < maxRequests {
-			h.Marks = append(h.Marks, history.Mark{Kind: history.Blocked, At: now, Worker: worker, Text: host})
+			h.Marks = append(h.Marks, history.Mark{Kind: kind, At: now, Worker: worker, Text: text})
 		}
 	})
 }

@@ -71,29 +71,14 @@ func (p *passage) wait(where string) bool {
 		g.record.Add(history.Mark{Kind: history.Cut, Worker: p.worker, Request: p.n, Text: "cut off; the request lives on"})
 		g.record.Write(func(h *history.History, _ history.Moment) { h.Request(p.n).Lost = true })
 	}
-	g.change(func() {
-		p.armed.Orphaned = p.armed.Orphaned || late
-		if !p.armed.Lifted {
-			p.armed.Reached = g.record.Add(history.Mark{Kind: history.Held, Worker: p.worker, Request: p.n, Text: "held " + where}).Seq
-			g.flow.Open--
-		}
-	})
+	g.change(func() { p.armed.Orphaned = p.armed.Orphaned || late })
+	g.reach(p.armed, history.Mark{Kind: history.Held, Worker: p.worker, Request: p.n, Text: "held " + where})
 	left := p.exchange.Left()
 	if late {
 		left = nil
 		p.exchange.Cut()
 	}
-	for {
-		select {
-		case proceed := <-p.armed.proceed:
-			return proceed
-		case <-g.ctx.Done():
-			return false
-		case <-left:
-			left = nil
-			g.record.Write(func(h *history.History, now history.Moment) { h.Request(p.n).Left = now })
-		}
-	}
+	return g.await(p.armed, left, func(h *history.History, now history.Moment) { h.Request(p.n).Left = now })
 }
 
 func (p *passage) recordEffect(e history.Effect) int {

@@ -24,11 +24,15 @@ type Peer interface {
 type Gates interface {
 	// Pass takes an exchange to its end. It returns false, and leaves the exchange alone, if the trial is over.
 	Pass(worker string, x Exchange) bool
+	// Admit takes a statement as far as the database. Left is closed once its sender's connection is gone.
+	Admit(worker string, s history.Statement, left <-chan struct{}) Admission
+	// Unfollowed tells of a feature of the protocol that was passed on unread.
+	Unfollowed(worker, feature string)
 	// Blocked tells of an attempt to reach a host that no peer stands in for.
 	Blocked(worker, host string)
 }
 
-// Exchange is one request, mail or statement. One goroutine calls Begin, then Commit if Begin says so, then End.
+// Exchange is one request or mail. One goroutine calls Begin, then Commit if Begin says so, then End.
 // It may wait between them for as long as it likes, and go to End early. No method runs under a lock of the harness.
 type Exchange interface {
 	// Request has what the peer knows of it on arrival: Destination, Call and Reused.
@@ -58,6 +62,36 @@ type Answer struct {
 	Outcome                history.Outcome
 	Response               history.Response
 	Lost, InDoubt, Refused bool
+}
+
+// Admission is a statement's way on. A real server does the work, so the peer goes by these answers, where an Exchange is called.
+// Unless it is Dropped, the peer must call End or Abandon, once.
+type Admission interface {
+	// Dropped reports whether the connection is to be reset in place of sending it.
+	Dropped() bool
+	Fault() plan.Fault
+	// Withholds reports whether no part of the answer may reach the sender before End has returned.
+	Withholds() bool
+	// End hands in the answer, and reports whether the sender is to get it. If not, the connection ends as the Fault says.
+	End(history.Result) bool
+	// Abandon says that the server hung up without an answer.
+	Abandon()
+}
+
+// Store is a Peer that holds the target's own state.
+type Store interface {
+	// Cut and RefuseWrites last until Restore.
+	Cut()
+	RefuseWrites()
+	Restore()
+	// Waits returns the statements that wait for a lock.
+	Waits(context.Context) ([]Wait, error)
+}
+
+// Wait is a worker's statement that waits for other workers' locks.
+type Wait struct {
+	Worker  string
+	Holders []string
 }
 
 // Notifier is a Peer whose commits come with events for the target.

@@ -49,8 +49,7 @@ func (d *driver) stop(w *worker) {
 // connected reports whether a request of the worker's that is held still has its connection.
 func (d *driver) connected(w *worker) bool {
 	return d.gates.Look().Any(func(a gate.Armed) bool {
-		return a.Hold != "" && a.Held() && a.Sender == w.Name &&
-			d.shows(func(h *history.History) bool { return !h.Request(a.Request).Left.Happened() })
+		return a.Hold != "" && a.Held() && a.Sender == w.Name && !a.Left
 	})
 }
 
