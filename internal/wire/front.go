@@ -102,7 +102,7 @@ func (f *Front) connect(socket *net.TCPConn, site Site) {
 		_, _ = io.WriteString(socket, "HTTP/1.1 200 OK\r\n\r\n")
 		const tlsHandshake = 0x16 // some clients tunnel plain HTTP too
 		if first, _ := reader.Peek(1); len(first) == 1 && first[0] == tlsHandshake {
-			client = tls.Server(client, site.Authority.serverConfig(host))
+			client = tls.Server(client, site.Authority.ServerConfig(host))
 		}
 	}
 	conn := &Conn{cutter: cutter{socket: socket}, client: client}

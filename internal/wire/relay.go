@@ -10,11 +10,16 @@ type Relay struct{ *listener }
 
 // NewRelay forwards connections on loopback to an address.
 func NewRelay(network, address string) (*Relay, error) {
-	l, err := listen(func(client *net.TCPConn) {
+	return Serve(func(client *net.TCPConn) {
 		if upstream, err := net.DialTimeout(network, address, 10*time.Second); err == nil {
 			_ = link(client, upstream, &cutter{socket: client}) // the client sees the failure as a closed connection
 		}
 	})
+}
+
+// Serve hands each connection on loopback to a function, and closes it when that returns.
+func Serve(serve func(*net.TCPConn)) (*Relay, error) {
+	l, err := listen(serve)
 	return &Relay{l}, err
 }
 

@@ -1,0 +1,133 @@
+package postgres
+
+import (
+	"bufio"
+	"io"
+	"net"
+	"sync"
+
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
+
+// connection joins one of a worker's connections to the server. One goroutine reads the client, so that a client which
+// hangs up is noticed while its statement is held. One forwards what that has read, and one relays the replies.
+type connection struct {
+	peer   *Peer
+	gates  peer.Gates
+	worker string
+	n      int
+
+	socket *net.TCPConn
+	// client is the socket, or TLS on it.
+	client     net.Conn
+	fromClient *bufio.Reader
+	server     net.Conn
+	// left is closed once the client has hung up.
+	left    chan struct{}
+	session session
+}
+
+// follow relays a session, beginning with a first packet of some length.
+func (c *connection) follow(first int) {
+	if _, err := io.CopyN(c.server, c.fromClient, int64(first)); err != nil {
+		return
+	}
+	c.session.expect(&reply{})
+	const readAhead = 16
+	batches := make(chan *batch, readAhead)
+	c.left = make(chan struct{})
+	var running sync.WaitGroup
+	running.Go(func() {
+		defer close(c.left)
+		defer close(batches)
+		for reader := newBatchReader(c.fromClient); ; {
+			b, err := reader.next()
+			if err != nil {
+				return
+			}
+			batches <- b
+		}
+	})
+	running.Go(func() {
+		going := true
+		for b := range batches {
+			going = going && c.forward(b)
+		}
+		c.endRequests()
+	})
+	c.relayReplies()
+	c.socket.Close()
+	running.Wait()
+	for _, r := range c.session.abandon() {
+		r.admission.Abandon()
+	}
+}
+
+// endRequests tells the server that the client has gone. It still finishes the statement that it is at, as it would without a relay.
+func (c *connection) endRequests() {
+	if server, ok := c.server.(interface{ CloseWrite() error }); ok {
+		_ = server.CloseWrite()
+	}
+}
+
+// cut ends the connection on both sides.
+func (c *connection) cut(fault plan.Fault) {
+	if fault != plan.Close {
+		_ = c.socket.SetLinger(0)
+	}
+	c.socket.Close()
+	c.server.Close()
+}
+
+// forward takes a batch through the gates and on to the server, and reports whether the connection goes on.
+func (c *connection) forward(b *batch) bool {
+	for _, feature := range b.unfollowed {
+		c.gates.Unfollowed(c.worker, feature)
+	}
+	if c.session.joins(b) || (len(b.queries) == 0 && !b.answered) {
+		return c.send(b.frames)
+	}
+	r := &reply{unsynced: !b.answered, extended: b.extended}
+	statement, isStatement := c.session.describe(b, r)
+	if isStatement {
+		statement.Connection = c.n
+		r.admission = c.gates.Admit(c.worker, statement, c.left)
+	}
+	switch {
+	case isStatement && r.admission.Dropped():
+		c.cut(plan.Reset)
+		return false
+	case isStatement && r.admission.Fault() == plan.SerializationFailure:
+		return c.failToSerialize(statement, r)
+	}
+	if sql := c.session.accessChange(c.peer.readOnly.Load()); sql != "" && !b.continues {
+		c.session.setAccess(sql)
+		c.query(sql, &reply{own: true})
+	}
+	c.session.expect(r)
+	return c.send(b.frames)
+}
+
+// failToSerialize has the server itself raise the error in place of a statement, so that the transaction is left as it would be.
+func (c *connection) failToSerialize(s history.Statement, r *reply) bool {
+	const raise = `DO $$BEGIN RAISE 'could not serialize access due to concurrent update' USING ERRCODE = '40001'; END$$`
+	if s.Ends {
+		c.query("ROLLBACK", &reply{own: true})
+	}
+	return c.query(raise, r)
+}
+
+func (c *connection) query(sql string, r *reply) bool {
+	frame, err := (&pgproto3.Query{String: sql}).Encode(nil)
+	c.session.expect(r)
+	return err == nil && c.send(frame)
+}
+
+func (c *connection) send(frames []byte) bool {
+	_, err := c.server.Write(frames)
+	return err == nil
+}

@@ -1,0 +1,127 @@
+package postgres
+
+import (
+	"bufio"
+	"bytes"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+)
+
+// reply is what the server sends up to one ReadyForQuery.
+type reply struct {
+	// admission is nil unless it answers a statement.
+	admission peer.Admission
+	// own is set if it answers the relay's own query, and so is not for the client.
+	own                   bool
+	extended, hidesWrites bool
+	// unsynced is set until the client has sent the Sync that ends it. It needs the session's lock.
+	unsynced bool
+
+	result                 history.Result
+	commitTag, rollbackTag bool
+}
+
+// longestWithheld bounds what is kept of a long result. Its end is withheld in any case.
+const longestWithheld = 4 << 20
+
+// relayReplies copies the server's frames to the client until the server hangs up or a reply is to be lost.
+// It goes on when the client has gone, since the history needs to know what became of its statement.
+func (c *connection) relayReplies() {
+	fromServer := bufio.NewReaderSize(c.server, 16<<10)
+	var out bytes.Buffer
+	// withheld is how much of out's end belongs to a reply that has yet to pass the gates.
+	withheld := 0
+	flush := func() {
+		if n := out.Len() - withheld; n > 0 {
+			_, _ = c.client.Write(out.Next(n))
+		}
+	}
+	defer flush()
+	for {
+		before := out.Len()
+		kind, body, err := readFrame(fromServer, &out)
+		if err != nil {
+			return
+		}
+		r, inParts := c.session.next()
+		if r != nil {
+			c.read(r, kind, body)
+		}
+		switch {
+		case r != nil && r.own && kind != 'A': // a notification is the client's, whenever it comes
+			out.Truncate(before)
+		case r != nil && r.admission != nil && r.admission.Withholds() && !inParts && kind != 'G' && withheld < longestWithheld:
+			withheld += out.Len() - before
+		default:
+			withheld = 0
+		}
+		if r != nil && kind == 'Z' && len(body) == 1 {
+			if !c.end(r, body[0], flush) {
+				return
+			}
+			withheld = 0
+		}
+		if fromServer.Buffered() == 0 || out.Len()-withheld > longestBatch {
+			flush()
+		}
+	}
+}
+
+// end takes a whole reply through the gates, and reports whether the client is to get it.
+func (c *connection) end(r *reply, status byte, flushEarlier func()) bool {
+	r.result.Committed = c.session.ready(r, status)
+	if r.admission == nil {
+		return true
+	}
+	if r.admission.Withholds() {
+		flushEarlier()
+	}
+	if !r.admission.End(r.result) {
+		c.cut(r.admission.Fault())
+		return false
+	}
+	return true
+}
+
+// read notes what one frame says of its reply.
+func (c *connection) read(r *reply, kind byte, body []byte) {
+	switch kind {
+	case 'C':
+		r.readTag(pgconn.NewCommandTag(string(bytes.TrimSuffix(body, []byte{0}))))
+	case 'E':
+		var failure pgproto3.ErrorResponse
+		if failure.Decode(body) == nil {
+			r.result = history.Result{Text: failure.Message, Code: failure.Code, Changed: r.commitTag && r.result.Changed}
+		}
+	case 'K':
+		var key pgproto3.BackendKeyData
+		if key.Decode(body) == nil {
+			c.session.locked(func() { c.session.pid = int64(key.ProcessID) })
+		}
+	case 'G':
+		c.gates.Unfollowed(c.worker, "the rows of a COPY")
+		// The server ignores a Sync that came before the rows, so the client will send another.
+		c.session.locked(func() { r.unsynced = r.extended })
+	}
+}
+
+func (r *reply) readTag(tag pgconn.CommandTag) {
+	verb, _, counts := strings.Cut(tag.String(), " ")
+	rows := int(tag.RowsAffected())
+	r.result.Text, r.result.Rows = tag.String(), r.result.Rows+rows
+	switch verb {
+	case "COMMIT":
+		r.commitTag = true
+	case "ROLLBACK":
+		r.rollbackTag = true
+	case "INSERT", "UPDATE", "DELETE", "MERGE", "COPY":
+		r.result.Changed = r.result.Changed || rows > 0 || r.hidesWrites
+	default:
+		r.result.Changed = r.result.Changed || (r.hidesWrites && (rows > 0 || !counts))
+	}
+}
