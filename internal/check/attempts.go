@@ -79,7 +79,7 @@ func (a *account) unfinished() bool {
 // hindered reports whether a fault gave the operation a good reason not to have happened.
 func (a *account) hindered() bool {
 	faultedCall := slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return r.Fault != "" && r.Class != history.Write })
-	return a.marked(history.Killed, history.Terminated, history.StoreDown, history.Unreachable) ||
+	return a.marked(history.Killed, history.Terminated, history.StoreDown, history.StoreFault, history.Unreachable) ||
 		slices.ContainsFunc(a.deliveries, func(d history.Delivery) bool { return d.Lost }) ||
 		faultedCall || a.mayBeFaulted || slices.ContainsFunc(a.attempts, faulted)
 }
@@ -113,13 +113,13 @@ func firstDisturbance(h *history.History) history.Moment {
 	return first
 }
 
-var harmlessMarks = []history.MarkKind{history.Started, history.Waited, history.Settling, history.Settled, history.Idle, history.Watched}
+var harmlessMarks = []history.MarkKind{history.Started, history.Waited, history.Settling, history.Settled, history.Idle, history.Watched, history.Unfollowed}
 
 // faultless reports whether the trial had one delivery and no fault, as the clean one has.
 func (a *account) faultless() bool {
 	broken := slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return r.Lost || faulted(&r) })
 	return len(a.h.Deliveries) == 1 && !broken && !a.marked(history.Held, history.Killed, history.Terminated, history.Paused,
-		history.StoreDown, history.Unreachable, history.Advanced)
+		history.StoreDown, history.StoreFault, history.Unreachable, history.Advanced)
 }
 
 // Attempts returns the attempts that the rules take to be an operation's, in the order of their arrival.

@@ -40,11 +40,13 @@ func prove(h *history.History) gap {
 
 // proveHold requires that the sender was still waiting when it was signalled or, without a signal, when the hold ended.
 func proveHold(h *history.History, held history.Mark) gap {
-	r := h.Request(held.Request)
+	r := heldExchange(h, held)
 	if r.Hold == "" { // a late request has no sender
 		return gap{}
 	}
-	end := firstMark(h, held.At, history.Moment{}, func(m history.Mark) bool { return m.Kind == history.Released && m.Request == r.N })
+	end := firstMark(h, held.At, history.Moment{}, func(m history.Mark) bool {
+		return m.Kind == history.Released && m.Request == held.Request && m.Statement == held.Statement
+	})
 	during := func(kinds ...history.MarkKind) history.Moment {
 		return firstMark(h, held.At, end, func(m history.Mark) bool {
 			return slices.Contains(kinds, m.Kind) && (m.Worker == r.Worker || m.Worker == "")
@@ -77,6 +79,15 @@ func proveRace(h *history.History, raced history.Mark) gap {
 		return gap{missed: true, reason: "One of two deliveries that were to race had ended before the other was under way."}
 	}
 	return gap{}
+}
+
+// heldExchange returns the request that a mark is about, or as much of one as a statement has.
+func heldExchange(h *history.History, held history.Mark) *history.Request {
+	if held.Statement == 0 {
+		return h.Request(held.Request)
+	}
+	s := h.Statement(held.Statement)
+	return &history.Request{Worker: s.Worker, Call: history.Call{Route: s.Name}, Hold: s.Hold, LongHold: s.LongHold, Left: s.Left}
 }
 
 func proveUnreachable(h *history.History, from history.Mark) gap {

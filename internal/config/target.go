@@ -35,6 +35,11 @@ type Target struct {
 // LongLived reports whether workers outlive a delivery.
 func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP != "" }
 
+// Asks reports whether an action is there for the harness to learn something, rather than to make the target work.
+func (t *Target) Asks(action *Action) bool {
+	return action != t.Deliver && action != t.Recover && (t.Setup == "" || action.Command != t.Setup)
+}
+
 // Actions yields the actions that are set, under their keys.
 func (t *Target) Actions(yield func(string, *Action) bool) {
 	for _, named := range []struct {

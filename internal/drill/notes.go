@@ -2,6 +2,7 @@ package drill
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
@@ -18,7 +19,7 @@ func (d *Drill) note(format string, args ...any) {
 func (d *Drill) noteLesson() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.report.Notes = append(d.report.Notes, d.run.Baseline.Notes()...)
+	d.report.Notes = append(d.report.Notes, slices.Concat(d.run.Baseline.Notes(), d.run.Baseline.Store.Notes())...)
 }
 
 func (d *Drill) noteBackground() {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/url"
 	"strings"
 
@@ -40,8 +41,16 @@ func (s *Server) Create(ctx context.Context) (*Database, error) {
 }
 
 // URL leads to the database through the relay.
-func (d *Database) URL() string {
+func (d *Database) URL() string { return d.url(d.Addr(), d.server.url.Query()) }
+
+// PlainURL leads to the database through another address, without TLS.
+func (d *Database) PlainURL(address string) string {
 	query := d.server.url.Query()
+	query.Set("sslmode", "disable")
+	return d.url(address, query)
+}
+
+func (d *Database) url(address string, query url.Values) string {
 	for _, key := range []string{"host", "hostaddr", "port", "dbname", "user", "password"} {
 		query.Del(key)
 	}
@@ -49,7 +58,20 @@ func (d *Database) URL() string {
 	if password := d.server.config.Password; password != "" {
 		user = url.UserPassword(d.server.config.User, password)
 	}
-	return (&url.URL{Scheme: d.server.url.Scheme, User: user, Host: d.Addr(), Path: "/" + d.name, RawQuery: query.Encode()}).String()
+	return (&url.URL{Scheme: d.server.url.Scheme, User: user, Host: address, Path: "/" + d.name, RawQuery: query.Encode()}).String()
+}
+
+// Dial opens a connection to the server on which nothing has been said.
+func (d *Database) Dial(ctx context.Context) (net.Conn, error) {
+	network, address := pgconn.NetworkAddress(d.server.config.Host, d.server.config.Port)
+	return (&net.Dialer{Timeout: d.server.config.ConnectTimeout}).DialContext(ctx, network, address)
+}
+
+// Connect opens a read-only session, past the relay.
+func (d *Database) Connect(ctx context.Context) (*pgx.Conn, error) {
+	config := d.server.config.Copy()
+	config.Database, config.RuntimeParams["default_transaction_read_only"] = d.name, "on"
+	return pgx.ConnectConfig(ctx, config)
 }
 
 // Row is the first row of a result, as a JSON value for each column.
@@ -57,9 +79,7 @@ type Row map[string]json.RawMessage
 
 // Read runs a query read-only, past the relay, and returns its first row or nil.
 func (d *Database) Read(ctx context.Context, sql string, args []string) (Row, error) {
-	config := d.server.config.Copy()
-	config.Database, config.RuntimeParams["default_transaction_read_only"] = d.name, "on"
-	conn, err := pgx.ConnectConfig(ctx, config)
+	conn, err := d.Connect(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,11 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/moby/moby/api/types/container"
 	"github.com/moby/moby/api/types/network"
 	"github.com/testcontainers/testcontainers-go"
@@ -30,6 +32,9 @@ const timeout = time.Minute
 
 // Server is the user's PostgreSQL server, or one in a container.
 type Server struct {
+	// NeedsTLS is set if its URL or the server itself allows no connection without. No statement can then be read.
+	NeedsTLS bool
+
 	url       *url.URL
 	config    *pgx.ConnConfig
 	container testcontainers.Container
@@ -46,6 +51,7 @@ func Open(ctx context.Context, janitor *process.Janitor) (*Server, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the PostgreSQL server in %s: %w", URLVariable, err)
 		}
+		s.NeedsTLS = s.needsTLS(ctx)
 		return s, nil
 	}
 	if err := s.start(ctx, janitor); err != nil {
@@ -64,6 +70,19 @@ func (s *Server) parse(text string) (err error) {
 		s.config.ConnectTimeout = cmp.Or(s.config.ConnectTimeout, 10*time.Second)
 	}
 	return err
+}
+
+func (s *Server) needsTLS(ctx context.Context) bool {
+	if s.config.TLSConfig == nil && len(s.config.Fallbacks) == 0 {
+		return false
+	}
+	isPlain := func(fallback *pgconn.FallbackConfig) bool { return fallback.TLSConfig == nil }
+	if s.config.TLSConfig != nil && !slices.ContainsFunc(s.config.Fallbacks, isPlain) {
+		return true
+	}
+	plain := &Server{config: s.config.Copy()}
+	plain.config.TLSConfig, plain.config.Fallbacks = nil, nil
+	return plain.exec(ctx, "SELECT 1") != nil
 }
 
 func (s *Server) start(ctx context.Context, janitor *process.Janitor) error {

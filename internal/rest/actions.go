@@ -47,6 +47,10 @@ type Rivals struct {
 	// Replying is set if a held worker has yet to reply, which one that works in the background does regardless.
 	Replying  bool
 	StoreDown bool
+	// Statements counts those that the database is at work on.
+	Statements int
+	// Blocked is set if a worker waits for a lock of one that is held up. Its actions do not count as free.
+	Blocked bool
 }
 
 // Hindered decides whether the other workers have done all that they will do. One of them may be waiting for the
@@ -66,8 +70,10 @@ func (l Limits) Hindered(s Rivals) Decision {
 		return because(GoOn, "the other workers have had %s", round(s.Waiting.Lived))
 	case s.Waiting.starved(limit):
 		return because(GiveUp, "the other workers got too little of the CPU to do their part within %s", round(s.Waiting.Wall))
-	case s.Open > 0:
+	case s.Open > 0 || s.Statements > 0:
 		return Decision{Move: Wait}
+	case s.Free == 0 && s.Blocked && !s.Unseen:
+		return because(GoOn, "the database says that the other worker waits for a lock of the one that is held")
 	case s.Free == 0 && !s.Unseen:
 		return Decision{Move: GoOn}
 	case s.Answered >= enoughAttempts+earlierWrites:

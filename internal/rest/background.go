@@ -103,3 +103,11 @@ func (l Limits) Unreachable(since Span) Decision {
 	}
 	return Decision{Move: Wait}
 }
+
+// Idling decides how long to watch a worker without work, to see all that it does by itself while an operation keeps another busy.
+func (l Limits) Idling(busy time.Duration, since Span) Decision {
+	if since.over(min(busy+l.Watch/2, l.Settle)) {
+		return Decision{Move: GoOn}
+	}
+	return Decision{Move: Wait}
+}

@@ -45,7 +45,7 @@ const (
 // Perform runs an action to its end, or until the context ends.
 func (w *Worker) Perform(ctx context.Context, action *config.Action, extra config.Variables) Reply {
 	if action.Command != "" {
-		return w.run(ctx, action.Command, extra)
+		return w.run(ctx, action.Command, w.site.pastThePeer(action, extra))
 	}
 	v := w.variables(extra)
 	switch {

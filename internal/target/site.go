@@ -3,6 +3,7 @@ package target
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -75,6 +76,16 @@ func (s *Site) open(ctx context.Context) (err error) {
 		s.variables["DRILL_DATABASE_URL"] = s.Database.URL()
 	}
 	return nil
+}
+
+// pastThePeer leads a command that only answers the harness's questions to the database by a way on which nothing is aimed at it.
+func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config.Variables {
+	if s.Database == nil || !s.target.config.Target.Asks(action) {
+		return extra
+	}
+	variables := config.Variables{"DRILL_DATABASE_URL": s.Database.URL()}
+	maps.Copy(variables, extra)
+	return variables
 }
 
 // SetClock tells the target how far ahead of real time it is.

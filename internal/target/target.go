@@ -128,3 +128,6 @@ func makeTempDirAbsolute() error {
 	}
 	return os.Setenv("TMPDIR", dir)
 }
+
+// ShowsStatements reports whether the target has a database whose statements can be read.
+func (t *Target) ShowsStatements() bool { return t.postgres != nil && !t.postgres.NeedsTLS }

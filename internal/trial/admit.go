@@ -22,6 +22,10 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("%s needs target.status in the config", s.Do)
 	case s.Do == plan.Recover && t.Recover == nil:
 		return s.Errorf("recover needs target.recover in the config")
+	case (s.OnStatement() || s.Do == plan.ReadOnlyStore) && r.NoStatements() != "":
+		return s.Errorf("%s", r.NoStatements())
+	case s.Statement > len(r.Baseline.Store.Points):
+		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Baseline.Store.Points))
 	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres:
 		return s.Errorf("%s needs postgres: true in the config", s.Do)
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
@@ -47,4 +51,15 @@ func (r *Run) admitRoute(s plan.Step) error {
 		return s.Errorf("%s makes no effect, so a request to it can only be lost, refused, throttled or slowed", s.Route)
 	}
 	return nil
+}
+
+// NoStatements says why the target's statements cannot be seen, if they cannot.
+func (r *Run) NoStatements() string {
+	switch {
+	case !r.Config.Target.Postgres:
+		return "The harness does not hold the target's database. For one on PostgreSQL, add postgres: true."
+	case !r.target.ShowsStatements():
+		return "The PostgreSQL server is reached only by TLS, so its statements are passed on unread. Use one that takes sslmode=disable."
+	}
+	return ""
 }

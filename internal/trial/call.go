@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,6 +32,11 @@ type call struct {
 	// reply is valid once done is closed.
 	reply target.Reply
 	done  chan struct{}
+}
+
+// activities has what each action is to a worker, unless it is a question.
+var activities = map[string]history.Activity{
+	"setup": history.InSetup, "deliver": history.InDelivery, "webhook": history.InWebhook, "recover": history.InRecover,
 }
 
 func (c *call) ended() bool {
@@ -92,11 +98,13 @@ func (d *driver) launch(c *call) bool {
 	if !c.question {
 		d.calls.prompted = time.Now()
 	}
+	done := d.gates.Busy(c.worker.Name, cmp.Or(activities[c.what], history.InQuestion))
 	go func() {
 		defer d.record.Notify()
 		defer close(c.done)
 		defer cancel()
 		c.reply = c.perform(ctx)
+		done()
 		if c.reply.Err != nil && ctx.Err() == nil {
 			d.record.Fail(c.worker.Blame(fmt.Errorf("%s: %w", c.what, c.reply.Err)))
 		}

@@ -34,33 +34,36 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 	}
 	evidence := check.Evidence{Clean: []*history.History{first.history}}
 	r.Baseline = first.baseline(evidence)
+	store := baseline.StoreEvidence{Clean: evidence.Clean}
 	if !learning.OnlyClean || len(first.history.Committed()) > 1 {
-		further, held := r.playFurther(ctx, learning, first.history)
+		further, held := r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
 		for _, run := range further {
 			if run.err != nil {
 				return run.concluded(), run.err
 			}
 			evidence.Clean = append(evidence.Clean, run.history)
 		}
-		evidence.Held = held
+		evidence.Held, store.Clean = held, []*history.History{first.history, further[len(further)-1].history}
 		r.Baseline = first.baseline(evidence)
 	}
 	h := first.current.record.Final()
 	r.Baseline.Apply(&h.Setting)
 	check.ClassifyAll(h)
+	if len(store.Clean) > 1 {
+		r.Baseline.LearnStore(store)
+	}
 	return first.concluded(), nil
 }
 
-// playFurther makes the clean runs after the first, and those that hold a write. They go on side by side,
+// playFurther makes the clean runs after the first, those that hold a write, and other work. They go on side by side,
 // but for the first set's second run: that comes last, so that a time in whole seconds shows as changing.
-func (r *Run) playFurther(ctx context.Context, learning Learning, first *history.History) (clean []*cleanRun, held []*history.History) {
+func (r *Run) playFurther(ctx context.Context, learning Learning, first *history.History, work []func()) (clean []*cleanRun, held []*history.History) {
 	sets, holds := r.sets.Learned()[1:], r.writesToHold(first)
 	clean, held = make([]*cleanRun, len(sets)), make([]*history.History, len(holds))
 	play := func(i, try int) {
 		label := Label{Scenario: "clean", Variant: fmt.Sprint("run-", i+2), Repeat: try, Story: learning.Story}
 		clean[i] = r.playClean(ctx, label, history.Operation{Params: sets[i]})
 	}
-	var work []func()
 	for i := range len(sets) - 1 {
 		work = append(work, func() { play(i, 0) })
 	}

@@ -89,8 +89,10 @@ func (d *driver) drained(wait *draining, running []*call, view gate.View) bool {
 
 // rivalsDone acts on the decision about a trial in which a worker is held up, and reports whether the wait is over.
 func (d *driver) rivalsDone(wait *draining, running []*call, view gate.View) bool {
-	free := d.free(running, view)
+	waiting, blocked := d.lockWaits(view)
+	free := slices.DeleteFunc(d.free(running, view), func(c *call) bool { return slices.Contains(blocked, c.worker.Name) })
 	decision := d.limits.Hindered(rest.Rivals{
+		Statements: max(0, view.Statements-waiting), Blocked: len(blocked) > 0,
 		Actions: d.snapshot(wait, len(free), view), Answered: view.Answered - wait.answered, StoreDown: d.surroundings.storeDown,
 		Unseen:   wait.prompted && d.run.Baseline.Background && !d.newlyHeld(view),
 		Replying: slices.ContainsFunc(free, func(c *call) bool { return view.Holds(c.worker.Name) }),

@@ -14,6 +14,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -94,6 +95,9 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	var err error
 	d.site, err = r.target.NewSite(d.ctx, terms)
 	d.failOn(err)
+	if err == nil && r.target.ShowsStatements() {
+		d.peers = append(d.peers, postgres.New(d.site.Database, r.target.Authority))
+	}
 	d.setup()
 	return d
 }
@@ -141,14 +145,17 @@ func (d *driver) close() {
 	d.cancel()
 	d.calls.await()
 	d.own.close()
+	for _, w := range d.workers.all {
+		w.Stop()
+	}
+	for _, p := range d.peers {
+		p.Close()
+	}
 	if d.site != nil {
 		if err := d.site.Close(d.clean); err != nil {
 			d.record.Fail(err)
 		}
 		d.site = nil
-	}
-	for _, p := range d.peers {
-		p.Close()
 	}
 }
 

@@ -90,6 +90,8 @@ func (d *driver) endFaults() {
 	for _, a := range view.All(func(a gate.Armed) bool { return a.Hits == 0 }) {
 		text := d.neverFired(a)
 		switch {
+		case d.needed(view, a) && a.OnStatement(): // which statements come may depend on how work in the background falls
+			d.record.Mark(history.Missed, "", "%s The target does not always make the statements that its clean run made.", text)
 		case d.needed(view, a):
 			d.record.Mark(history.Doubt, "", "%s Either the steps after it do not make the target send one, "+
 				"or the target does not always make the writes that its clean run made.", text)
@@ -107,6 +109,10 @@ func (d *driver) neverFired(a gate.Armed) string {
 		what = "hold"
 	}
 	switch {
+	case a.Statement != 0:
+		request = fmt.Sprintf("statement %d (%s)", a.Statement, d.run.Baseline.Store.Points[a.Statement-1].Name)
+	case a.SQL != "":
+		request = fmt.Sprintf("statement with %q", a.SQL)
 	case a.Write != 0:
 		request = fmt.Sprintf("attempt at write %d (%s)", a.Write, d.run.Baseline.Writes[a.Write-1].Route)
 	case a.Route != "":

@@ -105,6 +105,8 @@ func (d *driver) act(action plan.Action, op int) {
 		}
 	case plan.CutStore:
 		d.cutStore()
+	case plan.ReadOnlyStore:
+		d.refuseStoreWrites()
 	case plan.RestoreStore:
 		d.restoreStore()
 		d.follow(true)

@@ -22,21 +22,6 @@ func (d *driver) lag(lagging bool) {
 	}
 }
 
-func (d *driver) cutStore() {
-	d.site.Database.Cut()
-	d.surroundings.storeDown = true
-	d.record.Mark(history.StoreDown, "", "the database is cut off")
-}
-
-func (d *driver) restoreStore() {
-	if d.surroundings.storeDown {
-		d.site.Database.Restore()
-		d.surroundings.storeDown = false
-		d.record.Mark(history.StoreUp, "", "the database is back")
-		d.record.Progress()
-	}
-}
-
 func (d *driver) disconnect(fault plan.Fault) {
 	for _, p := range peersAs[peer.Remote](d) {
 		d.failOn(p.Disconnect(fault))
