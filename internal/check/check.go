@@ -75,6 +75,7 @@ func Judge(h *history.History) Judgement {
 			for _, finding := range r.judge(a) {
 				finding.Rule, finding.Operation, finding.Severity = r.id, a.N, cmp.Or(finding.Severity, r.severity)
 				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
+				a.explainByStore(&finding)
 				finding.Mend = a.withHints(finding)
 				j.Findings = append(j.Findings, finding)
 			}
