@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,6 +14,10 @@ import (
 type Facts struct {
 	// Writes are the writes of the clean run, in order. There are none only under destination: none.
 	Writes []Write
+	// Statements are those that the target's database got for one operation, in order, and then those of a recover that
+	// met a paused worker. If there are none, NoStatements says why.
+	Statements   []Statement
+	NoStatements string
 	// LongLived is set for a service, a consumer or an MCP server, and Background if its reply does not wait for its writes.
 	LongLived, Background bool
 	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
@@ -55,6 +60,24 @@ type Write struct {
 	KeyLife, PastKeyLife time.Duration
 }
 
+// Statement is one statement that a fault or a hold can be aimed at.
+type Statement struct {
+	// N is the number that OnStatement takes.
+	N int
+	// Name is a short form: "UPDATE job".
+	Name string
+	// Commits is set if it makes changes final, and Pipelined if it cannot be given a SerializationFailure.
+	Commits, Pipelined bool
+	// Races is unset where a hold before it could not differ from another trial.
+	Races bool
+	// These are set if a webhook's handler made it, or the recover action.
+	InWebhook, InRecover bool
+	// After is the last write that was made before it, or 0.
+	After int
+	// Stalled, if not 0, says that it only comes while a worker is paused after that write's commit, for PastLease.
+	Stalled int
+}
+
 // Facts returns what is known of the target before any fault.
 func (t *Trial) Facts() Facts {
 	run := t.engine().Run()
@@ -69,6 +92,15 @@ func (t *Trial) Facts() Facts {
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))
+	}
+	for i, p := range clean.Store.Points {
+		f.Statements = append(f.Statements, Statement{
+			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: p.Pipelined, Races: p.Races, After: p.After, Stalled: p.Stalled,
+			InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
+		})
+	}
+	if len(f.Statements) == 0 {
+		f.NoStatements = cmp.Or(run.NoStatements(), "The operation made no statement in the clean run. Point the target at DRILL_DATABASE_URL.")
 	}
 	return f
 }

@@ -27,6 +27,9 @@ const (
 	// These two hold for every connection, from now until the next delivery ends or timeouts.hang has passed.
 	Refused        = Fault(plan.Refused)        // connections are refused
 	ConnectTimeout = Fault(plan.ConnectTimeout) // attempts to connect get no answer
+
+	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
+	SerializationFailure = Fault(plan.SerializationFailure)
 )
 
 // Option narrows or widens what a fault or a hold applies to. Without one, it is the next write.
@@ -49,6 +52,22 @@ func OnRoute(route string) Option {
 		return Option{err: errors.New("OnRoute needs a route")}
 	}
 	return Option{apply: func(s *plan.Step) { s.Route = route }}
+}
+
+// OnStatement selects the nth of the Statements in Facts, from 1.
+func OnStatement(n int) Option {
+	if n < 1 {
+		return Option{err: errors.New("statements count from 1")}
+	}
+	return Option{apply: func(s *plan.Step) { s.Statement = n }}
+}
+
+// OnSQL selects the next statement that contains a text, in any letter case. A literal in a statement stands as ?.
+func OnSQL(text string) Option {
+	if text == "" {
+		return Option{err: errors.New("OnSQL needs a part of a statement's text")}
+	}
+	return Option{apply: func(s *plan.Step) { s.SQL = text }}
 }
 
 // OnLookups selects look-ups instead of writes.
@@ -104,5 +123,8 @@ func (t *Trial) NewConnections() { t.do(plan.Step{Do: plan.NewConnections}) }
 // CutStore cuts the target off from its PostgreSQL database.
 func (t *Trial) CutStore() { t.do(plan.Step{Do: plan.CutStore}) }
 
-// RestoreStore ends CutStore.
+// ReadOnlyStore makes that database refuse writes, as a standby does.
+func (t *Trial) ReadOnlyStore() { t.do(plan.Step{Do: plan.ReadOnlyStore}) }
+
+// RestoreStore ends CutStore and ReadOnlyStore.
 func (t *Trial) RestoreStore() { t.do(plan.Step{Do: plan.RestoreStore}) }

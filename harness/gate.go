@@ -2,7 +2,7 @@ package harness
 
 import "github.com/retrydrill/retrydrill/internal/plan"
 
-// Point is a place in a write at which it can be held.
+// Point is a place in a write or a statement at which it can be held.
 type Point string
 
 // The points, in the order in which a write passes them.
@@ -10,6 +10,10 @@ const (
 	BeforeKey   = Point(plan.BeforeKey)
 	AfterKey    = Point(plan.AfterKey)
 	AfterCommit = Point(plan.AfterCommit)
+
+	// These two need OnStatement or OnSQL.
+	BeforeStatement = Point(plan.BeforeStatement) // the database has not seen it
+	AfterStatement  = Point(plan.AfterStatement)  // it has run, and its reply is kept back
 )
 
 // Gate holds one request. One that is neither released nor dropped is released when the trial settles.

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -51,6 +52,13 @@ func (s *stage) hasDestination(variant string) bool {
 		s.skip(variant, "It breaks a write to a destination, and destination is none.")
 	}
 	return len(s.Writes) > 0
+}
+
+// skipIfEmpty skips a scenario that has no variant, for the first reason that is not empty.
+func (s *stage) skipIfEmpty(reasons ...string) {
+	if len(s.variants) == 0 {
+		s.skip("", "%s", cmp.Or(reasons...))
+	}
 }
 
 // start starts long-lived workers before the part of a story that must not wait for them.

@@ -2,9 +2,9 @@ package scenarios
 
 import "github.com/retrydrill/retrydrill/harness"
 
-var storeFailure = scenario{"store-failure", "The destination commits, and the target's database is cut off.", func(s *stage) {
+var storeFailure = scenario{"store-failure", "The target's database is cut off, loses a reply, or refuses to commit.", func(s *stage) {
 	if !s.HasPostgres {
-		s.skip("", "The harness does not hold the target's database. For one on PostgreSQL, add postgres: true.")
+		s.skip("", "%s", s.NoStatements)
 		return
 	}
 	for w := range s.eachWrite {
@@ -15,5 +15,31 @@ var storeFailure = scenario{"store-failure", "The destination commits, and the t
 				gate.Release()
 				t.RestoreStore()
 			})
+	}
+
+	if s.NoStatements != "" {
+		s.skip("read-only", "%s", s.NoStatements)
+		return
+	}
+	s.add("read-only", "The database refuses writes from before the delivery until it has ended.", func(t *harness.Trial, op harness.Operation) {
+		s.start(t, "a")
+		t.ReadOnlyStore()
+		t.Worker("a").Deliver(op)
+		t.RestoreStore()
+	})
+
+	for st := range s.eachCommit {
+		inject := func(name, story string, fault harness.Fault) {
+			st.add(name, story, func(t *harness.Trial, op harness.Operation) {
+				finishSlowJob := st.reach(t, op, func() { t.Inject(fault, st.on) })
+				finishSlowJob()
+			})
+		}
+		// Drivers tell a closed connection from a reset one, and some take the first for proof that nothing ran.
+		inject("reply-closed", "The database commits, and the connection is closed in place of its reply.", harness.Close)
+		inject("reply-reset", "The database commits, and the connection is reset in place of its reply.", harness.Reset)
+		if !st.Pipelined {
+			inject("serialization", "A commit fails with a serialization failure, and is rolled back.", harness.SerializationFailure)
+		}
 	}
 }}

@@ -48,9 +48,10 @@ func (c *Config) CheckWaivers(scenarios, rules []string) (err error) {
 	return nil
 }
 
-// Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write.
+// Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write or on every statement.
 func Covers(name, variant string) bool {
-	return strings.EqualFold(name, variant) || strings.HasPrefix(strings.ToLower(variant), strings.ToLower(name)+"-write-")
+	name, variant = strings.ToLower(name), strings.ToLower(variant)
+	return name == variant || strings.HasPrefix(variant, name+"-write-") || strings.HasPrefix(variant, name+"-statement-")
 }
 
 // Waived returns the reason for which a rule is waived in a trial, if it is.

@@ -90,6 +90,9 @@ func (d *Drill) selected(s Scenario) ([]Variant, error) {
 	var names, chosen []string
 	for _, v := range all {
 		names = append(names, v.Name)
+		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
+			names = append(names, family)
+		}
 	}
 	for _, selected := range d.options.Scenarios {
 		name, isOurs := strings.CutPrefix(selected, s.ID+"/")

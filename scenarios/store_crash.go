@@ -1,0 +1,23 @@
+package scenarios
+
+import "github.com/retrydrill/retrydrill/harness"
+
+var storeCrash = scenario{"store-crash", "A worker dies before or after each commit in its database, and a new one takes over.", func(s *stage) {
+	if !s.takesSignals("") {
+		return
+	}
+	for st := range s.eachCommit {
+		crash := func(name string, point harness.Point, when string) {
+			st.add(name, "SIGKILL "+when+". A new worker takes over.", func(t *harness.Trial, op harness.Operation) {
+				gate, finishSlowJob := st.hold(t, op, point)
+				t.Sender().Kill()
+				gate.Drop()
+				finishSlowJob()
+				t.Other().TakeOver(op)
+			})
+		}
+		crash("before-commit", harness.BeforeStatement, "with a commit on its way to the database, which is dropped")
+		crash("after-commit", harness.AfterStatement, "between a commit in the database and its reply")
+	}
+	s.skipIfEmpty(s.NoStatements, "The operation commits nothing in its database.")
+}}
