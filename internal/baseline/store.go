@@ -140,7 +140,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 			Commits: statement.Result.Committed, Pipelined: statement.Pipelined,
 		}
 		for _, e := range h.Effects {
-			if e.Request != 0 && e.At.Before(statement.Arrived) {
+			if !e.Own() && e.At.Before(statement.Arrived) {
 				p.After = max(p.After, h.Request(e.Request).Write)
 			}
 		}

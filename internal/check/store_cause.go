@@ -46,13 +46,13 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 	switch {
 	case s.Hold != "" && killed:
 		return storeCause{
-			fmt.Sprintf("Worker %s was killed %s.", s.Worker, window(h, s)), "crash-between-commits",
+			fmt.Sprintf("Worker %s was killed %s.", s.Worker, placeOf(h, s)), "crash-between-commits",
 			"The work and the record that it is done are made final apart, and the worker died between them.",
 			"Commit rows together with their record, in one transaction. Before a request, commit its key, and reuse that after a restart.",
 		}
 	case s.Hold != "" && !s.Lost:
 		return storeCause{
-			fmt.Sprintf("Worker %s was held %s.", s.Worker, window(h, s)), "read-then-write",
+			fmt.Sprintf("Worker %s was held %s.", s.Worker, placeOf(h, s)), "read-then-write",
 			"Another worker changed the state in that window, and the held one went on from what it had read before.",
 			"Check and write in one statement, and go by the rows that it changed: UPDATE … WHERE with the state that was read, or INSERT under " +
 				"a unique key. Or take a lock first, such as SELECT … FOR UPDATE, and read again under it.",
@@ -65,7 +65,7 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 		}
 	case !s.Answered.Happened():
 		return storeCause{
-			fmt.Sprintf("Worker %s lost its database connection %s.", s.Worker, window(h, s)), "crash-between-commits",
+			fmt.Sprintf("Worker %s lost its database connection %s.", s.Worker, placeOf(h, s)), "crash-between-commits",
 			"The work was done, and the record of it was lost with the connection.",
 			"Commit rows together with their record, in one transaction. Before a request, commit its key, and reuse that.",
 		}
@@ -97,8 +97,8 @@ func rerun(h *history.History, s *history.Statement) bool {
 	return false
 }
 
-// window says where in its work a worker stood at a statement: "between `SELECT state FROM job` and `UPDATE job`".
-func window(h *history.History, s *history.Statement) string {
+// placeOf says where in its work a worker stood at a statement: "between `SELECT state FROM job` and `UPDATE job`".
+func placeOf(h *history.History, s *history.Statement) string {
 	if s.Hold == "after-statement" {
 		return fmt.Sprintf("after `%s`, before it had the reply", s.Name)
 	}

@@ -12,7 +12,7 @@ import (
 // Admit says why a step cannot be taken with this target, if it cannot.
 func (r *Run) Admit(s plan.Step) error {
 	switch t := &r.Config.Target; {
-	case !r.Config.HasDestination() && (s.Selects() || s.Fault != ""):
+	case !r.Config.HasDestination() && !s.OnStatement() && (s.Selects() || s.Fault != ""):
 		return s.Errorf("the step is aimed at a destination, and destination is none")
 	case s.Write > len(r.Baseline.Writes):
 		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Baseline.Writes))
