@@ -62,6 +62,11 @@ func (w CleanRunWanted) Confirmation(h *history.History, failure error) history.
 	for _, s := range readCleanRun(h).effects {
 		c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: s.Endpoint, Params: s.params})
 	}
+	for _, e := range h.Effects {
+		if e.Own() && !e.Gone.Happened() {
+			c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: history.Endpoint{Kind: e.Kind}})
+		}
+	}
 	return c
 }
 

@@ -58,6 +58,9 @@ func (a *account) allowForReturningCustomer() {
 		}
 	}
 	if len(own) > 0 {
+		for _, expected := range a.ownExpectations() { // rows are listed by the operation, not by its customer
+			own[expected.Kind] = expected.Min
+		}
 		a.expect = slices.Clone(a.expect)
 		a.requireAtMost(own)
 	}

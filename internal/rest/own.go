@@ -1,10 +1,10 @@
 package rest
 
-// Reading decides how long to wait for a listing of the target's own effects. While the harness holds up a worker,
+// Reading decides how long to wait for a listing of the target's own effects. While a hold or a fault keeps a worker waiting,
 // the listing may be waiting for that worker, and the next step must not: going on leaves the reading out.
-func (l Limits) Reading(hindered bool, since Span) Decision {
+func (l Limits) Reading(disturbed bool, since Span) Decision {
 	switch {
-	case hindered && since.over(l.Watch):
+	case disturbed && since.over(l.Watch):
 		return Decision{Move: GoOn}
 	case since.over(l.Action):
 		return because(GiveUp, "it did not end within %s (timeouts.action)", l.Action)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/postgres"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -30,7 +31,7 @@ func (d *driver) list(own config.OwnEffect, op history.Operation) ([]string, err
 	return d.askWorker(own, op)
 }
 
-// query goes straight to the database. It waits for a lock only while every worker is free to release it.
+// query goes straight to the database. It waits for a lock only once no fault can keep a worker from releasing it.
 func (d *driver) query(action *config.Action, op history.Operation) ([]string, error) {
 	if d.own.reader == nil {
 		d.own.reader = d.site.Database.NewReader()
@@ -45,17 +46,17 @@ func (d *driver) query(action *config.Action, op history.Operation) ([]string, e
 			return nil, fmt.Errorf("%w after %s (timeouts.action); a worker may have left a table locked", errTooSlow, d.limits.Action)
 		case !errors.Is(err, postgres.ErrLocked):
 			return rows, err
-		case d.hindered(d.gates.Look()):
+		case !d.settling || d.disturbed():
 			return nil, errLeftOut
 		}
 	}
 }
 
-// askWorker runs a command or an http action. While a worker is held up that takes time from the story,
+// askWorker runs a command or an http action. While a fault is at work that takes time from the story,
 // so it is then done only for a claim that must be judged at once.
 func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string, error) {
-	w, hindered := d.lister(), d.hindered(d.gates.Look())
-	if w == nil || d.surroundings.storeDown || (hindered && !d.confirmedSince(listing{op.N, own.Kind})) {
+	w, disturbed := d.lister(), d.disturbed()
+	if w == nil || d.surroundings.storeDown || (disturbed && !d.confirmedSince(listing{op.N, own.Kind})) {
 		return nil, errLeftOut
 	}
 	c := &call{worker: w, what: "effects." + own.Kind, question: true, perform: performing(w, own.Action, target.OperationVariables(op, op.Params))}
@@ -63,8 +64,8 @@ func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string
 		return nil, errLeftOut
 	}
 	for began := time.Now(); !c.ended(); d.wait() {
-		hindered = hindered || d.hindered(d.gates.Look())
-		decision := d.limits.Reading(hindered, d.meter.Since(began))
+		disturbed = disturbed || d.disturbed()
+		decision := d.limits.Reading(disturbed, d.meter.Since(began))
 		if decision.Move == rest.Wait && d.going() {
 			continue
 		}
@@ -79,12 +80,18 @@ func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string
 	switch {
 	case err == nil:
 		return rows, nil
-	case hindered || d.hindered(d.gates.Look()) || !w.Up():
+	case disturbed || d.disturbed() || !w.Up():
 		return nil, errLeftOut
 	case own.Action.Command != "" && c.reply.Err == nil:
 		return nil, fmt.Errorf("%w\nIt must print a line for each effect. With none, it must end with exit 0, or with exit 1 and no output", w.Blame(err))
 	}
 	return nil, err
+}
+
+// disturbed reports whether a hold or a fault may be keeping a worker, and its locks, from going on.
+func (d *driver) disturbed() bool {
+	view := d.gates.Look()
+	return d.hindered(view) || view.Delayed > 0 || view.Any(gate.Armed.Lasting) || !d.surroundings.unreachable.IsZero()
 }
 
 // lister returns a worker that is up, and if possible not held. It is nil if there is none.
