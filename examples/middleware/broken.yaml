@@ -1,0 +1,18 @@
+# The key is looked up with SELECT, and is stored only after the transfer has been committed.
+version: 1
+destination: none
+build: go build -o .bin/bank .
+effects:
+  transfer: {sql: "SELECT id, amount FROM transfers WHERE account = ${DRILL_TENANT} AND reference = ${DRILL_OP}"}
+promise: once
+target:
+  postgres: true
+  tenants: true
+  setup: .bin/bank migrate
+  start: .bin/bank -key-afterwards serve
+  ready: /healthz
+  deliver:
+    http: POST /transfers
+    headers: {Idempotency-Key: "${DRILL_OP}", X-Account: "${DRILL_TENANT}"}
+    json: {reference: "${DRILL_OP}", amount: "${DRILL_AMOUNT}"}
+  env: {LISTEN: "127.0.0.1:${DRILL_PORT}", DATABASE_URL: "${DRILL_DATABASE_URL}"}
