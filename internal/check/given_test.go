@@ -75,6 +75,26 @@ var traits = map[string]func(*given){
 	"mail-on-webhook": func(g *given) {
 		g.then("a hooked; a sends kind=mail; a acks", history.Expectation{Kind: "mail", Min: 1, Max: 1})
 	},
+	"no-destination": func(g *given) {
+		g.Contracts, g.Own, g.clean, g.stated = nil, []history.OwnKind{{Kind: "row"}}, []string{"reads 1"}, nil
+	},
+	"one-row": func(g *given) { g.then("", history.Expectation{Kind: "row", Min: 1, Max: 1}) },
+	"reversals": func(g *given) {
+		g.Own = append(g.Own, history.OwnKind{Kind: "reversal"})
+		g.then("reads 0 kind=reversal", history.Expectation{Kind: "reversal", Max: -1, Undoes: "row"})
+	},
+	"no-reversal": func(g *given) {
+		g.Own = append(g.Own, history.OwnKind{Kind: "reversal"})
+		g.then("reads 0 kind=reversal", history.Expectation{Kind: "reversal"})
+	},
+	"booked": func(g *given) {
+		g.Own = []history.OwnKind{{Kind: "row"}}
+		g.then("reads 1")
+	},
+	"booked-on-webhook": func(g *given) {
+		g.Own = []history.OwnKind{{Kind: "row"}}
+		g.then("reads 0; a hooked; a acks; reads 1")
+	},
 	"note-at-once": func(g *given) {
 		g.clean = nil
 		g.then("a sends held; a sends kind=note; release", history.Expectation{Kind: "note", Min: 1, Max: 1})

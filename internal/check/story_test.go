@@ -23,6 +23,7 @@ import (
 //	release [OUTCOME]          the oldest attempt that was sent "held" or "late" goes on
 //	a says STATE [DETAIL...]   the reply to a's delivery
 //	status STATE [DETAIL...]
+//	reads N [DETAIL...]        a reading of the target's own effects; see read
 //	a hooked, a acks           the start and the end of a webhook
 //	pass 25h, a killed, idle, settled, and any other kind of mark
 //
@@ -136,6 +137,8 @@ func (b *builder) add(words []string) {
 		b.held = b.held[1:]
 	case "says", "status":
 		b.claim(worker, history.State(words[1]), d)
+	case "reads":
+		b.read(words[1], d)
 	case "hooked":
 		b.Webhooks = append(b.Webhooks, history.Webhook{Worker: worker, Type: d["type"], Effect: len(b.Effects), Sent: b.tick()})
 	case "acks":
@@ -143,7 +146,7 @@ func (b *builder) add(words []string) {
 	case "pass":
 		jump, _ := time.ParseDuration(words[1])
 		b.now.Jumped += jump.Seconds()
-	case "killed", "terminated", "paused", "crowded", "recovered", "store-down", "unreachable", "doubt", "watched", "idle", "settled":
+	case "killed", "terminated", "raced", "paused", "crowded", "recovered", "store-down", "unreachable", "doubt", "watched", "idle", "settled":
 		b.Marks = append(b.Marks, history.Mark{Kind: history.MarkKind(verb), Worker: worker, At: b.tick()})
 	default:
 		panic("no such verb in a story: " + verb)

@@ -25,6 +25,7 @@ var everything = &Plan{Version: 1, Story: "All that can go wrong.", Steps: []Ste
 var additions = &Plan{Version: 1, Steps: []Step{
 	{Start: "b"}, {Fault: ConnectTimeout}, {Toxic: &Toxic{"latency", map[string]int{"latency": 300}}, Throughout: true, Optional: true},
 	{Hold: BeforeKey, Long: true}, {Deliver: "a"}, {Await: 1}, {Deliver: Other},
+	{Deliver: "a", Lose: Reply}, {Deliver: "a", With: &Step{Deliver: "b", Changed: true}},
 }}
 
 func loadText(t *testing.T, text string) (*Plan, error) {
@@ -40,6 +41,9 @@ func forgetLines(steps []Step) {
 	for i := range steps {
 		steps[i].Line = 0
 		forgetLines(steps[i].Then)
+		if with := steps[i].With; with != nil {
+			with.Line = 0
+		}
 	}
 }
 
@@ -147,6 +151,11 @@ func TestRefusalNamesFileAndLine(t *testing.T) {
 		{head + "- {fault: refused, write: 1}", "line 4: refused stops every connection"},
 		{head + "- {fault: reset, long: true}", "line 4: long belongs to a hold"},
 		{head + "- {deliver: a, optional: true}", "line 4: optional belongs to a fault or a hold"},
+		{head + "- {deliver: a, lose: replay}", `line 4: unknown lose "replay"; did you mean "reply"?`},
+		{head + "- {retry: a, lose: reply}", "line 4: lose and with belong to a deliver step"},
+		{head + "- {deliver: a, with: {kill: a}}", "line 4: with takes one further delivery"},
+		{head + "- {deliver: a, with: {deliver: b, operation: 2}}", "line 4: there is no operation 2"},
+		{head + "- {deliver: a, lose: reply, with: {deliver: b}}", "line 4: deliveries that race cannot lose their replies"},
 		{head + "- kill: b", `line 4: worker "b" has had no delivery before this step`},
 	} {
 		if _, err := loadText(t, row[0]); err == nil || !strings.Contains(err.Error(), "plan.yaml: "+row[1]) {

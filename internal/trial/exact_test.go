@@ -33,12 +33,18 @@ func probe(t *testing.T) *trial.Run {
 // open builds a program of testdata, and takes a config for it through its clean run.
 func open(t *testing.T, program, keys string) *trial.Run {
 	t.Helper()
+	return openWith(t, program, "destination: ietf\n"+keys)
+}
+
+// openWith is open for keys that name their own destination.
+func openWith(t *testing.T, program, keys string) *trial.Run {
+	t.Helper()
 	dir := t.TempDir()
 	if out, err := exec.Command("go", "build", "-o", filepath.Join(dir, program), "./testdata/"+program).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	path := filepath.Join(dir, "retrydrill.yaml")
-	text := "version: 1\ndestination: ietf\n" + keys
+	text := "version: 1\n" + keys
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
