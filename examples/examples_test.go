@@ -47,7 +47,7 @@ var examples = []example{
 	{config: "container/safe.yaml", maxLines: 25, needs: containers},
 	{config: "container/broken.yaml", maxLines: 25, needs: containers, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "middleware/safe.yaml", strict: true, maxLines: 20, needs: postgres},
-	{config: "middleware/broken.yaml", maxLines: 20, needs: postgres, caught: catch{"concurrent-workers", "duplicate-effect"}},
+	{config: "middleware/broken.yaml", maxLines: 20, needs: postgres, caught: catch{"store-race", "duplicate-effect"}},
 	{config: "booking/safe.yaml", needs: commands("python3")},
 	{config: "booking/broken.yaml", needs: commands("python3"), caught: catch{"lost-response", "duplicate-effect"}},
 }
