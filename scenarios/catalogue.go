@@ -28,7 +28,7 @@ func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	stage := &stage{Facts: unplayed.Facts(), story: s.story}
 	s.variants(stage)
 	if len(stage.variants) == 0 {
-		stage.hasDestination("")
+		stage.hasDestination()
 	}
 	for _, v := range stage.variants {
 		trials = append(trials, drill.Variant{Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Slow: v.slow, Play: v.play})

@@ -7,7 +7,7 @@ import (
 )
 
 var keyExpiry = scenario{"key-expiry", "The operation resumes after the destination has forgotten its key.", func(s *stage) {
-	if !s.hasDestination("") {
+	if !s.hasDestination() {
 		return
 	}
 	var anyExpires bool

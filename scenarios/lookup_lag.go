@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up misses the effect.", func(s *stage) {
-	if !s.hasDestination("") {
+	if !s.hasDestination() {
 		return
 	}
 	for w := range s.eachWrite {

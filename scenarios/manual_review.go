@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var manualReview = scenario{"manual-review", "The outcome cannot be found out, and an operator reads the status.", func(s *stage) {
-	if !s.hasDestination("") {
+	if !s.hasDestination() {
 		return
 	}
 	if !s.HasStatus {

@@ -46,10 +46,10 @@ func (s *stage) skip(name, format string, args ...any) {
 	s.add(name, s.story, nil).skip = fmt.Sprintf(format, args...)
 }
 
-// hasDestination skips the scenario, or the named variant, if there is no write to aim it at.
-func (s *stage) hasDestination(variant string) bool {
+// hasDestination skips the scenario if there is no write to aim it at.
+func (s *stage) hasDestination() bool {
 	if len(s.Writes) == 0 {
-		s.skip(variant, "It breaks a write to a destination, and destination is none.")
+		s.skip("", "It breaks a write to a destination, and destination is none.")
 	}
 	return len(s.Writes) > 0
 }

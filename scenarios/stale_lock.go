@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var staleLock = scenario{"stale-lock", "A worker is paused with a request in flight, and its lease runs out.", func(s *stage) {
-	if !s.hasDestination("") {
+	if !s.hasDestination() {
 		return
 	}
 	if s.NoLease != "" {

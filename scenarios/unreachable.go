@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var unreachable = scenario{"unreachable", "No connection is made, so the sender can know that nothing happened.", func(s *stage) {
-	if !s.hasDestination("") {
+	if !s.hasDestination() {
 		return
 	}
 	down := func(name, story string, fault harness.Fault) {

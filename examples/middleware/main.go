@@ -60,7 +60,7 @@ func transfer(ctx context.Context, tx pgx.Tx, r request) (reply, error) {
 		Reference string
 		Amount    int64
 	}
-	if json.Unmarshal(r.body, &order) != nil || order.Amount <= 0 {
+	if valid := json.Unmarshal(r.body, &order) == nil && order.Amount > 0; !valid {
 		return refusal(http.StatusBadRequest, "a transfer needs an amount"), nil
 	}
 	var id int

@@ -50,7 +50,7 @@ type window struct {
 
 func (a *account) windowOf(r history.Reading) window {
 	within := func(began, ended history.Moment) bool {
-		return began.Before(r.Ended) && !(r.Since.Happened() && ended.Before(r.Since))
+		return began.Before(r.Ended) && (!ended.Happened() || r.Since.Seq < ended.Seq)
 	}
 	w := window{recovered: a.markBetween(history.Recovered, r.Since, r.Ended)}
 	for _, d := range a.h.Deliveries {

@@ -23,3 +23,6 @@ target:
 
 # With several writes, say which must happen. By default only the last kind is required.
 # expect: {payment: 1, customer: {min: 0, max: 1}}
+
+# Your own rows can be counted too: a line of output each. With "destination: none", only they are.
+# effects: {shipment: ./list-shipments}
