@@ -2,16 +2,11 @@
 package main
 
 import (
-	"crypto/hmac"
+	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/retrydrill/retrydrill/detection/integrations/defect"
 	"github.com/retrydrill/retrydrill/detection/integrations/ledger"
@@ -23,35 +18,14 @@ var (
 	ship = ledger.Flow{Steps: []ledger.Step{provider.Ticket}, Tries: 1} // Stripe does the retrying
 )
 
-type event struct {
-	ID, Type string
-	Data     struct{ Object provider.StripeObject }
-}
-
 func main() {
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /webhooks", func(w http.ResponseWriter, r *http.Request) {
-		var e event
-		body, err := io.ReadAll(r.Body)
-		switch {
-		case err != nil || !signed(r.Header.Get("Stripe-Signature"), body) || json.Unmarshal(body, &e) != nil:
-			w.WriteHeader(http.StatusBadRequest)
-		case e.Type == "payment_intent.succeeded" && !handle(e):
-			w.WriteHeader(http.StatusServiceUnavailable)
-		}
-	})
+	mux.Handle("POST /webhooks", provider.OnPayment(handle))
 	ledger.Serve(mux, pay.Deliver, ledger.Entry.Status)
 }
 
-func signed(header string, body []byte) bool {
-	at, signature, _ := strings.Cut(strings.TrimPrefix(header, "t="), ",v1=")
-	mac := hmac.New(sha256.New, []byte(os.Getenv("DRILL_WEBHOOK_SECRET")))
-	fmt.Fprintf(mac, "%s.%s", at, body)
-	return hmac.Equal([]byte(signature), fmt.Appendf(nil, "%x", mac.Sum(nil)))
-}
-
 // handle reports whether the event need not come again.
-func handle(e event) bool {
+func handle(_ context.Context, e provider.StripeEvent) bool {
 	if defect.Is("seen-before-handled") && os.Mkdir(filepath.Join(os.Getenv("DRILL_STATE_DIR"), ledger.Digest(e.ID)), 0o700) != nil {
 		return true
 	}
