@@ -36,9 +36,9 @@ func (x Exclusion) take(e Entry) (release func()) {
 }
 
 func lease(e Entry) (release func()) {
-	until := now().Add(leaseLength)
+	until := Now().Add(leaseLength)
 	e.update(func(r *record) {
-		if now().Before(r.LeaseUntil) {
+		if Now().Before(r.LeaseUntil) {
 			return
 		}
 		if !r.LeaseUntil.IsZero() && defect.Is("expired-lease-restarts") {

@@ -20,7 +20,7 @@ func (t *task) key(r *record) string {
 	case defect.Is("key-per-run"), r.Declined && defect.Is("key-per-run-after-decline"):
 		return fmt.Sprint(t.runID, "-", t.n)
 	case defect.Is("key-from-time"):
-		return Digest(o.Reference() + now().Format("2006-01-02 15:04"))
+		return Digest(o.Reference() + Now().Format("2006-01-02 15:04"))
 	case defect.Is("key-from-content"):
 		return Digest(fmt.Sprint(o.Email, o.Amount, o.Text))
 	case defect.Is("key-from-count"):

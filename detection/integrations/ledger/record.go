@@ -58,7 +58,8 @@ func (e Entry) Status() Claim {
 	return claim
 }
 
-func now() time.Time {
+// Now is the time with the offset that the harness has set.
+func Now() time.Time {
 	offset, _ := os.ReadFile(os.Getenv("DRILL_CLOCK_FILE")) // no file is no offset
 	seconds, _ := strconv.Atoi(strings.TrimSpace(string(offset)))
 	return time.Now().Add(time.Duration(seconds) * time.Second)

@@ -50,7 +50,7 @@ func (t *task) perform(tries int) State {
 // reconcile returns again if it is safe to go on to an attempt. Once the key may have expired, only a look-up can tell.
 func (t *task) reconcile(w provider.Write) State {
 	p := t.read().Steps[t.n]
-	keyMayBeGone := w.KeyLife > 0 && now().Sub(p.FirstSent) > w.KeyLife*9/10 && !defect.Is("key-trusted-for-ever")
+	keyMayBeGone := w.KeyLife > 0 && Now().Sub(p.FirstSent) > w.KeyLife*9/10 && !defect.Is("key-trusted-for-ever")
 	switch {
 	case p.Receipt != "":
 		return Confirmed
@@ -99,12 +99,12 @@ func (t *task) begin(w provider.Write, try int) (before progress, key string, ok
 			p.Key = key
 		}
 		if p.FirstSent.IsZero() {
-			p.FirstSent = now()
+			p.FirstSent = Now()
 		}
 		recordedLate := defect.Is("recorded-after-sending", "check-then-act") || try > 1 && defect.Is("only-first-try-recorded")
 		p.InDoubt = p.InDoubt || !recordedLate
 		r.Attempts++
-		r.Evidence = append(r.Evidence, "sent at "+now().Format(time.RFC3339))
+		r.Evidence = append(r.Evidence, "sent at "+Now().Format(time.RFC3339))
 	})
 	return before, key, ok
 }

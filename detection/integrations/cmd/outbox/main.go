@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"log"
 	"os"
 	"time"
 
@@ -12,49 +13,65 @@ import (
 	"github.com/retrydrill/retrydrill/detection/integrations/defect"
 	"github.com/retrydrill/retrydrill/detection/integrations/ledger"
 	"github.com/retrydrill/retrydrill/detection/integrations/provider"
+	"github.com/retrydrill/retrydrill/detection/integrations/store"
 )
+
+const schema = `CREATE TABLE outbox (reference text PRIMARY KEY, body text NOT NULL, receipt text NOT NULL DEFAULT '')`
 
 func main() {
 	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
 	defer cancel()
-	db, err := pgx.Connect(ctx, os.Getenv("DRILL_DATABASE_URL"))
-	ledger.Must(err)
-	defer db.Close(ctx)
-	exec := func(sql string, args ...any) int64 {
-		tag, err := db.Exec(ctx, sql, args...)
-		ledger.Must(err)
-		return tag.RowsAffected()
-	}
 	if os.Args[1] == "migrate" {
-		exec(`CREATE TABLE outbox (reference text PRIMARY KEY, body text NOT NULL, receipt text NOT NULL DEFAULT '')`)
+		store.Migrate(ctx, schema)
 		return
 	}
-
-	o := provider.Delivered()
+	db := store.Connect(ctx)
+	defer db.Close(ctx)
+	var claim ledger.Claim
+	var err error
 	if defect.Is("send-inside-transaction") {
-		exec(`BEGIN`)
-	}
-	claim := ledger.Claim{State: ledger.Unknown}
-	if exec(`INSERT INTO outbox VALUES ($1, $2) ON CONFLICT DO NOTHING`, o.Reference(), o.Text) == 1 {
-		switch answer := provider.Message(o, "").Send(""); {
-		case answer.Receipt != "":
-			exec(`UPDATE outbox SET receipt = $2 WHERE reference = $1`, o.Reference(), answer.Receipt)
-			claim = ledger.Claim{State: ledger.Confirmed, Receipt: answer.Receipt}
-		case answer.Status/100 == 4:
-			exec(`DELETE FROM outbox WHERE reference = $1`, o.Reference())
-			claim.State = ledger.Failed
-		}
+		err = store.Transact(ctx, db, pgx.Serializable, func(tx pgx.Tx) (err error) {
+			claim, err = deliver(ctx, tx.Conn(), provider.Delivered())
+			return err
+		})
 	} else {
-		var body, receipt string
-		ledger.Must(db.QueryRow(ctx, `SELECT body, receipt FROM outbox WHERE reference = $1`, o.Reference()).Scan(&body, &receipt))
-		if body != o.Text {
-			claim.State = ledger.Rejected
-		} else if receipt != "" {
-			claim = ledger.Claim{State: ledger.Confirmed, Receipt: receipt}
-		}
+		claim, err = deliver(ctx, db, provider.Delivered())
 	}
-	if defect.Is("send-inside-transaction") {
-		exec(`COMMIT`)
-	}
+	ledger.Must(err)
 	ledger.Must(json.NewEncoder(os.Stdout).Encode(claim))
+}
+
+func deliver(ctx context.Context, db *pgx.Conn, o provider.Order) (ledger.Claim, error) {
+	added, err := db.Exec(ctx, `INSERT INTO outbox VALUES ($1, $2) ON CONFLICT DO NOTHING`, o.Reference(), o.Text)
+	switch {
+	case err != nil && defect.Is("insert-error-passed-over"):
+		log.Print(err)
+	case err != nil:
+		return ledger.Claim{}, err
+	case added.RowsAffected() == 0:
+		return recall(ctx, db, o)
+	}
+	switch answer := provider.Message(o, "").Send(""); {
+	case answer.Receipt != "":
+		_, err = db.Exec(ctx, `UPDATE outbox SET receipt = $2 WHERE reference = $1`, o.Reference(), answer.Receipt)
+		return ledger.Claim{State: ledger.Confirmed, Receipt: answer.Receipt}, err
+	case answer.Status/100 == 4:
+		_, err = db.Exec(ctx, `DELETE FROM outbox WHERE reference = $1`, o.Reference())
+		return ledger.Claim{State: ledger.Failed}, err
+	}
+	return ledger.Claim{State: ledger.Unknown}, nil
+}
+
+// recall answers a repeat from its row.
+func recall(ctx context.Context, db *pgx.Conn, o provider.Order) (ledger.Claim, error) {
+	var body, receipt string
+	switch err := db.QueryRow(ctx, `SELECT body, receipt FROM outbox WHERE reference = $1`, o.Reference()).Scan(&body, &receipt); {
+	case err != nil:
+		return ledger.Claim{}, err
+	case body != o.Text:
+		return ledger.Claim{State: ledger.Rejected}, nil
+	case receipt != "":
+		return ledger.Claim{State: ledger.Confirmed, Receipt: receipt}, nil
+	}
+	return ledger.Claim{State: ledger.Unknown}, nil
 }
