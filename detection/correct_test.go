@@ -21,6 +21,10 @@ var shapes = []shape{
 	{"queue", "Accepts a job, and schedules its retries."},
 	{"shop", "An HTTP service whose webhook handler makes a second write."},
 	{"outbox", "Commits a row to PostgreSQL before sending."},
+	{"inbox", "Commits a webhook's row in the inbox together with its shipment."},
+	{"jobs", "Takes a job with SKIP LOCKED, and rescues it after its lease only if it is still running."},
+	{"wallet-serializable", "Checks and inserts under SERIALIZABLE, and retries on 40001."},
+	{"wallet-advisory", "Checks and inserts under an advisory lock."},
 }
 
 // These have a derived key, no store, and callers that give up after an hour.

@@ -10,7 +10,7 @@ const (
 )
 
 func defects() []flaw {
-	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, clientDefects, contractDefects)
+	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, storeDefects, clientDefects, contractDefects)
 }
 
 var resendDefects = []flaw{
@@ -85,7 +85,24 @@ var serviceDefects = []flaw{
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},
 	{"shop", "order-found-by-receipt", "webhook-race", falseSuccess, "webhook-dropped", "Drops a webhook that comes before the payment's id is stored."},
-	{"outbox", "send-inside-transaction", "store-failure", duplicate, "not-remembered", "Sends inside the transaction that records the send."},
+}
+
+var storeDefects = []flaw{
+	{"wallet-serializable", "repeatable-read", "store-race/same-operation", duplicate, "read-then-write", "Checks and inserts under REPEATABLE READ, where only SERIALIZABLE would refuse the second."},
+	{"wallet-advisory", "snapshot-before-lock", "store-race/same-operation", duplicate, "read-then-write", "Waits for its advisory lock under REPEATABLE READ, and so checks a snapshot from before."},
+	{"wallet-advisory", "lock-outside-transaction", "store-race/same-operation", duplicate, "read-then-write", "Takes a transaction's advisory lock before BEGIN, which frees it at once."},
+	{"jobs", "skip-locked-outside-transaction", "store-race/same-operation", duplicate, "read-then-write", "Selects a job with SKIP LOCKED outside a transaction, then marks it as running."},
+	{"wallet-advisory", "number-from-max", "store-race/other-operation", falseSuccess, "read-then-write", "Numbers rows by max + 1 with ON CONFLICT DO NOTHING, under a lock on the operation only."},
+	{"inbox", "inbox-read-first", "store-race/webhook", duplicate, "read-then-write", "Looks for a webhook in the inbox, handles it, then inserts it."},
+	{"jobs", "rescue-from-stale-read", "store-race/recover", duplicate, "read-then-write", "Lists the expired jobs, then makes each available even if it has ended since."},
+	{"outbox", "send-inside-transaction", "store-crash/before-commit", duplicate, "crash-between-commits", "Sends inside the transaction that records the send."},
+	{"inbox", "marked-in-second-commit", "store-crash/after-commit", duplicate, "crash-between-commits", "Commits the shipment, then the inbox's row."},
+	{"outbox", "send-inside-transaction", "store-failure/after-commit", duplicate, "not-remembered", "Sends inside the transaction that records the send."},
+	{"outbox", "insert-error-passed-over", "store-failure/read-only", duplicate, "sent-unrecorded", "Logs that the outbox's row could not be written, and sends."},
+	{"wallet-serializable", "commit-error-read-as-rollback", "store-failure/reply-closed", falseFailure, "error-read-as-failure", "Says failed after any error at a commit."},
+	{"wallet-serializable", "insert-retried-on-new-connection", "store-failure/reply-reset", duplicate, "commit-in-doubt", "Reconnects after an error at a commit, and inserts without checking again."},
+	{"outbox", "send-inside-transaction", "store-failure/serialization", duplicate, "transaction-rerun", "Sends inside a transaction that is retried on 40001."},
+	{"wallet-advisory", "commit-unchecked", "store-failure/serialization", falseSuccess, "confirmed-without-row", "Confirms without looking at the commit's error."},
 }
 
 var clientDefects = []flaw{

@@ -25,6 +25,7 @@ func (i integration) String() string { return strings.TrimSuffix(i.config+"+"+i.
 // report is the part of report.json that the benchmark reads, and how the run ended.
 type report struct {
 	Trials []trial
+	Notes  []string
 
 	exit        int
 	dir, output string
@@ -78,8 +79,11 @@ func (i integration) needs(t *testing.T) {
 		need.Python(t, "requests")
 	case "python":
 		need.Python(t, "stripe")
-	case "outbox":
+	case "outbox", "inbox", "jobs", "wallet", "pgx", "pq":
 		need.Postgres(t)
+	case "psycopg2", "psycopg":
+		need.Postgres(t)
+		need.Python(t, client)
 	}
 }
 

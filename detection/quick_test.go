@@ -2,7 +2,10 @@
 
 package detection
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // quick names, for each scenario that needs only Go, the integration that stands for it in a plain "go test".
 var quick = map[string]integration{
@@ -31,7 +34,7 @@ var quick = map[string]integration{
 
 func TestEachScenarioCatchesADefectAndPassesItsTwin(t *testing.T) {
 	for _, scenario := range listedScenarios(t) {
-		if scenario == "store-failure" { // needs PostgreSQL
+		if strings.HasPrefix(scenario, "store-") { // needs PostgreSQL
 			continue
 		}
 		t.Run(scenario, func(t *testing.T) {
