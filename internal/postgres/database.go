@@ -41,16 +41,11 @@ func (s *Server) Create(ctx context.Context) (*Database, error) {
 }
 
 // URL leads to the database through the relay.
-func (d *Database) URL() string { return d.url(d.Addr(), d.server.url.Query()) }
+func (d *Database) URL() string { return d.URLAt(d.Addr()) }
 
-// PlainURL leads to the database through another address, without TLS.
-func (d *Database) PlainURL(address string) string {
+// URLAt leads to the database through another address.
+func (d *Database) URLAt(address string) string {
 	query := d.server.url.Query()
-	query.Set("sslmode", "disable")
-	return d.url(address, query)
-}
-
-func (d *Database) url(address string, query url.Values) string {
 	for _, key := range []string{"host", "hostaddr", "port", "dbname", "user", "password"} {
 		query.Del(key)
 	}

@@ -21,8 +21,8 @@ type Database interface {
 	Dial(context.Context) (net.Conn, error)
 	// Connect opens a session in it.
 	Connect(context.Context) (*pgx.Conn, error)
-	// PlainURL leads to it through an address, without TLS.
-	PlainURL(address string) string
+	// URLAt leads to it through an address.
+	URLAt(address string) string
 }
 
 // Peer implements peer.Peer and peer.Store. Its methods belong to the goroutine that drives the trial.
@@ -30,7 +30,7 @@ type Peer struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	database Database
-	// tls serves a client that asks for TLS though its URL says otherwise.
+	// tls serves a client that asks for it. The connection to the server has none.
 	tls      *tls.Config
 	relays   []*wire.Relay
 	cut      bool
@@ -60,7 +60,7 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 		relay.Cut()
 	}
 	p.relays = append(p.relays, relay)
-	return map[string]string{"DRILL_DATABASE_URL": p.database.PlainURL(relay.Addr())}, nil
+	return map[string]string{"DRILL_DATABASE_URL": p.database.URLAt(relay.Addr())}, nil
 }
 
 // Cut implements peer.Store.
