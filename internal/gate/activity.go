@@ -24,7 +24,7 @@ func (g *Gates) Busy(worker string, kind history.Activity) (done func()) {
 // activityOf returns the latest thing that a worker is busy with. It needs the lock.
 func (g *Gates) activityOf(worker string) history.Activity {
 	for _, a := range slices.Backward(g.activities) {
-		if a.worker == worker {
+		if a.worker == worker && a.kind != "" {
 			return a.kind
 		}
 	}

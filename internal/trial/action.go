@@ -19,7 +19,7 @@ func (d *driver) setup() {
 		return
 	}
 	w, action := d.worker(history.SetupWorker), &config.Action{Command: d.config.Target.Setup}
-	c := &call{worker: w, what: "setup", perform: performing(w, action, nil)}
+	c := &call{worker: w, what: "setup", activity: history.InSetup, perform: performing(w, action, nil)}
 	if d.complete(c) && c.reply.Ending != target.Succeeded {
 		d.failOn(w.Blame(fmt.Errorf("setup (%s) failed with %s", action, c.reply.How)))
 	}
@@ -53,7 +53,7 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 	})
 	var lost bool
 	c := &call{
-		worker: w, what: "deliver", progress: true,
+		worker: w, what: "deliver", activity: history.InDelivery, progress: true,
 		perform: func(ctx context.Context) (reply target.Reply) {
 			reply, lost = w.Deliver(ctx, variables, caller)
 			return reply
@@ -141,7 +141,8 @@ func (d *driver) status(n int, why reading) {
 	}
 	op := d.operation(n)
 	d.complete(&call{
-		worker: w, what: "status", question: why == poll, perform: performing(w, action, target.OperationVariables(op, op.Params)),
+		worker: w, what: "status", activity: asking(action), question: why == poll,
+		perform: performing(w, action, target.OperationVariables(op, op.Params)),
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			claim := noted(target.ReadStatus(&d.config.Target, reply))
 			claim.Operation, claim.Worker, claim.At, claim.Review = n, w.Name, now, why == review
@@ -163,7 +164,7 @@ func (d *driver) recover() {
 	d.ready(w)
 	d.record.Mark(history.Recovered, w.Name, "recover runs")
 	// A target that works in the background may have queued work.
-	c := &call{worker: w, what: "recover", perform: performing(w, action, nil), progress: d.run.Baseline.Background}
+	c := &call{worker: w, what: "recover", activity: history.InRecover, perform: performing(w, action, nil), progress: d.run.Baseline.Background}
 	switch {
 	case !d.complete(c) || c.reply.Ending == target.Succeeded || c.reply.Ending == target.Accepted:
 	case d.clean && c.reply.Status/100 == 4:
@@ -180,7 +181,7 @@ func (d *driver) askIdle() target.Reply {
 		return target.Reply{}
 	}
 	w := d.respondent()
-	c := &call{worker: w, what: "idle", question: true, perform: w.Idle}
+	c := &call{worker: w, what: "idle", activity: asking(d.config.Target.Idle), question: true, perform: w.Idle}
 	if !d.complete(c) {
 		return target.Reply{}
 	}

@@ -1,13 +1,13 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -16,6 +16,8 @@ import (
 type call struct {
 	worker *worker
 	what   string
+	// activity is what the worker's statements meanwhile are taken to be part of, if anything.
+	activity history.Activity
 	// question is set if the harness asks for its own sake. No step waits for one while a request is held.
 	question bool
 	perform  func(context.Context) target.Reply
@@ -34,9 +36,12 @@ type call struct {
 	done  chan struct{}
 }
 
-// activities has what each action is to a worker, unless it is a question.
-var activities = map[string]history.Activity{
-	"setup": history.InSetup, "deliver": history.InDelivery, "webhook": history.InWebhook, "recover": history.InRecover,
+// asking returns the activity of one of the harness's questions. A query or a command does not use the worker's way to the database.
+func asking(action *config.Action) history.Activity {
+	if action.SQL != "" || action.Command != "" {
+		return ""
+	}
+	return history.InQuestion
 }
 
 func (c *call) ended() bool {
@@ -98,7 +103,7 @@ func (d *driver) launch(c *call) bool {
 	if !c.question {
 		d.calls.prompted = time.Now()
 	}
-	done := d.gates.Busy(c.worker.Name, cmp.Or(activities[c.what], history.InQuestion))
+	done := d.gates.Busy(c.worker.Name, c.activity)
 	go func() {
 		defer d.record.Notify()
 		defer close(c.done)

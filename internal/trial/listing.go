@@ -59,7 +59,10 @@ func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string
 	if w == nil || d.surroundings.storeDown || (disturbed && !d.confirmedSince(listing{op.N, own.Kind})) {
 		return nil, errLeftOut
 	}
-	c := &call{worker: w, what: "effects." + own.Kind, question: true, perform: performing(w, own.Action, target.OperationVariables(op, op.Params))}
+	c := &call{
+		worker: w, what: "effects." + own.Kind, activity: asking(own.Action), question: true,
+		perform: performing(w, own.Action, target.OperationVariables(op, op.Params)),
+	}
 	if !d.launch(c) {
 		return nil, errLeftOut
 	}

@@ -113,7 +113,7 @@ func (d *driver) post(event peer.Event, w *worker) bool {
 	})
 	header, body := event.Sign(d.clock.now())
 	return d.launch(&call{
-		worker: w, what: "webhook", progress: true,
+		worker: w, what: "webhook", activity: history.InWebhook, progress: true,
 		perform: func(ctx context.Context) target.Reply { return w.Post(ctx, header, body) },
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			h.Webhooks[index].Ended, h.Webhooks[index].Status = now, reply.Status

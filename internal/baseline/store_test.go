@@ -1,0 +1,67 @@
+package baseline
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// runOf builds a history from words. A statement is its ID, with ! if it commits, and after an @ what its worker was busy with.
+// The words deliver, advanced, recovered and idle are those events.
+func runOf(words string) *history.History {
+	h := &history.History{}
+	for i, word := range strings.Fields(words) {
+		at := history.Moment{Seq: i + 1}
+		switch word {
+		case "deliver":
+			h.Deliveries = append(h.Deliveries, history.Delivery{Began: at})
+		case "advanced", "recovered", "idle":
+			h.Marks = append(h.Marks, history.Mark{Kind: history.MarkKind(word), At: at})
+		default:
+			word, during, _ := strings.Cut(word, "@")
+			id, commits := strings.CutSuffix(word, "!")
+			h.Statements = append(h.Statements, history.Statement{
+				ID: id, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
+			})
+		}
+	}
+	return h
+}
+
+func TestFaultPoints(t *testing.T) {
+	for _, c := range []struct {
+		name                        string
+		baseline                    Baseline
+		clean, again, idle, stalled string
+		// want has each point's ID and occurrence, in brackets if it is not raced.
+		want string
+	}{
+		{name: "a first statement and an empty commit are not raced", clean: "deliver read@delivery end@delivery write!@delivery", want: "(read1) (end1) write1"},
+		{name: "start-up and polling", clean: "hello deliver poll claim! hello", idle: "poll", want: "claim1"},
+		{name: "a loop", clean: "deliver wait wait wait wait wait done!", want: "wait1 wait2 wait3 done1"},
+		{name: "what only one run has", clean: "deliver read chore read", again: "deliver read", want: "read1"},
+		{name: "a status that shares a statement", clean: "deliver read read@question idle read@question", want: "read1"},
+		{name: "a job that a status overlaps", baseline: Baseline{Background: true}, clean: "deliver read job@question idle read@question", want: "job1"},
+		{name: "a recover with nothing to do", clean: "deliver write! recovered scan@recover", want: "write1"},
+		{name: "an outbox", baseline: Baseline{NeedsRecover: true}, clean: "deliver write! recovered scan@recover recovered scan@recover", want: "write1 scan1"},
+		{
+			name: "a recover that finds a stalled job", baseline: Baseline{Background: true}, clean: "deliver job!",
+			stalled: "deliver advanced scan@recover job!@recover reset!@recover", want: "job1 scan1 reset1",
+		},
+	} {
+		evidence := StoreEvidence{Clean: []*history.History{runOf(c.clean)}, Idle: runOf(c.idle), Stalled: []*history.History{runOf(c.stalled)}}
+		if c.again != "" {
+			evidence.Clean = append(evidence.Clean, runOf(c.again))
+		}
+		c.baseline.LearnStore(evidence)
+		var got []string
+		for _, p := range c.baseline.Store.Points {
+			got = append(got, fmt.Sprintf(map[bool]string{true: "%s%d", false: "(%s%d)"}[p.Races], p.ID, p.Occurrence))
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v, want %s", c.name, got, c.want)
+		}
+	}
+}
