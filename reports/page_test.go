@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -8,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 func TestPageOverview(t *testing.T) {
@@ -183,4 +186,33 @@ func TestPageTellsOverlappingRequestsApart(t *testing.T) {
 	b.visit("#trial=concurrent-workers/after-key")
 	b.texts(".trial .gate").Should(HaveExactElements(HavePrefix("attempt 1 held"), "attempt 1 released"))
 	b.texts(".trial .response .label").Should(HaveExactElements(HaveSuffix("200"), HaveSuffix("200 (to attempt 1)")))
+}
+
+func TestPageTellsStatements(t *testing.T) {
+	s := newScript().deliver("a")
+	for i, name := range []string{"SELECT state FROM job", "UPDATE job", "COMMIT"} {
+		s.Statements = append(s.Statements, history.Statement{
+			N: i + 1, Worker: "a", Name: name, SQL: name + " <b>", Values: []string{"<i>"}, Arrived: s.tick(), Answered: s.tick(),
+			Result: history.Result{Text: strings.Fields(name)[0], Committed: name == "COMMIT"},
+		})
+	}
+	plain := s.History
+	s.Statements = slices.Clone(s.Statements)
+	s.Statements[2].Fault, s.Statements[2].Lost = "close", true
+	report := mixed()
+	report.Trials = []result.Trial{
+		{Scenario: "clean", Verdict: result.Pass, History: &plain}, {Scenario: "store-failure", Position: 1, Verdict: result.Pass, History: &s.History},
+	}
+	b := open(t, written(t, report))
+	b.visit("#trial=clean")
+	b.texts(".trial[open] .track").Should(HaveExactElements(HaveSuffix("Delivery 1"), "⋯ 3 statements, with 1 commit"))
+
+	b.visit("#trial=store-failure")
+	b.texts(".trial[open] .lanes > span").Should(ContainElement("the target's database"))
+	b.texts(".trial[open] .track").Should(HaveExactElements(
+		HaveSuffix("Delivery 1"), HaveSuffix("SELECT state FROM job SELECT"), HaveSuffix("UPDATE job UPDATE"), HaveSuffix("COMMIT"),
+		HaveSuffix("reply lost · COMMIT ● commit"),
+	))
+	b.click(".trial[open] .result summary")
+	b.texts(".trial[open] .result .detail").Should(ConsistOf(HavePrefix("COMMIT <b> Values <i>")))
 }

@@ -27,6 +27,7 @@ func timeline(h *history.History) []string {
 	for _, r := range h.Requests {
 		events = append(events, requestEvents(h, r)...)
 	}
+	events = append(events, statementEvents(h)...)
 	for _, c := range h.Claims {
 		events = append(events, event{c.At, claimLine(c)})
 	}
@@ -87,6 +88,24 @@ func requestEvents(h *history.History, r history.Request) []event {
 		return []event{{r.Arrived, sent + ": " + ending(r)}}
 	}
 	return []event{{r.Arrived, sent}, {ended, fmt.Sprintf("%s's %s ends: %s", r.Worker, r.Route, ending(r))}}
+}
+
+// statementEvents tells the statements of a trial that is about the database. In any other they would hide the story.
+func statementEvents(h *history.History) (events []event) {
+	if !slices.ContainsFunc(h.Statements, func(s history.Statement) bool { return s.Hold != "" || s.Fault != "" || s.Result.Code != "" }) {
+		return nil
+	}
+	for _, s := range h.Statements {
+		if !s.Answered.Happened() {
+			continue
+		}
+		line := fmt.Sprintf("%s runs %s: %s", s.Worker, s.Name, s.Result.Text)
+		if s.Result.Committed {
+			line += ", committed"
+		}
+		events = append(events, event{s.Answered, line})
+	}
+	return events
 }
 
 // ending says how a request ended: "committed, no response (reset)".

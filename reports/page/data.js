@@ -36,7 +36,7 @@ async function readTrial(row) {
   for (const list of ["findings", "operations", "notes", "logs"]) trial[list] ??= [];
   for (const op of trial.operations) for (const list of ["effects", "extra"]) op[list] ??= [];
   if (trial.history) {
-    for (const list of ["operations", "deliveries", "requests", "effects", "claims", "webhooks", "marks"]) trial.history[list] ??= [];
+    for (const list of ["operations", "deliveries", "requests", "effects", "claims", "webhooks", "statements", "marks"]) trial.history[list] ??= [];
   }
   return trial;
 }

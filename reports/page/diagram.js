@@ -3,10 +3,10 @@
 function diagram(trial, events) {
   const h = trial.history;
   const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
-  const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.marks].map((row) => row.worker));
+  const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.statements, ...h.marks].map((row) => row.worker));
   const destinations = distinct(h.requests.map((request) => request.destination));
   if (!workers.length) workers.push("");
-  const hasOwn = h.setting.own?.length > 0;
+  const hasOwn = h.setting.own?.length > 0 || h.statements.length > 0;
   if (!destinations.length && (h.setting.contracts?.length || !hasOwn)) destinations.push(h.setting.contracts?.[0]?.name ?? "");
   const network = workers.length;
   const layout = {
@@ -22,7 +22,7 @@ function diagram(trial, events) {
     ...workers.map((name) => el("span", el("small", "worker"), " ", name)),
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
-    ...(hasOwn ? [el("span", el("small", "the target's"), " own effects")] : []),
+    ...(hasOwn ? [el("span", el("small", "the target's"), h.statements.length ? " database" : " own effects")] : []),
   ];
   const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, events));
   node.style.setProperty("--lanes", lanes.length);
@@ -145,6 +145,10 @@ const drawers = {
     };
   },
 
+  statement: (layout, event) => drawStatement(layout, event),
+  result: (layout, event) => drawResult(layout, event),
+  statements: (layout, event) => drawStatements(layout, event),
+
   gone: (layout, { effect }) => ({ shape: note(layout, layout.own, ".given", el("b", "○ gone"), ` ${effect.kind} `, el("code", effect.id)) }),
 
   reply: (layout, event) => drawClaim(layout, event, "Reply"),
@@ -159,7 +163,7 @@ const drawers = {
 
   mark(layout, { mark, subject }) {
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
-    if (mark.kind === "cut") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
+    if (mark.kind === "cut" || mark.kind === "store-fault") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
     if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
     const whose = mark.worker && `worker ${mark.worker}: `;
     if (mark.kind === "waited") return { shape: band(".wait", whose, markText(mark)) };

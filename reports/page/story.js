@@ -6,6 +6,7 @@ function story(trial) {
   const events = [
     ...h.deliveries.map((delivery) => ({ type: "delivery", at: delivery.began, delivery, signature: `delivery ${delivery.n}` })),
     ...exchanges(h),
+    ...statementEvents(h),
     ...h.effects.map((effect) => {
       const wrong = excess(trial, effect);
       return { type: "commit", at: effect.at, effects: [effect], wrong, signature: `commit ${wrong ? effect.kind + wrong : effect.n}` };
@@ -24,7 +25,7 @@ function story(trial) {
   events.sort((a, b) => a.at.seq - b.at.seq);
   nameRequests(events);
   if (events.at(-1)?.mark?.kind === "settling") events.pop();
-  return foldLoops(joinCommits(joinStatusReads(events)));
+  return foldLoops(foldStatements(h, joinCommits(joinStatusReads(events))));
 }
 
 /** Keeps a story's start, and what leads up to its first extra effect or else to its end. The rest is folded. */

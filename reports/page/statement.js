@@ -1,0 +1,68 @@
+// Statements are told on the lane of the target's database.
+
+/** Returns an event for each statement, and another for its reply if something came between the two. */
+function statementEvents(h) {
+  return h.statements.flatMap((statement) => {
+    const { arrived, answered, result } = statement;
+    const signature = `${statement.worker} ${statement.id} ${result?.text}`;
+    const sent = { type: "statement", at: arrived, statement, signature };
+    const apart = answered && (statement.hold || statement.lost || h.marks.some(({ at }) => arrived.seq < at.seq && at.seq < answered.seq));
+    return apart ? [sent, { type: "result", at: answered, statement, signature: `result ${signature}` }] : [{ ...sent, whole: Boolean(answered) }];
+  });
+}
+
+/** Folds each run of statements into one event, unless the trial is about the database. */
+function foldStatements(h, events) {
+  const fewestFolded = 3;
+  if (h.statements.some((statement) => statement.hold || statement.fault || statement.result?.code)) return events;
+  const runs = [];
+  for (const event of events) {
+    if (event.whole && runs.at(-1)?.[0].whole) runs.at(-1).push(event);
+    else runs.push([event]);
+  }
+  const fold = (folded) => ({ type: "statements", at: folded[0].at, folded, signature: folded.map((event) => event.signature).join() });
+  return runs.flatMap((run) => (run.length < fewestFolded ? run : fold(run)));
+}
+
+function resultLabel({ result }) {
+  if (result.code) return el("b.loss", `error ${result.code}`);
+  return [result.text !== "COMMIT" && el("span.key", result.text), result.committed && el("b.final", " ● commit")];
+}
+
+function drawStatement(layout, { statement, whole }) {
+  const lost = statement.lost && !statement.answered;
+  const label = [
+    speaker(`worker ${statement.worker} to the database`),
+    el("code", statement.name),
+    " ",
+    whole && resultLabel(statement),
+    lost && el("b.loss", "statement lost"),
+  ];
+  const classes = lost ? ".cut" : statement.hold || statement.fault ? ".cited" : ".sql";
+  const [from, to] = [layout.worker(statement.worker), layout.own];
+  return { shape: arrow(from, lost ? layout.network : to, classes, label, to), detail: () => statementView(statement) };
+}
+
+function drawResult(layout, { statement }) {
+  const label = [
+    speaker(`the database to worker ${statement.worker}`),
+    statement.lost && [el("b.loss", "reply lost"), " · "],
+    el("code", statement.name),
+    " ",
+    resultLabel(statement),
+  ];
+  const to = layout.worker(statement.worker);
+  return { shape: arrow(layout.own, statement.lost ? layout.network : to, statement.lost ? ".back.cut" : ".back", label, to), detail: () => statementView(statement) };
+}
+
+function drawStatements(layout, { folded }) {
+  const commits = folded.filter(({ statement }) => statement.result.committed).length;
+  return {
+    shape: band(".again", `⋯ ${counted(folded.length, "statement")}, with ${counted(commits, "commit")}`),
+    detail: () => el("div", drawEvents(layout, folded)),
+  };
+}
+
+function statementView({ sql, values, connection, result, fault }) {
+  return el("div.detail", block(sql), fields([["Values", values?.join(", ")], ["Connection", String(connection)], ["Result", result?.text], ["Fault", fault]]));
+}
