@@ -47,8 +47,11 @@ func (s *Search) coverage(stopped bool) result.Exploration {
 	} else if _, why := s.Run.Stall(); why != "" {
 		e.NotCovered = append(e.NotCovered, "pauses: "+why)
 	}
+	if len(s.Run.Baseline.Store.Points) > 0 {
+		e.NotCovered = append(e.NotCovered, "a fault at a statement after another fault")
+	}
 	e.NotCovered = append(e.NotCovered,
-		"a second operation, changed parameters, crowded lists, long outages and database failures: retrydrill run has these",
+		"a second operation, changed parameters, crowded lists, long outages and a database that is down: retrydrill run has these",
 		"a closed connection, a cut body, a hang and SIGTERM together with other faults: a reset and SIGKILL stand for them")
 	return e
 }

@@ -112,3 +112,23 @@ func TestShrinkingOffersOnlyPlansThatMakeSense(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestStatementsBeginSchedules(t *testing.T) {
+	run := unopened(t)
+	run.Baseline.Store.Points = []baseline.Point{{}, {Races: true}, {Commits: true}, {Races: true, Commits: true, Stalled: 1}}
+	singles, _ := extend(run, nil, &history.History{})
+	var names []string
+	for _, s := range singles {
+		if s[0].step.OnStatement() && valid(s.plan().Steps) {
+			names = append(names, s.String())
+		}
+	}
+	want := []string{"race-statement@2", "close-statement@3", "serialization-failure@3", "kill-before-statement@3", "kill-after-statement@3"}
+	if !slices.Equal(names, want) {
+		t.Errorf("got %q, want %q", names, want)
+	}
+	pairs, _ := extend(run, scheduleOf(run, "reset"), &history.History{})
+	if slices.ContainsFunc(pairs, func(s schedule) bool { return s[len(s)-1].step.OnStatement() }) {
+		t.Errorf("a statement follows another fault in %v", pairs)
+	}
+}

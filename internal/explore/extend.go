@@ -44,6 +44,11 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			}
 		}
 	}
+	if len(s) == 0 {
+		for _, m := range statementMoves(run) {
+			then(m)
+		}
+	}
 	if len(aimed) == 0 && run.Config.HasDestination() {
 		same += len(writes)
 	}
@@ -62,7 +67,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 func following(h *history.History) []history.Request {
 	var last history.Moment
 	for _, m := range h.Marks {
-		if m.Kind == history.Held || (m.Kind == history.Advanced && m.At.Before(h.FirstMark(history.Settling))) {
+		if m.Kind == history.Held || m.Kind == history.StoreFault || (m.Kind == history.Advanced && m.At.Before(h.FirstMark(history.Settling))) {
 			last = m.At
 		}
 	}
@@ -86,10 +91,15 @@ func mayLag(run *trial.Run, h *history.History) bool {
 	return false
 }
 
-// fired counts the requests that met a fault or a hold.
+// fired counts the requests and statements that met a fault or a hold.
 func fired(h *history.History) (n int) {
 	for _, r := range h.Requests {
 		if r.Fault != "" || slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == history.Held && m.Request == r.N }) {
+			n++
+		}
+	}
+	for _, s := range h.Statements {
+		if s.Fault != "" || s.Hold != "" {
 			n++
 		}
 	}

@@ -93,7 +93,7 @@ func (s *Search) take(most int, match func(candidate) bool) (taken []schedule) {
 // lengthen adds a few faults at once, since one long schedule tries many orders. The short one waits again.
 func (s *Search) lengthen(short schedule) schedule {
 	last := short[len(short)-1]
-	if last.between() || last.step.Lookups {
+	if last.between() || last.step.Lookups || last.step.OnStatement() {
 		return short
 	}
 	moves := slices.DeleteFunc(writeMoves(s.Run), func(m move) bool { return m.has(alone | executes | overlaps | lasts) })

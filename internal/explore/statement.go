@@ -1,0 +1,38 @@
+package explore
+
+import (
+	"fmt"
+
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/trial"
+)
+
+// statementMoves lists what can happen at the clean run's statements. They only begin a schedule,
+// since after another fault the target's statements are no longer the clean run's.
+func statementMoves(run *trial.Run) (moves []move) {
+	kill, race := plan.Step{Kill: plan.Sender}, plan.Step{Deliver: plan.Other}
+	for i, point := range run.Baseline.Store.Points {
+		add := func(m move) {
+			m.name, m.step.Statement = fmt.Sprintf("%s@%d", m.name, i+1), i+1
+			moves = append(moves, m)
+		}
+		if point.Stalled != 0 {
+			continue
+		}
+		if point.Races {
+			add(hold("race-statement", plan.BeforeStatement, 1, alone|overlaps, race))
+		}
+		if !point.Commits {
+			continue
+		}
+		add(move{"close-statement", plan.Step{Fault: plan.Close}, 0.6, hides})
+		if !point.Pipelined {
+			add(fault(plan.SerializationFailure, 0.8, 0))
+		}
+		if !run.Baseline.FromSetup {
+			add(hold("kill-before-statement", plan.BeforeStatement, 0.6, hides, kill))
+			add(hold("kill-after-statement", plan.AfterStatement, 0.6, 0, kill))
+		}
+	}
+	return moves
+}
