@@ -21,6 +21,27 @@ func (a *account) explainByStore(f *result.Finding) {
 	if f.Rule == "duplicate-effect" || (c.cause == "read-then-write" && f.Rule != "personal-data-in-key") {
 		f.Cause, f.Inferred, f.Mend = c.cause, c.inferred, c.mend
 	}
+	if f.Cause == "confirmed-without-row" && a.confirmedAfterStoreError() {
+		f.Cause, f.Inferred = "store-error-ignored", "The database's error was passed over, as when the result of a commit is not checked."
+		f.Mend = "Check the error of every write and of the commit. After one, do the transaction again, or say unknown."
+	}
+}
+
+// confirmedAfterStoreError reports whether a reply said confirmed though the last statement of its delivery, a rollback aside, had failed.
+func (a *account) confirmedAfterStoreError() bool {
+	return slices.ContainsFunc(a.h.Claims, func(c history.Claim) bool {
+		if c.Operation != a.N || c.IsStatus() || c.State != history.Confirmed {
+			return false
+		}
+		failed := false
+		for _, s := range a.h.Statements {
+			during := a.h.Delivery(c.Delivery).Began.Before(s.Arrived) && s.Arrived.Before(c.At)
+			if during && s.Worker == c.Worker && s.Result.Text != "ROLLBACK" {
+				failed = s.Result.Code != ""
+			}
+		}
+		return failed
+	})
 }
 
 func storeCauseOf(h *history.History) storeCause {
