@@ -97,12 +97,13 @@ var storeDefects = []flaw{
 	{"jobs", "rescue-from-stale-read", "store-race/recover", duplicate, "read-then-write", "Lists the expired jobs, then makes each available even if it has ended since."},
 	{"outbox", "send-inside-transaction", "store-crash/before-commit", duplicate, "crash-between-commits", "Sends inside the transaction that records the send."},
 	{"inbox", "marked-in-second-commit", "store-crash/after-commit", duplicate, "crash-between-commits", "Commits the shipment, then the inbox's row."},
+	{"inbox", "marked-in-first-commit", "store-crash/after-commit", falseSuccess, "webhook-dropped", "Commits the inbox's row, then the shipment."},
 	{"outbox", "send-inside-transaction", "store-failure/after-commit", duplicate, "not-remembered", "Sends inside the transaction that records the send."},
 	{"outbox", "insert-error-passed-over", "store-failure/read-only", duplicate, "sent-unrecorded", "Logs that the outbox's row could not be written, and sends."},
 	{"wallet-serializable", "commit-error-read-as-rollback", "store-failure/reply-closed", falseFailure, "error-read-as-failure", "Says failed after any error at a commit."},
 	{"wallet-serializable", "insert-retried-on-new-connection", "store-failure/reply-reset", duplicate, "commit-in-doubt", "Reconnects after an error at a commit, and inserts without checking again."},
 	{"outbox", "send-inside-transaction", "store-failure/serialization", duplicate, "transaction-rerun", "Sends inside a transaction that is retried on 40001."},
-	{"wallet-advisory", "commit-unchecked", "store-failure/serialization", falseSuccess, "confirmed-without-row", "Confirms without looking at the commit's error."},
+	{"wallet-advisory", "commit-unchecked", "store-failure/serialization", falseSuccess, "store-error-ignored", "Confirms without looking at the commit's error."},
 }
 
 var clientDefects = []flaw{

@@ -56,14 +56,18 @@ func handle(ctx context.Context, payment provider.StripeObject) error {
 			return err
 		}
 		return shipThenMark(ctx, db, payment)
+	case defect.Is("marked-in-first-commit"):
+		return markThenShip(ctx, db, payment)
 	}
-	return store.Transact(ctx, db, pgx.ReadCommitted, func(tx pgx.Tx) error {
-		marked, err := tx.Exec(ctx, markSeen, payment.ID)
-		if err == nil && marked.RowsAffected() == 1 {
-			_, err = tx.Exec(ctx, ship, payment.Metadata.Order)
-		}
-		return err
-	})
+	return store.Transact(ctx, db, pgx.ReadCommitted, func(tx pgx.Tx) error { return markThenShip(ctx, tx.Conn(), payment) })
+}
+
+func markThenShip(ctx context.Context, db *pgx.Conn, payment provider.StripeObject) error {
+	marked, err := db.Exec(ctx, markSeen, payment.ID)
+	if err == nil && marked.RowsAffected() == 1 {
+		_, err = db.Exec(ctx, ship, payment.Metadata.Order)
+	}
+	return err
 }
 
 func shipThenMark(ctx context.Context, db *pgx.Conn, payment provider.StripeObject) error {
