@@ -33,13 +33,12 @@ func (s *stage) eachCommit(yield func(statement) bool) {
 }
 
 // add adds a variant that tries its fault on this statement.
-func (st statement) add(name, story string, steps play) *variant {
+func (st statement) add(name, story string, steps play) {
 	if st.Stalled != 0 {
 		story = fmt.Sprintf("A worker is paused after write %d for longer than its lease, and recover runs. %s", st.Stalled, story)
 	}
 	v := st.stage.add(fmt.Sprintf("%s-statement-%d", name, st.N), story, steps)
 	v.write = fmt.Sprintf("statement %d of %d: %s", st.N, len(st.stage.Statements), st.Name)
-	return v
 }
 
 // reach lets the target get to this statement, once arm has aimed something at it. For one that recover makes only

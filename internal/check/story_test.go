@@ -20,6 +20,7 @@ import (
 //	a gets [op=2] [changed]    a delivery to worker a
 //	a sends [DETAIL...]        an attempt, which commits a payment unless an outcome or a kind is among the details
 //	a looks [stale]            a look-up
+//	a runs NAME [DETAIL...]    a statement
 //	release [OUTCOME]          the oldest attempt that was sent "held" or "late" goes on
 //	a says STATE [DETAIL...]   the reply to a's delivery
 //	status STATE [DETAIL...]
@@ -130,6 +131,8 @@ func (b *builder) add(words []string) {
 		})
 	case "sends":
 		b.send(worker, d)
+	case "runs":
+		b.runs(worker, words[1], d)
 	case "looks":
 		b.look(worker, d)
 	case "release":
@@ -146,7 +149,7 @@ func (b *builder) add(words []string) {
 	case "pass":
 		jump, _ := time.ParseDuration(words[1])
 		b.now.Jumped += jump.Seconds()
-	case "killed", "terminated", "raced", "paused", "crowded", "recovered", "store-down", "unreachable", "doubt", "watched", "idle", "settled":
+	case "killed", "terminated", "raced", "paused", "crowded", "recovered", "store-down", "store-fault", "unreachable", "doubt", "watched", "idle", "settled":
 		b.Marks = append(b.Marks, history.Mark{Kind: history.MarkKind(verb), Worker: worker, At: b.tick()})
 	default:
 		panic("no such verb in a story: " + verb)

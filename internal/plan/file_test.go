@@ -26,6 +26,7 @@ var additions = &Plan{Version: 1, Steps: []Step{
 	{Start: "b"}, {Fault: ConnectTimeout}, {Toxic: &Toxic{"latency", map[string]int{"latency": 300}}, Throughout: true, Optional: true},
 	{Hold: BeforeKey, Long: true}, {Deliver: "a"}, {Await: 1}, {Deliver: Other},
 	{Deliver: "a", Lose: Reply}, {Deliver: "a", With: &Step{Deliver: "b", Changed: true}},
+	{Hold: AfterStatement, Statement: 3}, {Fault: Close, SQL: "UPDATE job"}, {Do: ReadOnlyStore},
 }}
 
 func loadText(t *testing.T, text string) (*Plan, error) {
@@ -85,6 +86,9 @@ func TestRoundTrip(t *testing.T) {
 	awkward := &Plan{Version: 1, Story: "no: \"yes\"\n# 007", Steps: []Step{{Deliver: "007"}, {Deliver: "null"}, {Advance: yamlfile.Duration(1500 * time.Millisecond)}}}
 	for _, fault := range Faults() {
 		awkward.Steps = append(awkward.Steps, Step{Fault: fault})
+		if fault == SerializationFailure {
+			awkward.Steps[len(awkward.Steps)-1].SQL = "n = ? # 'x'"
+		}
 	}
 	awkward.Steps = append(awkward.Steps, Step{Fault: Reset, Route: "POST /a/{id}"})
 	for _, p := range []*Plan{everything, additions, awkward} {

@@ -85,7 +85,8 @@ func (t *target) addJob(step int, items ...item) {
 	owner := last.op.ID + last.op.Tenant
 	if t.defect == keyFromContent {
 		owner = last.op.Params.Text
-	} else if t.defect == forgetsSuccess {
+	}
+	if t.defect == forgetsSuccess {
 		owner += fmt.Sprint("-run-", len(t.h.Deliveries))
 	}
 	t.jobs = append(t.jobs, &job{step: step, items: items, key: fmt.Sprintf("%s-%d-%d", owner, step, last.part)})
