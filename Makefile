@@ -21,9 +21,10 @@ test:
 detection:
 	go -C detection test -tags detection -count=1 -timeout 60m -v .
 
+# ONLY picks measurements by a part of their names, such as ONLY=SlowStarts.
 soak:
 	go test -count=1 -v ./internal/check/composed -integrations 1000
-	go -C detection test -tags soak -count=1 -timeout 6h -v -run Soak .
+	go -C detection test -tags soak -count=1 -timeout 6h -v -run 'Soak.*$(ONLY)' .
 
 bench:
 	go run ./internal/bench

@@ -7,12 +7,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/need"
 )
 
 // tally counts the trials of runs under load.
@@ -143,4 +147,23 @@ func spin(t *testing.T, processes int) {
 		spinners.Go(func() { _ = spinner.Run() })
 	}
 	t.Cleanup(spinners.Wait)
+}
+
+func TestSoakDatabaseScenariosRepeatUnderLoad(t *testing.T) {
+	const repeats = 20
+	need.Postgres(t)
+	build(t)
+	spin(t, runtime.NumCPU())
+	for _, config := range []string{"reference/postgres.yaml", "river/safe.yaml"} {
+		t.Run(config, func(t *testing.T) {
+			r := drill(t, "../examples/"+config, "", "run", "--repeat", strconv.Itoa(repeats),
+				"--scenario", "store-race", "--scenario", "store-crash", "--scenario", "store-failure")
+			var sum tally
+			sum.add(t, r, nil)
+			t.Logf("of %d trials, %d pass, %d are inconclusive and %d were played again", sum.trials, r.count("pass"), sum.inconclusive, sum.replayed)
+			if r.exit != 0 || r.count("pass") < repeats {
+				t.Errorf("exit %d:\n%s", r.exit, r.output)
+			}
+		})
+	}
 }

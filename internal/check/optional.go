@@ -58,9 +58,6 @@ func (a *account) allowForReturningCustomer() {
 		}
 	}
 	if len(own) > 0 {
-		for _, expected := range a.ownExpectations() { // rows are listed by the operation, not by its customer
-			own[expected.Kind] = expected.Min
-		}
 		a.expect = slices.Clone(a.expect)
 		a.requireAtMost(own)
 	}
@@ -81,7 +78,11 @@ func isAboutCustomerOnly(e history.CleanEffect) bool {
 }
 
 // requireAtMost lowers each kind's minimum to a count. If nothing is required then, the last kind with a count is.
+// The target's own effects stay as they are, since only a destination's were counted.
 func (a *account) requireAtMost(counts map[string]int) {
+	for _, expected := range a.ownExpectations() {
+		counts[expected.Kind] = expected.Min
+	}
 	for i, expected := range a.expect {
 		a.expect[i].Min = min(expected.Min, counts[expected.Kind])
 	}
