@@ -14,6 +14,9 @@ var storeCrash = scenario{"store-crash", "A worker dies before or after each com
 				gate.Drop()
 				finishSlowJob()
 				t.Other().TakeOver(op)
+				if s.NoLease == "" && st.Stalled == 0 { // so that settling meets what the dead worker had claimed
+					t.Advance(s.PastLease)
+				}
 			})
 		}
 		crash("before-commit", harness.BeforeStatement, "with a commit on its way to the database, which is dropped")
