@@ -58,9 +58,9 @@ func TestWhatTheRelayCannotFollowWorksAndIsNamed(t *testing.T) {
 		feature string
 		want    causes
 	}{
-		{integration{"psycopg-pipeline", ""}, "a pipeline", causes{
-			"store-crash/after-commit-statement-1":   none,
-			"store-failure/reply-closed-statement-1": none,
+		{integration{"psycopg-pipeline", "autocommit"}, "what a pipeline sends", causes{
+			"store-race/same-operation-statement-2":  "read-then-write",
+			"store-failure/reply-closed-statement-2": none,
 		}},
 		{integration{"psycopg-copy", "autocommit"}, "the rows of a COPY", causes{
 			"store-race/same-operation-statement-2":  "read-then-write",

@@ -1,6 +1,6 @@
 package history
 
-// Statement is what a worker sent to its database in one go: one query, or a batch up to its Sync.
+// Statement is what a worker sent to its database in one go: one query, or a batch up to its Sync or Flush.
 // Statements that only set up a session are left out, and so is polling that finds nothing.
 type Statement struct {
 	N      int    `json:"n"`
@@ -18,7 +18,7 @@ type Statement struct {
 	Values []string `json:"values,omitempty"`
 	// Ends is set on a COMMIT or ROLLBACK.
 	Ends bool `json:"ends,omitempty"`
-	// Pipelined is set if the worker read results before it sent the Sync.
+	// Pipelined is set if the worker read results before it sent the Sync. The commit then belongs to the last statement before that.
 	Pipelined bool `json:"pipelined,omitempty"`
 
 	Arrived  Moment `json:"arrived"`

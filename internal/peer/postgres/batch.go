@@ -56,7 +56,7 @@ func (r *batchReader) next() (*batch, error) {
 	}
 	b.frames = frames.Bytes()
 	if len(b.queries) > 0 && !b.answered {
-		b.unfollowed = append(b.unfollowed, "a pipeline, whose statements up to the Sync count as one")
+		b.unfollowed = append(b.unfollowed, "what a pipeline sends in one go")
 	}
 	return b, nil
 }

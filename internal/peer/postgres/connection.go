@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"net"
+	"slices"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -62,8 +63,8 @@ func (c *connection) follow(first int) {
 	c.relayReplies()
 	c.socket.Close()
 	running.Wait()
-	for _, r := range c.session.abandon() {
-		r.admission.Abandon()
+	for _, admission := range c.session.abandon() {
+		admission.Abandon()
 	}
 }
 
@@ -88,21 +89,27 @@ func (c *connection) forward(b *batch) bool {
 	for _, feature := range b.unfollowed {
 		c.gates.Unfollowed(c.worker, feature)
 	}
-	if c.session.joins(b) || (len(b.queries) == 0 && !b.answered) {
-		return c.send(b.frames)
-	}
-	r := &reply{unsynced: !b.answered, extended: b.extended}
-	statement, isStatement := c.session.describe(b, r)
-	if isStatement {
-		statement.Connection = c.n
-		r.admission = c.gates.Admit(c.worker, statement, c.left)
-	}
+	r := c.session.unsynced()
+	begun := r != nil
 	switch {
-	case isStatement && r.admission.Dropped():
-		c.cut(plan.Reset)
-		return false
-	case isStatement && r.admission.Fault() == plan.SerializationFailure:
-		return c.failToSerialize(statement, r)
+	case !begun && len(b.queries) == 0 && !b.answered:
+		return c.send(b.frames)
+	case !begun:
+		r = &reply{extended: b.extended}
+	}
+	if statement, isStatement := c.session.describe(b); isStatement {
+		statement.Connection, statement.Pipelined = c.n, begun || !b.answered
+		admission := c.admit(statement, b, r)
+		switch {
+		case admission == nil:
+			return false
+		case admission.Fault() == plan.SerializationFailure:
+			return c.failToSerialize(statement, r)
+		}
+	}
+	c.session.locked(func() { r.unsynced = !b.answered })
+	if begun {
+		return c.send(b.frames)
 	}
 	if sql := c.session.accessChange(c.peer.readOnly.Load()); sql != "" && !b.continues {
 		c.session.setAccess(sql)
@@ -110,6 +117,24 @@ func (c *connection) forward(b *batch) bool {
 	}
 	c.session.expect(r)
 	return c.send(b.frames)
+}
+
+// admit makes a reply that of a statement, or cuts the connection and returns nil.
+// In a pipeline, the statement before it ends here: the Sync, and so the commit, belongs to the last.
+func (c *connection) admit(s history.Statement, b *batch, r *reply) peer.Admission {
+	if earlier, result := c.session.takeStatement(r); earlier != nil && !earlier.End(result) {
+		c.cut(earlier.Fault())
+		return nil
+	}
+	admission := c.gates.Admit(c.worker, s, c.left)
+	if admission.Dropped() {
+		c.cut(plan.Reset)
+		return nil
+	}
+	c.session.locked(func() {
+		r.admission, r.hidesWrites = admission, slices.ContainsFunc(b.queries, func(q query) bool { return q.hidesWrites })
+	})
+	return admission
 }
 
 // failToSerialize has the server itself raise the error in place of a statement, so that the transaction is left as it would be.

@@ -221,12 +221,13 @@ func TestWhatIsNotFollowedWorksAndIsNamed(t *testing.T) {
 	r.Expect(err).NotTo(HaveOccurred())
 	r.Expect(result.(*pgconn.ResultReader).Close()).Error().NotTo(HaveOccurred())
 	r.Expect(r.rows()).To(Equal("2"), "the commit is the Sync")
+	pipeline.SendQueryParams("SELECT id FROM job", nil, nil, nil, nil)
 	r.Expect(pipeline.Sync()).To(Succeed())
 	r.Expect(pipeline.Close()).To(Succeed())
 
 	r.Expect(r.exec(conn, "LISTEN news", "NOTIFY news")).To(Succeed())
 	r.Expect(conn.WaitForNotification(r.ctx)).To(HaveField("Channel", "news"))
-	r.Expect(r.told()).To(ContainElements("COPY \"job\"!", "INSERT INTO job!"))
+	r.Expect(r.told()).To(ContainElements("COPY \"job\"!", "INSERT INTO job", "SELECT id FROM job!"))
 	r.Expect(history.Ask(r.record, func(h *history.History) []history.Mark { return h.Marks })).To(ConsistOf(
 		HaveField("Text", ContainSubstring("COPY")), HaveField("Text", ContainSubstring("pipeline"))))
 }

@@ -12,18 +12,18 @@ import (
 	"github.com/retrydrill/retrydrill/internal/peer"
 )
 
-// reply is what the server sends up to one ReadyForQuery.
+// reply is what the server sends up to one ReadyForQuery. Once it is due, it needs the session's lock.
 type reply struct {
 	// admission is nil unless it answers a statement.
 	admission peer.Admission
 	// own is set if it answers the relay's own query, and so is not for the client.
 	own                   bool
 	extended, hidesWrites bool
-	// unsynced is set until the client has sent the Sync that ends it. It needs the session's lock.
+	// unsynced is set until the client has sent the Sync that ends it.
 	unsynced bool
 
-	result                 history.Result
-	commitTag, rollbackTag bool
+	result                         history.Result
+	failed, commitTag, rollbackTag bool
 }
 
 // longestWithheld bounds what is kept of a long result. Its end is withheld in any case.
@@ -48,14 +48,14 @@ func (c *connection) relayReplies() {
 		if err != nil {
 			return
 		}
-		r, inParts := c.session.next()
-		if r != nil {
-			c.read(r, kind, body)
+		r, withholds := c.session.read(kind, body)
+		if kind == 'G' {
+			c.gates.Unfollowed(c.worker, "the rows of a COPY")
 		}
 		switch {
 		case r != nil && r.own && kind != 'A': // a notification is the client's, whenever it comes
 			out.Truncate(before)
-		case r != nil && r.admission != nil && r.admission.Withholds() && !inParts && kind != 'G' && withheld < longestWithheld:
+		case withholds && kind != 'G' && withheld < longestWithheld:
 			withheld += out.Len() - before
 		default:
 			withheld = 0
@@ -74,40 +74,43 @@ func (c *connection) relayReplies() {
 
 // end takes a whole reply through the gates, and reports whether the client is to get it.
 func (c *connection) end(r *reply, status byte, flushEarlier func()) bool {
-	r.result.Committed = c.session.ready(r, status)
-	if r.admission == nil {
+	admission, result := c.session.ready(r, status)
+	if admission == nil {
 		return true
 	}
-	if r.admission.Withholds() {
+	if admission.Withholds() {
 		flushEarlier()
 	}
-	if !r.admission.End(r.result) {
-		c.cut(r.admission.Fault())
+	if !admission.End(result) {
+		c.cut(admission.Fault())
 		return false
 	}
 	return true
 }
 
-// read notes what one frame says of its reply.
-func (c *connection) read(r *reply, kind byte, body []byte) {
-	switch kind {
-	case 'C':
-		r.readTag(pgconn.NewCommandTag(string(bytes.TrimSuffix(body, []byte{0}))))
-	case 'E':
-		var failure pgproto3.ErrorResponse
-		if failure.Decode(body) == nil {
-			r.result = history.Result{Text: failure.Message, Code: failure.Code, Changed: r.commitTag && r.result.Changed}
-		}
-	case 'K':
-		var key pgproto3.BackendKeyData
-		if key.Decode(body) == nil {
-			c.session.locked(func() { c.session.pid = int64(key.ProcessID) })
-		}
-	case 'G':
-		c.gates.Unfollowed(c.worker, "the rows of a COPY")
-		// The server ignores a Sync that came before the rows, so the client will send another.
-		c.session.locked(func() { r.unsynced = r.extended })
+// read notes what a frame says, and returns the reply that it is part of, or nil. Before its Sync, no part of
+// a reply is withheld: the client may be waiting for it.
+func (s *session) read(kind byte, body []byte) (r *reply, withholds bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.due) == 0 {
+		return nil, false
 	}
+	var (
+		failure pgproto3.ErrorResponse
+		key     pgproto3.BackendKeyData
+	)
+	switch r = s.due[0]; {
+	case kind == 'C':
+		r.readTag(pgconn.NewCommandTag(string(bytes.TrimSuffix(body, []byte{0}))))
+	case kind == 'E' && failure.Decode(body) == nil:
+		r.failed, r.result = true, history.Result{Text: failure.Message, Code: failure.Code, Changed: r.commitTag && r.result.Changed}
+	case kind == 'K' && key.Decode(body) == nil:
+		s.pid = int64(key.ProcessID)
+	case kind == 'G': // the server ignores a Sync that came before a COPY's rows, so the client will send another
+		r.unsynced = r.extended
+	}
+	return r, r.admission != nil && r.admission.Withholds() && !r.unsynced
 }
 
 func (r *reply) readTag(tag pgconn.CommandTag) {

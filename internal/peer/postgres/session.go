@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 )
 
 // session is what the two directions of a connection share.
@@ -42,39 +43,38 @@ func (s *session) locked(change func()) {
 
 func (s *session) expect(r *reply) { s.locked(func() { s.due = append(s.due, r) }) }
 
-// next returns the reply that the server is at, or nil, and whether the client may be waiting for a part of it.
-func (s *session) next() (r *reply, inParts bool) {
+// unsynced returns the reply that has been begun and has had no Sync yet, or nil.
+func (s *session) unsynced() (r *reply) {
 	s.locked(func() {
-		if len(s.due) > 0 {
-			r, inParts = s.due[0], s.due[0].unsynced
+		if n := len(s.due); n > 0 && s.due[n-1].unsynced {
+			r = s.due[n-1]
 		}
 	})
-	return r, inParts
+	return r
 }
 
-// joins reports whether a batch belongs to a reply that has been begun and has had no Sync yet.
-func (s *session) joins(b *batch) (joins bool) {
+// takeStatement takes out of a reply the statement that it answers, if any, with its result so far.
+func (s *session) takeStatement(r *reply) (admission peer.Admission, result history.Result) {
 	s.locked(func() {
-		if joins = len(s.due) > 0 && s.due[len(s.due)-1].unsynced; joins {
-			s.due[len(s.due)-1].unsynced = !b.answered
-		}
+		admission, result = r.admission, r.result
+		r.admission, r.result = nil, history.Result{}
+		s.transaction.changed = s.transaction.changed || result.Changed
 	})
-	return joins
+	return admission, result
 }
 
 // describe returns the statement that a batch is, unless it only sets up the session.
-func (s *session) describe(b *batch, r *reply) (statement history.Statement, isStatement bool) {
+func (s *session) describe(b *batch) (statement history.Statement, isStatement bool) {
 	var texts []string
 	for _, q := range b.queries {
 		texts = append(texts, q.sql)
 		statement.Values = append(statement.Values, q.values...)
-		r.hidesWrites = r.hidesWrites || q.hidesWrites
 	}
 	i := slices.IndexFunc(b.queries, func(q query) bool { return q.name != "" })
 	if i < 0 {
 		return statement, false
 	}
-	statement.SQL, statement.Name, statement.Ends, statement.Pipelined = strings.Join(texts, "; "), b.queries[i].name, b.queries[i].ends, !b.answered
+	statement.SQL, statement.Name, statement.Ends = strings.Join(texts, "; "), b.queries[i].name, b.queries[i].ends
 	writes := slices.ContainsFunc(b.queries, func(q query) bool { return q.writes })
 	s.locked(func() {
 		identity := statement.SQL
@@ -89,24 +89,28 @@ func (s *session) describe(b *batch, r *reply) (statement history.Statement, isS
 	return statement, true
 }
 
-// ready ends the oldest reply, and reports whether it made changes final.
-func (s *session) ready(r *reply, status byte) (committed bool) {
+// ready ends the oldest reply, and returns the statement that it answers, if any, with its result.
+func (s *session) ready(r *reply, status byte) (peer.Admission, history.Result) {
+	admission, result := s.takeStatement(r)
 	s.locked(func() {
 		s.due, s.status = s.due[1:], status
-		s.transaction.changed = s.transaction.changed || r.result.Changed
 		// A command's tag is no proof of its commit: a deferred constraint may fail after it.
-		committed = s.transaction.changed && (r.commitTag || (status == idle && r.result.Code == "" && !r.rollbackTag))
+		result.Committed = s.transaction.changed && (r.commitTag || (status == idle && !r.failed && !r.rollbackTag))
 		if status == idle && !r.own {
 			s.transaction = transaction{}
 		}
 	})
-	return committed
+	return admission, result
 }
 
-// abandon returns the replies to statements that will never come.
-func (s *session) abandon() (open []*reply) {
+// abandon returns the statements that will never be answered.
+func (s *session) abandon() (open []peer.Admission) {
 	s.locked(func() {
-		open, s.due = slices.DeleteFunc(s.due, func(r *reply) bool { return r.admission == nil }), nil
+		for _, r := range s.due {
+			if r.admission != nil {
+				open = append(open, r.admission)
+			}
+		}
 	})
 	return open
 }
