@@ -39,8 +39,7 @@ func (d *driver) settle() {
 		d.redeliver(true)
 	}
 
-	d.releaseAll(gate.Armed.Held)
-	d.sendWebhooks(plan.Due)
+	d.releaseLate()
 	d.awaitIdle()
 	d.readEffects()
 	d.lag(false)
@@ -56,6 +55,18 @@ func (d *driver) settle() {
 	d.lastReadings()
 	if d.going() {
 		d.record.Mark(history.Settled, "", "settled")
+	}
+}
+
+// releaseLate lets the late requests commit, and sends the events so far. Their keys may have turned every redelivery away,
+// so a target that has promised to finish gets one more.
+func (d *driver) releaseLate() {
+	late := d.gates.Look().Any(gate.Armed.Held)
+	d.releaseAll(gate.Armed.Held)
+	d.drain(false)
+	d.sendWebhooks(plan.Due)
+	if late && history.Promise(d.config.Promise).MustFinish() {
+		d.redeliver(false)
 	}
 }
 
