@@ -68,7 +68,9 @@ type Statement struct {
 	Name string
 	// Commits is set if it makes changes final, and Pipelined if it cannot be given a SerializationFailure.
 	Commits, Pipelined bool
-	// Races is unset where a hold before it could not differ from another trial.
+	// Polled is set on a poll that found work. That shows only once it has run, so it takes only AfterStatement, Close and Reset.
+	Polled bool
+	// Races is unset where a hold before it, or after it if it is Polled, could not differ from another trial.
 	Races bool
 	// These are set if a webhook's handler made it, or the recover action.
 	InWebhook, InRecover bool
@@ -96,7 +98,7 @@ func (t *Trial) Facts() Facts {
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{
 			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: p.Pipelined, Races: p.Races, After: p.After, Stalled: p.Stalled,
-			InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
+			Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
 		})
 	}
 	if len(f.Statements) == 0 {

@@ -19,8 +19,10 @@ var storeCrash = scenario{"store-crash", "A worker dies before or after each com
 				}
 			})
 		}
-		crash("before-commit", harness.BeforeStatement, "with a commit on its way to the database, which is dropped")
+		if !st.Polled {
+			crash("before-commit", harness.BeforeStatement, "with a commit on its way to the database, which is dropped")
+		}
 		crash("after-commit", harness.AfterStatement, "between a commit in the database and its reply")
 	}
-	s.skipIfEmpty(s.NoStatements, "The operation commits nothing in its database.")
+	s.skipIfEmpty(s.NoStatements, "The clean runs have no commit in common in the database.")
 }}

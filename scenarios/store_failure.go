@@ -38,7 +38,7 @@ var storeFailure = scenario{"store-failure", "The target's database is cut off, 
 		// Drivers tell a closed connection from a reset one, and some take the first for proof that nothing ran.
 		inject("reply-closed", "The database commits, and the connection is closed in place of its reply.", harness.Close)
 		inject("reply-reset", "The database commits, and the connection is reset in place of its reply.", harness.Reset)
-		if !st.Pipelined {
+		if !st.Pipelined && !st.Polled {
 			inject("serialization", "A commit fails with a serialization failure, and is rolled back.", harness.SerializationFailure)
 		}
 	}

@@ -16,10 +16,14 @@ var storeRace = scenario{"store-race", "A worker is held before each of its stat
 			continue
 		}
 
+		point, when := harness.BeforeStatement, "before a statement"
+		if st.Polled {
+			point, when = harness.AfterStatement, "after a poll that found work"
+		}
 		race := func(name, what string, rival play) {
-			st.add(name, "A worker is held before a statement, while a second one gets "+what+".", func(t *harness.Trial, op harness.Operation) {
+			st.add(name, "A worker is held "+when+", while a second one gets "+what+".", func(t *harness.Trial, op harness.Operation) {
 				s.start(t, "a", "b")
-				gate, _ := st.hold(t, op, harness.BeforeStatement)
+				gate, _ := st.hold(t, op, point)
 				rival(t, op)
 				if st.InRecover {
 					t.Recover()
@@ -33,5 +37,5 @@ var storeRace = scenario{"store-race", "A worker is held before each of its stat
 			race("webhook", "the operation's webhooks", func(t *harness.Trial, _ harness.Operation) { t.SendWebhooks(harness.Again) })
 		}
 	}
-	s.skipIfEmpty(s.NoStatements, "The operation makes a single statement, so there is no window between two.")
+	s.skipIfEmpty(s.NoStatements, "No hold at a statement of the clean runs could differ from another trial.")
 }}

@@ -13,8 +13,12 @@ type Store struct {
 	Points []Point
 	// Polled lists the IDs of the statements that idle workers make, and Asked those that the harness's own questions set off.
 	Polled, Asked []string
+	// chores are those of Polled that touch rows even then, such as a heartbeat. Any other has found work when it does.
+	chores []string
 	// alike and unsteady count the statements that are no points: further rounds of a loop, and those that one clean run lacked.
 	alike, unsteady int
+	// unsteadyCommits is set if one of the latter was a commit.
+	unsteadyCommits bool
 	unfollowed      []string
 }
 
@@ -25,7 +29,9 @@ type Point struct {
 	During     history.Activity
 	// Commits is set if it makes changes final.
 	Commits, Pipelined bool
-	// Races is unset where a hold before it could not differ from another trial.
+	// Polled is set on a poll that found work. Only such ones count as its occurrences, so it is known only once it has run.
+	Polled bool
+	// Races is unset where a hold before it, or after it if it is Polled, could not differ from another trial.
 	Races bool
 	// After is the last write that had been made before it, or 0.
 	After int
@@ -57,12 +63,7 @@ func (b *Baseline) LearnStore(evidence StoreEvidence) {
 	}
 	s.Points = s.points(evidence.Clean[0], b.ofTheOperation(evidence.Clean[0]))
 	for _, h := range evidence.Clean[1:] {
-		again := new(Store).points(h, b.ofTheOperation(h))
-		all := len(s.Points)
-		s.Points = slices.DeleteFunc(s.Points, func(p Point) bool {
-			return !slices.ContainsFunc(again, func(other Point) bool { return other.ID == p.ID && other.Occurrence == p.Occurrence })
-		})
-		s.unsteady += all - len(s.Points)
+		s.keepSteady(new(Store).points(h, b.ofTheOperation(h)))
 	}
 	clean := slices.Clone(s.Points)
 	for i, h := range evidence.Stalled {
@@ -81,6 +82,19 @@ func (b *Baseline) LearnStore(evidence StoreEvidence) {
 	}
 }
 
+// keepSteady leaves out the points that another clean run lacks.
+func (s *Store) keepSteady(again []Point) {
+	var steady []Point
+	for _, p := range s.Points {
+		if slices.ContainsFunc(again, func(other Point) bool { return other.ID == p.ID && other.Occurrence == p.Occurrence }) {
+			steady = append(steady, p)
+		} else {
+			s.unsteady, s.unsteadyCommits = s.unsteady+1, s.unsteadyCommits || p.Commits
+		}
+	}
+	s.Points = steady
+}
+
 // learnIdle reads what workers did before they had work, and what the questions at the end of a run set off.
 func (s *Store) learnIdle(h *history.History, until history.Moment) {
 	atRest := h.FirstMark(history.Idle)
@@ -93,6 +107,9 @@ func (s *Store) learnIdle(h *history.History, until history.Moment) {
 			s.Asked = appendNew(s.Asked, statement.ID)
 		case !asked && statement.Arrived.Before(until):
 			s.Polled = appendNew(s.Polled, statement.ID)
+			if statement.Result.Rows > 0 {
+				s.chores = appendNew(s.chores, statement.ID)
+			}
 		}
 	}
 }
@@ -108,7 +125,7 @@ func (b *Baseline) ofTheOperation(h *history.History) []history.Statement {
 	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
 		switch {
 		case slices.Contains(b.Store.Polled, s.ID):
-			return true
+			return s.Result.Rows == 0 || slices.Contains(b.Store.chores, s.ID)
 		case slices.Contains(b.Store.Asked, s.ID): // work in the background cannot be told from a question that it overlaps
 			return b.Background || s.During == history.InQuestion
 		case s.During == history.InRecover: // only a recover that does the work counts, and only its first run
@@ -137,7 +154,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 		}
 		p := Point{
 			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During,
-			Commits: statement.Result.Committed, Pipelined: statement.Pipelined,
+			Commits: statement.Result.Committed, Pipelined: statement.Pipelined, Polled: slices.Contains(s.Polled, statement.ID),
 		}
 		for _, e := range h.Effects {
 			if !e.Own() && e.At.Before(statement.Arrived) {
@@ -150,6 +167,9 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 			return r.Arrived.Before(statement.Arrived)
 		})
 		p.Races = !isFirst && (!statement.Ends || p.Commits)
+		if p.Polled { // a hold after it is one before the next statement, unless that is a poll too
+			p.Races = i+1 < len(statements) && slices.Contains(s.Polled, statements[i+1].ID)
+		}
 		points = append(points, p)
 	}
 	return points
@@ -158,7 +178,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 // Notes says what is aimed at, and what is not.
 func (s *Store) Notes() []string {
 	var notes []string
-	if len(s.Points) > 0 {
+	if len(s.Points)+s.unsteady > 0 {
 		commits, skipped := 0, 0
 		for _, p := range s.Points {
 			if p.Commits {
@@ -176,8 +196,11 @@ func (s *Store) Notes() []string {
 		if s.unsteady > 0 {
 			note += fmt.Sprintf(" %d came in only one of two equal clean runs, and are left out.", s.unsteady)
 		}
+		if s.unsteadyCommits {
+			note += " A commit is among those, so no fault is tried at it. Its text may hold a name that is new each time."
+		}
 		if len(s.Polled) > 0 {
-			note += fmt.Sprintf(" %d kind(s) of statement are polling, since an idle worker makes them too.", len(s.Polled))
+			note += fmt.Sprintf(" %d kind(s) of statement are polling, which counts only where it finds work.", len(s.Polled))
 		}
 		notes = append(notes, note)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// runOf builds a history from words. A statement is its ID, with ! if it commits, and after an @ what its worker was busy with.
+// runOf builds a history from words. A statement is its ID, with ! if it commits, with + if it finds a row, and after an @ what its worker was busy with.
 // The words deliver, advanced, recovered and idle are those events.
 func runOf(words string) *history.History {
 	h := &history.History{}
@@ -22,9 +22,13 @@ func runOf(words string) *history.History {
 		default:
 			word, during, _ := strings.Cut(word, "@")
 			id, commits := strings.CutSuffix(word, "!")
+			id, finds := strings.CutSuffix(id, "+")
 			h.Statements = append(h.Statements, history.Statement{
 				ID: id, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
 			})
+			if finds {
+				h.Statements[len(h.Statements)-1].Result.Rows = 1
+			}
 		}
 	}
 	return h
@@ -40,6 +44,7 @@ func TestFaultPoints(t *testing.T) {
 	}{
 		{name: "a first statement and an empty commit are not raced", clean: "deliver read@delivery end@delivery write!@delivery", want: "(read1) (end1) write1"},
 		{name: "start-up and polling", clean: "hello deliver poll claim! hello", idle: "poll", want: "claim1"},
+		{name: "polls that find work", clean: "deliver take beat+! take+! mark+! done!", idle: "take mark beat+!", want: "take1 (mark1) done1"},
 		{name: "a loop", clean: "deliver wait wait wait wait wait done!", want: "wait1 wait2 wait3 done1"},
 		{name: "what only one run has", clean: "deliver read chore read", again: "deliver read", want: "read1"},
 		{name: "a status that shares a statement", clean: "deliver read read@question idle read@question", want: "read1"},

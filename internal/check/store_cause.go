@@ -76,7 +76,7 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 			fmt.Sprintf("Worker %s was held %s.", s.Worker, placeOf(h, s)), "read-then-write",
 			"Another worker changed the state in that window, and the held one went on from what it had read before.",
 			"Check and write in one statement, and go by the rows that it changed: UPDATE … WHERE with the state that was read, or INSERT under " +
-				"a unique key. Or take a lock first, such as SELECT … FOR UPDATE, and read again under it.",
+				"a unique key. Or take a lock first, such as SELECT … FOR UPDATE, and read again under it. Under REPEATABLE READ that read still sees the old rows.",
 		}
 	case s.Result.Code != "":
 		return storeCause{
@@ -94,9 +94,9 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 		return storeCause{
 			fmt.Sprintf("`%s` committed, and its reply was lost. Worker %s then sent it again on another connection, with the same values.", s.Name, s.Worker),
 			"statement-rerun",
-			"A statement outside a transaction was repeated. Go's database/sql does that by itself with lib/pq, when the connection closes " +
+			"A statement that commits by itself was repeated. Go's database/sql does that by itself with lib/pq, when the connection closes " +
 				"before the reply: the caller sees no error. Or the target's own code retried it.",
-			"Make the statement safe to repeat, with a unique key and ON CONFLICT DO NOTHING. Inside a transaction no driver repeats it.",
+			"Make the statement safe to repeat, with a unique key and ON CONFLICT DO NOTHING. No driver repeats a COMMIT that is sent apart.",
 		}
 	}
 	return storeCause{

@@ -19,20 +19,27 @@ func statementMoves(run *trial.Run) (moves []move) {
 		if point.Stalled != 0 {
 			continue
 		}
+		gate := plan.BeforeStatement
+		if point.Polled {
+			gate = plan.AfterStatement
+		}
 		if point.Races {
-			add(hold("race-statement", plan.BeforeStatement, 1, alone|overlaps, race))
+			add(hold("race-statement", gate, 1, alone|overlaps, race))
 		}
 		if !point.Commits {
 			continue
 		}
 		add(move{"close-statement", plan.Step{Fault: plan.Close}, 0.6, hides})
-		if !point.Pipelined {
+		if !point.Pipelined && !point.Polled {
 			add(fault(plan.SerializationFailure, 0.8, 0))
 		}
-		if !run.Baseline.FromSetup {
-			add(hold("kill-before-statement", plan.BeforeStatement, 0.6, hides, kill))
-			add(hold("kill-after-statement", plan.AfterStatement, 0.6, 0, kill))
+		if run.Baseline.FromSetup {
+			continue
 		}
+		if !point.Polled {
+			add(hold("kill-before-statement", plan.BeforeStatement, 0.6, hides, kill))
+		}
+		add(hold("kill-after-statement", plan.AfterStatement, 0.6, 0, kill))
 	}
 	return moves
 }

@@ -23,7 +23,8 @@ type admission struct {
 	step  plan.Step
 	// polling is set for a statement that idle workers make, and ignored for one that is no part of the trial.
 	polling, ignored bool
-	dropped          bool
+	// undecided is set for a poll that a step may take if it finds work.
+	undecided, dropped bool
 }
 
 // Admit implements peer.Gates.
@@ -50,7 +51,7 @@ func (a *admission) Fault() plan.Fault { return a.step.Fault }
 func (a *admission) Abandon()          { a.count(-1) }
 
 func (a *admission) Withholds() bool {
-	return a.step.Hold == plan.AfterStatement || a.step.Fault == plan.Reset || a.step.Fault == plan.Close
+	return a.undecided || a.step.FollowsStatement()
 }
 
 // arrive finds what is armed for the statement, and records it unless only its result can make it worth that.
@@ -65,10 +66,8 @@ func (a *admission) arrive() {
 	if a.ignored {
 		return
 	}
-	if a.armed = g.takeStatement(s); a.armed != nil {
-		a.step = a.armed.Step
-		s.Fault, s.Hold, s.LongHold = string(a.step.Fault), string(a.step.Hold), a.step.Long
-	}
+	a.take(func(step plan.Step) bool { return !a.polling || !step.FollowsStatement() })
+	a.undecided = a.polling && a.armed == nil && slices.ContainsFunc(g.armed, func(step *armed) bool { return !step.Spent && step.OnStatement() })
 	s.Arrived = g.record.Now()
 	if a.armed != nil || (!a.polling && g.repeats[a.series()] < maxRepeats) {
 		a.record()
@@ -113,7 +112,7 @@ func (a *admission) End(result history.Result) bool {
 	case a.step.Fault == plan.SerializationFailure:
 		a.mark(history.StoreFault, "fails with a serialization failure")
 	case a.step.Hold == plan.AfterStatement && a.wait("after"):
-	case a.Withholds():
+	case a.step.FollowsStatement():
 		a.lose("has run, and its reply is lost")
 		return false
 	}
@@ -124,8 +123,11 @@ func (a *admission) recordResult(result history.Result) {
 	g := a.gates
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	telling := result.Rows > 0 && (result.Changed || g.repeats[a.series()] < maxRepeats)
-	if a.statement.N == 0 && (telling || (result.Committed && !a.polling)) && !g.record.Failed() {
+	if a.undecided && result.Rows > 0 {
+		a.take(plan.Step.FollowsStatement)
+	}
+	telling := a.armed != nil || (result.Rows > 0 && (result.Changed || g.repeats[a.series()] < maxRepeats))
+	if a.statement.N == 0 && (telling || (result.Committed && !a.polling)) && (a.armed != nil || !g.record.Failed()) {
 		a.record()
 	}
 	if a.statement.N != 0 {
@@ -157,20 +159,21 @@ func (a *admission) wait(where string) bool {
 	return g.await(a.armed, a.left, func(h *history.History, now history.Moment) { h.Statement(s.N).Left = now })
 }
 
-// takeStatement is take for a statement. Each step counts the statements that are like its own from when it was armed.
-func (g *Gates) takeStatement(s *history.Statement) (taker *armed) {
-	inTurn := true
-	for _, a := range g.armed {
-		if a.Spent {
+// take finds the first of some armed steps that takes the statement. Each counts the statements that are like its own
+// from when it was armed, but fires only in its turn. It needs the lock.
+func (a *admission) take(among func(plan.Step) bool) {
+	g, s, inTurn := a.gates, &a.statement, true
+	for _, step := range g.armed {
+		if step.Spent {
 			continue
 		}
-		if g.reaches(a, s) && inTurn {
-			g.hit(a, s.Worker)
-			a.Spent, taker, inTurn = true, a, false
+		if among(step.Step) && g.reaches(step, s) && inTurn {
+			g.hit(step, s.Worker)
+			step.Spent, a.armed, a.step, inTurn = true, step, step.Step, false
+			s.Fault, s.Hold, s.LongHold = string(step.Fault), string(step.Hold), step.Long
 		}
-		inTurn = inTurn && (a.Hits > 0 || a.Lookups)
+		inTurn = inTurn && (step.Hits > 0 || step.Lookups)
 	}
-	return taker
 }
 
 // reaches counts a statement for a step, and reports whether it is the one that the step waits for.

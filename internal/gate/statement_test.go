@@ -55,3 +55,15 @@ func TestFloodOfStatementsEndsTheTrial(t *testing.T) {
 		t.Errorf("%d statements passed, and the marks are %v", passed, marks)
 	}
 }
+
+func TestFaultAfterAPollTakesOneThatFoundWork(t *testing.T) {
+	g := armedWith(t, plan.Step{Fault: plan.Close, SQL: "fetch"})
+	g.store.Polled = []string{"fetch"}
+	var answered []bool
+	for _, rows := range []int{0, 0, 1, 1} {
+		answered = append(answered, g.run("fetch", history.Result{Rows: rows}))
+	}
+	if want := []bool{true, true, false, true}; !slices.Equal(answered, want) || g.record.Final().Statement(1).Fault != "close" {
+		t.Errorf("got %v, want %v; the history has %+v", answered, want, g.record.Final().Statements)
+	}
+}

@@ -119,6 +119,11 @@ func (s Step) checkStatement() error {
 // OnStatement reports whether the step waits for a statement rather than a request.
 func (s Step) OnStatement() bool { return s.Statement != 0 || s.SQL != "" }
 
+// FollowsStatement reports whether a step on a statement lets that run first.
+func (s Step) FollowsStatement() bool {
+	return s.Hold == AfterStatement || s.Fault == Reset || s.Fault == Close
+}
+
 func (o *Order) checkWorker(s Step, nested bool) error {
 	switch worker := s.Worker(); {
 	case worker == "":

@@ -13,7 +13,7 @@ import (
 func (r *Run) Admit(s plan.Step) error {
 	switch t := &r.Config.Target; {
 	case !r.Config.HasDestination() && !s.OnStatement() && (s.Selects() || s.Fault != ""):
-		return s.Errorf("the step is aimed at a destination, and destination is none")
+		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
 	case s.Write > len(r.Baseline.Writes):
 		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Baseline.Writes))
 	case s.Webhooks != "" && t.Webhook == "":
@@ -26,6 +26,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("%s", r.NoStatements())
 	case s.Statement > len(r.Baseline.Store.Points):
 		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Baseline.Store.Points))
+	case s.Statement > 0 && r.Baseline.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
+		return s.Errorf("statement %d is a poll, which is known to find work only once it has run; use after-statement, close or reset", s.Statement)
 	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres:
 		return s.Errorf("%s needs postgres: true in the config", s.Do)
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:

@@ -132,7 +132,8 @@ func (c *connection) admit(s history.Statement, b *batch, r *reply) peer.Admissi
 		return nil
 	}
 	c.session.locked(func() {
-		r.admission, r.hidesWrites = admission, slices.ContainsFunc(b.queries, func(q query) bool { return q.hidesWrites })
+		r.admission, r.withheld = admission, admission.Withholds()
+		r.hidesWrites = slices.ContainsFunc(b.queries, func(q query) bool { return q.hidesWrites })
 	})
 	return admission
 }

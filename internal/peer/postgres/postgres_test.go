@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -239,4 +240,19 @@ func TestSecretsAmongTheValuesAreRedacted(t *testing.T) {
 		stored := history.Ask(r.record, func(h *history.History) string { return fmt.Sprint(h.Statements) })
 		r.Expect(stored).To(And(ContainSubstring("key "+redact.Placeholder), Not(ContainSubstring("hunter2"))))
 	})
+}
+
+func TestCommitIsKnownByWhatItEnds(t *testing.T) {
+	r := newRig(t)
+	const poll = "DELETE FROM job"
+	r.Expect(r.exec(r.connect("a", ""),
+		"BEGIN", poll, "COMMIT", "BEGIN", poll, poll, "COMMIT", insert, "BEGIN", poll, "COMMIT", "BEGIN", insert, poll, "COMMIT",
+	)).To(Succeed())
+	var ids []string
+	for _, s := range history.Ask(r.record, func(h *history.History) []history.Statement { return h.Statements }) {
+		if s.Ends && !slices.Contains(ids, s.ID) {
+			ids = append(ids, s.ID)
+		}
+	}
+	r.Expect(ids).To(HaveLen(3), "only the two that found nothing are alike")
 }

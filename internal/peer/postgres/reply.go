@@ -17,8 +17,8 @@ type reply struct {
 	// admission is nil unless it answers a statement.
 	admission peer.Admission
 	// own is set if it answers the relay's own query, and so is not for the client.
-	own                   bool
-	extended, hidesWrites bool
+	own                             bool
+	extended, hidesWrites, withheld bool
 	// unsynced is set until the client has sent the Sync that ends it.
 	unsynced bool
 
@@ -110,7 +110,7 @@ func (s *session) read(kind byte, body []byte) (r *reply, withholds bool) {
 	case kind == 'G': // the server ignores a Sync that came before a COPY's rows, so the client will send another
 		r.unsynced = r.extended
 	}
-	return r, r.admission != nil && r.admission.Withholds() && !r.unsynced
+	return r, r.admission != nil && r.withheld && !r.unsynced
 }
 
 func (r *reply) readTag(tag pgconn.CommandTag) {

@@ -25,9 +25,9 @@ type session struct {
 }
 
 type transaction struct {
-	// about is the ID of its last statement that may write, or else of its last.
-	about                     string
-	writes, changed, readOnly bool
+	// statements holds the first of their distinct IDs.
+	statements        []string
+	changed, readOnly bool
 }
 
 const (
@@ -65,25 +65,29 @@ func (s *session) takeStatement(r *reply) (admission peer.Admission, result hist
 
 // describe returns the statement that a batch is, unless it only sets up the session.
 func (s *session) describe(b *batch) (statement history.Statement, isStatement bool) {
-	var texts []string
+	const mostStatements = 100
+	var texts, identity []string
 	for _, q := range b.queries {
-		texts = append(texts, q.sql)
-		statement.Values = append(statement.Values, q.values...)
+		texts, statement.Values = append(texts, q.sql), append(statement.Values, q.values...)
+		if q.name == "" {
+			continue // a savepoint's name may be new each time
+		}
+		if identity = append(identity, q.sql); statement.Name == "" {
+			statement.Name, statement.Ends = q.name, q.ends
+		}
 	}
-	i := slices.IndexFunc(b.queries, func(q query) bool { return q.name != "" })
-	if i < 0 {
+	if identity == nil {
 		return statement, false
 	}
-	statement.SQL, statement.Name, statement.Ends = strings.Join(texts, "; "), b.queries[i].name, b.queries[i].ends
-	writes := slices.ContainsFunc(b.queries, func(q query) bool { return q.writes })
+	statement.SQL = strings.Join(texts, "; ")
 	s.locked(func() {
-		identity := statement.SQL
-		if statement.Ends {
-			identity += s.transaction.about
+		t := &s.transaction
+		if statement.Ends { // so the commit of a poll that found work differs from that of one which found none
+			identity = append(identity, fmt.Sprint(t.statements, t.changed))
 		}
-		statement.ID = fmt.Sprintf("%.6x", sha256.Sum256([]byte(identity)))
-		if writes || !s.transaction.writes {
-			s.transaction.about, s.transaction.writes = statement.ID, writes
+		statement.ID = fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(identity, ";"))))
+		if len(t.statements) < mostStatements && !slices.Contains(t.statements, statement.ID) {
+			t.statements = append(t.statements, statement.ID)
 		}
 	})
 	return statement, true

@@ -16,8 +16,8 @@ type query struct {
 	name string
 	// ends is set on a COMMIT or ROLLBACK.
 	ends bool
-	// writes is set if it may change rows, and hidesWrites if its tag would not show that.
-	writes, hidesWrites bool
+	// hidesWrites is set if it may change rows that its tag does not count.
+	hidesWrites bool
 }
 
 // word is a token of a command that is neither a space nor a comment.
@@ -83,14 +83,14 @@ func (q *query) classify(words []word) {
 	for i, w := range words {
 		// Neither FOR UPDATE nor DO UPDATE begins a command.
 		if slices.Contains(writingVerbs, w.upper) && (i == 0 || words[i-1].text == "(" || words[i-1].text == ")") {
-			q.writes, q.hidesWrites = true, q.hidesWrites || w.depth > 0
+			q.hidesWrites = q.hidesWrites || w.depth > 0
 			if q.name == "" {
 				q.name = writeName(words[i:])
 			}
 		}
 	}
 	switch {
-	case q.writes || slices.Contains(sessionVerbs, verb):
+	case q.name != "" || slices.Contains(sessionVerbs, verb):
 	case verb == "COMMIT" || verb == "END":
 		q.name, q.ends = "COMMIT", true
 	case verb == "ROLLBACK" || verb == "ABORT":
@@ -102,7 +102,6 @@ func (q *query) classify(words []word) {
 	default:
 		q.name = joined(words[:min(2, len(words))])
 		q.hidesWrites = slices.Contains([]string{"CALL", "DO", "EXECUTE", "TRUNCATE"}, verb)
-		q.writes = q.hidesWrites || verb == "COPY"
 	}
 }
 
@@ -120,7 +119,6 @@ func (q *query) classifyRead(words []word) {
 	case what.isFunction:
 		q.name = "SELECT " + what.text + "(…)"
 		q.hidesWrites = !strings.Contains(what.upper, "ADVISORY")
-		q.writes = q.hidesWrites
 	case from == 2 && words[1].text != "?":
 		q.name = "SELECT " + words[1].text + " FROM " + what.text
 	default:

@@ -14,14 +14,14 @@ func TestNames(t *testing.T) {
 	for sql, want := range map[string]string{
 		"select state from job where op='x'":                             "SELECT state FROM job",
 		`SELECT "a"."id", "a"."n" FROM "a" FOR UPDATE`:                   `SELECT … FROM "a"`,
-		"/* trace 1 */ update job set n = 1":                             "UPDATE job, writes",
-		"INSERT INTO job(id) VALUES (1) ON CONFLICT (id) DO UPDATE SET":  "INSERT INTO job, writes",
-		"delete from only job":                                           "DELETE FROM ONLY job, writes",
-		"WITH due AS (SELECT id FROM job FOR UPDATE) UPDATE job SET n=1": "UPDATE job, writes",
-		"WITH done AS (DELETE FROM job RETURNING *) SELECT * FROM done":  "DELETE FROM job, writes, hides that",
+		"/* trace 1 */ update job set n = 1":                             "UPDATE job",
+		"INSERT INTO job(id) VALUES (1) ON CONFLICT (id) DO UPDATE SET":  "INSERT INTO job",
+		"delete from only job":                                           "DELETE FROM ONLY job",
+		"WITH due AS (SELECT id FROM job FOR UPDATE) UPDATE job SET n=1": "UPDATE job",
+		"WITH done AS (DELETE FROM job RETURNING *) SELECT * FROM done":  "DELETE FROM job, may hide writes",
 		"SELECT pg_advisory_lock(hashtext('x'))":                         "SELECT pg_advisory_lock(…)",
-		"select * from claim_job($1)":                                    "SELECT claim_job(…), writes, hides that",
-		"CALL ship($1)":                                                  "CALL ship, writes, hides that",
+		"select * from claim_job($1)":                                    "SELECT claim_job(…), may hide writes",
+		"CALL ship($1)":                                                  "CALL ship, may hide writes",
 		"end":                                                            "COMMIT",
 		"rollback":                                                       "ROLLBACK",
 		"ROLLBACK TO SAVEPOINT s":                                        "",
@@ -33,11 +33,8 @@ func TestNames(t *testing.T) {
 	} {
 		q := readSQL(sql)[0]
 		got := q.name
-		if q.writes {
-			got += ", writes"
-		}
 		if q.hidesWrites {
-			got += ", hides that"
+			got += ", may hide writes"
 		}
 		if got != want {
 			t.Errorf("%s: got %q, want %q", sql, got, want)
@@ -59,7 +56,7 @@ func FuzzReadSQL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, q := range readSQL(text) {
-			if q.hidesWrites && !q.writes || q.writes && q.name == "" {
+			if q.sql == "" || (q.name == "" && (q.hidesWrites || q.ends)) {
 				t.Errorf("%q gives %+v", text, q)
 			}
 		}
