@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 )
@@ -80,11 +82,17 @@ func (w *Worker) Idle(ctx context.Context) Reply {
 		reply.Err = fmt.Errorf("the idle query must return one value, true or a count of 0 when idle, not %s", reply.Output)
 	}
 	for _, value := range row {
-		if reply.How = "the value " + string(value); string(value) != "true" && string(value) != "0" {
+		if reply.How = "the value " + string(value); !meansIdle(value) {
 			reply.Ending = Errored
 		}
 	}
 	return reply
+}
+
+// meansIdle reports whether a column is true, or a zero of any type. A numeric or a float comes as text, such as "0.00".
+func meansIdle(value json.RawMessage) bool {
+	number, err := strconv.ParseFloat(strings.Trim(string(value), `"`), 64)
+	return string(value) == "true" || (err == nil && number == 0)
 }
 
 func (w *Worker) query(ctx context.Context, action *config.Action, v config.Variables) Reply {
