@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -40,9 +41,8 @@ type junitProperty struct {
 // and so is a run that did not finish: CI must not show either as green.
 func writeJUnit(w *bufio.Writer, o *overview) error {
 	scenarios := o.Scenarios
-	if o.Error != "" {
-		run := &entry{Label: "run", Trial: &result.Trial{Scenario: "run", Verdict: result.Inconclusive, Reason: o.Error}}
-		scenarios = append([]*scenario{{cell: cell{Name: "run", Entries: []*entry{run}}}}, scenarios...)
+	if cases := runCases(o); len(cases) > 0 {
+		scenarios = append([]*scenario{{cell: cell{Name: "run", Entries: cases}}}, scenarios...)
 	}
 	var all []*entry
 	for _, s := range scenarios {
@@ -67,6 +67,17 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 		return err
 	}
 	return encoder.Close()
+}
+
+// runCases tell of trials that the report lacks. They are cases, since CI systems seldom show properties.
+func runCases(o *overview) (cases []*entry) {
+	if o.Error != "" {
+		cases = append(cases, &entry{Label: "run", Trial: &result.Trial{Scenario: "run", Verdict: result.Inconclusive, Reason: o.Error}})
+	}
+	if notRun := phrase.NotRun(o.Report); notRun != "" {
+		cases = append(cases, &entry{Label: "not run", Trial: &result.Trial{Scenario: "run", Verdict: result.Skipped, Reason: notRun}})
+	}
+	return cases
 }
 
 // runProperties go into the first suite, since JUnit has no place for facts about a whole run.

@@ -46,13 +46,15 @@ func Merge(dirs []string) (*Report, error) {
 				merged.Notes = append(merged.Notes, note)
 			}
 		}
+		merged.NotRun += s.NotRun
+		merged.Run.FailFast = merged.Run.FailFast || s.Run.FailFast
 		merged.Run.Ms = max(merged.Run.Ms, s.Run.Ms)
 		if s.Run.Started.Before(merged.Run.Started) {
 			merged.Run.Started = s.Run.Started
 		}
 	}
 	slices.SortStableFunc(merged.Trials, func(a, b result.Trial) int { return cmp.Compare(a.Position, b.Position) })
-	if err := everyTrialOnce(merged.Trials, merged.Run.Shard.Trials); err != nil {
+	if err := everyTrialOnce(merged.Trials, shards); err != nil {
 		return nil, err
 	}
 	merged.Run.Shard = result.Shard{}
@@ -65,6 +67,8 @@ func (s shard) finished() error {
 	switch {
 	case s.Error != "":
 		return fmt.Errorf("the shard in %s did not finish, so run it again: %s", s.dir, s.Error)
+	case s.NotRun > 0 && !slices.ContainsFunc(s.Trials, func(t result.Trial) bool { return t.Verdict == result.Fail }):
+		return fmt.Errorf("the shard in %s left trials out, but lists no failure that stopped it; run it again", s.dir)
 	case part.Count == 0:
 		return fmt.Errorf("%s holds a whole run, not a shard; merge takes the output of run --shard I/N", s.dir)
 	case part.Index < 1 || part.Index > part.Count:
@@ -121,22 +125,33 @@ func everyShardOnce(shards []shard) error {
 	return nil
 }
 
-// everyTrialOnce takes trials in the order of their positions. Users' specs come after the total and are no part
-// of it: they run in the first shard, and the others do not know of them.
-func everyTrialOnce(trials []result.Trial, total int) error {
-	trials = slices.DeleteFunc(slices.Clone(trials), func(t result.Trial) bool { return t.Scenario == "spec" && t.Position >= total })
-	for i, t := range trials {
-		switch {
+// everyTrialOnce takes trials in the order of their positions, and shards in that of their indexes. A shard may lack
+// as many trials as it says that --fail-fast left out. Users' specs come after the total and are no part of it:
+// they run in the first shard, and the others do not know of them.
+func everyTrialOnce(trials []result.Trial, shards []shard) error {
+	total := shards[0].Run.Shard.Trials
+	listed := map[int]string{}
+	for _, t := range trials {
+		switch other, taken := listed[t.Position]; {
+		case t.Scenario == "spec" && t.Position >= total:
 		case t.Position < 0 || t.Position >= total:
 			return fmt.Errorf("trial %s has position %d, outside a run of %d trials", t.Name(), t.Position, total)
-		case t.Position < i:
-			return fmt.Errorf("position %d is taken twice, by %s and by %s", t.Position, trials[i-1].Name(), t.Name())
-		case t.Position > i:
-			return fmt.Errorf("the trial at position %d is missing: no shard lists it", i)
+		case taken:
+			return fmt.Errorf("position %d is taken twice, by %s and by %s", t.Position, other, t.Name())
+		default:
+			listed[t.Position] = t.Name()
 		}
 	}
-	if len(trials) < total {
-		return fmt.Errorf("the trial at position %d is missing: the shards list %d of %d trials", len(trials), len(trials), total)
+	missing := make([]int, len(shards))
+	for position := range total {
+		if _, ok := listed[position]; ok {
+			continue
+		}
+		owner := position % len(shards)
+		missing[owner]++
+		if missing[owner] > shards[owner].NotRun {
+			return fmt.Errorf("the trial at position %d is missing: no shard lists it", position)
+		}
 	}
 	return nil
 }

@@ -93,3 +93,22 @@ func TestMergeKeepsEachNoteOnce(t *testing.T) {
 	s[0].Notes, s[2].Notes = []string{"of all", "of the first"}, []string{"of the third", "of all"}
 	NewWithT(t).Expect(merged(t, s...)).To(HaveField("Notes", HaveExactElements("of all", "of the first", "of the third")))
 }
+
+func TestMergeCountsWhatFailFastLeftOut(t *testing.T) {
+	g, s := NewWithT(t), threeShards()
+	stop := func(shard *result.Report) {
+		shard.Run.FailFast, shard.NotRun, shard.Trials = true, len(shard.Trials)-1, shard.Trials[:1]
+		shard.Trials[0].Verdict = result.Fail
+	}
+	stop(s[1])
+	stop(s[2])
+	g.Expect(merged(t, s...)).To(And(
+		HaveField("NotRun", 3), HaveField("Trials", HaveLen(5)), HaveField("Verdict", result.Fail), HaveField("Run.FailFast", true),
+	))
+
+	s[0].Trials = s[0].Trials[:2]
+	s[1].NotRun++
+	g.Expect(merged(t, s...)).Error().To(MatchError(ContainSubstring("position 6 is missing")), "one shard's stop does not excuse another")
+	s[1].Trials[0].Verdict = result.Pass
+	g.Expect(merged(t, s...)).Error().To(MatchError(ContainSubstring("lists no failure that stopped it")))
+}

@@ -198,6 +198,10 @@ func (o *overview) Writes() []string {
 
 // Headline says in one sentence how the run ended.
 func (o *overview) Headline() string {
+	return strings.TrimSuffix(o.outcome()+"; "+phrase.NotRun(o.Report), "; ")
+}
+
+func (o *overview) outcome() string {
 	ran := o.Ran()
 	switch {
 	case o.Tally[result.Fail] > 0:

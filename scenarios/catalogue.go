@@ -31,7 +31,9 @@ func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 		stage.hasDestination()
 	}
 	for _, v := range stage.variants {
-		trials = append(trials, drill.Variant{Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Slow: v.slow, Play: v.play})
+		trials = append(trials, drill.Variant{
+			Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Slow: v.slow, Rank: rank(s.id, v.name), Play: v.play,
+		})
 	}
 	return trials
 }

@@ -38,7 +38,8 @@ func Run(d *drill.Drill) {
 	d.Start(d.Scenarios()...) // whatever a user's spec may focus on
 	s.describe()
 	ginkgo.BeforeEach(s.admit)
-	ginkgo.ReportAfterSuite("specs", s.account)
+	ginkgo.ReportAfterEach(s.account)
+	ginkgo.ReportAfterSuite("specs", s.accountForSuite)
 
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	formatter.ColorableStdOut = io.Discard
@@ -56,7 +57,7 @@ func (verdictElsewhere) Fail() {}
 
 func isUsers(spec ginkgo.SpecReport) bool { return !slices.Contains(spec.Labels(), builtIn) }
 
-// admit holds a user's spec to --scenario, --shard and --jobs.
+// admit holds a user's spec to --scenario, --shard, --jobs and --fail-fast.
 func (s *Suite) admit() {
 	spec := ginkgo.CurrentSpecReport()
 	if !isUsers(spec) {
@@ -66,35 +67,42 @@ func (s *Suite) admit() {
 		ginkgo.Skip("not selected")
 	}
 	ginkgo.DeferCleanup(s.drill.Reserve())
+	if s.drill.FailedFast() {
+		s.leaveOut(specRun{spec.FullText(), spec.NumAttempts})
+		ginkgo.Skip("another trial has failed")
+	}
 }
 
-// account gives the report a trial for each of the user's specs whose trials do not tell how it ended.
-func (s *Suite) account(suite ginkgo.Report) {
+// account gives the report a trial for a user's spec whose own trials do not tell how it ended.
+func (s *Suite) account(spec ginkgo.SpecReport) {
 	run, err := s.drill.Prepare()
-	if err != nil {
+	isSpec, text := spec.LeafNodeType == types.NodeTypeIt, cmp.Or(spec.FullText(), spec.LeafNodeType.String())
+	if err != nil || !isUsers(spec) || (isSpec && !s.drill.SelectsSpec(text)) || s.faulted[text] || s.leftOut[text] {
 		return
 	}
+	t := result.Trial{Scenario: drill.Specs, Variant: text, Findings: []result.Finding{}}
+	switch {
+	case failedByItself(spec):
+		t.Verdict, t.Reason = result.Fail, run.Redact(failureOf(spec))
+	case !isSpec || spec.Failed() || s.made[specRun{text, 1}] > 0:
+		return
+	case spec.State == types.SpecStatePassed:
+		t.Verdict, t.Reason = result.Inconclusive, "The spec never called suite.Trial, so it shows nothing of the target."
+	default:
+		t.Verdict, t.Reason = result.Skipped, cmp.Or(run.Redact(spec.FailureMessage()), "The spec is pending, or another has the focus.")
+	}
+	s.record(specRun{text, spec.NumAttempts}, t)
+}
+
+// accountForSuite does the same for nodes such as BeforeSuite, and checks that the selected specs exist.
+func (s *Suite) accountForSuite(suite ginkgo.Report) {
 	var texts []string
 	for _, spec := range suite.SpecReports {
-		isSpec, text := spec.LeafNodeType == types.NodeTypeIt, cmp.Or(spec.FullText(), spec.LeafNodeType.String())
-		if isSpec && isUsers(spec) {
-			texts = append(texts, text)
+		if spec.LeafNodeType != types.NodeTypeIt {
+			s.account(spec)
+		} else if isUsers(spec) {
+			texts = append(texts, spec.FullText())
 		}
-		if !isUsers(spec) || (isSpec && !s.drill.SelectsSpec(text)) || s.faulted[text] {
-			continue
-		}
-		t := result.Trial{Scenario: drill.Specs, Variant: text, Findings: []result.Finding{}}
-		switch {
-		case failedByItself(spec):
-			t.Verdict, t.Reason = result.Fail, run.Redact(failureOf(spec))
-		case !isSpec || spec.Failed() || s.made[specRun{text, 1}] > 0:
-			continue
-		case spec.State == types.SpecStatePassed:
-			t.Verdict, t.Reason = result.Inconclusive, "The spec never called suite.Trial, so it shows nothing of the target."
-		default:
-			t.Verdict, t.Reason = result.Skipped, cmp.Or(run.Redact(spec.FailureMessage()), "The spec is pending, or another has the focus.")
-		}
-		s.record(text, t)
 	}
 	s.drill.CheckSpecs(texts)
 }

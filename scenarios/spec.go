@@ -38,6 +38,8 @@ func (s *Suite) Trial(ctx context.Context) *harness.Trial {
 	if n := s.made[this]; n > 1 {
 		label.Variant = fmt.Sprintf("%s #%d", this.text, n)
 	}
+	ctx, cancel := s.drill.TrialContext(ctx)
+	ginkgo.DeferCleanup(cancel)
 	t := run.Begin(ctx, label)
 	ginkgo.DeferCleanup(s.end, t)
 	return (*harness.Trial)(t)
@@ -54,7 +56,7 @@ func (s *Suite) end(t *trial.Trial) {
 	case spec.Failed() && (judged.Verdict == result.Pass || (!settled && failedByItself(spec))):
 		judged.Verdict, judged.Reason = result.Fail, t.Redact(failureOf(spec))
 	}
-	s.record(spec.FullText(), judged)
+	s.record(specRun{spec.FullText(), spec.NumAttempts}, judged)
 	if !spec.Failed() && judged.Verdict != result.Skipped && (!settled || (judged.Verdict != result.Pass && !outcome.Matched())) {
 		ginkgo.Fail(fmt.Sprintf("The trial did not pass, and no matcher was asked about it.\n\n%s", harness.Outcome(outcome)))
 	}
@@ -69,9 +71,22 @@ func failureOf(spec ginkgo.SpecReport) string {
 	return strings.TrimSpace(spec.FailureMessage()+" "+spec.Failure.ForwardedPanic) + "\nAt " + spec.FailureLocation().String()
 }
 
-func (s *Suite) record(text string, t result.Trial) {
+func (s *Suite) record(run specRun, t result.Trial) {
+	text := run.text
 	s.recorded++
 	s.faulted[text] = s.faulted[text] || t.Verdict == result.Fail || t.Verdict == result.Inconclusive
 	t.Position, t.Rerun = s.drill.Scheduled()+s.recorded, s.rerun(text)
-	share(result.Report{Trials: []result.Trial{s.drill.Record(t)}})
+	if t, recorded := s.drill.RecordUnlessLate(t); recorded {
+		share(result.Report{Trials: []result.Trial{t}})
+	} else {
+		s.leaveOut(run)
+	}
+}
+
+// leaveOut counts a spec that --fail-fast has stopped as one trial for each round that it did not finish.
+func (s *Suite) leaveOut(run specRun) {
+	if !s.leftOut[run.text] {
+		s.leftOut[run.text] = true
+		s.drill.LeaveOut(s.drill.Repeat() - max(run.attempt, 1) + 1)
+	}
 }

@@ -42,6 +42,8 @@ type Suite struct {
 	recorded int
 	// faulted has the texts of the specs for which the report has a trial that did not pass.
 	faulted map[string]bool
+	// leftOut has the texts of the specs that --fail-fast has skipped or ended.
+	leftOut map[string]bool
 }
 
 // builtIn is the Ginkgo label of the built-in scenarios.
@@ -65,7 +67,9 @@ func Register(config string) *Suite {
 	return s
 }
 
-func newSuite() *Suite { return &Suite{made: map[specRun]int{}, faulted: map[string]bool{}} }
+func newSuite() *Suite {
+	return &Suite{made: map[specRun]int{}, faulted: map[string]bool{}, leftOut: map[string]bool{}}
+}
 
 // describe makes one spec of each scenario. Its variants depend on the clean run, which comes after Ginkgo has
 // built its tree, so the spec awaits them all.

@@ -128,6 +128,12 @@ func TestSpecsBuiltIntoTheCommand(t *testing.T) {
 	if last := repeated.Trials[len(repeated.Trials)-1]; len(repeated.Trials) != 4 || last.Repeat != 3 {
 		t.Errorf("%d trials, the last of them repeat %d; want the clean one and three repeats", len(repeated.Trials), last.Repeat)
 	}
+
+	// A spec's failure stops the specs after it, also where it has no trial to show for it.
+	const stop = run + "--fail-fast --scenario 'spec/odd panics' --scenario 'spec/odd has no trial' --repeat 2 --jobs 1"
+	expectRun(t, dir, stop, 1, []string{"2 trials not run"}, clean, verdicts{"spec/odd panics": result.Fail})
+	expectRun(t, dir, run+"--fail-fast --scenario 'spec/mine miscounts' --scenario 'spec/mine misspells a kind' --scenario 'spec/mine passes'",
+		1, []string{"1 trial not run"}, clean, verdicts{"spec/mine passes": result.Pass, "spec/mine miscounts": result.Fail})
 }
 
 func TestBuiltInScenariosUseOnlyThePublicAPI(t *testing.T) {

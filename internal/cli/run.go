@@ -29,6 +29,7 @@ func (c *command) run() *cobra.Command {
 		Use:   "run",
 		Short: "Run the scenarios against the config's target",
 		Example: `  retrydrill run
+  retrydrill run --fail-fast
   retrydrill run -c pay.yaml --scenario lost-response/reset
   retrydrill run --shard 1/3 --out report-1`,
 		Args: flagsOnly,
@@ -42,6 +43,7 @@ func (c *command) run() *cobra.Command {
 	drillFlags(cmd, &options)
 	repeatFlag(cmd, &options)
 	cmd.Flags().StringSliceVar(&options.Scenarios, "scenario", nil, "run only this `ID[/VARIANT]`, after clean; may be repeated")
+	cmd.Flags().BoolVar(&options.FailFast, "fail-fast", false, "run the likeliest trials first, and stop at the first failure")
 	cmd.Flags().StringVar(&shard, "shard", "", "run part `I/N` of the trials; join the reports with merge")
 	_ = cmd.RegisterFlagCompletionFunc("scenario", func(*cobra.Command, []string, string) (ids []string, _ cobra.ShellCompDirective) {
 		for _, s := range scenarios.Catalogue() {

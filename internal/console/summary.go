@@ -57,6 +57,9 @@ func (c *Console) tellVerdict(r *result.Report) {
 	}
 	line := fmt.Sprintf("%d passed, %d failed, %d inconclusive, %d skipped in %.1f s",
 		counts[result.Pass], counts[result.Fail], counts[result.Inconclusive], counts[result.Skipped], r.Run.Ms/1000)
+	if notRun := phrase.NotRun(r); notRun != "" {
+		line += "; " + notRun
+	}
 	if promise := phrase.Promise(r); promise != "" {
 		line += "; " + plain(promise)
 	}

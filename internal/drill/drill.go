@@ -46,6 +46,8 @@ type Options struct {
 	Scenarios    []string
 	Repeat, Jobs int
 	Shard        result.Shard
+	// FailFast starts the likeliest trials first, and ends the run at the first that fails.
+	FailFast bool
 	// Replay, if set, is the plan to run instead of the catalogue.
 	Replay string
 	// Tool is retrydrill's version, and Command how to call it in the rerun commands.
@@ -61,14 +63,16 @@ type Drill struct {
 	ctx       context.Context
 	cancel    context.CancelCauseFunc
 	began     time.Time
+	// trials is the context of the trials with faults. It also ends at the first failure under FailFast.
+	trials    context.Context
+	endTrials context.CancelCauseFunc
 
 	preparing sync.Once
 	run       *trial.Run
 	clean     result.Trial
 	jobs      []*job
 	positions int
-	// slots has room for as many trials as may run at once.
-	slots   chan struct{}
+	slots   *slots
 	running sync.WaitGroup
 
 	mu      sync.Mutex
@@ -87,7 +91,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	}
 	options.Repeat, options.Jobs = cmp.Or(options.Repeat, 1), cmp.Or(options.Jobs, DefaultJobs())
 	d := &Drill{
-		options: options, config: c, began: time.Now(), slots: make(chan struct{}, options.Jobs), console: console.New(options.Console),
+		options: options, config: c, began: time.Now(), slots: newSlots(options.Jobs, options.firstJobs()), console: console.New(options.Console),
 	}
 	if options.Replay != "" {
 		p, err := config.LoadPlan(options.Replay)
@@ -104,10 +108,11 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 		return nil, err
 	}
 	d.ctx, d.cancel = context.WithCancelCause(ctx)
+	d.trials, d.endTrials = context.WithCancelCause(d.ctx)
 	d.report = result.Report{Version: result.Version, Trials: []result.Trial{}, Run: result.Run{
 		Tool: options.Tool, Config: options.Config, Digest: c.Digest, Scenarios: d.options.Scenarios,
 		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(),
-		Promise: string(history.Promise(c.Promise).OrDefault()),
+		Promise: string(history.Promise(c.Promise).OrDefault()), FailFast: options.FailFast,
 	}}
 	for _, contract := range c.Contracts {
 		d.report.Run.Destinations = append(d.report.Run.Destinations, contract.Name())

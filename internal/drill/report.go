@@ -21,6 +21,11 @@ const wholePasses = 500
 func (d *Drill) Record(t result.Trial) result.Trial {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	return d.record(t)
+}
+
+// record needs the lock.
+func (d *Drill) record(t result.Trial) result.Trial {
 	if t.History != nil && t.Reason == "" && len(d.notes) < 10 {
 		d.notes = append(d.notes, baseline.Strays(t.History)...)
 		slices.Sort(d.notes)

@@ -28,6 +28,8 @@ type Variant struct {
 	Write string
 	// Slow trials are started first, so that their waiting overlaps the others' work.
 	Slow bool
+	// Rank is 1 for the fault that is likeliest to find a defect soon, 2 for the next, and 0 for most.
+	Rank int
 	Play func(*trial.Trial)
 }
 
@@ -161,11 +163,17 @@ func (d *Drill) Start(scenarios ...string) {
 		d.console.Expect(len(queue))
 	}
 	slices.SortStableFunc(queue, func(a, b *job) int { return cmp.Or(a.repeat-b.repeat, a.urgency()-b.urgency()) })
+	if d.options.FailFast {
+		likeliestFirst(queue)
+	}
 	d.running.Go(func() {
 		for _, j := range queue {
 			d.Go(func() {
 				defer close(j.done)
 				j.outcome = d.play(j)
+				if j.outcome == nil {
+					d.LeaveOut(1)
+				}
 			})
 		}
 	})
@@ -181,10 +189,7 @@ func (d *Drill) Go(work func()) {
 }
 
 // Reserve waits until a job is free, and takes it.
-func (d *Drill) Reserve() (release func()) {
-	d.slots <- struct{}{}
-	return func() { <-d.slots }
-}
+func (d *Drill) Reserve() (release func()) { return d.slots.take() }
 
 func (d *Drill) play(j *job) *result.Trial {
 	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat}
@@ -196,8 +201,11 @@ func (d *Drill) play(j *job) *result.Trial {
 		return nil
 	case j.Skip != "":
 		outcome = result.Trial{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Verdict: result.Skipped, Reason: j.Skip, Findings: []result.Finding{}}
+	case d.FailedFast():
+		return nil
 	default:
-		t := d.run.Begin(d.ctx, label)
+		defer d.slots.grow()
+		t := d.run.Begin(d.trials, label)
 		j.Play(t)
 		outcome = t.Finish().Result()
 		if t.Interrupted() {
@@ -211,7 +219,10 @@ func (d *Drill) play(j *job) *result.Trial {
 	if j.Skip == "" {
 		outcome.Rerun = d.rerun(outcome)
 	}
-	return new(d.Record(outcome))
+	if outcome, recorded := d.RecordUnlessLate(outcome); recorded {
+		return &outcome
+	}
+	return nil
 }
 
 // Await returns the trials of a scenario that has been started, once they have all finished.

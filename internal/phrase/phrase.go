@@ -25,6 +25,14 @@ func Counted(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
+// NotRun says how many trials --fail-fast left out. It is empty if there are none.
+func NotRun(r *result.Report) string {
+	if r.NotRun == 0 {
+		return ""
+	}
+	return Counted(r.NotRun, "trial") + " not run (--fail-fast)"
+}
+
 // Promise says what a verdict stands for: "promise at-most-once, 2 operations left unfinished".
 // It is empty for a run without trials, which tested no promise.
 func Promise(r *result.Report) string {

@@ -18,6 +18,8 @@ type Report struct {
 	// Error says why the run could not start or finish. The trials that did finish are still listed.
 	Error string `json:"error,omitempty"`
 	Run   Run    `json:"run"`
+	// NotRun counts the trials that --fail-fast left out or ended after the first failure. They are not listed.
+	NotRun int `json:"not_run,omitempty"`
 	// Notes say what the run learned or assumed, and what else limits the worth of its verdict.
 	Notes []string `json:"notes,omitempty"`
 	// Exploration is set by the explore command.
@@ -41,6 +43,8 @@ type Run struct {
 	Ms           float64   `json:"ms"`
 	// Promise is the promise that the trials were judged by. Empty means at-most-once.
 	Promise string `json:"promise,omitempty"`
+	// FailFast is set if the run, or one of its shards, was to stop at its first failure.
+	FailFast bool `json:"fail_fast,omitempty"`
 }
 
 // Shard says which part of a run this is. Every shard runs the clean trial; only the first lists it.
@@ -71,7 +75,7 @@ const (
 // Conclude sets the run's verdict from its trials.
 func (r *Report) Conclude() {
 	r.Verdict = Pass
-	if r.Error != "" {
+	if r.Error != "" || r.NotRun > 0 {
 		r.Verdict = Inconclusive
 	}
 	for _, t := range r.Trials {
