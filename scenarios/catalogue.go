@@ -25,14 +25,15 @@ func Catalogue() []drill.Scenario {
 
 func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	unplayed := (*harness.Trial)(run.Begin(context.Background(), trial.Label{}))
-	stage := &stage{Facts: unplayed.Facts(), story: s.story}
+	stage := &stage{Facts: unplayed.Facts(), story: s.story, spared: run.Baseline.Spared()}
 	s.variants(stage)
 	if len(stage.variants) == 0 {
 		stage.hasDestination()
 	}
 	for _, v := range stage.variants {
 		trials = append(trials, drill.Variant{
-			Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Slow: v.slow, Rank: rank(s.id, v.name), Play: v.play,
+			Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Play: v.play,
+			Slow: v.slow, Rank: rank(s.id, v.name), OnlyIfNamed: v.onlyIfNamed,
 		})
 	}
 	return trials

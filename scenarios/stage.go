@@ -19,6 +19,8 @@ type stage struct {
 	harness.Facts
 	story    string
 	variants []*variant
+	// spared has the numbers of the writes whose variants run only when they are named.
+	spared map[int]bool
 }
 
 // variant is one trial of a scenario. Settling follows its steps, and then it must BeRetrySafe.
@@ -31,6 +33,8 @@ type variant struct {
 	skip string
 	// slow ones are started first, so that their waiting overlaps the others' work.
 	slow bool
+	// onlyIfNamed is set on one that is aimed at a spared write.
+	onlyIfNamed bool
 }
 
 type play func(t *harness.Trial, op harness.Operation)
@@ -87,7 +91,12 @@ type write struct {
 // eachWrite yields every write of the clean run.
 func (s *stage) eachWrite(yield func(write) bool) {
 	for _, w := range s.Writes {
-		if !yield(write{w, s, harness.OnWrite(w.N)}) {
+		earlier := len(s.variants)
+		more := yield(write{w, s, harness.OnWrite(w.N)})
+		for _, v := range s.variants[earlier:] {
+			v.onlyIfNamed = s.spared[w.N]
+		}
+		if !more {
 			return
 		}
 	}

@@ -30,6 +30,8 @@ type Variant struct {
 	Slow bool
 	// Rank is 1 for the fault that is likeliest to find a defect soon, 2 for the next, and 0 for most.
 	Rank int
+	// OnlyIfNamed leaves it out unless it is selected by its whole name.
+	OnlyIfNamed bool
 	Play func(*trial.Trial)
 }
 
@@ -83,19 +85,11 @@ func (d *Drill) checkSelection() error {
 	return nil
 }
 
-// selected returns the variants of a scenario that were asked for. Clean is always among them, once.
+// selected returns the variants of a scenario that were asked for.
 func (d *Drill) selected(s Scenario) ([]Variant, error) {
 	all := s.Variants(d.run)
-	if len(d.options.Scenarios) == 0 || slices.Contains(d.options.Scenarios, s.ID) {
-		return all, nil
-	}
-	var names, chosen []string
-	for _, v := range all {
-		names = append(names, v.Name)
-		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
-			names = append(names, family)
-		}
-	}
+	whole := len(d.options.Scenarios) == 0 || slices.Contains(d.options.Scenarios, s.ID)
+	var chosen []string
 	for _, selected := range d.options.Scenarios {
 		name, isOurs := strings.CutPrefix(selected, s.ID+"/")
 		if !isOurs {
@@ -104,15 +98,33 @@ func (d *Drill) selected(s Scenario) ([]Variant, error) {
 		if len(all) == 1 && all[0].Skip != "" {
 			return all, nil
 		}
-		name, err := yamlfile.Choose(name, "variant of "+s.ID, names...)
+		name, err := choose(name, s.ID, all)
 		if err != nil {
 			return nil, fmt.Errorf("--scenario: %w", err)
 		}
 		chosen = append(chosen, name)
 	}
 	return slices.DeleteFunc(all, func(v Variant) bool {
-		return !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
+		if v.OnlyIfNamed {
+			return !slices.Contains(chosen, v.Name)
+		}
+		return !whole && !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
 	}), nil
+}
+
+// choose returns the variant, or the family of them, that a name stands for. Its error lists only those that run unasked.
+func choose(name, scenario string, all []Variant) (string, error) {
+	var names []string
+	for _, v := range all {
+		if v.OnlyIfNamed && !strings.EqualFold(v.Name, strings.TrimSpace(name)) {
+			continue
+		}
+		names = append(names, v.Name)
+		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
+			names = append(names, family)
+		}
+	}
+	return yamlfile.Choose(name, "variant of "+scenario, names...)
 }
 
 // schedule lists this shard's trials. Every shard computes the same positions, and takes every Nth.

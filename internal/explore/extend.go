@@ -25,6 +25,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 		}
 	}
 	aimed, looked, writes := map[string]bool{}, false, writeMoves(run)
+	spared := run.Baseline.Spared()
 	for _, r := range following(h) {
 		place := fmt.Sprint(r.Write, r.Route)
 		switch {
@@ -33,7 +34,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			for _, m := range lookupMoves() {
 				then(m)
 			}
-		case r.Class == history.Write && !aimed[place]:
+		case r.Class == history.Write && !aimed[place] && !spared[r.Write]:
 			aimed[place] = true
 			for _, m := range writes {
 				if m.has(executes) && r.Outcome != history.Committed {

@@ -65,6 +65,8 @@ type CleanWrite struct {
 	Reused bool `json:"reused,omitempty"`
 	// AfterWebhook is set when it came only after the reply and a webhook.
 	AfterWebhook bool `json:"after_webhook,omitempty"`
+	// Form is equal for writes that are alike, as the rounds of a loop are. It is not stored.
+	Form string `json:"-"`
 }
 
 // Expectation bounds the effects of one kind for one operation.
