@@ -91,6 +91,17 @@ func TestPageTellsNotesCallsBatchesAndAnyMark(t *testing.T) {
 	b.texts(".trial .commit pre").Should(ConsistOf("pay_1 pay_2"))
 }
 
+func TestPageGivesEachRoleALane(t *testing.T) {
+	s := newScript().deliver("a").attempt("k1", history.Committed).lost().attempt("k2", history.Committed).lookup()
+	trial := s.trial("redelivery", "", violation("duplicate-effect", "key-changed"))
+	trial.History.Requests[0].Role, trial.History.Requests[1].Role = "web", "<i>jobs"
+	b := open(t, written(t, reportOf(trial)))
+	b.visit("#trial=redelivery")
+	b.texts(".trial .lanes > span").Should(HaveExactElements("worker a", "a's <i>jobs", "a's web", "network", "destination shop"))
+	const lanesOfArrows = `[...document.querySelectorAll(".trial .request .arrow")].map((e) => e.style.getPropertyValue("--from") / 2 - 1)`
+	evaluated[[]int](b, lanesOfArrows).Should(HaveExactElements(2, 1, 0))
+}
+
 func TestPageKeepsTheDuplicateInView(t *testing.T) {
 	s := newScript().deliver("a").attempt("k1", history.Committed).lost()
 	for range 100 {

@@ -41,6 +41,17 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 			fmt.Fprintln(ts.Stdout())
 		}
 	},
+	// senders DIR prints the worker and the role of each request, and then of each statement, in a report's first trial.
+	"senders": func(ts *testscript.TestScript, _ bool, args []string) {
+		report, err := reports.Read(ts.MkAbs(args[0]))
+		ts.Check(err)
+		for _, r := range report.Trials[0].History.Requests {
+			fmt.Fprintln(ts.Stdout(), r.Worker, r.Role, r.Route)
+		}
+		for _, s := range report.Trials[0].History.Statements {
+			fmt.Fprintln(ts.Stdout(), s.Worker, s.Role, s.Name)
+		}
+	},
 	// await PATTERN waits until a file matches.
 	"await": func(ts *testscript.TestScript, _ bool, args []string) {
 		eventually(ts, func() string {

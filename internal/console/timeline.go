@@ -69,9 +69,17 @@ func deliveryLine(d history.Delivery) string {
 	return line
 }
 
+// sender names a worker, and its role if that is known: "a (consumer)".
+func sender(worker, role string) string {
+	if role == "" {
+		return worker
+	}
+	return worker + " (" + role + ")"
+}
+
 // requestEvents tells a request and its end in one line, unless something other than its own commits came between.
 func requestEvents(h *history.History, r history.Request) []event {
-	sent := fmt.Sprintf("%s sends %s", r.Worker, r.Route)
+	sent := fmt.Sprintf("%s sends %s", sender(r.Worker, r.Role), r.Route)
 	if r.Key != "" {
 		sent += fmt.Sprintf(" with the key %q", r.Key)
 	}
@@ -99,7 +107,7 @@ func statementEvents(h *history.History) (events []event) {
 		if !s.Answered.Happened() {
 			continue
 		}
-		line := fmt.Sprintf("%s runs %s: %s", s.Worker, s.Name, s.Result.Text)
+		line := fmt.Sprintf("%s runs %s: %s", sender(s.Worker, s.Role), s.Name, s.Result.Text)
 		if s.Result.Committed {
 			line += ", committed"
 		}

@@ -5,6 +5,8 @@ type Request struct {
 	N           int    `json:"n"`
 	Worker      string `json:"worker"`
 	Destination string `json:"destination"`
+	// Role is the name under target.start of the process that sent it. It is empty for an action's command.
+	Role string `json:"role,omitempty"`
 	// Delivery is the delivery that the worker was busy with, if there was just one.
 	Delivery int `json:"delivery,omitempty"`
 	// Write is which of the clean run's writes this is an attempt at; 0 if none of them.

@@ -5,6 +5,8 @@ package history
 type Statement struct {
 	N      int    `json:"n"`
 	Worker string `json:"worker"`
+	// Role is as in Request.
+	Role string `json:"role,omitempty"`
 	// Connection numbers the trial's connections to the database.
 	Connection int `json:"connection"`
 	// During is what the harness had last given the worker to do, if that had not ended.

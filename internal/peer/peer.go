@@ -14,7 +14,7 @@ import (
 // Peer is anything that a worker talks to through the harness. It is fresh for each trial.
 type Peer interface {
 	// Listen gives a worker a way in of its own, so that every exchange has a known sender.
-	// It returns the variables that lead there.
+	// It returns the variables that lead there. It is called again for each of the worker's named roles, with the gates of ForRole.
 	Listen(worker string, gates Gates) (env map[string]string, err error)
 	// Close ends every connection, and returns when no exchange is left.
 	Close()

@@ -71,7 +71,7 @@ func (w *Worker) startRoles(ctx context.Context) error {
 	}
 	for i, role := range target.Start {
 		spec := process.Spec{Command: role.Value, Stdout: w.Log, Stderr: w.Log}
-		running, err := w.spawn(ctx, spec, config.Variables{"DRILL_PORT": ports[i]})
+		running, err := w.spawn(ctx, spec, w.roleVariables(role.Name, ports[i]))
 		if err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ type Worker struct {
 
 	mu        sync.Mutex
 	own       config.Variables
+	roles     map[string]config.Variables
 	processes []process.Process
 	session   *mcp.ClientSession
 	tools     []*mcp.Tool
@@ -42,7 +43,7 @@ type Worker struct {
 
 // NewWorker adds a worker that has no process yet. The variables lead it to its peers.
 func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
-	w := &Worker{Name: name, Log: &process.Tail{Limit: logLimit}, site: s, own: variables}
+	w := &Worker{Name: name, Log: &process.Tail{Limit: logLimit}, site: s, own: variables, roles: map[string]config.Variables{}}
 	w.own["DRILL_WORKER"] = name
 	if s.target.image != nil { // BusyBox's wget ignores no_proxy, and turns a POST through a proxy into a GET
 		delete(w.own, "http_proxy")

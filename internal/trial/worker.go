@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/target"
@@ -81,15 +82,25 @@ func (d *driver) worker(name string) *worker {
 	if w := d.workers.named(name); w != nil {
 		return w
 	}
+	w := &worker{Worker: d.site.NewWorker(name, d.listen(name, d.gates))}
+	for _, role := range d.config.Target.Start {
+		if role.Name != "" && !w.isSetup() {
+			w.Lead(role.Name, d.listen(name, peer.ForRole(role.Name, d.gates)))
+		}
+	}
+	d.workers.all = append(d.workers.all, w)
+	return w
+}
+
+// listen opens a way in to every peer, and returns the variables that lead there.
+func (d *driver) listen(worker string, gates peer.Gates) config.Variables {
 	variables := config.Variables{}
 	for _, p := range d.peers {
-		env, err := p.Listen(name, d.gates)
+		env, err := p.Listen(worker, gates)
 		d.failOn(err)
 		maps.Copy(variables, env)
 	}
-	w := &worker{Worker: d.site.NewWorker(name, variables)}
-	d.workers.all = append(d.workers.all, w)
-	return w
+	return variables
 }
 
 func (d *driver) resolve(name string) *worker {

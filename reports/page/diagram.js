@@ -2,24 +2,22 @@
 
 function diagram(trial, events) {
   const h = trial.history;
-  const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
-  const workers = distinct([...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.statements, ...h.marks].map((row) => row.worker));
+  const senders = senderLanes(h);
   const destinations = distinct(h.requests.map((request) => request.destination));
-  if (!workers.length) workers.push("");
   const hasOwn = h.setting.own?.length > 0 || h.statements.length > 0;
   if (!destinations.length && (h.setting.contracts?.length || !hasOwn)) destinations.push(h.setting.contracts?.[0]?.name ?? "");
-  const network = workers.length;
+  const network = senders.length;
   const layout = {
     trial,
     h,
     network,
-    worker: (name) => Math.max(workers.indexOf(name), 0),
+    worker: (name, role) => Math.max(senders.findIndex((lane) => lane.worker === name && lane.role === role), 0),
     destination: (name) => network + 1 + Math.max(destinations.indexOf(name), 0),
     own: network + 1 + destinations.length,
     cited: new Set(trial.findings.flatMap((finding) => finding.requests ?? [])),
   };
   const lanes = [
-    ...workers.map((name) => el("span", el("small", "worker"), " ", name)),
+    ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", "worker"), " ", worker))),
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
     ...(hasOwn ? [el("span", el("small", "the target's"), h.statements.length ? " database" : " own effects")] : []),
@@ -28,6 +26,19 @@ function diagram(trial, events) {
   node.style.setProperty("--lanes", lanes.length);
   return node;
 }
+
+const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
+
+/** Gives each worker a lane for what it is given and says, and then one for each of its roles that sent something. */
+function senderLanes(h) {
+  const rows = [...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.statements, ...h.marks];
+  const rolesOf = (worker) => distinct(rows.filter((row) => row.worker === worker).map((row) => row.role));
+  const lanes = distinct(rows.map((row) => row.worker)).flatMap((worker) => [{ worker }, ...rolesOf(worker).map((role) => ({ worker, role }))]);
+  return lanes.length ? lanes : [{ worker: "" }];
+}
+
+/** Names the sender of a request or a statement. */
+const senderOf = ({ worker, role }) => (role ? `worker ${worker} (${role})` : `worker ${worker}`);
 
 function drawEvents(layout, events) {
   return batches(events, 150, (event) => {
@@ -98,10 +109,10 @@ const drawers = {
 
   request(layout, event) {
     const { request, attempt } = event;
-    const [from, to] = [layout.worker(request.worker), layout.destination(request.destination)];
+    const [from, to] = [layout.worker(request.worker, request.role), layout.destination(request.destination)];
     const dropped = request.outcome === "dropped";
     const label = [
-      speaker(`worker ${request.worker} to ${request.destination}`),
+      speaker(`${senderOf(request)} to ${request.destination}`),
       el("b", attempt ? `Attempt ${attempt}` : (requestTitles[request.class] ?? "Call")),
       attempt && layout.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
@@ -117,14 +128,14 @@ const drawers = {
 
   response(layout, event) {
     const { request } = event;
-    const [from, to] = [layout.destination(request.destination), layout.worker(request.worker)];
+    const [from, to] = [layout.destination(request.destination), layout.worker(request.worker, request.role)];
     const listed = (effect) => request.response?.body?.includes(`"${effect.id}"`);
     const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => !effect.operation && listed(effect));
     const fault = faultText(request);
     const uneventful = request.class === "call" && request.outcome === "unchanged";
     const answer = [request.response?.status, !uneventful && (outcomes[request.outcome] ?? request.outcome)].filter(Boolean).join(" ");
     const label = [
-      speaker(`${request.destination} to worker ${request.worker}`),
+      speaker(`${request.destination} to ${senderOf(request)}`),
       fault && [el("b.loss", fault), answer && " · "],
       answer,
       found && [", has ", el("code", short(found.id))],

@@ -4,7 +4,7 @@
 function statementEvents(h) {
   return h.statements.flatMap((statement) => {
     const { arrived, answered, result } = statement;
-    const signature = `${statement.worker} ${statement.id} ${result?.text}`;
+    const signature = `${senderOf(statement)} ${statement.id} ${result?.text}`;
     const sent = { type: "statement", at: arrived, statement, signature };
     const apart = answered && (statement.hold || statement.lost || h.marks.some(({ at }) => arrived.seq < at.seq && at.seq < answered.seq));
     return apart ? [sent, { type: "result", at: answered, statement, signature: `result ${signature}` }] : [{ ...sent, whole: Boolean(answered) }];
@@ -32,26 +32,26 @@ function resultLabel({ result }) {
 function drawStatement(layout, { statement, whole }) {
   const lost = statement.lost && !statement.answered;
   const label = [
-    speaker(`worker ${statement.worker} to the database`),
+    speaker(`${senderOf(statement)} to the database`),
     el("code", statement.name),
     " ",
     whole && resultLabel(statement),
     lost && el("b.loss", "statement lost"),
   ];
   const classes = lost ? ".cut" : statement.hold || statement.fault ? ".cited" : ".sql";
-  const [from, to] = [layout.worker(statement.worker), layout.own];
+  const [from, to] = [layout.worker(statement.worker, statement.role), layout.own];
   return { shape: arrow(from, lost ? layout.network : to, classes, label, to), detail: () => statementView(statement) };
 }
 
 function drawResult(layout, { statement }) {
   const label = [
-    speaker(`the database to worker ${statement.worker}`),
+    speaker(`the database to ${senderOf(statement)}`),
     statement.lost && [el("b.loss", "reply lost"), " · "],
     el("code", statement.name),
     " ",
     resultLabel(statement),
   ];
-  const to = layout.worker(statement.worker);
+  const to = layout.worker(statement.worker, statement.role);
   return { shape: arrow(layout.own, statement.lost ? layout.network : to, statement.lost ? ".back.cut" : ".back", label, to), detail: () => statementView(statement) };
 }
 

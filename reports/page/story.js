@@ -73,7 +73,7 @@ function exchanges(h) {
       latest.set(series, sent);
       if (sent.last) sent.changes = changes(sent.last.request, request);
     }
-    const gist = `${request.worker} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
+    const gist = `${senderOf(request)} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
     sent.signature = `request ${gist} ${sent.changes.map((change) => change.name)}`;
     if (request.outcome === "dropped" || !(request.answered || request.lost)) return [sent];
     const before = commits.get(request.n) ?? request.arrived;
