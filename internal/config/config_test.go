@@ -67,6 +67,7 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 		Status:  &Action{SQL: "SELECT * FROM orders WHERE id = ${DRILL_OP}"},
 		Recover: &Action{Tool: "reconcile"}, Idle: &Action{Command: "./shop idle"},
 		Setup: "./shop migrate", Start: Roles{{"api", "./shop api"}, {"consumer", "./shop consume"}}, Ready: Roles{{"api", "/healthz"}},
+		Migrate: "./shop schema",
 		MCP: "./shop mcp", Image: "shop:test", Webhook: "/webhooks", Postgres: true, Tenants: true,
 		Clock: Offset, Lease: 300 * second, RetryHorizon: 48 * 3600 * second,
 		Claim: Claim{

@@ -77,6 +77,7 @@ var inconsistent = [][2]string{
 	{least + "  claim: {exit: {3: failed, 03: unknown}}", "line 5: the code 3 is listed twice"},
 	{head + "  start: ./shop\n  deliver: {http: POST /}\n  claim: {exit: {0: pending}}", "line 6: claim.exit needs a command"},
 	{head + "  start: ./shop\n  deliver: {http: POST /}\n  claim: {http: {20: pending}}", "line 6: 20 is not an HTTP status"},
+	{least + "  migrate: ./shop schema", "line 5: migrate needs postgres: true"},
 	{least + "  status: {tool: find}", "line 5: a tool action needs mcp"},
 	{least + "  status: {sql: SELECT 1}", "line 5: an sql action needs postgres: true"},
 	{least + "  postgres: true\n  recover: {sql: SELECT 1}", "line 6: sql only reads"},

@@ -16,6 +16,7 @@ type Target struct {
 	Recover      *Action           `yaml:"recover"`
 	Idle         *Action           `yaml:"idle"`
 	Setup        string            `yaml:"setup"`
+	Migrate      string            `yaml:"migrate"`
 	Start        Roles             `yaml:"start"`
 	Ready        Roles             `yaml:"ready"`
 	MCP          string            `yaml:"mcp"`
@@ -37,7 +38,8 @@ func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP != "" }
 
 // Asks reports whether an action is there for the harness to learn something, rather than to make the target work.
 func (t *Target) Asks(action *Action) bool {
-	return action != t.Deliver && action != t.Recover && (t.Setup == "" || action.Command != t.Setup)
+	setsUp := action.Command != "" && (action.Command == t.Setup || action.Command == t.Migrate)
+	return action != t.Deliver && action != t.Recover && !setsUp
 }
 
 // Actions yields the actions that are set, under their keys.
@@ -59,6 +61,8 @@ func (t *Target) check(node *yaml.Node) error {
 	switch {
 	case t.Deliver == nil:
 		return refuse("deliver", "target.deliver is missing: the command, http or tool action that hands over an operation")
+	case t.Migrate != "" && !t.Postgres:
+		return refuse("migrate", "migrate needs postgres: true, as only that database is kept of it; for any other state, use setup")
 	case len(t.Ready) > 0 && len(t.Start) == 0:
 		return refuse("ready", "ready needs start, the command of a long-lived worker")
 	case t.Webhook != "" && len(t.Start) == 0:

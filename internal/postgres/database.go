@@ -23,7 +23,7 @@ type Database struct {
 	name   string
 }
 
-// Create makes an empty database with a new name.
+// Create makes a database with a new name. It is empty, unless CopyFromNowOn has been called.
 func (s *Server) Create(ctx context.Context) (*Database, error) {
 	relay, err := wire.NewRelay(pgconn.NetworkAddress(s.config.Host, s.config.Port))
 	if err != nil {
@@ -33,9 +33,9 @@ func (s *Server) Create(ctx context.Context) (*Database, error) {
 	// The server would finish a creation that we cancelled, and nobody would drop that database.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
-	if err := s.exec(ctx, "CREATE DATABASE "+d.name+" TEMPLATE template0"); err != nil {
+	if err := s.exec(ctx, "CREATE DATABASE "+d.name+" TEMPLATE "+s.templateName()); err != nil {
 		relay.Close()
-		return nil, fmt.Errorf("creating the trial's database: %w", err)
+		return nil, fmt.Errorf("creating the trial's database: %w", s.explainCopy(err))
 	}
 	return d, nil
 }

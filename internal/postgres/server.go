@@ -38,6 +38,8 @@ type Server struct {
 	url       *url.URL
 	config    *pgx.ConnConfig
 	container testcontainers.Container
+	// template is nil while new databases are empty.
+	template *Database
 }
 
 // Open finds or starts the server, and checks that it answers.
@@ -155,8 +157,11 @@ func (s *Server) Secrets() []string {
 	return secrets
 }
 
-// Close removes the container, if there is one.
+// Close drops the template and removes the container, if there are any.
 func (s *Server) Close() {
+	if s.template != nil {
+		_ = s.template.Drop() // the verdict is out, and a server that is gone has failed the trials already
+	}
 	if s.container != nil {
 		process.Remove(s.container)
 	}

@@ -15,7 +15,7 @@ func performing(w *worker, action *config.Action, variables config.Variables) fu
 }
 
 func (d *driver) setup() {
-	if d.config.Target.Setup == "" || !d.going() {
+	if d.config.Target.Setup == "" || d.try.migrating || !d.going() {
 		return
 	}
 	w, action := d.worker(history.SetupWorker), &config.Action{Command: d.config.Target.Setup}

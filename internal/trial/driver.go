@@ -32,6 +32,8 @@ type try struct {
 	shortRetention bool
 	// clean is set for a run that is made to learn from.
 	clean bool
+	// migrating is set for the run of target.migrate, which comes before any setup.
+	migrating bool
 	// operation has what is given of the first operation.
 	operation history.Operation
 }

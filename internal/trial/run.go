@@ -57,7 +57,12 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Run{Config: c, options: options, sets: draw.Sets{Seed: cmp.Or(options.Seed, rand.Int64())}, target: t}, nil
+	r := &Run{Config: c, options: options, sets: draw.Sets{Seed: cmp.Or(options.Seed, rand.Int64())}, target: t}
+	if err := r.migrate(ctx); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
 }
 
 // Close ends whatever is left of the run.

@@ -31,6 +31,7 @@ destination:
 build: make shop
 target:
   setup: ./shop migrate
+  migrate: ./shop schema
   start:
     api: ./shop api
     consumer: ./shop consume
