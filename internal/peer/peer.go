@@ -80,12 +80,16 @@ type Admission interface {
 
 // Store is a Peer that holds the target's own state.
 type Store interface {
-	// Cut and RefuseWrites last until Restore.
-	Cut()
-	RefuseWrites()
-	Restore()
+	// Cut and RefuseWrites begin a fault, or end it.
+	Cut(cut bool)
+	RefuseWrites(refuse bool) error
 	// Waits returns the statements that wait for a lock.
 	Waits(context.Context) ([]Wait, error)
+}
+
+// Expiring is a Peer whose state runs out by a clock of its own.
+type Expiring interface {
+	Age(by time.Duration) error
 }
 
 // Wait is a worker's statement that waits for other workers' locks.

@@ -14,7 +14,7 @@ const objectInUse = "55006"
 // It must not run beside Create.
 func (s *Server) CopyFromNowOn(ctx context.Context, d *Database) error {
 	s.template = d
-	d.Cut()
+	d.Cut(true)
 	// One connection, even of a tool that only lists databases, would keep the server from copying it.
 	if err := s.exec(ctx, "ALTER DATABASE "+d.name+" ALLOW_CONNECTIONS false"); err != nil {
 		return fmt.Errorf("closing the migrated database to connections: %w", err)

@@ -9,9 +9,9 @@ import (
 )
 
 func (d *driver) cutStore() {
-	d.site.Database.Cut()
+	d.site.Database.Cut(true)
 	for _, p := range peersAs[peer.Store](d) {
-		p.Cut()
+		p.Cut(true)
 	}
 	d.surroundings.storeDown = true
 	d.record.Mark(history.StoreDown, "", "the database is cut off")
@@ -19,7 +19,7 @@ func (d *driver) cutStore() {
 
 func (d *driver) refuseStoreWrites() {
 	for _, p := range peersAs[peer.Store](d) {
-		p.RefuseWrites()
+		d.failOn(p.RefuseWrites(true))
 	}
 	d.surroundings.storeDown = true
 	d.record.Mark(history.StoreDown, "", "the database refuses writes")
@@ -29,9 +29,10 @@ func (d *driver) restoreStore() {
 	if !d.surroundings.storeDown {
 		return
 	}
-	d.site.Database.Restore()
+	d.site.Database.Cut(false)
 	for _, p := range peersAs[peer.Store](d) {
-		p.Restore()
+		p.Cut(false)
+		d.failOn(p.RefuseWrites(false))
 	}
 	d.surroundings.storeDown = false
 	d.record.Mark(history.StoreUp, "", "the database is back")

@@ -23,8 +23,38 @@ func Serve(serve func(*net.TCPConn)) (*Relay, error) {
 	return &Relay{l}, err
 }
 
-// Cut resets every connection, and turns new ones away until Restore.
-func (r *Relay) Cut() { r.refuse(true) }
+// Cut resets every connection and turns new ones away, or stops doing so.
+func (r *Relay) Cut(cut bool) { r.refuse(cut) }
 
-// Restore ends a Cut.
-func (r *Relay) Restore() { r.refuse(false) }
+// Relays are the ways to one server, which are cut and restored together. They belong to one goroutine.
+type Relays struct {
+	all []*Relay
+	cut bool
+}
+
+// Add serves a further way, and returns its address.
+func (r *Relays) Add(serve func(*net.TCPConn)) (string, error) {
+	relay, err := Serve(serve)
+	if err != nil {
+		return "", err
+	}
+	relay.Cut(r.cut)
+	r.all = append(r.all, relay)
+	return relay.Addr(), nil
+}
+
+// Cut cuts or restores them all, and those that are added later.
+func (r *Relays) Cut(cut bool) {
+	r.cut = cut
+	for _, relay := range r.all {
+		relay.Cut(cut)
+	}
+}
+
+// Close ends every connection, and waits for its goroutines.
+func (r *Relays) Close() {
+	for _, relay := range r.all {
+		relay.Close()
+	}
+	r.all = nil
+}

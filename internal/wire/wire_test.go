@@ -154,9 +154,9 @@ func TestARelayIsCutAndRestored(t *testing.T) {
 	defer relay.Close()
 	through := func() bool { return post(client, "http://"+relay.Addr()) == body }
 	before := through()
-	relay.Cut()
+	relay.Cut(true)
 	during := through()
-	relay.Restore()
+	relay.Cut(false)
 	if after := through(); !before || during || !after {
 		t.Errorf("it passes before, during and after the cut: %v, %v, %v", before, during, after)
 	}

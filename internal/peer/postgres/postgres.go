@@ -27,13 +27,12 @@ type Database interface {
 
 // Peer implements peer.Peer and peer.Store. Its methods belong to the goroutine that drives the trial.
 type Peer struct {
+	wire.Relays
 	ctx      context.Context
 	cancel   context.CancelFunc
 	database Database
 	// tls serves a client that asks for it. The connection to the server has none.
 	tls      *tls.Config
-	relays   []*wire.Relay
-	cut      bool
 	readOnly atomic.Bool
 	// monitor is nil until the first question about locks.
 	monitor *pgx.Conn
@@ -52,47 +51,27 @@ func New(database Database, authority *wire.Authority) *Peer {
 
 // Listen implements peer.Peer.
 func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
-	relay, err := wire.Serve(func(client *net.TCPConn) { p.serve(worker, gates, client) })
+	address, err := p.Add(func(client *net.TCPConn) { p.serve(worker, gates, client) })
 	if err != nil {
 		return nil, err
 	}
-	if p.cut {
-		relay.Cut()
-	}
-	p.relays = append(p.relays, relay)
-	return map[string]string{"DRILL_DATABASE_URL": p.database.URLAt(relay.Addr())}, nil
-}
-
-// Cut implements peer.Store.
-func (p *Peer) Cut() {
-	p.cut = true
-	for _, relay := range p.relays {
-		relay.Cut()
-	}
+	return map[string]string{"DRILL_DATABASE_URL": p.database.URLAt(address)}, nil
 }
 
 // RefuseWrites implements peer.Store.
-func (p *Peer) RefuseWrites() { p.readOnly.Store(true) }
-
-// Restore implements peer.Store.
-func (p *Peer) Restore() {
-	p.cut = false
-	p.readOnly.Store(false)
-	for _, relay := range p.relays {
-		relay.Restore()
-	}
+func (p *Peer) RefuseWrites(refuse bool) error {
+	p.readOnly.Store(refuse)
+	return nil
 }
 
 // Close implements peer.Peer.
 func (p *Peer) Close() {
 	p.cancel()
-	for _, relay := range p.relays {
-		relay.Close()
-	}
+	p.Relays.Close()
 	if p.monitor != nil {
 		_ = p.monitor.Close(context.Background())
 	}
-	p.relays, p.monitor = nil, nil
+	p.monitor = nil
 }
 
 // enlist numbers a connection, and returns what takes it off the list.

@@ -190,10 +190,10 @@ func TestFaults(t *testing.T) {
 
 func TestRefusingWritesEndsOnOpenConnections(t *testing.T) {
 	inEachProtocol(t, func(r *rig, conn *pgx.Conn) {
-		r.peer.RefuseWrites()
+		r.Expect(r.peer.RefuseWrites(true)).To(Succeed())
 		r.Expect(codeOf(r.exec(conn, "SELECT id FROM job WHERE id = $1", insert))).To(Equal("25006"))
 		r.Expect(codeOf(r.exec(conn, "BEGIN READ WRITE", insert))).To(Equal("25006"))
-		r.peer.Restore()
+		r.Expect(r.peer.RefuseWrites(false)).To(Succeed())
 		r.Expect(r.exec(conn, "ROLLBACK", insert)).To(Succeed())
 	})
 }
