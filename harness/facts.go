@@ -97,7 +97,7 @@ func (t *Trial) Facts() Facts {
 	}
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{
-			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: p.Pipelined, Races: p.Races, After: p.After, Stalled: p.Stalled,
+			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: !p.Serializes, Races: p.Races, After: p.After, Stalled: p.Stalled,
 			Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
 		})
 	}

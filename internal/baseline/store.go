@@ -27,8 +27,8 @@ type Point struct {
 	ID, Name   string
 	Occurrence int
 	During     history.Activity
-	// Commits is set if it makes changes final.
-	Commits, Pipelined bool
+	// Commits is set if it makes changes final, and Serializes if it can be given a serialization failure.
+	Commits, Serializes bool
 	// Polled is set on a poll that found work. Only such ones count as its occurrences, so it is known only once it has run.
 	Polled bool
 	// Races is unset where a hold before it, or after it if it is Polled, could not differ from another trial.
@@ -103,6 +103,8 @@ func (s *Store) learnIdle(h *history.History, until history.Moment) {
 	}
 	for _, statement := range h.Statements {
 		switch asked := statement.During == history.InQuestion; {
+		case statement.Blocking:
+			s.Polled = appendNew(s.Polled, statement.ID)
 		case asked && (!until.Happened() || atRest.Before(statement.Arrived)):
 			s.Asked = appendNew(s.Asked, statement.ID)
 		case !asked && statement.Arrived.Before(until):
@@ -154,7 +156,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 		}
 		p := Point{
 			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During,
-			Commits: statement.Result.Committed, Pipelined: statement.Pipelined, Polled: slices.Contains(s.Polled, statement.ID),
+			Commits: statement.Result.Committed, Serializes: statement.Serializes(), Polled: slices.Contains(s.Polled, statement.ID),
 		}
 		for _, e := range h.Effects {
 			if !e.Own() && e.At.Before(statement.Arrived) {

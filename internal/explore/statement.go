@@ -30,7 +30,7 @@ func statementMoves(run *trial.Run) (moves []move) {
 			continue
 		}
 		add(move{"close-statement", plan.Step{Fault: plan.Close}, 0.6, hides})
-		if !point.Pipelined && !point.Polled {
+		if point.Serializes && !point.Polled {
 			add(fault(plan.SerializationFailure, 0.8, 0))
 		}
 		if run.Baseline.FromSetup {

@@ -61,12 +61,12 @@ func (a *admission) arrive() {
 	defer g.mu.Unlock()
 	s.During = g.activityOf(s.Worker)
 	a.dropped = g.record.Failed() || g.ctx.Err() != nil
-	a.polling = slices.Contains(g.store.Polled, s.ID)
+	a.polling = s.Blocking || slices.Contains(g.store.Polled, s.ID)
 	a.ignored = a.dropped || s.During == history.InSetup || (s.During == history.InQuestion && slices.Contains(g.store.Asked, s.ID))
 	if a.ignored {
 		return
 	}
-	a.take(func(step plan.Step) bool { return !a.polling || !step.FollowsStatement() })
+	a.take(func(step plan.Step) bool { return !s.Blocking && (!a.polling || !step.FollowsStatement()) })
 	a.undecided = a.polling && a.armed == nil && slices.ContainsFunc(g.armed, func(step *armed) bool { return !step.Spent && step.OnStatement() })
 	s.Arrived = g.record.Now()
 	if a.armed != nil || (!a.polling && g.repeats[a.series()] < maxRepeats) {
@@ -179,7 +179,7 @@ func (a *admission) take(among func(plan.Step) bool) {
 // reaches counts a statement for a step, and reports whether it is the one that the step waits for.
 func (g *Gates) reaches(a *armed, s *history.Statement) bool {
 	switch {
-	case !a.OnStatement() || (a.Fault == plan.SerializationFailure && s.Pipelined):
+	case !a.OnStatement() || (a.Fault == plan.SerializationFailure && !s.Serializes()):
 		return false
 	case a.SQL != "":
 		return strings.Contains(strings.ToLower(s.SQL), strings.ToLower(strings.Join(strings.Fields(a.SQL), " ")))

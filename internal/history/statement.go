@@ -7,7 +7,9 @@ type Statement struct {
 	Worker string `json:"worker"`
 	// Role is as in Request.
 	Role string `json:"role,omitempty"`
-	// Connection numbers the trial's connections to the database.
+	// Store is empty for PostgreSQL.
+	Store Store `json:"store,omitempty"`
+	// Connection numbers the trial's connections to that store.
 	Connection int `json:"connection"`
 	// During is what the harness had last given the worker to do, if that had not ended.
 	During Activity `json:"during,omitempty"`
@@ -22,6 +24,8 @@ type Statement struct {
 	Ends bool `json:"ends,omitempty"`
 	// Pipelined is set if the worker read results before it sent the Sync. The commit then belongs to the last statement before that.
 	Pipelined bool `json:"pipelined,omitempty"`
+	// Blocking is set on a command that waits for work, such as BRPOP. It is a poll, and arrives together with its result.
+	Blocking bool `json:"blocking,omitempty"`
 
 	Arrived  Moment `json:"arrived"`
 	Answered Moment `json:"answered,omitzero"`
@@ -34,11 +38,20 @@ type Statement struct {
 	Left     Moment `json:"left,omitzero"`
 }
 
+// Store is a kind of database.
+type Store string
+
+// Redis has commands for statements, and a transaction is one statement.
+const Redis Store = "redis"
+
+// Serializes reports whether it can be given a serialization failure.
+func (s *Statement) Serializes() bool { return !s.Pipelined && s.Store != Redis }
+
 // Result is what the database did with a statement.
 type Result struct {
 	// Text is the last command tag, or the error: "UPDATE 1".
 	Text string `json:"text"`
-	// Code is the SQLSTATE of an error.
+	// Code is the SQLSTATE of an error, or the first word of Redis's.
 	Code string `json:"code,omitempty"`
 	// Rows counts those that were returned or changed.
 	Rows int `json:"rows,omitempty"`
