@@ -26,8 +26,8 @@ type Facts struct {
 	SendsParams bool
 	// Revises is set if the config has on_change: revise.
 	Revises bool
-	// These are set if the config has target.status, target.webhook, tenants: true and postgres: true.
-	HasStatus, HasWebhook, HasTenants, HasPostgres bool
+	// These are set if the config has target.status, target.webhook, tenants: true, postgres: true and redis: true.
+	HasStatus, HasWebhook, HasTenants, HasPostgres, HasRedis bool
 	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
 	Events    int
 	Envelopes bool
@@ -66,7 +66,7 @@ type Statement struct {
 	N int
 	// Name is a short form: "UPDATE job".
 	Name string
-	// Commits is set if it makes changes final, and Pipelined if it cannot be given a SerializationFailure.
+	// Commits is set if it makes changes final, and Pipelined if it cannot be given a SerializationFailure, like any of Redis's.
 	Commits, Pipelined bool
 	// Polled is set on a poll that found work. That shows only once it has run, so it takes only AfterStatement, Close and Reset.
 	Polled bool
@@ -87,7 +87,7 @@ func (t *Trial) Facts() Facts {
 	f := Facts{
 		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
 		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
-		Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
+		HasRedis: target.Redis, Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
@@ -102,7 +102,7 @@ func (t *Trial) Facts() Facts {
 		})
 	}
 	if len(f.Statements) == 0 {
-		f.NoStatements = cmp.Or(run.NoStatements(), "The operation made no statement in the clean run. Point the target at DRILL_DATABASE_URL.")
+		f.NoStatements = cmp.Or(run.NoStatements(), "The operation made no statement in the clean run. Point the target at DRILL_DATABASE_URL or DRILL_REDIS_URL.")
 	}
 	return f
 }

@@ -3,7 +3,7 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var storeFailure = scenario{"store-failure", "The target's database is cut off, loses a reply, or refuses to commit.", func(s *stage) {
-	if !s.HasPostgres {
+	if !s.HasPostgres && !s.HasRedis {
 		s.skip("", "%s", s.NoStatements)
 		return
 	}

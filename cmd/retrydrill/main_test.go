@@ -38,6 +38,12 @@ func TestScripts(t *testing.T) {
 		"docker": func(t *testing.T) {
 			need.Image(t, "retrydrill-shell:local")
 			need.Image(t, "retrydrill-postgres:local")
+			need.Image(t, "retrydrill-redis:local")
+			need.Command(t, "redis-cli")
+		},
+		"redis": func(t *testing.T) {
+			need.Command(t, "redis-server")
+			need.Command(t, "redis-cli")
 		},
 		"postgres": func(t *testing.T) {
 			need.Command(t, "psql")

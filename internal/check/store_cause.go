@@ -44,12 +44,35 @@ func (a *account) confirmedAfterStoreError() bool {
 	})
 }
 
-func storeCauseOf(h *history.History) storeCause {
-	const readOnly = "25006"
-	if i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return s.Hold != "" || s.Fault != "" }); i >= 0 {
-		return explainStatement(h, &h.Statements[i])
+// readOnlyCodes are those with which PostgreSQL and Redis refuse a write.
+var readOnlyCodes = []string{"25006", "NOREPLICAS"}
+
+// inWordsOf puts Redis's means in place of SQL's.
+func inWordsOf(store history.Store, c storeCause) storeCause {
+	if store != history.Redis {
+		return c
 	}
-	i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return s.Result.Code == readOnly })
+	switch c.cause {
+	case "read-then-write":
+		c.mend = "Check and write in one step, and go by its reply: SET with NX, a script, or WATCH and MULTI."
+	case "crash-between-commits":
+		c.mend = "Write what belongs together in one MULTI or script. Before a request, store its key, and reuse that: a job may always run twice."
+	case "statement-rerun":
+		c.inferred = "A command was repeated. go-redis and other clients do that by themselves when the connection ends before the reply: " +
+			"the caller sees no error. Or the target's own code retried it."
+		c.mend = "Make the command safe to repeat, such as a script that checks the operation's id. If it queues a job, make the job safe to run twice."
+	case "commit-in-doubt":
+		c.inferred = "A lost connection was read as proof that the command had not run, so the work was done again."
+		c.mend = "After an error, read what is stored before trying again. If the command queues a job, make the job safe to run twice."
+	}
+	return c
+}
+
+func storeCauseOf(h *history.History) storeCause {
+	if i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return s.Hold != "" || s.Fault != "" }); i >= 0 {
+		return inWordsOf(h.Statements[i].Store, explainStatement(h, &h.Statements[i]))
+	}
+	i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return slices.Contains(readOnlyCodes, s.Result.Code) })
 	if i < 0 || !h.FirstMark(history.StoreDown).Happened() {
 		return storeCause{}
 	}
@@ -109,7 +132,7 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 // rerun reports whether the next thing that a worker did after a statement, unprompted, was to send the same on another connection.
 func rerun(h *history.History, s *history.Statement) bool {
 	for _, next := range h.Statements[s.N:] {
-		if next.Worker != s.Worker || next.During != s.During {
+		if next.Worker != s.Worker || next.Store != s.Store || next.During != s.During {
 			continue
 		}
 		prompted := slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return s.Arrived.Before(d.Began) && d.Began.Before(next.Arrived) })
@@ -127,7 +150,7 @@ func placeOf(h *history.History, s *history.Statement) string {
 	var at history.Moment
 	for _, earlier := range h.Statements {
 		// Other connections may be another role's.
-		related := earlier.Connection == s.Connection || (earlier.Worker == s.Worker && earlier.During == s.During)
+		related := (earlier.Store == s.Store && earlier.Connection == s.Connection) || (earlier.Worker == s.Worker && earlier.During == s.During)
 		if related && at.Seq < earlier.Arrived.Seq && earlier.Arrived.Before(s.Arrived) {
 			last, at = earlier.Name, earlier.Arrived
 		}

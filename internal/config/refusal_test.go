@@ -26,6 +26,8 @@ var misshapen = [][2]string{
 	{withDestination("{key: {header: A, field: b}}"), "line 2: key has both a header and a field"},
 	{withDestination("{routes: [{effect: a}]}"), "line 2: a route has exactly one of"},
 	{withDestination("{mismatch: 200}"), "line 2: a refusal's status must be from 400 to 599"},
+	{least + "  services: {cache: memcached}", `line 5: the service "cache" must be {start: COMMAND} or`},
+	{least + "  services: {cache: {image: memcached}}", `line 5: the service "cache" needs port`},
 	{least + "timeout: {}", `line 5: unknown key "timeout"; did you mean "timeouts"?`},
 	{least + "  stauts: ./pay", `line 5: unknown key "stauts"; did you mean "status"?`},
 	{least + "  claim: {recipt: id}", `line 5: unknown key "recipt"; did you mean "receipt"?`},
@@ -90,6 +92,8 @@ var inconsistent = [][2]string{
 	{least + "expect: {paymnet: 1}", `line 5: unknown kind of effect "paymnet"; did you mean "payment"?`},
 	{least + "expect:\n  payment: 1\n  Payment: 2", "line 7: payment is under expect twice"},
 	{least + "expect: {payment: {min: 2, max: 1}}", "line 5: max is less than min"},
+	{least + "  services: {cache: {start: memcached, port: 11211}}", "line 5: port belongs to an image"},
+	{least + "  services: {a-b: {start: x}, a_b: {start: y}}", "line 5: two services would both be at DRILL_SERVICE_A_B"},
 	{least + "expect:\n  customer: 1\n  refund: {undoes: payment}", `line 7: undoes: unknown kind under expect "payment"`},
 }
 

@@ -23,6 +23,8 @@ type Target struct {
 	Image        string            `yaml:"image"`
 	Webhook      string            `yaml:"webhook"`
 	Postgres     bool              `yaml:"postgres"`
+	Redis        bool              `yaml:"redis"`
+	Services     Services          `yaml:"services"`
 	Tenants      bool              `yaml:"tenants"`
 	Clock        Clock             `yaml:"clock"`
 	Lease        yamlfile.Duration `yaml:"lease"`

@@ -67,6 +67,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")
 	}
+	known = append(known, c.Target.serviceVariables()...)
 	for _, contract := range c.Contracts {
 		known = append(known, Variable("DRILL_URL", contract.Name()))
 	}

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -42,11 +43,16 @@ var plainWords = regexp.MustCompile(`^[\w./-]+( +[\w./:=,@+-]+)*$`)
 
 // Start implements Runtime.
 func (c *Containers) Start(ctx context.Context, spec Spec) (Process, error) {
-	created, err := c.Image.Create(ctx, testcontainers.GenericContainerRequest{ContainerRequest: c.request(spec)})
+	return c.Image.start(ctx, c.request(spec), spec)
+}
+
+// start runs a container. Of the spec, it uses the streams.
+func (i *Image) start(ctx context.Context, request testcontainers.ContainerRequest, spec Spec) (Process, error) {
+	created, err := i.Create(ctx, testcontainers.GenericContainerRequest{ContainerRequest: request})
 	if err != nil {
 		return nil, err
 	}
-	p := &contained{Container: created, engine: c.Image.engine, exited: make(chan struct{})}
+	p := &contained{Container: created, engine: i.engine, exited: make(chan struct{})}
 	attached, err := p.engine.ContainerAttach(ctx, p.GetContainerID(),
 		client.ContainerAttachOptions{Stream: true, Stdin: spec.Interactive, Stdout: true, Stderr: true})
 	if err != nil {
@@ -60,7 +66,7 @@ func (c *Containers) Start(ctx context.Context, spec Spec) (Process, error) {
 	if _, err := p.engine.ContainerStart(ctx, p.GetContainerID(), client.ContainerStartOptions{}); err != nil {
 		p.streams.Close()
 		Remove(created)
-		return nil, fmt.Errorf("starting %q in a container: %w", spec.Command, err)
+		return nil, fmt.Errorf("starting %q in a container: %w", cmp.Or(spec.Command, i.name), err)
 	}
 	go p.follow(spec)
 	return p, nil

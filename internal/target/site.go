@@ -23,6 +23,7 @@ type Site struct {
 	dir       string
 	variables config.Variables
 	workers   []*Worker
+	services  []*service
 }
 
 // Terms are what a trial's destinations tell the target.
@@ -46,7 +47,7 @@ func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
 		s.variables["DRILL_RETENTION_SECONDS"] = strconv.Itoa(int(terms.Retention.Seconds()))
 	}
 	if err := s.open(ctx); err != nil {
-		os.RemoveAll(dir)
+		_ = s.Close(false) // the first error says more
 		return nil, err
 	}
 	return s, nil
@@ -75,15 +76,20 @@ func (s *Site) open(ctx context.Context) (err error) {
 		}
 		s.variables["DRILL_DATABASE_URL"] = s.Database.URL()
 	}
-	return nil
+	return s.startServices(ctx)
 }
 
-// pastThePeer leads a command that only answers the harness's questions to the database by a way on which nothing is aimed at it.
+// pastThePeer leads a command that only answers the harness's questions to the stores by a way on which nothing is aimed at it.
 func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config.Variables {
-	if s.Database == nil || !s.target.config.Target.Asks(action) {
+	if !s.target.config.Target.Asks(action) {
 		return extra
 	}
-	variables := config.Variables{"DRILL_DATABASE_URL": s.Database.URL()}
+	variables := config.Variables{}
+	for _, name := range []string{"DRILL_DATABASE_URL", "DRILL_REDIS_URL"} {
+		if url, set := s.variables[name]; set {
+			variables[name] = url
+		}
+	}
 	maps.Copy(variables, extra)
 	return variables
 }
@@ -111,6 +117,9 @@ func (s *Site) SetClock(offset time.Duration) error {
 func (s *Site) Close(lookForStrays bool) error {
 	for _, w := range s.workers {
 		w.Stop()
+	}
+	for _, service := range s.services {
+		service.close()
 	}
 	if (lookForStrays || s.target.strays.Load()) && process.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
 		s.target.strays.Store(true)

@@ -27,6 +27,8 @@ type Target struct {
 	runtime  process.Runtime
 	image    *process.Image
 	postgres *postgres.Server
+	// services are those of the config, and Redis.
+	services []serviceSource
 	// base is the environment that does not depend on the trial.
 	base    config.Variables
 	secrets []string
@@ -75,6 +77,9 @@ func (t *Target) open(ctx context.Context) (err error) {
 		}
 		t.secrets = append(t.secrets, t.postgres.Secrets()...)
 	}
+	if err := t.findServices(ctx, local); err != nil {
+		return err
+	}
 	if t.Authority, err = wire.NewAuthority(); err != nil {
 		return err
 	}
@@ -92,6 +97,9 @@ func (t *Target) Close() {
 	}
 	if t.image != nil {
 		t.image.Close()
+	}
+	for _, source := range t.services {
+		source.close()
 	}
 	t.janitor.Close()
 }
@@ -129,5 +137,5 @@ func makeTempDirAbsolute() error {
 	return os.Setenv("TMPDIR", dir)
 }
 
-// ShowsStatements reports whether the target has a database whose statements can be read.
-func (t *Target) ShowsStatements() bool { return t.postgres != nil && !t.postgres.NeedsTLS }
+// ShowsSQL reports whether the target has a database whose statements can be read.
+func (t *Target) ShowsSQL() bool { return t.postgres != nil && !t.postgres.NeedsTLS }

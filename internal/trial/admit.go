@@ -28,8 +28,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Baseline.Store.Points))
 	case s.Statement > 0 && r.Baseline.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
 		return s.Errorf("statement %d is a poll, which is known to find work only once it has run; use after-statement, close or reset", s.Statement)
-	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres:
-		return s.Errorf("%s needs postgres: true in the config", s.Do)
+	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres && !t.Redis:
+		return s.Errorf("%s needs postgres: true or redis: true in the config", s.Do)
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Route != "":
@@ -58,9 +58,10 @@ func (r *Run) admitRoute(s plan.Step) error {
 // NoStatements says why the target's statements cannot be seen, if they cannot.
 func (r *Run) NoStatements() string {
 	switch {
+	case r.Config.Target.Redis:
 	case !r.Config.Target.Postgres:
-		return "The harness does not hold the target's database. For one on PostgreSQL, add postgres: true."
-	case !r.target.ShowsStatements():
+		return "The harness does not hold the target's database. For one on PostgreSQL or Redis, add postgres: true or redis: true."
+	case !r.target.ShowsSQL():
 		return "The PostgreSQL server is reached only by TLS, so its statements are passed on unread. Use one that takes sslmode=disable."
 	}
 	return ""

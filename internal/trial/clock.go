@@ -116,6 +116,7 @@ func (d *driver) advance(jump time.Duration) {
 		d.stopUnfinished()
 	}
 	d.moveTarget(jump)
+	d.ageStores(jump)
 	d.clock.aged.add(jump)
 	if mortal && jump >= d.config.Retention() {
 		d.clock.epoch = d.clock.aged.get()

@@ -14,7 +14,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -97,8 +96,9 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	var err error
 	d.site, err = r.target.NewSite(d.ctx, terms)
 	d.failOn(err)
-	if err == nil && r.target.ShowsStatements() {
-		d.peers = append(d.peers, postgres.New(d.site.Database, r.target.Authority))
+	if err == nil {
+		d.site.OnDeath(d.failOn)
+		d.openStores()
 	}
 	d.setup()
 	return d

@@ -2,14 +2,43 @@ package trial
 
 import (
 	"slices"
+	"time"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/redis"
 )
 
+// openStores puts a peer before each of the target's own stores.
+func (d *driver) openStores() {
+	if d.run.target.ShowsSQL() {
+		d.peers = append(d.peers, postgres.New(d.site.Database, d.run.target.Authority))
+	}
+	if address := d.site.Redis(); address != "" {
+		p, err := redis.New(d.ctx, address)
+		if err != nil {
+			d.failOn(err)
+			return
+		}
+		d.peers = append(d.peers, p)
+	}
+}
+
+// ageStores lets time pass for what the target has stored with an expiry. Under clock: real it passes by itself.
+func (d *driver) ageStores(jump time.Duration) {
+	if clock := d.config.Target.Clock; !clock.Jumps() && clock != config.None {
+		return
+	}
+	for _, p := range peersAs[peer.Expiring](d) {
+		d.failOn(p.Age(jump))
+	}
+}
+
 func (d *driver) cutStore() {
-	d.site.Database.Cut(true)
+	d.site.CutStores(true)
 	for _, p := range peersAs[peer.Store](d) {
 		p.Cut(true)
 	}
@@ -29,7 +58,7 @@ func (d *driver) restoreStore() {
 	if !d.surroundings.storeDown {
 		return
 	}
-	d.site.Database.Cut(false)
+	d.site.CutStores(false)
 	for _, p := range peersAs[peer.Store](d) {
 		p.Cut(false)
 		d.failOn(p.RefuseWrites(false))

@@ -47,6 +47,10 @@ target:
   idle: ./shop idle
   webhook: /webhooks
   postgres: true
+  redis: true
+  services:
+    cache: {start: ./shop cache}
+    search: {image: "search:test", port: 9200}
   tenants: true
   clock: offset
   lease: 5m

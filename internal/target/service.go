@@ -1,0 +1,167 @@
+package target
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/peer/redis"
+	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// service is a server that lives as long as its trial. It is no worker: nothing signals it, and nothing waits for its work.
+type service struct {
+	source  serviceSource
+	log     *process.Tail
+	running process.Process
+	address string
+	// port is nil for a container.
+	port  io.Closer
+	relay *wire.Relay
+
+	closing  chan struct{}
+	watching sync.WaitGroup
+}
+
+// startServices starts one after another, so that each is given the addresses of those before it.
+func (s *Site) startServices(ctx context.Context) error {
+	for _, source := range s.target.services {
+		v := &service{source: source, log: &process.Tail{Limit: logLimit}, closing: make(chan struct{})}
+		s.services = append(s.services, v)
+		if err := v.start(ctx, s); err != nil {
+			return withLog(fmt.Errorf("%s %w", source, err), v.log)
+		}
+		if source.isRedis {
+			s.variables["DRILL_REDIS_URL"] = redis.URL(v.relay.Addr())
+		} else {
+			s.variables[source.Variable()] = v.relay.Addr()
+		}
+	}
+	return nil
+}
+
+func (v *service) start(ctx context.Context, s *Site) (err error) {
+	if v.source.image != nil {
+		v.running, v.address, err = v.source.image.Publish(ctx, v.source.Port, v.source.Env, v.log)
+	} else {
+		err = v.startCommand(ctx, s)
+	}
+	if err != nil {
+		return fmt.Errorf("could not be started: %w", err)
+	}
+	if err := v.await(ctx, time.Duration(s.target.config.Timeouts.Ready)); err != nil {
+		return err
+	}
+	v.relay, err = wire.NewRelay("tcp4", v.address)
+	return err
+}
+
+func (v *service) startCommand(ctx context.Context, s *Site) error {
+	port, hold, err := process.ReservePort()
+	if err != nil {
+		return err
+	}
+	v.port, v.address = hold, "127.0.0.1:"+strconv.Itoa(port)
+	variables := (&Worker{site: s}).variables(config.Variables{"DRILL_PORT": strconv.Itoa(port)})
+	delete(variables, "LD_PRELOAD") // a server's clock stays real, and some do not start under libfaketime
+	maps.Copy(variables, v.source.Env)
+	v.running, err = v.source.runtime.Start(ctx, process.Spec{
+		Command: v.source.Start, Env: environment(variables), Mounts: []string{s.dir, s.target.shared()}, Stdout: v.log, Stderr: v.log,
+	})
+	return err
+}
+
+// await waits until it listens. A command that exits 0 may have left a daemon to do so.
+func (v *service) await(ctx context.Context, limit time.Duration) error {
+	deadline, exited := time.After(limit), v.running.Exited()
+	for pause := time.Millisecond; !v.listens(); pause = min(pause*3/2, 50*time.Millisecond) {
+		select {
+		case <-time.After(pause):
+		case <-exited:
+			if v.running.Exit() != (process.Exit{}) || v.source.image != nil {
+				return fmt.Errorf("exited early (%s)", describe(v.running.Exit()))
+			}
+			exited = nil
+		case <-deadline:
+			port := "DRILL_PORT"
+			if v.source.image != nil {
+				port = fmt.Sprint("port ", v.source.Port)
+			}
+			return fmt.Errorf("did not listen on %s within %s (timeouts.ready)", port, limit)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (v *service) listens() bool {
+	conn, err := net.DialTimeout("tcp4", v.address, time.Second)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	if v.source.image == nil {
+		return true
+	}
+	// The engine takes the connection for the container, and closes it at once if that does not.
+	_ = conn.SetReadDeadline(time.Now().Add(250 * time.Millisecond))
+	_, err = conn.Read(make([]byte, 1))
+	return err == nil || errors.Is(err, os.ErrDeadlineExceeded)
+}
+
+// OnDeath has a function told, on another goroutine, if a service ends before the Site is closed.
+func (s *Site) OnDeath(tell func(error)) {
+	for _, v := range s.services {
+		v.watching.Go(func() {
+			select {
+			case <-v.closing:
+			case <-v.running.Exited():
+				if !v.listens() {
+					tell(withLog(fmt.Errorf("%s died during the trial (%s)", v.source, describe(v.running.Exit())), v.log))
+				}
+			}
+		})
+	}
+}
+
+func (v *service) close() {
+	close(v.closing)
+	v.watching.Wait()
+	if v.running != nil {
+		v.running.Close()
+	}
+	if v.relay != nil {
+		v.relay.Close()
+	}
+	if v.port != nil {
+		v.port.Close()
+	}
+}
+
+// Redis returns the address of the trial's Redis itself, or nothing without redis: true.
+func (s *Site) Redis() string {
+	if len(s.services) == 0 || !s.services[0].source.isRedis {
+		return ""
+	}
+	return s.services[0].address
+}
+
+// CutStores cuts or restores the ways on which the harness's own commands reach the target's stores.
+func (s *Site) CutStores(cut bool) {
+	if s.Database != nil {
+		s.Database.Cut(cut)
+	}
+	if s.Redis() != "" {
+		s.services[0].relay.Cut(cut)
+	}
+}
