@@ -16,6 +16,7 @@ type History struct {
 	Readings   []Reading   `json:"readings,omitempty"`
 	Statements []Statement `json:"statements,omitempty"`
 	Marks      []Mark      `json:"marks"`
+	Clocks     []Clock     `json:"clocks,omitempty"`
 }
 
 // SetupWorker stands for the target's setup action, and for whatever that leaves running.

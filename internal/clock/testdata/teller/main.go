@@ -1,0 +1,18 @@
+// Teller prints the time for each line that it reads.
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"time"
+)
+
+var now = func() int64 { return time.Now().Unix() }
+
+func main() {
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		time.Sleep(time.Millisecond) // which must end, whatever the clock says
+		fmt.Println(now())
+	}
+}
