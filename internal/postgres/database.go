@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -21,15 +22,18 @@ type Database struct {
 	*wire.Relay
 	server *Server
 	name   string
+	// clock is nil until OpenClock.
+	clock atomic.Pointer[Clock]
 }
 
 // Create makes a database with a new name. It is empty, unless CopyFromNowOn has been called.
 func (s *Server) Create(ctx context.Context) (*Database, error) {
-	relay, err := wire.NewRelay(pgconn.NetworkAddress(s.config.Host, s.config.Port))
+	d := &Database{server: s, name: "retrydrill_" + strings.ToLower(rand.Text())}
+	relay, err := wire.NewRelayTo(func() (net.Conn, error) { return d.Dial(context.Background()) })
 	if err != nil {
 		return nil, err
 	}
-	d := &Database{relay, s, "retrydrill_" + strings.ToLower(rand.Text())}
+	d.Relay = relay
 	// The server would finish a creation that we cancelled, and nobody would drop that database.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeout)
 	defer cancel()
@@ -49,6 +53,9 @@ func (d *Database) URLAt(address string) string {
 	for _, key := range []string{"host", "hostaddr", "port", "dbname", "user", "password"} {
 		query.Del(key)
 	}
+	if d.avoidsTLS() {
+		query.Set("sslmode", "disable")
+	}
 	user := url.User(d.server.config.User)
 	if password := d.server.config.Password; password != "" {
 		user = url.UserPassword(d.server.config.User, password)
@@ -59,13 +66,14 @@ func (d *Database) URLAt(address string) string {
 // Dial opens a connection to the server on which nothing has been said.
 func (d *Database) Dial(ctx context.Context) (net.Conn, error) {
 	network, address := pgconn.NetworkAddress(d.server.config.Host, d.server.config.Port)
-	return (&net.Dialer{Timeout: d.server.config.ConnectTimeout}).DialContext(ctx, network, address)
+	return d.withClock((&net.Dialer{Timeout: d.server.config.ConnectTimeout}).DialContext(ctx, network, address))
 }
 
 // Connect opens a read-only session, past the relay.
 func (d *Database) Connect(ctx context.Context) (*pgx.Conn, error) {
 	config := d.server.config.Copy()
-	config.Database, config.RuntimeParams["default_transaction_read_only"] = d.name, "on"
+	d.configure(&config.Config)
+	config.RuntimeParams["default_transaction_read_only"] = "on"
 	return pgx.ConnectConfig(ctx, config)
 }
 

@@ -24,7 +24,7 @@ type Reader struct {
 // NewReader returns a Reader that has yet to connect. The caller must Close it.
 func (d *Database) NewReader() *Reader {
 	config := d.server.config.Config.Copy()
-	config.Database = d.name
+	d.configure(config)
 	config.RuntimeParams["default_transaction_read_only"] = "on"
 	// A serializable reader could make a worker's transaction fail.
 	config.RuntimeParams["default_transaction_isolation"] = "read committed"

@@ -10,8 +10,13 @@ type Relay struct{ *listener }
 
 // NewRelay forwards connections on loopback to an address.
 func NewRelay(network, address string) (*Relay, error) {
+	return NewRelayTo(func() (net.Conn, error) { return net.DialTimeout(network, address, 10*time.Second) })
+}
+
+// NewRelayTo forwards each connection on loopback to one that a function opens.
+func NewRelayTo(dial func() (net.Conn, error)) (*Relay, error) {
 	return Serve(func(client *net.TCPConn) {
-		if upstream, err := net.DialTimeout(network, address, 10*time.Second); err == nil {
+		if upstream, err := dial(); err == nil {
 			_ = link(client, upstream, &cutter{socket: client}) // the client sees the failure as a closed connection
 		}
 	})
