@@ -70,10 +70,15 @@ type Judgement struct {
 func Judge(h *history.History) Judgement {
 	accounts := attribute(h)
 	j := Judgement{Findings: []result.Finding{}}
+	var misled []result.Finding
 	for _, r := range rules {
 		for _, a := range accounts {
 			for _, finding := range r.judge(a) {
 				finding.Rule, finding.Operation, finding.Severity = r.id, a.N, cmp.Or(finding.Severity, r.severity)
+				if a.misled(finding) {
+					misled = append(misled, finding)
+					continue
+				}
 				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
 				a.explainByStore(&finding)
 				finding.Mend = a.withHints(finding)
@@ -93,6 +98,7 @@ func Judge(h *history.History) Judgement {
 			j.Doubt = doubt
 		}
 	}
+	j.Doubt = cmp.Or(clockDoubt(h, misled), j.Doubt)
 	return j
 }
 

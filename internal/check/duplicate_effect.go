@@ -113,6 +113,6 @@ func expiryDoubt(a *account) string {
 		return ""
 	}
 	return "The operation was duplicated after its key had expired, but only the destination's clock was moved. " +
-		"Add a line under target: \"clock: none\" if it never looks at the time; \"clock: offset\", \"clock: faketime\" or " +
-		"\"clock: real\" if it does; or \"retry_horizon: ...\" if callers give up before keys expire."
+		"Add a line under target: \"clock: none\" if it never looks at the time; \"clock: auto\" if it does; " +
+		"or \"retry_horizon: ...\" if callers give up before keys expire."
 }

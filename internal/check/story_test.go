@@ -26,6 +26,7 @@ import (
 //	status STATE [DETAIL...]
 //	reads N [DETAIL...]        a reading of the target's own effects; see read
 //	a hooked, a acks           the start and the end of a webhook
+//	clock [unmoved] [unread]   one of the target's clocks, under clock: auto
 //	pass 25h, a killed, idle, settled, and any other kind of mark
 //
 // A sentence that starts with "31x" is repeated. Events are 100 ms apart, and effects are called e1, e2 and so on.
@@ -124,6 +125,8 @@ func (b *builder) add(words []string) {
 			op.ID, op.Tenant = "op-one", "tenant-y"
 		}
 		b.Operations = append(b.Operations, op)
+	case "clock":
+		b.Clocks = append(b.Clocks, history.Clock{Name: "a clock", Unmoved: d["unmoved"], Unread: d.has("unread")})
 	case "gets":
 		b.busy[worker] = len(b.Deliveries) + 1
 		b.Deliveries = append(b.Deliveries, history.Delivery{

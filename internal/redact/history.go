@@ -64,6 +64,9 @@ func (s *Secrets) History(h *history.History) {
 			r.Rows[j] = history.Row{ID: s.Value(row.ID), Text: s.Text(row.Text)}
 		}
 	}
+	for i := range h.Clocks {
+		h.Clocks[i].Name = s.Text(h.Clocks[i].Name)
+	}
 	for i := range h.Marks {
 		h.Marks[i].Text = s.Text(h.Marks[i].Text)
 	}
