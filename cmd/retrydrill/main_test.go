@@ -35,6 +35,16 @@ func TestScripts(t *testing.T) {
 				need.Missing(t, "Linux")
 			}
 		},
+		"clock": func(t *testing.T) {
+			if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+				need.Missing(t, "Linux on x86-64")
+			}
+			need.Command(t, "faketime")
+			need.Command(t, "busybox")
+			need.Command(t, "psql")
+			need.Python(t, "gunicorn")
+			need.Postgres(t)
+		},
 		"docker": func(t *testing.T) {
 			need.Image(t, "retrydrill-shell:local")
 			need.Image(t, "retrydrill-postgres:local")

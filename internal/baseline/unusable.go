@@ -74,7 +74,7 @@ func unusable(h *history.History, c *config.Config) error {
 		return fmt.Errorf("the target acknowledged no webhook: POST %s gave %d. Events are signed with DRILL_WEBHOOK_SECRET",
 			target.Webhook, h.Webhooks[0].Status)
 	case target.Clock == config.Faketime && len(writes) > 0 && goClient.MatchString(writes[0].Header["User-Agent"]):
-		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: offset or clock: real")
+		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: auto")
 	}
 	return nil
 }

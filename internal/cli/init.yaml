@@ -13,8 +13,8 @@ target:
     STRIPE_API_BASE: ${DRILL_URL}
     STRIPE_API_KEY: ${DRILL_API_KEY}
 
-  # How your integration's time can be moved: offset (it adds the seconds in DRILL_CLOCK_FILE),
-  # faketime (no change to your code), real, or none (it never looks at the time).
+  # How your integration's time can be moved: auto (no change to your code),
+  # offset (it adds the seconds in DRILL_CLOCK_FILE), or none (it never looks at the time).
   clock: none
 
   # status: ./show-operation  # prints what is stored of DRILL_OP; keep state in DRILL_STATE_DIR

@@ -102,6 +102,7 @@ type Clock string
 
 // The clocks.
 const (
+	Auto     Clock = "auto"
 	Offset   Clock = "offset"
 	Faketime Clock = "faketime"
 	Real     Clock = "real"
@@ -110,12 +111,12 @@ const (
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (c *Clock) UnmarshalYAML(node *yaml.Node) (err error) {
-	*c, err = yamlfile.Word(node, "clock", Offset, Faketime, Real, None)
+	*c, err = yamlfile.Word(node, "clock", Auto, Offset, Faketime, Real, None)
 	return err
 }
 
 // Jumps reports whether the target's time can be moved at once.
-func (c Clock) Jumps() bool { return c == Offset || c == Faketime }
+func (c Clock) Jumps() bool { return c == Auto || c == Offset || c == Faketime }
 
 // Roles is one value, which has no name, or a map of roles to values in the order written.
 type Roles []Role

@@ -81,6 +81,8 @@ type Drill struct {
 	// whole counts the passing trials that were kept with their histories.
 	whole int
 	notes []string
+	// clocks is empty unless the config has clock: auto.
+	clocks clocksSeen
 }
 
 // New reads the config, and checks all that can be checked without running the target.
@@ -92,6 +94,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	options.Repeat, options.Jobs = cmp.Or(options.Repeat, 1), cmp.Or(options.Jobs, DefaultJobs())
 	d := &Drill{
 		options: options, config: c, began: time.Now(), slots: newSlots(options.Jobs, options.firstJobs()), console: console.New(options.Console),
+		clocks: clocksSeen{},
 	}
 	if options.Replay != "" {
 		p, err := config.LoadPlan(options.Replay)

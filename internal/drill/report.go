@@ -31,6 +31,7 @@ func (d *Drill) record(t result.Trial) result.Trial {
 		slices.Sort(d.notes)
 		d.notes = slices.Compact(d.notes)
 	}
+	d.clocks.add(t.History)
 	waived := t.Waived != "" || slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Waived != "" })
 	if t.Verdict == result.Pass && !waived {
 		d.whole++
@@ -118,7 +119,7 @@ func (d *Drill) Finish() (*result.Report, error) {
 	}
 	slices.SortStableFunc(r.Trials, func(a, b result.Trial) int { return a.Position - b.Position })
 	r.Run.Ms = float64(time.Since(d.began).Milliseconds())
-	r.Notes = append(r.Notes, d.notes...)
+	r.Notes = slices.Concat(r.Notes, d.clocks.notes(), d.notes)
 	r.Conclude()
 	if errors.Is(stopped, errUnwritable) {
 		return r, stopped

@@ -50,9 +50,6 @@ func (t *Target) prepareEnvironment() error {
 	for name, value := range t.config.Operation.Params {
 		t.base[config.Variable("DRILL_PARAM", name)] = value
 	}
-	if t.config.Target.Clock == config.Faketime {
-		return t.preloadFaketime()
-	}
 	return nil
 }
 

@@ -24,6 +24,7 @@ type Site struct {
 	variables config.Variables
 	workers   []*Worker
 	services  []*service
+	clocks    clocks
 }
 
 // Terms are what a trial's destinations tell the target.
@@ -50,6 +51,10 @@ func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
 		_ = s.Close(false) // the first error says more
 		return nil, err
 	}
+	if err := s.openClocks(ctx); err != nil {
+		_ = s.Close(false)
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -63,12 +68,6 @@ func (s *Site) open(ctx context.Context) (err error) {
 	}
 	if err := os.WriteFile(s.variables["DRILL_CLOCK_FILE"], []byte("0\n"), 0o644); err != nil {
 		return fmt.Errorf("making the clock file: %w", err)
-	}
-	if s.target.config.Target.Clock == config.Faketime {
-		s.variables["FAKETIME_TIMESTAMP_FILE"] = filepath.Join(s.dir, "faketime")
-		if err := s.SetClock(0); err != nil {
-			return err
-		}
 	}
 	if s.target.postgres != nil {
 		if s.Database, err = s.target.postgres.Create(ctx); err != nil {
@@ -94,24 +93,6 @@ func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config
 	return variables
 }
 
-// SetClock tells the target how far ahead of real time it is.
-func (s *Site) SetClock(offset time.Duration) error {
-	// A target that preloads libfaketime must not add the offset once more.
-	path, text := s.variables["DRILL_CLOCK_FILE"], fmt.Sprintf("%d\n", int(offset.Seconds()))
-	if faketime := s.variables["FAKETIME_TIMESTAMP_FILE"]; faketime != "" {
-		path, text = faketime, "+"+text
-	}
-	// A reader sees the old offset or the new one, never an empty file.
-	err := os.WriteFile(path+".new", []byte(text), 0o644)
-	if err == nil {
-		err = os.Rename(path+".new", path)
-	}
-	if err != nil {
-		return fmt.Errorf("moving the target's clock: %w", err)
-	}
-	return nil
-}
-
 // Close ends every worker and removes the state. Looking for processes that left their group costs more than
 // a cheap trial, so it is done only when asked for or after some were found; the Target looks once more at its end.
 func (s *Site) Close(lookForStrays bool) error {
@@ -124,6 +105,7 @@ func (s *Site) Close(lookForStrays bool) error {
 	if (lookForStrays || s.target.strays.Load()) && process.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
 		s.target.strays.Store(true)
 	}
+	s.clocks.close()
 	os.RemoveAll(s.dir) // the janitor removes what resists
 	if s.Database != nil {
 		return s.Database.Drop()

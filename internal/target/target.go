@@ -32,6 +32,8 @@ type Target struct {
 	// base is the environment that does not depend on the trial.
 	base    config.Variables
 	secrets []string
+	// clockWays does not change after Open.
+	clockWays clockWays
 	// strays is set once a process has been seen to leave its group.
 	strays atomic.Bool
 	// protocol is the MCP handshake that worked, once one has.
@@ -62,8 +64,8 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 func (t *Target) open(ctx context.Context) (err error) {
 	local := &process.Local{Dir: t.config.Dir, Janitor: t.janitor}
 	t.runtime = local
-	if t.config.Target.Clock == config.Faketime {
-		local.AfterClose = removeFaketimeFiles
+	if err := t.findClockWays(ctx, local); err != nil {
+		return err
 	}
 	if name := t.config.Target.Image; name != "" {
 		if t.image, err = process.FindImage(ctx, name, t.janitor); err != nil {

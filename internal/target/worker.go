@@ -55,7 +55,7 @@ func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
 func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Variables) (process.Process, error) {
 	w.terminated.Store(false)
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
-	running, err := w.site.target.runtime.Start(ctx, spec)
+	running, err := w.site.clocks.start(ctx, w.site.target.runtime, spec)
 	if err != nil {
 		return nil, err
 	}

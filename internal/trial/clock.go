@@ -52,7 +52,7 @@ func (r *Run) Stall() (pause time.Duration, why string) {
 	pause = lease + time.Second
 	switch {
 	case target.Clock == "":
-		why = "The target's clock cannot be moved past a lease. Add target.clock: offset, faketime, real, or none if it never looks at the time."
+		why = "The target's clock cannot be moved past a lease. Add target.clock: auto, or none if it never looks at the time."
 	case target.Clock == config.Real && (target.Lease == 0 || lease > longestRealWait):
 		why = "With clock: real the lease is waited out. Give the target a short one, and add it, like target.lease: 2s."
 	case retention > 0 && pause >= retention:
@@ -132,8 +132,8 @@ func (d *driver) underWay() bool {
 
 func (d *driver) moveTarget(jump time.Duration) {
 	switch d.config.Target.Clock {
-	case config.Offset, config.Faketime:
-		d.failOn(d.site.SetClock(d.clock.ahead.get() + jump))
+	case config.Auto, config.Offset, config.Faketime:
+		d.failOn(d.site.SetClock(d.ctx, d.clock.ahead.get()+jump))
 		d.clock.ahead.add(jump)
 	case config.Real:
 		switch retention := d.config.Retention(); {

@@ -2,6 +2,7 @@
 // or with a new key each time if KEY is "new".
 //
 //	shop order            for the operation in the environment
+//	shop trust DURATION   the same, but only for so long after the first try
 //	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
 //	shop serve [PORT]     as an HTTP service
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
@@ -17,6 +18,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"time"
 )
 
 type operation struct {
@@ -28,9 +30,9 @@ func main() {
 	option := append(os.Args, "")[2]
 	switch os.Args[1] {
 	case "order":
-		op := operation{ID: os.Getenv("DRILL_OP")}
-		fmt.Sscan(os.Getenv("DRILL_AMOUNT"), &op.Amount)
-		fmt.Println(order(op))
+		fmt.Println(order(given()))
+	case "trust":
+		fmt.Println(trust(given(), option))
 	case "post":
 		os.Exit(post(os.Args[2], os.Args[3], os.Args[4]))
 	case "serve":
@@ -38,6 +40,30 @@ func main() {
 	case "mcp":
 		mcp(option)
 	}
+}
+
+func given() operation {
+	op := operation{ID: os.Getenv("DRILL_OP")}
+	fmt.Sscan(os.Getenv("DRILL_AMOUNT"), &op.Amount)
+	return op
+}
+
+func trust(op operation, duration string) string {
+	path := os.Getenv("DRILL_STATE_DIR") + "/" + op.ID
+	if reply, err := os.ReadFile(path + ".confirmed"); err == nil {
+		return string(reply)
+	}
+	_ = os.Symlink(time.Now().Format(time.RFC3339), path) // only the first try makes it
+	text, _ := os.Readlink(path)
+	first, _ := time.Parse(time.RFC3339, text)
+	if life, _ := time.ParseDuration(duration); time.Since(first) > life {
+		return `{"state": "unknown"}`
+	}
+	reply := order(op)
+	if strings.Contains(reply, "confirmed") {
+		_ = os.WriteFile(path+".confirmed", []byte(reply), 0o600)
+	}
+	return reply
 }
 
 func order(op operation) string {
