@@ -30,7 +30,8 @@ type Faketime struct {
 // Variables returns what a program needs in its environment.
 func (f Faketime) Variables() map[string]string {
 	return map[string]string{
-		"LD_PRELOAD": f.Library, "FAKETIME_TIMESTAMP_FILE": f.File, "FAKETIME_NO_CACHE": "1",
+		// jemalloc and libfaketime call each other as they start, and hang. Naming the C library puts its malloc first.
+		"LD_PRELOAD": f.Library + ":libc.so.6", "FAKETIME_TIMESTAMP_FILE": f.File, "FAKETIME_NO_CACHE": "1",
 		// Timeouts and sleeps keep to real time, and so do files: a process must not find its own cache from the future.
 		"FAKETIME_DONT_FAKE_MONOTONIC": "1", "NO_FAKE_STAT": "1", "FAKE_UTIME": "0",
 		// With this workaround, every timed wait on the monotonic clock ends at once, and a JVM spins.
