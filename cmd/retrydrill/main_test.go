@@ -41,6 +41,8 @@ func TestScripts(t *testing.T) {
 			}
 			need.Command(t, "faketime")
 			need.Command(t, "busybox")
+			need.Command(t, "redis-server")
+			need.Command(t, "redis-cli")
 			need.Command(t, "psql")
 			need.Python(t, "gunicorn")
 			need.Postgres(t)

@@ -36,10 +36,16 @@ func WriteOffset(path, prefix string, ahead time.Duration) error {
 }
 
 // Unmoved is a Clock that is known beforehand to stay behind.
-type Unmoved struct{ Name, Why string }
+type Unmoved struct {
+	Name, Why string
+	// Unread is set if nothing depends on it.
+	Unread bool
+}
 
 // Set implements Clock.
 func (Unmoved) Set(context.Context, time.Duration) error { return nil }
 
 // Report implements Clock.
-func (u Unmoved) Report() []history.Clock { return []history.Clock{{Name: u.Name, Unmoved: u.Why}} }
+func (u Unmoved) Report() []history.Clock {
+	return []history.Clock{{Name: u.Name, Unmoved: u.Why, Unread: u.Unread}}
+}

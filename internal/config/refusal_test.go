@@ -93,6 +93,7 @@ var inconsistent = [][2]string{
 	{least + "expect:\n  payment: 1\n  Payment: 2", "line 7: payment is under expect twice"},
 	{least + "expect: {payment: {min: 2, max: 1}}", "line 5: max is less than min"},
 	{least + "  services: {cache: {start: memcached, port: 11211}}", "line 5: port belongs to an image"},
+	{least + "  services: {cache: {start: memcached, clock: auto}}", "line 5: the clock of a service cannot be moved"},
 	{least + "  services: {a-b: {start: x}, a_b: {start: y}}", "line 5: two services would both be at DRILL_SERVICE_A_B"},
 	{least + "expect:\n  customer: 1\n  refund: {undoes: payment}", `line 7: undoes: unknown kind under expect "payment"`},
 }

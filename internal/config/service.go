@@ -18,6 +18,8 @@ type Service struct {
 	Image string            `yaml:"image"`
 	Port  int               `yaml:"port"`
 	Env   map[string]string `yaml:"env"`
+	// Clock is None if time means nothing to it, and otherwise unset.
+	Clock Clock `yaml:"clock"`
 }
 
 // Variable names the variable that holds its address.
@@ -43,6 +45,8 @@ func (all *Services) UnmarshalYAML(node *yaml.Node) error {
 			return yamlfile.Errorf(value, "the service %q needs port, the number from 1 to 65535 on which its image listens", s.Name)
 		case s.Start != "" && s.Port != 0:
 			return yamlfile.Errorf(yamlfile.At(value, "port"), "port belongs to an image; have the command listen on DRILL_PORT, as trials run side by side")
+		case s.Clock != "" && s.Clock != None:
+			return yamlfile.Errorf(yamlfile.At(value, "clock"), "the clock of a service cannot be moved; say clock: none if nothing in it expires or is delayed")
 		case slices.ContainsFunc(*all, func(other Service) bool { return other.Variable() == s.Variable() }):
 			return yamlfile.Errorf(pair[0], "two services would both be at %s", s.Variable())
 		}

@@ -31,7 +31,7 @@ func (seen clocksSeen) notes() (notes []string) {
 		case c.Misleads():
 			notes = append(notes, fmt.Sprintf("The clock of %s does not move: %s. A trial in which time passes cannot pass.", c.Name, c.Unmoved))
 		case !seen[history.Clock{Name: c.Name, Unmoved: c.Unmoved}]:
-			notes = append(notes, fmt.Sprintf("The clock of %s does not move: %s. The target did not read it.", c.Name, c.Unmoved))
+			notes = append(notes, fmt.Sprintf("The clock of %s does not move: %s. The target does not depend on it.", c.Name, c.Unmoved))
 		}
 	}
 	if len(moved) > 0 {

@@ -72,8 +72,8 @@ type Drill struct {
 	clean     result.Trial
 	jobs      []*job
 	positions int
-	slots   *slots
-	running sync.WaitGroup
+	slots     *slots
+	running   sync.WaitGroup
 
 	mu      sync.Mutex
 	console *console.Console

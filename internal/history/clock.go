@@ -7,7 +7,7 @@ type Clock struct {
 	Name string `json:"name"`
 	// Unmoved says why the clock stays behind at a jump. It is empty if the clock moves.
 	Unmoved string `json:"unmoved,omitempty"`
-	// Unread is set if the target was seen not to read it, so that nothing depends on it.
+	// Unread is set if the target was seen not to read it, or the config says so. Nothing then depends on it.
 	Unread bool `json:"unread,omitempty"`
 }
 

@@ -90,6 +90,8 @@ type Store interface {
 // Expiring is a Peer whose state runs out by a clock of its own.
 type Expiring interface {
 	Age(by time.Duration) error
+	// Clocks tells which of its clocks Age moves, and which others the target relied on.
+	Clocks() []history.Clock
 }
 
 // Wait is a worker's statement that waits for other workers' locks.

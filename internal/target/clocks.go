@@ -42,9 +42,21 @@ type clocks struct {
 	programs *clock.Programs
 }
 
-// openClocks comes after the trial's servers have been made, and before any command.
+// openDatabaseClock comes before the database's URL is given out, since it changes that.
+func (s *Site) openDatabaseClock(ctx context.Context) error {
+	if s.target.config.Target.Clock != config.Auto {
+		return nil
+	}
+	database, err := s.Database.OpenClock(ctx)
+	if err == nil {
+		s.clocks.add(database)
+	}
+	return err
+}
+
+// openClocks comes before any worker, and after the services have started: some servers do not start under libfaketime.
 // Where the harness moves the clocks, DRILL_CLOCK_FILE stays at 0, so that a target which reads it does not jump twice.
-func (s *Site) openClocks(ctx context.Context) error {
+func (s *Site) openClocks() error {
 	switch s.target.config.Target.Clock {
 	case config.Offset:
 		s.clocks.add(trusted(func(ahead time.Duration) error { return clock.WriteOffset(s.variables["DRILL_CLOCK_FILE"], "", ahead) }))
@@ -54,16 +66,20 @@ func (s *Site) openClocks(ctx context.Context) error {
 		s.clocks.add(trusted(faketime.Set))
 		return faketime.Set(0)
 	case config.Auto:
-		if s.Database != nil {
-			database, err := s.Database.OpenClock(ctx)
-			if err != nil {
-				return err
-			}
-			s.clocks.add(database)
+		for _, service := range s.target.config.Target.Services {
+			s.clocks.add(serviceClock(service))
 		}
 		return s.openPrograms()
 	}
 	return nil
+}
+
+func serviceClock(service config.Service) clock.Unmoved {
+	unmoved := clock.Unmoved{Name: "the service " + service.Name, Why: "services keep to real time", Unread: service.Clock == config.None}
+	if !unmoved.Unread {
+		unmoved.Why += "; give it clock: none if nothing in it expires or is delayed"
+	}
+	return unmoved
 }
 
 func (s *Site) openPrograms() (err error) {

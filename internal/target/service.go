@@ -72,7 +72,6 @@ func (v *service) startCommand(ctx context.Context, s *Site) error {
 	}
 	v.port, v.address = hold, "127.0.0.1:"+strconv.Itoa(port)
 	variables := (&Worker{site: s}).variables(config.Variables{"DRILL_PORT": strconv.Itoa(port)})
-	delete(variables, "LD_PRELOAD") // a server's clock stays real, and some do not start under libfaketime
 	maps.Copy(variables, v.source.Env)
 	v.running, err = v.source.runtime.Start(ctx, process.Spec{
 		Command: v.source.Start, Env: environment(variables), Mounts: []string{s.dir, s.target.shared()}, Stdout: v.log, Stderr: v.log,

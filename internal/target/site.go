@@ -51,10 +51,6 @@ func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
 		_ = s.Close(false) // the first error says more
 		return nil, err
 	}
-	if err := s.openClocks(ctx); err != nil {
-		_ = s.Close(false)
-		return nil, err
-	}
 	return s, nil
 }
 
@@ -73,9 +69,15 @@ func (s *Site) open(ctx context.Context) (err error) {
 		if s.Database, err = s.target.postgres.Create(ctx); err != nil {
 			return err
 		}
+		if err := s.openDatabaseClock(ctx); err != nil {
+			return err
+		}
 		s.variables["DRILL_DATABASE_URL"] = s.Database.URL()
 	}
-	return s.startServices(ctx)
+	if err := s.startServices(ctx); err != nil {
+		return err
+	}
+	return s.openClocks()
 }
 
 // pastThePeer leads a command that only answers the harness's questions to the stores by a way on which nothing is aimed at it.

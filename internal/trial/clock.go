@@ -10,6 +10,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
@@ -149,6 +150,18 @@ func (d *driver) moveTarget(jump time.Duration) {
 		// The least that can be done for a clock that cannot be moved: a key made from whole seconds shows every time.
 		d.sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
+}
+
+// recordClocks stores which of the target's clocks move. Only clock: auto finds that out.
+func (d *driver) recordClocks() {
+	if d.config.Target.Clock != config.Auto {
+		return
+	}
+	clocks := d.site.Clocks()
+	for _, p := range peersAs[peer.Expiring](d) {
+		clocks = append(clocks, p.Clocks()...)
+	}
+	d.record.Write(func(h *history.History, _ history.Moment) { h.Clocks = clocks })
 }
 
 // stopUnfinished stops the workers if they may still be retrying. A retry that was decided on a moment ago would

@@ -154,8 +154,7 @@ func (d *driver) close() {
 		p.Close()
 	}
 	if d.site != nil {
-		clocks := d.site.Clocks()
-		d.record.Write(func(h *history.History, _ history.Moment) { h.Clocks = clocks })
+		d.recordClocks()
 		if err := d.site.Close(d.clean); err != nil {
 			d.record.Fail(err)
 		}

@@ -91,6 +91,7 @@ func (c *connection) relay(commands <-chan command) {
 func (c *connection) tell(message resp3.RawMessage) { _, _ = c.client.Write(message) }
 
 func (c *connection) forward(next command) (err error) {
+	c.peer.clock.see(next)
 	if feature := unpairs(next); feature != "" && !c.unpaired {
 		c.unpaired = true
 		c.gates.Unfollowed(c.worker, feature)

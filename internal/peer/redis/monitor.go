@@ -95,13 +95,17 @@ func (m *monitor) refuseWrites(ctx context.Context, refuse bool) error {
 	return nil
 }
 
-// ageScript takes some milliseconds off every key's life, in all databases. PEXPIRE deletes a key that has none left.
+// ageScript takes some milliseconds off every key's life, in all databases, and checks that to the second.
+// PEXPIRE deletes a key that has none left.
 const ageScript = `
 for database = 0, 15 do
 	redis.call('SELECT', database)
 	for _, key in ipairs(redis.call('KEYS', '*')) do
 		local left = redis.call('PTTL', key)
-		if left >= 0 then redis.call('PEXPIRE', key, string.format('%d', left - ARGV[1])) end
+		if left >= 0 then
+			redis.call('PEXPIRE', key, string.format('%d', left - ARGV[1]))
+			if redis.call('PTTL', key) > math.max(left - ARGV[1], 0) + 1000 then return redis.error_reply('a key kept its TTL') end
+		end
 	end
 end`
 

@@ -22,6 +22,7 @@ type Peer struct {
 	// readOnly is what RefuseWrites was last told.
 	readOnly bool
 	opened   atomic.Int64
+	clock    serverClock
 }
 
 // New connects to a server that is the trial's alone, and returns a Peer that nobody can reach yet.
@@ -58,6 +59,7 @@ func (p *Peer) Waits(context.Context) ([]peer.Wait, error) { return nil, nil }
 
 // Age implements peer.Expiring.
 func (p *Peer) Age(by time.Duration) error {
+	p.clock.fallBehind()
 	if !p.readOnly {
 		return p.monitor.age(p.ctx, by)
 	}

@@ -1,0 +1,30 @@
+package redis
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestTheServersOwnClockIsNamedOnlyIfTheTargetReliesOnIt(t *testing.T) {
+	for _, row := range []struct{ beforeJump, afterJump, why string }{
+		{"SET lock a EX 60", "SET time a PX 60", ""},
+		{"EXPIREAT lock 4000000000", "PING", ""},
+		{"TIME", "PING", "reads it with TIME"},
+		{"SCRIPT LOAD return(redis.call('time'))", "PING", "reads it with SCRIPT"},
+		{"PING", "EXPIREAT lock 4000000000", "gave EXPIREAT a time of day"},
+		{"PING", "SET lock a exat 4000000000", "gave SET a time of day"},
+	} {
+		r := newRig(t)
+		conn := r.connect("")
+		r.Expect(r.send(conn, row.beforeJump)).To(Succeed())
+		r.Expect(r.peer.Age(time.Hour)).To(Succeed())
+		r.Expect(r.send(conn, row.afterJump)).To(Succeed())
+		want := []OmegaMatcher{HaveField("Unmoved", "")}
+		if row.why != "" {
+			want = append(want, HaveField("Unmoved", ContainSubstring(row.why)))
+		}
+		r.Expect(r.peer.Clocks()).To(HaveExactElements(want), "%+v", row)
+	}
+}
