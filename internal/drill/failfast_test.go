@@ -8,7 +8,9 @@ import (
 
 func TestTheLikeliestJobsComeFirstInEachRound(t *testing.T) {
 	var queue []*job
-	add := func(repeat int, v Variant) { queue = append(queue, &job{Variant: &v, repeat: repeat, position: len(queue)}) }
+	add := func(repeat int, v Variant) {
+		queue = append(queue, &job{Variant: &v, repeat: repeat, position: len(queue)})
+	}
 	add(1, Variant{Name: "clean"})
 	add(1, Variant{Name: "rare"})
 	add(1, Variant{Name: "kill", Rank: 2})

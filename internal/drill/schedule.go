@@ -32,7 +32,7 @@ type Variant struct {
 	Rank int
 	// OnlyIfNamed leaves it out unless it is selected by its whole name.
 	OnlyIfNamed bool
-	Play func(*trial.Trial)
+	Play        func(*trial.Trial)
 }
 
 type job struct {
