@@ -20,6 +20,8 @@ type Action struct {
 	Tool         string
 	SQL          string
 	Headers      map[string]string
+	Captures     Captures
+	form         map[string]string
 	// body is JSON text whose strings may hold variables.
 	body string
 }
@@ -28,7 +30,7 @@ var requestLine = regexp.MustCompile(`^([A-Za-z]+)\s+(/\S*)$`)
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (a *Action) UnmarshalYAML(node *yaml.Node) error {
-	const forms = "an action is a command, or a map with one of http, tool and sql"
+	const forms = "an action is a command, or a map with one of http, tool, sql and command"
 	if node.Kind == yaml.ScalarNode && strings.TrimSpace(node.Value) != "" {
 		a.Command = node.Value
 		return nil
@@ -40,13 +42,16 @@ func (a *Action) UnmarshalYAML(node *yaml.Node) error {
 		HTTP    string            `yaml:"http"`
 		Tool    string            `yaml:"tool"`
 		SQL     string            `yaml:"sql"`
+		Command string            `yaml:"command"`
 		Headers map[string]string `yaml:"headers"`
+		Form    map[string]string `yaml:"form"`
+		Capture Captures          `yaml:"capture"`
 		JSON    yaml.Node         `yaml:"json"`
 	}
 	if err := yamlfile.Decode(node, &written); err != nil {
 		return err
 	}
-	kinds := slices.DeleteFunc([]string{written.HTTP, written.Tool, written.SQL}, func(s string) bool { return s == "" })
+	kinds := slices.DeleteFunc([]string{written.HTTP, written.Tool, written.SQL, strings.TrimSpace(written.Command)}, func(s string) bool { return s == "" })
 	hasJSON := written.JSON.ShortTag() != "!!null"
 	line := requestLine.FindStringSubmatch(strings.TrimSpace(written.HTTP))
 	switch {
@@ -56,10 +61,17 @@ func (a *Action) UnmarshalYAML(node *yaml.Node) error {
 		return yamlfile.Errorf(yamlfile.At(node, "http"), "http must be a method and a path, such as \"POST /orders\"")
 	case written.Headers != nil && written.HTTP == "":
 		return yamlfile.Errorf(yamlfile.At(node, "headers"), "headers belong to an http action")
-	case hasJSON && written.SQL != "":
+	case written.Form != nil && written.HTTP == "":
+		return yamlfile.Errorf(yamlfile.At(node, "form"), "form belongs to an http action")
+	case written.Form != nil && hasJSON:
+		return yamlfile.Errorf(yamlfile.At(node, "form"), "a request has one body: json or form")
+	case hasJSON && written.HTTP+written.Tool == "":
 		return yamlfile.Errorf(yamlfile.At(node, "json"), "json belongs to an http or a tool action")
 	}
-	*a = Action{Tool: written.Tool, SQL: written.SQL, Headers: written.Headers}
+	*a = Action{
+		Command: strings.TrimSpace(written.Command), Tool: written.Tool, SQL: written.SQL,
+		Headers: written.Headers, Captures: written.Capture, form: written.Form,
+	}
 	if line != nil {
 		a.Method, a.Path = strings.ToUpper(line[1]), line[2]
 	}
@@ -125,15 +137,29 @@ func (a *Action) URL(v Variables) string {
 	return path
 }
 
+// Form returns the encoded form, and whether the action has one.
+func (a *Action) Form(v Variables) (body []byte, has bool) {
+	fields := url.Values{}
+	for name, value := range a.form {
+		fields.Set(v.Expand(name, nil), v.Expand(value, nil))
+	}
+	return []byte(fields.Encode()), a.form != nil
+}
+
 // JSON returns the body or the tool's arguments, or nil if there are none.
-func (a *Action) JSON(v Variables) []byte {
+// A value that is just DRILL_AMOUNT, or one of the variables in numbers, becomes a number.
+func (a *Action) JSON(v Variables, numbers ...string) []byte {
 	if a.body == "" {
 		return nil
 	}
-	body := a.body
-	if amount := v["DRILL_AMOUNT"]; amount != "" {
-		body = wholeAmount.ReplaceAllString(body, "${1}"+amount)
-	}
+	body := wholeVariable.ReplaceAllStringFunc(a.body, func(whole string) string {
+		parts := wholeVariable.FindStringSubmatch(whole)
+		before, name := parts[1], parts[2]
+		if v[name] == "" || (name != "DRILL_AMOUNT" && !slices.Contains(numbers, name)) {
+			return whole
+		}
+		return before + v[name]
+	})
 	return []byte(v.Expand(body, func(value string) string {
 		quoted, _ := json.Marshal(value) // a string always encodes
 		return string(quoted[1 : len(quoted)-1])
@@ -141,7 +167,7 @@ func (a *Action) JSON(v Variables) []byte {
 }
 
 // A quote inside a JSON string follows a backslash, so this matches whole strings only.
-var wholeAmount = regexp.MustCompile(`(^|[:,\[])"\$\{DRILL_AMOUNT\}"`)
+var wholeVariable = regexp.MustCompile(`(^|[:,\[])"\$\{(\w+)\}"`)
 
 // sqlPart is a quoted string, a comment, or a variable outside these.
 var sqlPart = regexp.MustCompile(`'(?:[^']|'')*'|--.*|/\*(?s:.*?)\*/|` + variable.String())

@@ -94,8 +94,10 @@ func (c *Config) load() error {
 	if err := c.loadDestinations(root); err != nil {
 		return err
 	}
+	if err := c.Target.check(yamlfile.At(root, "target")); err != nil {
+		return err
+	}
 	return cmp.Or(
-		c.Target.check(yamlfile.At(root, "target")),
 		c.checkVariables(root),
 		c.checkEffects(),
 		c.Expect.check(c.Kinds()),

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -64,11 +65,15 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 			Method: "POST", Path: "/orders/${DRILL_OP}", Headers: map[string]string{"X-Tenant": "${DRILL_TENANT}"},
 			body: `{"amount":"${DRILL_AMOUNT}","plan":"${DRILL_PARAM_PLAN}"}`,
 		},
+		Prepare: []*Action{{Command: "./shop user", Captures: Captures{{Name: "user", Path: "user.id"}}}, {
+			Method: "POST", Path: "/login", form: map[string]string{"user": "${DRILL_CAPTURE_USER}"},
+			Captures: Captures{{Name: "csrf", Cookie: "csrftoken"}, {Name: "cart", Header: "Location", Pattern: regexp.MustCompile(`/carts/(\d+)`)}},
+		}},
 		Status:  &Action{SQL: "SELECT * FROM orders WHERE id = ${DRILL_OP}"},
 		Recover: &Action{Tool: "reconcile"}, Idle: &Action{Command: "./shop idle"},
 		Setup: "./shop migrate", Start: Roles{{"api", "./shop api"}, {"consumer", "./shop consume"}}, Ready: Roles{{"api", "/healthz"}},
 		Migrate: "./shop schema",
-		MCP: "./shop mcp", Image: "shop:test", Webhook: "/webhooks", Postgres: true, Tenants: true,
+		MCP:     "./shop mcp", Image: "shop:test", Webhook: "/webhooks", Postgres: true, Tenants: true,
 		Redis: true, Services: Services{{Name: "cache", Start: "./shop cache"}, {Name: "search", Image: "search:test", Port: 9200}},
 		Clock: Offset, Lease: 300 * second, RetryHorizon: 48 * 3600 * second,
 		Claim: Claim{

@@ -97,6 +97,8 @@ func (c *Config) checkEffects() error {
 		switch action := own.Action; {
 		case slices.ContainsFunc(taken, func(kind string) bool { return strings.EqualFold(kind, own.Kind) }):
 			return yamlfile.Errorf(own.key, "there is a kind of effect called %q already; give this one another name, such as %s-row", own.Kind, own.Kind)
+		case len(action.Captures) > 0:
+			return yamlfile.Errorf(own.value, onlyInPrepare)
 		case action.Tool != "":
 			return yamlfile.Errorf(own.value, "effects are listed by a command, sql or http, not by a tool")
 		case action.SQL != "" && !c.Target.Postgres:
@@ -138,6 +140,9 @@ func (e Effects) checkReferences(known []string) error {
 func (a *Action) Names(variables ...string) bool {
 	texts := []string{a.Command, a.Path, a.SQL, a.body}
 	for _, value := range a.Headers {
+		texts = append(texts, value)
+	}
+	for _, value := range a.form {
 		texts = append(texts, value)
 	}
 	text := strings.Join(texts, "\n")

@@ -109,6 +109,7 @@ var probes = map[string]string{
 	"definitions.target.properties.on_change.enum":  least + "  on_change: zzz",
 	"properties.promise.enum":                       least + "promise: zzz",
 	"definitions.request.properties":                least + "  status: {zzz: 1}",
+	"definitions.capture.properties":                least + "  prepare: [{command: a, capture: {b: {zzz: 1}}}]",
 	"definitions.claim.properties":                  least + "  claim: {zzz: 1}",
 	"definitions.state.enum":                        least + "  claim: {states: {a: zzz}}",
 	"definitions.bounds.properties":                 least + "expect: {payment: {zzz: 1}}",

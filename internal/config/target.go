@@ -12,6 +12,7 @@ import (
 // Target says how to run the integration under test.
 type Target struct {
 	Deliver      *Action           `yaml:"deliver"`
+	Prepare      []*Action         `yaml:"prepare"`
 	Status       *Action           `yaml:"status"`
 	Recover      *Action           `yaml:"recover"`
 	Idle         *Action           `yaml:"idle"`
@@ -54,6 +55,11 @@ func (t *Target) Actions(yield func(string, *Action) bool) {
 			return
 		}
 	}
+	for _, action := range t.Prepare {
+		if !yield("prepare", action) {
+			return
+		}
+	}
 }
 
 func (t *Target) check(node *yaml.Node) error {
@@ -63,6 +69,8 @@ func (t *Target) check(node *yaml.Node) error {
 	switch {
 	case t.Deliver == nil:
 		return refuse("deliver", "target.deliver is missing: the command, http or tool action that hands over an operation")
+	case slices.Contains(t.Prepare, nil):
+		return refuse("prepare", "an item under prepare is empty; each is an action")
 	case t.Migrate != "" && !t.Postgres:
 		return refuse("migrate", "migrate needs postgres: true, as only that database is kept of it; for any other state, use setup")
 	case len(t.Ready) > 0 && len(t.Start) == 0:
@@ -90,7 +98,9 @@ func (t *Target) check(node *yaml.Node) error {
 			return refuse(key, "a tool action needs mcp, the command of an MCP server")
 		case action.SQL != "" && !t.Postgres:
 			return refuse(key, "an sql action needs postgres: true")
-		case action.SQL != "" && key != "status" && key != "idle":
+		case len(action.Captures) > 0 && key != "prepare":
+			return refuse(key, onlyInPrepare)
+		case action.SQL != "" && (key == "deliver" || key == "recover"):
 			return refuse(key, "sql only reads, so it can be the status or the idle action, but not %s", key)
 		}
 	}

@@ -90,17 +90,22 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		}
 	}
 	known = slices.Concat(known, c.Target.PassEnv, Inherited())
+	captured, err := c.Target.checkPrepare(target, slices.Concat(known, own))
+	if err != nil {
+		return err
+	}
+	known = append(known, captured...)
 	if c.Target.Env != nil {
 		if err := checkReferences(yamlfile.At(target, "env"), known); err != nil {
 			return err
 		}
 	}
 	for key, action := range c.Target.Actions {
-		if action.Command != "" {
+		if action.Command != "" || key == "prepare" {
 			continue
 		}
 		set := slices.DeleteFunc(slices.Concat(known, own), func(name string) bool {
-			return (key == "recover" || key == "idle") && slices.Contains(ofOperation, name)
+			return (key == "recover" || key == "idle") && (slices.Contains(ofOperation, name) || slices.Contains(captured, name))
 		})
 		if err := checkReferences(yamlfile.At(target, key), set); err != nil {
 			return err
@@ -114,6 +119,13 @@ func checkReferences(node *yaml.Node, known []string) error {
 	for _, match := range variable.FindAllStringSubmatch(node.Value, -1) {
 		if strings.HasPrefix(match[0], "$$") || slices.Contains(known, match[1]) {
 			continue
+		}
+		if strings.HasPrefix(match[1], "DRILL_CAPTURE_") {
+			return yamlfile.Errorf(node, "${%s} would be empty here: it needs a capture of that name in an earlier action under prepare, "+
+				"and recover and idle have none", match[1])
+		}
+		if match[1] == "DRILL_DELIVERY" {
+			return yamlfile.Errorf(node, "${DRILL_DELIVERY} would be empty here: only deliver has it")
 		}
 		if slices.Contains(ofOperation, match[1]) {
 			return yamlfile.Errorf(node, "${%s} would be empty here: only deliver and status are about one operation", match[1])

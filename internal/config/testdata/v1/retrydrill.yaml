@@ -38,6 +38,11 @@ target:
   ready: {api: /healthz}
   mcp: ./shop mcp
   image: shop:test
+  prepare:
+    - {command: ./shop user, capture: {user: user.id}}
+    - http: POST /login
+      form: {user: "${DRILL_CAPTURE_USER}"}
+      capture: {csrf: {cookie: csrftoken}, cart: {header: Location, pattern: '/carts/(\d+)'}}
   deliver:
     http: POST /orders/${DRILL_OP}
     headers: {X-Tenant: "${DRILL_TENANT}"}
