@@ -55,7 +55,7 @@ func (s *Secrets) History(h *history.History) {
 	for i := range h.Claims {
 		c := &h.Claims[i]
 		c.Text, c.Receipt, c.Attempts, c.Evidence = s.Text(c.Text), s.Value(c.Receipt), s.Text(c.Attempts), s.Text(c.Evidence)
-		c.Unread = s.Text(c.Unread)
+		c.How, c.Unread = s.Text(c.How), s.Text(c.Unread)
 	}
 	for i := range h.Readings {
 		r := &h.Readings[i]

@@ -20,6 +20,7 @@ const (
 	// shortestCredential leaves out placeholders such as "test", which are likely to be ordinary words.
 	shortestCredential = 8
 	maxCredentials     = 64
+	maxHidden          = 512
 	// TextLimit is the length of the longest text that is stored.
 	TextLimit = 10 << 10
 )
@@ -35,6 +36,7 @@ type Secrets struct {
 	spellings   []string
 	credentials []string
 	generated   []string
+	hidden      []string
 	// replacer is nil when the lists have changed.
 	replacer *strings.Replacer
 }
@@ -59,6 +61,16 @@ func (s *Secrets) Keep(values ...string) {
 		if value != "" && !slices.Contains(s.generated, value) {
 			s.generated, s.replacer = append(s.generated, value), nil
 		}
+	}
+}
+
+// Hide adds a credential that the target gave its caller. Each has a placeholder of its own, as the target may
+// also make keys of them, and the rules must see whether two keys differ.
+func (s *Secrets) Hide(credential string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(credential) >= shortestCredential && len(s.hidden) < maxHidden && !slices.Contains(s.hidden, credential) {
+		s.hidden, s.replacer = append(s.hidden, credential), nil
 	}
 }
 
@@ -131,6 +143,11 @@ func (s *Secrets) newReplacer() *strings.Replacer {
 	}
 	for _, spelling := range s.spellings {
 		pairs = append(pairs, [2]string{spelling, Placeholder})
+	}
+	for i, credential := range s.hidden {
+		for _, spelling := range spellings(credential) {
+			pairs = append(pairs, [2]string{spelling, fmt.Sprintf("%s#%d", Placeholder, i+1)})
+		}
 	}
 	// The longest go first, so that one secret inside another leaves nothing of that one.
 	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })

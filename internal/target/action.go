@@ -26,6 +26,10 @@ type Reply struct {
 	Exit *int
 	// Err is set when the action itself is at fault, rather than the operation: it cannot be run, or ran amok.
 	Err error
+
+	// header and path are set for an HTTP action that was answered.
+	header http.Header
+	path   string
 }
 
 // Failed reports whether the action crashed, timed out or gave an error.
@@ -49,19 +53,22 @@ func (w *Worker) Perform(ctx context.Context, action *config.Action, extra confi
 	if action.Command != "" {
 		return w.run(ctx, action.Command, w.site.pastThePeer(action, extra))
 	}
-	v := w.variables(extra)
 	switch {
 	case action.Tool != "":
-		return w.callTool(ctx, action.Tool, action.JSON(v))
+		return w.callTool(ctx, action.Tool, action.JSON(w.variables(extra), w.site.sessions.of(extra).numberVariables()...))
 	case action.SQL != "":
-		return w.query(ctx, action, v)
+		return w.query(ctx, action, w.variables(extra))
 	}
-	return send(ctx, w.port(), request(action, v))
+	return send(ctx, w.port(), w.request(action, extra))
 }
 
-func request(action *config.Action, v config.Variables) message {
-	m := message{method: action.Method, url: action.URL(v), body: action.JSON(v), header: http.Header{}}
-	if m.body != nil {
+func (w *Worker) request(action *config.Action, extra config.Variables) message {
+	v, session := w.variables(extra), w.site.sessions.of(extra)
+	m := message{method: action.Method, url: action.URL(v), body: action.JSON(v, session.numberVariables()...), header: http.Header{}, session: session}
+	if form, has := action.Form(v); has {
+		m.body = form
+		m.header.Set("Content-Type", "application/x-www-form-urlencoded")
+	} else if m.body != nil {
 		m.header.Set("Content-Type", "application/json")
 	}
 	for name, value := range action.Headers {

@@ -25,7 +25,7 @@ func (w *Worker) Deliver(ctx context.Context, extra config.Variables, caller Cal
 	case caller.Lose == "" && caller.Ready == nil:
 		return w.Perform(ctx, action, extra), false
 	case action.Method != "":
-		return call(ctx, w.port(), request(action, w.variables(extra)), caller)
+		return call(ctx, w.port(), w.request(action, extra), caller)
 	case caller.Ready != nil:
 		return w.runOnCue(ctx, action.Command, extra, caller.Ready), false
 	default:
@@ -73,7 +73,7 @@ func call(ctx context.Context, port string, m message, caller Caller) (reply Rep
 			return noAnswer(err), false
 		}
 		if response.StatusCode >= http.StatusOK { // a 1xx only announces the answer
-			return readAnswer(response), false
+			return m.readAnswer(response), false
 		}
 	}
 }

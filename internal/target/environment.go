@@ -74,7 +74,7 @@ func (w *Worker) variables(extra config.Variables) config.Variables {
 	t := w.site.target
 	given := config.Variables{}
 	w.mu.Lock()
-	for _, layer := range []config.Variables{t.base, w.site.variables, w.own, extra} {
+	for _, layer := range []config.Variables{t.base, w.site.variables, w.own, w.site.sessions.of(extra).variables(), extra} {
 		maps.Copy(given, layer)
 	}
 	w.mu.Unlock()

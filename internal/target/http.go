@@ -18,11 +18,12 @@ type message struct {
 	method, url string
 	header      http.Header
 	body        []byte
+	session     *session
 }
 
 // Post sends a webhook to the worker.
 func (w *Worker) Post(ctx context.Context, header http.Header, body []byte) Reply {
-	return send(ctx, w.port(), message{"POST", w.site.target.config.Target.Webhook, header, body})
+	return send(ctx, w.port(), message{method: "POST", url: w.site.target.config.Target.Webhook, header: header, body: body})
 }
 
 func (w *Worker) port() string {
@@ -41,7 +42,7 @@ func send(ctx context.Context, port string, m message) Reply {
 	if err != nil {
 		return noAnswer(err)
 	}
-	return readAnswer(response)
+	return m.readAnswer(response)
 }
 
 func (m message) request(ctx context.Context, port string) (*http.Request, error) {
@@ -52,18 +53,24 @@ func (m message) request(ctx context.Context, port string) (*http.Request, error
 	if m.header != nil {
 		request.Header, request.Host = m.header, m.header.Get("Host")
 	}
+	m.session.addCookies(request)
 	return request, nil
 }
 
 func noAnswer(err error) Reply { return Reply{Ending: Died, How: "no answer", Output: err.Error()} }
 
-func readAnswer(response *http.Response) Reply {
+func (m message) readAnswer(response *http.Response) Reply {
 	defer response.Body.Close()
+	m.session.keepCookies(response)
 	body, err := io.ReadAll(io.LimitReader(response.Body, outputLimit))
 	if err != nil {
 		return Reply{Ending: Died, How: "half an answer", Output: err.Error()}
 	}
 	reply := Reply{Status: response.StatusCode, How: fmt.Sprint("HTTP ", response.StatusCode), Output: string(body)}
+	reply.header, reply.path = response.Header, response.Request.URL.Path
+	if to := response.Header.Get("Location"); m.session != nil && reply.Status/100 == 3 && to != "" {
+		reply.How += " to " + to // a login page shows that the session is not accepted
+	}
 	switch {
 	case reply.Status == http.StatusAccepted:
 		reply.Ending = Accepted

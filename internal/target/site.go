@@ -23,6 +23,7 @@ type Site struct {
 	dir       string
 	variables config.Variables
 	workers   []*Worker
+	sessions  sessions
 	services  []*service
 	clocks    clocks
 }
