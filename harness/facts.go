@@ -24,6 +24,8 @@ type Facts struct {
 	FromSetup bool
 	// SendsParams is set if the operation's amount or text reaches a destination or, without one, the target.
 	SendsParams bool
+	// ParamsOnlyInPrepare is set if they reach the target through target.prepare, so that a delivery cannot change them.
+	ParamsOnlyInPrepare bool
 	// Revises is set if the config has on_change: revise.
 	Revises bool
 	// These are set if the config has target.status, target.webhook, tenants: true, postgres: true and redis: true.
@@ -91,6 +93,7 @@ func (t *Trial) Facts() Facts {
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
+	f.ParamsOnlyInPrepare = target.ParamsOnlyInPrepare()
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))

@@ -3,6 +3,10 @@ package scenarios
 import "github.com/retrydrill/retrydrill/harness"
 
 var paramMismatch = scenario{"param-mismatch", "The same id comes again with another amount and text.", func(s *stage) {
+	if s.ParamsOnlyInPrepare {
+		s.skip("", "Only target.prepare carries DRILL_AMOUNT or DRILL_TEXT, and it runs once. If target.deliver sends them too, name them in its text.")
+		return
+	}
 	if !s.SendsParams && len(s.Writes) == 0 {
 		s.skip("", "Neither target.deliver nor a row under effects has DRILL_AMOUNT or DRILL_TEXT. Pass one of them on, or list it in the rows.")
 		return

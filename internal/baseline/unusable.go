@@ -85,6 +85,9 @@ func whyNoWrite(h *history.History, target *config.Target) string {
 			return fmt.Sprintf("\nUnder env, %s is %q as it stands: only ${NAME}, with braces, is replaced", name, value)
 		}
 	}
+	if h.FirstMark(history.Uncounted).Happened() {
+		return "\nIt was called during prepare, where nothing is counted. If one of those actions makes the effect, move it to deliver"
+	}
 	if len(h.Requests) > 0 {
 		return ""
 	}

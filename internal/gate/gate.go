@@ -26,8 +26,9 @@ type Gates struct {
 	armed []*armed
 	flow  Flow
 	// weight is the size of all requests and statements so far.
-	weight     int
-	activities []*activity
+	weight      int
+	activities  []*activity
+	preparation preparation
 	// repeats counts the statements in the history, by their worker and ID.
 	repeats map[string]int
 }

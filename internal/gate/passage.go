@@ -25,6 +25,10 @@ type passage struct {
 func (g *Gates) Pass(worker string, x peer.Exchange) bool {
 	request := x.Request()
 	request.Worker = worker
+	if g.claimForPrepare(&request) {
+		g.passUncounted(&request, x)
+		return true
+	}
 	p := g.arrive(request)
 	if p == nil {
 		return false

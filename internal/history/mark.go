@@ -51,6 +51,7 @@ const (
 	Doubt    MarkKind = "doubt"     // the trial cannot show that the target is safe
 	Error    MarkKind = "error"     // the trial could not go on
 
+	Uncounted  MarkKind = "uncounted"  // target.prepare called a destination
 	Unfollowed MarkKind = "unfollowed" // a peer passed on something that it cannot follow
 )
 

@@ -39,7 +39,8 @@ type Exchange interface {
 	Request() history.Request
 	// Begin reports whether there is anything to commit.
 	Begin() (executes bool)
-	// Commit hands each effect to record before any other exchange can see it. Record returns the effect's number.
+	// Commit hands each effect to record before any other exchange can see it. Record returns the effect's number,
+	// or 0 for one that is not counted, which sends no event.
 	Commit(fault plan.Fault, record func(history.Effect) int)
 	// End answers, refuses or loses it, and hands the answer to record before the sender can know of it.
 	End(ctx context.Context, ending Ending, record func(Answer))

@@ -33,7 +33,7 @@ func (d *driver) deliver(w *worker, n int, changed bool) {
 // handOver starts a delivery. It returns nil if the trial cannot go on.
 func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) *call {
 	d.ready(w)
-	if !d.going() {
+	if !d.prepare(w, n) {
 		return nil
 	}
 	op := d.operation(n)
@@ -139,6 +139,7 @@ func (d *driver) status(n int, why reading) {
 	} else {
 		w = d.spare(nil)
 	}
+	d.prepare(w, n)
 	op := d.operation(n)
 	d.complete(&call{
 		worker: w, what: "status", activity: asking(action), question: why == poll,

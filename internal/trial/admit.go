@@ -32,6 +32,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("%s needs postgres: true or redis: true in the config", s.Do)
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
+	case s.Changed && t.ParamsOnlyInPrepare():
+		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
 	case s.Route != "":
 		return r.admitRoute(s)
 	}

@@ -70,6 +70,7 @@ func (d *driver) race(steps ...plan.Step) {
 		}
 		d.thaw(w)
 		d.ready(w)
+		d.prepare(w, max(s.Operation, 1))
 		racers = append(racers, w)
 	}
 	signal := func(signal syscall.Signal) {

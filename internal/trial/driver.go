@@ -33,6 +33,8 @@ type try struct {
 	clean bool
 	// migrating is set for the run of target.migrate, which comes before any setup.
 	migrating bool
+	// preparesFirst runs target.prepare for every operation before any other step.
+	preparesFirst bool
 	// operation has what is given of the first operation.
 	operation history.Operation
 }
@@ -62,6 +64,7 @@ type driver struct {
 	clock        clock
 	meter        rest.Meter
 	own          ownEffects
+	preparation  preparation
 
 	began                 time.Time
 	settling, interrupted bool

@@ -138,6 +138,9 @@ func (d *driver) askAboutStrangers() {
 		return
 	}
 	ask := func(stranger history.Stranger, op history.Operation) {
+		if d.runPrepare(d.respondent(), op) != nil { // as a real operation would be, which the target may well refuse
+			return
+		}
 		for _, own := range d.config.Effects {
 			if r, taken := d.read(own, op); taken && r.Error == "" { // an action may well refuse an unknown operation
 				d.record.Write(func(h *history.History, now history.Moment) {

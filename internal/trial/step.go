@@ -18,6 +18,7 @@ func (d *driver) take(s plan.Step) {
 		d.addOperation(s.Add, op)
 	}
 	d.failOn(d.run.Admit(s))
+	d.prepareBefore(s)
 	// A fault that outlasted the step before stays in force while time passes, and then ends.
 	if s.Advance == 0 && d.endOutlasting() {
 		d.follow(false)

@@ -72,6 +72,7 @@ func (t *Trial) Do(s plan.Step) {
 	t.foresee(&plan.Plan{Steps: []plan.Step{s}})
 	t.plan.Steps = append(t.plan.Steps, s)
 	t.driver().take(s)
+	t.prepareFirstIfNeeded()
 }
 
 // Follow takes every step of a plan.
@@ -101,7 +102,11 @@ func (t *Trial) replay() {
 	t.current.close()
 	t.current = nil
 	t.try.n++
-	for _, step := range t.plan.Steps {
+	steps := t.plan.Steps
+	if t.try.preparesFirst {
+		steps = addsFirst(steps)
+	}
+	for _, step := range steps {
 		t.driver().take(step)
 	}
 }

@@ -50,6 +50,9 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 		numbers = append(numbers, record(effect))
 	}
 	for _, e := range x.fake.Events() {
+		if numbers[e.Effect] == 0 {
+			continue
+		}
 		event := eventOf(e, numbers[e.Effect])
 		if e.HasEnvelope() {
 			event.Rewrapped = new(eventOf(e.Rewrapped(), event.Effect))

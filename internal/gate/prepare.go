@@ -1,0 +1,54 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+)
+
+// preparation tells the requests that target.prepare sets off from those of the operations.
+type preparation struct {
+	// worker is the one that runs prepare now, if any does.
+	worker string
+	// routes are those that prepare called before the first delivery, when no request could be an operation's.
+	routes []route
+}
+
+type route struct{ destination, name string }
+
+// Prepare notes that a worker runs target.prepare, until done is called. What that sends takes no fault, and is not counted.
+func (g *Gates) Prepare(worker string) (done func()) {
+	idle := g.Busy(worker, history.InSetup)
+	g.change(func() { g.preparation.worker = worker })
+	return func() {
+		g.change(func() { g.preparation.worker = "" })
+		idle()
+	}
+}
+
+// claimForPrepare reports whether a request is prepare's. After a delivery, the worker may also be at an operation
+// in the background, so only the routes that prepare is known to call are.
+func (g *Gates) claimForPrepare(r *history.Request) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	p, called := &g.preparation, route{r.Destination, r.Route}
+	switch {
+	case p.worker == "" || r.Class == history.Unrouted:
+		return false
+	case history.Ask(g.record, func(h *history.History) bool { return len(h.Deliveries) > 0 }):
+		return r.Worker == p.worker && slices.Contains(p.routes, called)
+	case !slices.Contains(p.routes, called):
+		p.routes = append(p.routes, called)
+	}
+	return true
+}
+
+// passUncounted serves an exchange, and leaves only a mark of it. Its effects have the number 0.
+func (g *Gates) passUncounted(r *history.Request, x peer.Exchange) {
+	g.markOnce(history.Uncounted, r.Worker, "prepare sends "+r.Route+" to "+r.Destination+", which is not counted")
+	if x.Begin() {
+		x.Commit("", func(history.Effect) int { return 0 })
+	}
+	x.End(g.ctx, peer.Ending{}, func(peer.Answer) {})
+}

@@ -1,0 +1,135 @@
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/baseline"
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/redact"
+	"github.com/retrydrill/retrydrill/internal/rest"
+	"github.com/retrydrill/retrydrill/internal/target"
+)
+
+// longestShownReply is how much of a reply an error about prepare shows.
+const longestShownReply = 2000
+
+// preparation is how far a try has got with target.prepare.
+type preparation struct {
+	// begun lists the operations for which it has been run.
+	begun []int
+	// tooLate is set if it failed in the middle of the story, whose faults and holds may be why.
+	tooLate bool
+}
+
+// prepare runs target.prepare for an operation unless that has been done, and reports whether the trial can go on.
+func (d *driver) prepare(w *worker, n int) bool {
+	if len(d.config.Target.Prepare) == 0 || slices.Contains(d.preparation.begun, n) || !d.going() {
+		return d.going()
+	}
+	d.preparation.begun = append(d.preparation.begun, n)
+	inStory := len(d.delivered()) > 0 || d.disturbed()
+	if err := d.runPrepare(w, d.operation(n)); err != nil {
+		d.preparation.tooLate = inStory
+		d.failOn(errors.Join(err, d.strayRequests()))
+		return false
+	}
+	d.record.Mark(history.Noted, w.Name, "operation %d is prepared", n)
+	return d.going()
+}
+
+// prepareBefore prepares every operation so far, if a step is about to put something in the way of that.
+func (d *driver) prepareBefore(s plan.Step) {
+	blocks := s.Fault.StopsConnections() || s.Do == plan.CutStore || s.Do == plan.ReadOnlyStore
+	if len(d.config.Target.Prepare) == 0 || s.Add != "" || !d.going() || len(d.delivered()) > 0 || (!blocks && !d.try.preparesFirst) {
+		return
+	}
+	for n := range history.Ask(d.record, func(h *history.History) int { return len(h.Operations) }) {
+		d.prepare(d.respondent(), n+1)
+	}
+}
+
+func (d *driver) runPrepare(w *worker, op history.Operation) error {
+	if len(d.config.Target.Prepare) == 0 {
+		return nil
+	}
+	d.ready(w)
+	if !d.going() {
+		return nil
+	}
+	variables := target.OperationVariables(op, op.Params)
+	for _, value := range variables {
+		d.secrets.Keep(value)
+	}
+	d.site.OpenSession(variables, d.secrets.Hide)
+	defer d.gates.Prepare(w.Name)()
+	for _, action := range d.config.Target.Prepare {
+		if err := d.runPrepareAction(w, action, variables); err != nil {
+			return err
+		}
+	}
+	d.awaitPrepareWork()
+	return nil
+}
+
+func (d *driver) runPrepareAction(w *worker, action *config.Action, variables config.Variables) error {
+	c := &call{worker: w, what: fmt.Sprintf("prepare (%s)", action), perform: performing(w, action, variables), progress: true}
+	if !d.complete(c) {
+		return fmt.Errorf("%s did not end while a worker or the database was held up", c.what)
+	}
+	missing := d.site.Capture(action, variables, c.reply)
+	shown := redact.Clip(d.secrets.Text(c.reply.Shown()), longestShownReply)
+	shown = "The reply:\n  | " + strings.ReplaceAll(shown, "\n", "\n  | ")
+	switch redirected := c.reply.Status/100 == 3; {
+	case c.reply.Ending != target.Succeeded && c.reply.Ending != target.Accepted && !redirected:
+		return w.Blame(fmt.Errorf("%s failed with %s. %s", c.what, c.reply.How, shown))
+	case missing != nil:
+		return fmt.Errorf("%s: %w. %s", c.what, missing, shown)
+	}
+	return nil
+}
+
+// awaitPrepareWork lets the jobs that prepare queued end, so that their writes are not taken for the operation's.
+func (d *driver) awaitPrepareWork() {
+	if d.config.Target.Idle == nil || len(d.calls.running()) > 0 || d.disturbed() {
+		return
+	}
+	for p := d.newPoller(); d.going() && d.askIdle().Ending != target.Succeeded && d.limits.Activity(p.work()).Move == rest.Wait; {
+		p.sleep()
+	}
+}
+
+// strayRequests names the requests that went where no fake was, if any did.
+func (d *driver) strayRequests() error {
+	if strays := history.Ask(d.record, baseline.Strays); len(strays) > 0 {
+		return errors.New(strings.Join(strays, "\n"))
+	}
+	return nil
+}
+
+// prepareFirstIfNeeded starts the trial over if an operation could not be prepared in the middle of the story,
+// as when a held worker has a lock that prepare needs.
+func (t *Trial) prepareFirstIfNeeded() {
+	if t.current.preparation.tooLate && !t.try.preparesFirst && t.ctx.Err() == nil {
+		t.try.preparesFirst = true
+		t.notes = append(t.notes, "An operation could not be prepared in the middle of the story, so the trial was played again with all prepared first.")
+		t.replay()
+	}
+}
+
+// addsFirst returns the steps with those that make an operation in front.
+func addsFirst(steps []plan.Step) []plan.Step {
+	var adds, others []plan.Step
+	for _, s := range steps {
+		if s.Add != "" {
+			adds = append(adds, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	return append(adds, others...)
+}
