@@ -120,6 +120,7 @@ func serve(port string) {
 		}
 		io.WriteString(w, order(op))
 	})
+	accounts()
 	log.Print("shop is opening")
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, nil))
 }
