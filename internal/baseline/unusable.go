@@ -51,6 +51,12 @@ func unusable(h *history.History, c *config.Config) error {
 	reply, last := h.LastReply(1), h.LastClaim(1)
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
 	switch {
+	case c.HasDestination() && len(writes) == 0 && crashed(reply):
+		return fmt.Errorf("worker %s died or failed: deliver ended with %s, and never called the fake destination with a write%s",
+			reply.Worker, reply.How, unexpanded(target))
+	case c.HasDestination() && len(writes) == 0 && reply.State == history.Rejected:
+		return fmt.Errorf("the target rejected the delivery with %s, and never called the fake destination with a write: %s",
+			reply.How, cmp.Or(redact.Clip(reply.Text, 400), "(no output)"))
 	case c.HasDestination() && len(writes) == 0:
 		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, target))
 	case c.HasDestination() && len(h.Committed()) == 0:
@@ -79,11 +85,24 @@ func unusable(h *history.History, c *config.Config) error {
 	return nil
 }
 
-func whyNoWrite(h *history.History, target *config.Target) string {
+// crashed reports whether a delivery ended badly with neither a state nor an HTTP status.
+func crashed(reply history.Claim) bool {
+	return reply.State == history.Unknown && reply.Inferred && reply.Unread == "" && !strings.HasPrefix(reply.How, "HTTP ")
+}
+
+// unexpanded names a variable under env that was written as in a shell, if there is one.
+func unexpanded(target *config.Target) string {
 	for name, value := range target.Env {
 		if strings.Contains(value, "$DRILL_") {
 			return fmt.Sprintf("\nUnder env, %s is %q as it stands: only ${NAME}, with braces, is replaced", name, value)
 		}
+	}
+	return ""
+}
+
+func whyNoWrite(h *history.History, target *config.Target) string {
+	if why := unexpanded(target); why != "" {
+		return why
 	}
 	if h.FirstMark(history.Uncounted).Happened() {
 		return "\nIt was called during prepare, where nothing is counted. If one of those actions makes the effect, move it to deliver"
