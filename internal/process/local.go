@@ -36,7 +36,7 @@ type group struct {
 
 // Start implements Runtime.
 func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
-	words := shell(spec.Command)
+	words := shell(spec.Mark.command() + spec.Command)
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = l.Dir, spec.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -22,6 +22,8 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 	// Interactive gives the process a standard input.
 	Interactive bool
+	// Mark is put on a process on this machine. A container takes its daemons with it.
+	Mark Mark
 }
 
 // shell returns the words that run a command. SIGTERM would end a plain shell at once, and hide how the program

@@ -58,14 +58,14 @@ func (e *environments) with(entries []string) (pids []int) {
 	return pids
 }
 
-// KillStrays kills every process with an environment entry that has the prefix, and reports whether there were any.
-func KillStrays(prefix string) (found bool) {
+// KillStrays kills every process that has the mark, or an environment entry with the prefix, and reports whether there were any.
+func KillStrays(mark Mark, prefix string) (found bool) {
 	untilGone(func() bool {
 		procs, _ := procfs.AllProcs()
 		gone := true
 		for _, proc := range procs {
 			environment, _ := proc.Environ() // none for zombies and other users' processes
-			if slices.ContainsFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, prefix) }) {
+			if slices.ContainsFunc(environment, func(entry string) bool { return strings.HasPrefix(entry, prefix) }) || mark.isOn(proc) {
 				_ = syscall.Kill(proc.PID, syscall.SIGKILL)
 				found, gone = true, false
 			}

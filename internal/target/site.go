@@ -21,6 +21,7 @@ type Site struct {
 
 	target    *Target
 	dir       string
+	mark      process.Mark
 	variables config.Variables
 	workers   []*Worker
 	sessions  sessions
@@ -41,7 +42,7 @@ func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the trial's folder: %w", err)
 	}
-	s := &Site{target: t, dir: dir, variables: config.Variables{
+	s := &Site{target: t, dir: dir, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
 		"DRILL_API_KEY": terms.APIKey, "DRILL_WEBHOOK_SECRET": terms.WebhookSecret,
 		"DRILL_STATE_DIR": filepath.Join(dir, "state"), "DRILL_CLOCK_FILE": filepath.Join(dir, "clock"),
 	}}
@@ -105,7 +106,7 @@ func (s *Site) Close(lookForStrays bool) error {
 	for _, service := range s.services {
 		service.close()
 	}
-	if (lookForStrays || s.target.strays.Load()) && process.KillStrays("DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
+	if (lookForStrays || s.target.strays.Load()) && process.KillStrays(s.mark, "DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
 		s.target.strays.Store(true)
 	}
 	s.clocks.close()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,12 +87,10 @@ func (w *Worker) startRoles(ctx context.Context) error {
 // awaitRoles returns the port of the role that takes http actions: the first under ready, or whichever answers.
 func (w *Worker) awaitRoles(ctx context.Context, ports []string) (front string, err error) {
 	target := &w.site.target.config.Target
-	probes := target.Ready
+	probes := w.site.target.probes()
 	if len(probes) == 0 {
-		if !listens(target) {
-			return ports[0], nil
-		}
-		probes = config.Roles{{}}
+		w.unawaited = ports
+		return ports[0], nil
 	}
 	for _, probe := range slices.Backward(probes) {
 		candidates := ports
@@ -107,15 +104,6 @@ func (w *Worker) awaitRoles(ctx context.Context, ports []string) (front string, 
 	return front, nil
 }
 
-func listens(target *config.Target) bool {
-	for _, action := range target.Actions {
-		if action.Method != "" || strings.Contains(action.Command, "DRILL_PORT") {
-			return true
-		}
-	}
-	return target.Webhook != ""
-}
-
 // awaitReady waits until one of the ports answers the path or, without a path, takes a connection.
 func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (string, error) {
 	limit := w.site.target.config.Timeouts.Ready
@@ -124,11 +112,10 @@ func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (s
 	why := "nothing listens on DRILL_PORT"
 	for pause := 2 * time.Millisecond; ; pause = min(pause*3/2, 50*time.Millisecond) {
 		for _, port := range ports {
-			conn, err := new(net.Dialer).DialContext(ctx, "tcp4", "127.0.0.1:"+port)
-			if err != nil {
+			if !takesConnections(ctx, port) {
 				continue
 			}
-			if conn.Close(); path == "" {
+			if path == "" {
 				return port, nil
 			}
 			reply := send(ctx, port, message{method: "GET", url: path})

@@ -36,6 +36,11 @@ type Target struct {
 	clockWays clockWays
 	// strays is set once a process has been seen to leave its group.
 	strays atomic.Bool
+	// mark is on every process of the run, and a part of it on those of each of the sites so far.
+	mark  process.Mark
+	sites atomic.Uint64
+	// listening has the roles that were seen to listen, once some have been.
+	listening atomic.Pointer[config.Roles]
 	// protocol is the MCP handshake that worked, once one has.
 	protocol atomic.Pointer[string]
 }
@@ -49,7 +54,7 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the run's folder: %w", err)
 	}
-	t := &Target{config: c, dir: dir}
+	t := &Target{config: c, dir: dir, mark: process.NewMark()}
 	if t.janitor, err = process.NewJanitor(dir); err != nil {
 		os.Remove(dir)
 		return nil, err
@@ -93,7 +98,7 @@ func (t *Target) Secrets() []string { return t.secrets }
 
 // Close ends whatever is left of the run, and removes its files.
 func (t *Target) Close() {
-	process.KillStrays("DRILL_STATE_DIR=" + t.dir + string(filepath.Separator))
+	process.KillStrays(t.mark, "DRILL_STATE_DIR="+t.dir+string(filepath.Separator))
 	if t.postgres != nil {
 		t.postgres.Close()
 	}

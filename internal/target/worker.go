@@ -28,6 +28,8 @@ type Worker struct {
 	site *Site
 	// ports are held while the long-lived processes live.
 	ports []io.Closer
+	// unawaited has each role's port if the start waited for none.
+	unawaited []string
 	// lasting are the long-lived processes.
 	lasting []process.Process
 	// terminated is set from SIGTERM until the worker starts anything again.
@@ -54,6 +56,7 @@ func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
 
 func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Variables) (process.Process, error) {
 	w.terminated.Store(false)
+	spec.Mark = w.site.mark
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
 	running, err := w.site.clocks.start(ctx, w.site.target.runtime, spec)
 	if err != nil {
@@ -139,7 +142,7 @@ func (w *Worker) Stop() {
 	for _, port := range w.ports {
 		port.Close()
 	}
-	w.lasting, w.ports = nil, nil
+	w.lasting, w.ports, w.unawaited = nil, nil, nil
 }
 
 // withLog adds the end of a log to an error.

@@ -29,6 +29,9 @@ type Learning struct {
 // The error says why no other trial can be run; the trial is then the run that shows it.
 func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error) {
 	first := r.playClean(ctx, Label{Scenario: "clean", Story: learning.Story}, history.Operation{})
+	if first.err != nil && first.foundServer { // the delivery may have come before it listened
+		first = r.playClean(ctx, Label{Scenario: "clean", Story: learning.Story}, history.Operation{})
+	}
 	if first.err != nil {
 		return first.concluded(), first.err
 	}
@@ -109,6 +112,8 @@ type cleanRun struct {
 	err            error
 	leavesChildren bool
 	events         []peer.Event
+	// foundServer is set if it showed that a role listens, for which it had not waited.
+	foundServer bool
 }
 
 // playClean makes a clean run. What the operation leaves out is as in any trial: new ids, and the first parameter set.
@@ -120,6 +125,7 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) 
 	d.settle()
 	d.askAboutStrangers()
 	run.leavesChildren, run.events = d.workers.haveChildren(), d.events(none)
+	run.foundServer = d.learnListening()
 	d.close()
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())
@@ -134,6 +140,17 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) 
 		run.err = errors.New(run.concluded().Reason)
 	}
 	return run
+}
+
+// learnListening looks for a server that the config does not show. If the operation was not taken, that may be
+// because the server is still starting.
+func (d *driver) learnListening() bool {
+	turnedAway := d.shows(func(h *history.History) bool {
+		state := h.LastReply(1).State
+		return state != history.Confirmed && state != history.Pending
+	})
+	w := d.workers.named("a")
+	return w != nil && w.LearnListening(d.ctx, turnedAway)
 }
 
 func (run *cleanRun) concluded() result.Trial {

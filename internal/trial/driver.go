@@ -158,7 +158,7 @@ func (d *driver) close() {
 	}
 	if d.site != nil {
 		d.recordClocks()
-		if err := d.site.Close(d.clean); err != nil {
+		if err := d.site.Close(d.clean || d.try.migrating); err != nil {
 			d.record.Fail(err)
 		}
 		d.site = nil

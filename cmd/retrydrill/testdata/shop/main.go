@@ -5,6 +5,7 @@
 //	shop trust DURATION   the same, but only for so long after the first try
 //	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
 //	shop serve [PORT]     as an HTTP service
+//	shop ask              as that service's client
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
 package main
 
@@ -37,6 +38,8 @@ func main() {
 		os.Exit(post(os.Args[2], os.Args[3], os.Args[4]))
 	case "serve":
 		serve(option)
+	case "ask":
+		ask()
 	case "mcp":
 		mcp(option)
 	}
@@ -123,6 +126,15 @@ func serve(port string) {
 	accounts()
 	log.Print("shop is opening")
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, nil))
+}
+
+func ask() {
+	body := fmt.Sprintf(`{"id": %q, "amount": %s}`, os.Getenv("DRILL_OP"), os.Getenv("DRILL_AMOUNT"))
+	response, err := http.Post("http://127.0.0.1:"+os.Getenv("DRILL_PORT")+"/orders", "application/json", strings.NewReader(body))
+	if err != nil {
+		log.Fatal(err)
+	}
+	io.Copy(os.Stdout, response.Body)
 }
 
 func mcp(manner string) {
