@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -21,8 +22,17 @@ func (d *driver) setup() {
 	w, action := d.worker(history.SetupWorker), &config.Action{Command: d.config.Target.Setup}
 	c := &call{worker: w, what: "setup", activity: history.InSetup, perform: performing(w, action, nil)}
 	if d.complete(c) && c.reply.Ending != target.Succeeded {
-		d.failOn(w.Blame(fmt.Errorf("setup (%s) failed with %s", action, c.reply.How)))
+		d.failOn(setupFailure(w, "setup", action, c.reply))
 	}
+}
+
+// setupFailure says how setup or migrate failed, and which variables were empty there.
+func setupFailure(w *worker, key string, action *config.Action, reply target.Reply) error {
+	err := fmt.Errorf("%s (%s) failed with %s", key, action, reply.How)
+	if empty := w.EmptyVariables(action.Command); len(empty) > 0 {
+		err = fmt.Errorf("%w\nEmpty there: %s. It runs before any worker starts, and for no operation", err, strings.Join(empty, ", "))
+	}
+	return w.Blame(err)
 }
 
 func (d *driver) deliver(w *worker, n int, changed bool) {

@@ -48,6 +48,6 @@ func (d *driver) runMigration() {
 	case reply.Err != nil:
 		d.failOn(w.Blame(fmt.Errorf("migrate: %w", reply.Err)))
 	case reply.Ending != target.Succeeded:
-		d.failOn(w.Blame(fmt.Errorf("migrate (%s) failed with %s", action, reply.How)))
+		d.failOn(setupFailure(w, "migrate", action, reply))
 	}
 }
