@@ -34,6 +34,7 @@ require (
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
+	software.sslmate.com/src/go-pkcs12 v0.7.4
 )
 
 require (

@@ -53,6 +53,8 @@ func TestScripts(t *testing.T) {
 			need.Image(t, "retrydrill-redis:local")
 			need.Command(t, "redis-cli")
 		},
+		"node": func(t *testing.T) { need.Command(t, "node") },
+		"java": func(t *testing.T) { need.Command(t, "javac") },
 		"redis": func(t *testing.T) {
 			need.Command(t, "redis-server")
 			need.Command(t, "redis-cli")

@@ -27,6 +27,7 @@ func (t *Target) prepareEnvironment() error {
 		os.Mkdir(t.shared(), 0o755),
 		os.WriteFile(ca, t.Authority.PEM(), 0o644),
 		os.WriteFile(filepath.Join(t.shared(), "sitecustomize.py"), sitecustomize, 0o644),
+		t.writeProxyFiles(),
 	)
 	if err != nil {
 		return fmt.Errorf("writing the run's files: %w", err)
@@ -86,6 +87,7 @@ func (w *Worker) variables(extra config.Variables) config.Variables {
 	if t.image == nil || all["PYTHONPATH"] != "" {
 		all["PYTHONPATH"] = strings.TrimSuffix(t.shared()+":"+all["PYTHONPATH"], ":")
 	}
+	t.leadToProxy(all)
 	return all
 }
 

@@ -41,6 +41,9 @@ func (a *Authority) PEM() []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: a.certificate.Raw})
 }
 
+// Roots is the same certificate, for other formats.
+func (a *Authority) Roots() []*x509.Certificate { return []*x509.Certificate{a.certificate} }
+
 // ServerConfig serves TLS as a host.
 func (a *Authority) ServerConfig(host string) *tls.Config {
 	return &tls.Config{GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) {

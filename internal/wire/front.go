@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -23,7 +24,7 @@ type Front struct {
 // Site is what stands behind a Front.
 type Site struct {
 	Handler http.Handler
-	// Tunnel decides whether a CONNECT to a host is answered. The requests in the tunnel go to Handler.
+	// Tunnel decides whether a CONNECT or a TLS handshake for a host is answered. The requests that follow go to Handler.
 	Tunnel    func(host string) bool
 	Authority *Authority
 }
@@ -100,15 +101,30 @@ func (f *Front) connect(socket *net.TCPConn, site Site) {
 			return
 		}
 		_, _ = io.WriteString(socket, "HTTP/1.1 200 OK\r\n\r\n")
-		const tlsHandshake = 0x16 // some clients tunnel plain HTTP too
-		if first, _ := reader.Peek(1); len(first) == 1 && first[0] == tlsHandshake {
+		if startsTLS(reader) { // some clients tunnel plain HTTP too
 			client = tls.Server(client, site.Authority.ServerConfig(host))
 		}
+	} else if startsTLS(reader) {
+		client = tls.Server(client, &tls.Config{GetConfigForClient: site.configByName})
 	}
 	conn := &Conn{cutter: cutter{socket: socket}, client: client}
 	near, far := net.Pipe()
 	f.pipes.next <- pipe{far, conn}
 	_ = link(client, near, &conn.cutter) // the client sees the failure as a closed connection
+}
+
+func startsTLS(reader *bufio.Reader) bool {
+	const handshake = 0x16
+	first, _ := reader.Peek(1)
+	return len(first) == 1 && first[0] == handshake
+}
+
+// configByName answers a client that sends no CONNECT, as the host that its handshake names.
+func (s Site) configByName(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	if hello.ServerName == "" || !s.Tunnel(hello.ServerName) {
+		return nil, errors.New("no destination stands in for that host")
+	}
+	return s.Authority.ServerConfig(hello.ServerName), nil
 }
 
 type buffered struct {
