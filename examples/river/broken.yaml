@@ -4,7 +4,7 @@ destination: stripe-v1
 build: go build -o .bin/billing .
 target:
   postgres: true
-  setup: .bin/billing migrate
+  migrate: .bin/billing migrate
   start:
     api: .bin/billing api
     consumer: .bin/billing -key-per-attempt consumer
@@ -15,7 +15,7 @@ target:
   status: {sql: "SELECT state, receipt, amount, attempts, evidence FROM payments WHERE id = ${DRILL_OP}"}
   idle: {sql: "SELECT count(*) FROM river_job WHERE finalized_at IS NULL"}
   recover: .bin/billing rescue
-  clock: real # the key's age comes from the database's now()
+  clock: auto # moves Go's clock and the database's now()
   env:
     LISTEN: 127.0.0.1:${DRILL_PORT}
     DATABASE_URL: ${DRILL_DATABASE_URL}
