@@ -36,7 +36,8 @@ var workerRestart = scenario{"worker-restart", "A worker dies with a request in 
 // takesSignals skips the scenario, or the named variant, unless a signal to a worker reaches the sender of its requests.
 func (s *stage) takesSignals(variant string) bool {
 	if s.FromSetup {
-		s.skip(variant, "The writes come from a process that setup left running, which no signal reaches. Run it under target.start.")
+		s.skip(variant, "The writes come from a process that setup left running, which no signal reaches. Run it under target.start. "+
+			"If setup stores DRILL_URL for the workers, store DRILL_SHARED_URL instead, which needs Linux.")
 	}
 	return !s.FromSetup
 }

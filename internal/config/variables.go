@@ -62,7 +62,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	}
 	known = append(known, ofOperation...)
 	if c.HasDestination() {
-		known = append(known, "DRILL_URL")
+		known = append(known, "DRILL_URL", "DRILL_SHARED_URL", "DRILL_TLS_URL")
 	}
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")

@@ -93,7 +93,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Baseline.Store)
 	d.peers = []peer.Peer{httppeer.New(r.Config.Contracts, httppeer.Options{
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret},
-		Authority: r.target.Authority, Hang: d.limits.Hang,
+		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang,
 	})}
 	d.addOperation(plan.Unrelated, 0)
 	var err error

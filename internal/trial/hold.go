@@ -30,6 +30,14 @@ func (d *driver) arm(s plan.Step) {
 
 func (d *driver) armed(id int) gate.Armed { return d.gates.Look().Armed[id] }
 
+// senderOf returns the worker whose request reached a hold, or nil. One that was not traced is setup's, even without a setup.
+func (d *driver) senderOf(hold gate.Armed) *worker {
+	if hold.Sender == history.SetupWorker {
+		return d.worker(hold.Sender)
+	}
+	return d.workers.named(hold.Sender)
+}
+
 // await waits for a request to reach a hold. If none does, the hold is taken away.
 func (d *driver) await(id int) {
 	d.holds.awaited = append(d.holds.awaited, id)
@@ -38,7 +46,7 @@ func (d *driver) await(id int) {
 		d.drain(false)
 	}
 	hold := d.armed(id)
-	d.holds.sender = d.workers.named(hold.Sender)
+	d.holds.sender = d.senderOf(hold)
 	if hold.Reached == 0 {
 		d.gates.Release(id)
 	}
@@ -105,7 +113,7 @@ func (d *driver) followHold() bool {
 	}
 	hold, earlier := due[0], d.holds.sender
 	d.holds.followed = append(d.holds.followed, hold.ID)
-	d.holds.sender = d.workers.named(hold.Sender)
+	d.holds.sender = d.senderOf(hold)
 	for _, step := range hold.Then {
 		d.take(step)
 	}

@@ -88,7 +88,7 @@ func (d *driver) resume(w *worker) {
 // so this accuses nobody.
 func (d *driver) freezeSenders() {
 	for _, a := range d.gates.Look().All(gate.Armed.Blocking) {
-		if w := d.workers.named(a.Sender); w.usable() && !a.Long {
+		if w := d.senderOf(a); w.usable() && !a.Long {
 			d.failOn(w.Signal(syscall.SIGSTOP))
 			w.frozen = true
 			d.record.Mark(history.Noted, w.Name, "stopped while its request is held, so that its client cannot give up")

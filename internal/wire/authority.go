@@ -9,6 +9,7 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"fmt"
+	"net"
 	"time"
 )
 
@@ -53,6 +54,9 @@ func (a *Authority) ServerConfig(host string) *tls.Config {
 		}
 		leaf := certificate("retrydrill's fake destination")
 		leaf.DNSNames, leaf.KeyUsage = []string{host}, x509.KeyUsageDigitalSignature
+		if ip := net.ParseIP(host); ip != nil {
+			leaf.DNSNames, leaf.IPAddresses = nil, []net.IP{ip}
+		}
 		leaf.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
 		der, err := x509.CreateCertificate(rand.Reader, leaf, a.certificate, key.Public(), a.key)
 		return &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, err

@@ -34,6 +34,7 @@ type Conn struct {
 	cutter
 	// client is the worker's end, after any TLS.
 	client   net.Conn
+	handler  http.Handler
 	requests atomic.Int64
 }
 
@@ -50,11 +51,16 @@ func (c *Conn) Lose(loss Loss) { c.next.Store(&loss) }
 
 // NewFront starts listening on loopback.
 func NewFront(site Site) (*Front, error) {
+	return NewSharedFront(func(*net.TCPConn) Site { return site })
+}
+
+// NewSharedFront is NewFront for several workers: each connection gets the Site that siteOf gives it.
+func NewSharedFront(siteOf func(*net.TCPConn) Site) (*Front, error) {
 	f := &Front{pipes: pipes{next: make(chan net.Conn), closed: make(chan struct{})}}
 	f.server = http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			ConnOf(r).requests.Add(1)
-			site.Handler.ServeHTTP(w, r)
+			ConnOf(r).handler.ServeHTTP(w, r)
 		}),
 		ConnContext: func(ctx context.Context, c net.Conn) context.Context {
 			f.serving.Add(1)
@@ -68,7 +74,7 @@ func NewFront(site Site) (*Front, error) {
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
 	var err error
-	f.listener, err = listen(func(socket *net.TCPConn) { f.connect(socket, site) })
+	f.listener, err = listen(func(socket *net.TCPConn) { f.connect(socket, siteOf(socket)) })
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +85,9 @@ func NewFront(site Site) (*Front, error) {
 // URL returns the base URL to give to the worker.
 func (f *Front) URL() string { return "http://" + f.Addr() }
 
+// TLSURL is URL over TLS, on the same port.
+func (f *Front) TLSURL() string { return "https://" + f.Addr() }
+
 // Close ends every connection and waits for the handlers, which must return once their request's context ends.
 func (f *Front) Close() {
 	f.listener.Close()
@@ -86,7 +95,7 @@ func (f *Front) Close() {
 	f.serving.Wait()
 }
 
-// connect ends any tunnel's TLS in front of the toxics, so that a cut body is half a body there too.
+// connect ends any TLS in front of the toxics, so that a cut body is half a body there too.
 func (f *Front) connect(socket *net.TCPConn, site Site) {
 	reader := bufio.NewReader(socket)
 	var client net.Conn = buffered{socket, reader}
@@ -107,7 +116,7 @@ func (f *Front) connect(socket *net.TCPConn, site Site) {
 	} else if startsTLS(reader) {
 		client = tls.Server(client, &tls.Config{GetConfigForClient: site.configByName})
 	}
-	conn := &Conn{cutter: cutter{socket: socket}, client: client}
+	conn := &Conn{cutter: cutter{socket: socket}, client: client, handler: site.Handler}
 	near, far := net.Pipe()
 	f.pipes.next <- pipe{far, conn}
 	_ = link(client, near, &conn.cutter) // the client sees the failure as a closed connection
@@ -121,7 +130,10 @@ func startsTLS(reader *bufio.Reader) bool {
 
 // configByName answers a client that sends no CONNECT, as the host that its handshake names.
 func (s Site) configByName(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-	if hello.ServerName == "" || !s.Tunnel(hello.ServerName) {
+	if hello.ServerName == "" { // an address, as in TLSURL, is not named
+		return s.Authority.ServerConfig("127.0.0.1"), nil
+	}
+	if !s.Tunnel(hello.ServerName) {
 		return nil, errors.New("no destination stands in for that host")
 	}
 	return s.Authority.ServerConfig(hello.ServerName), nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/wire"
@@ -20,6 +21,8 @@ type Options struct {
 	// Fake is given to each destination, with a seed of its own.
 	Fake      fake.Options
 	Authority *wire.Authority
+	// Gates takes the requests to DRILL_SHARED_URL that cannot be traced to a worker, as setup's.
+	Gates peer.Gates
 	// Hang is the longest that an answer is withheld.
 	Hang time.Duration
 }
@@ -30,6 +33,8 @@ type Peer struct {
 	options      Options
 	destinations []*destination
 	fronts       []*wire.Front
+	// shared is nil until a worker is told of it.
+	shared       *shared
 	disconnected plan.Fault
 
 	lagging, newConnections atomic.Bool
@@ -68,9 +73,14 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 	if len(p.destinations) == 0 {
 		return p.listenAsProxy(r)
 	}
-	env := map[string]string{}
+	if err := p.listenShared(); err != nil {
+		return nil, err
+	}
+	first := p.destinations[0]
+	env := map[string]string{"DRILL_SHARED_URL": p.shared.front.URL()}
+	r.addresses.Store(p.shared.front.Addr(), first)
 	for _, d := range p.destinations {
-		front, err := wire.NewFront(wire.Site{Handler: r.handler(d), Tunnel: r.tunnels, Authority: p.options.Authority})
+		front, err := wire.NewFront(r.site(d))
 		if err != nil {
 			return nil, err
 		}
@@ -79,15 +89,33 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 		if err := p.disconnect(front); err != nil {
 			return nil, err
 		}
-		env[config.Variable("DRILL_URL", d.contract.Name())] = front.URL()
+		variable := config.Variable("DRILL_URL", d.contract.Name())
+		env[variable] = front.URL()
+		if d == first {
+			env["DRILL_URL"], env["DRILL_TLS_URL"] = front.URL(), front.TLSURL()
+			p.shared.add(variable+"="+front.URL(), r.site(d))
+		}
 	}
-	env["DRILL_URL"] = env[config.Variable("DRILL_URL", p.destinations[0].contract.Name())]
 	return withProxy(env, env["DRILL_URL"]), nil
+}
+
+// listenShared opens the listener of DRILL_SHARED_URL, unless it is open.
+func (p *Peer) listenShared() error {
+	if p.shared != nil {
+		return nil
+	}
+	untraced := &router{peer: p, worker: history.SetupWorker, gates: p.options.Gates}
+	opened, err := newShared(untraced.site(p.destinations[0]))
+	if err != nil {
+		return err
+	}
+	p.shared, p.fronts = opened, append(p.fronts, opened.front)
+	return p.disconnect(opened.front)
 }
 
 // listenAsProxy keeps a worker without a destination from reaching other hosts, like any other.
 func (p *Peer) listenAsProxy(r *router) (map[string]string, error) {
-	front, err := wire.NewFront(wire.Site{Handler: r.handler(nil), Tunnel: r.tunnels, Authority: p.options.Authority})
+	front, err := wire.NewFront(r.site(nil))
 	if err != nil {
 		return nil, err
 	}

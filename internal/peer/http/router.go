@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
 // router finds the destination of each of one worker's requests.
@@ -17,6 +18,11 @@ type router struct {
 	gates  peer.Gates
 	// addresses maps each of the worker's listeners to its *destination.
 	addresses sync.Map
+}
+
+// site returns what stands behind the worker's listener for a destination.
+func (r *router) site(own *destination) wire.Site {
+	return wire.Site{Handler: r.handler(own), Tunnel: r.tunnels, Authority: r.peer.options.Authority}
 }
 
 func (r *router) handler(own *destination) http.HandlerFunc {
