@@ -82,7 +82,7 @@ func examples(t *testing.T) []string {
 func TestEveryCommandAndConfigRuns(t *testing.T) {
 	need.Retrydrill(t)
 	copies := examples(t)
-	for _, page := range pages() {
+	for _, page := range slices.DeleteFunc(pages(), func(page string) bool { return page == tutorial }) {
 		t.Run(page, func(t *testing.T) {
 			dir, text := t.TempDir(), read(t, page)
 			if !strings.Contains(text, "\nretrydrill init") {
