@@ -20,7 +20,9 @@ type catch struct{ scenario, rule string }
 type example struct {
 	config string
 	// caught is empty for an example that must pass.
-	caught   catch
+	caught catch
+	// only names the trials to run, where the whole catalogue would take minutes.
+	only     []string
 	strict   bool
 	maxLines int
 	// needs checks for what the example needs beyond Go, and may point the run at it.
@@ -48,11 +50,19 @@ var examples = []example{
 	{config: "container/broken.yaml", maxLines: 25, needs: containers, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "middleware/safe.yaml", strict: true, maxLines: 20, needs: postgres},
 	{config: "middleware/broken.yaml", maxLines: 20, needs: postgres, caught: catch{"store-race", "duplicate-effect"}},
+	{config: "django/safe.yaml", maxLines: 35, needs: shop, only: []string{"lost-response/reset", "worker-restart/kill-after-commit", "key-expiry"}},
+	{config: "django/broken.yaml", maxLines: 35, needs: shop, only: []string{"worker-restart/kill-after-commit"}, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "booking/safe.yaml", needs: commands("python3")},
 	{config: "booking/broken.yaml", needs: commands("python3"), caught: catch{"lost-response", "duplicate-effect"}},
 }
 
 func postgres(t *testing.T) { need.Postgres(t) }
+
+func shop(t *testing.T) {
+	need.Postgres(t)
+	need.Python(t, "django", "celery", "redis", "psycopg2", "stripe")
+	commands("gunicorn", "redis-server", "faketime")(t)
+}
 
 func containers(t *testing.T) {
 	need.Image(t, postgresImage)
@@ -88,9 +98,15 @@ func (e example) drill(t *testing.T, binary string) {
 	if e.strict {
 		args = append(args, "--strict")
 	}
-	broken, wantExit := e.caught != catch{}, 0
+	broken, wantExit, only := e.caught != catch{}, 0, e.only
 	if broken {
-		args, wantExit = append(args, "--scenario", e.caught.scenario), 1
+		wantExit = 1
+		if only == nil {
+			only = []string{e.caught.scenario}
+		}
+	}
+	for _, name := range only {
+		args = append(args, "--scenario", name)
 	}
 
 	run := exec.CommandContext(t.Context(), binary, args...)

@@ -1,0 +1,32 @@
+# The same shop, but its task leaves the key to the SDK, so each run of the task charges again.
+version: 1
+destination: stripe-v1
+target:
+  postgres: true
+  redis: true
+  migrate: /usr/bin/python3 manage.py migrate
+  start:
+    web: gunicorn --bind 127.0.0.1:$DRILL_PORT --threads 4 shop.wsgi
+    tasks: /usr/bin/python3 -m celery -A shop worker --concurrency 1 --without-mingle --without-gossip
+  ready: {web: /signup/}
+  prepare:
+    - {http: GET /signup/, capture: {csrf: {cookie: csrftoken}}}
+    - http: POST /signup/
+      form: {csrfmiddlewaretoken: "${DRILL_CAPTURE_CSRF}", username: "${DRILL_OP}", password1: open-sesame, password2: open-sesame}
+      capture: {csrf: {cookie: csrftoken}} # logging in changes it
+    - http: POST /orders/
+      form: {csrfmiddlewaretoken: "${DRILL_CAPTURE_CSRF}", amount: "${DRILL_AMOUNT}"}
+      capture: {order: id}
+  deliver: {http: "POST /orders/${DRILL_CAPTURE_ORDER}/pay/", headers: {X-CSRFToken: "${DRILL_CAPTURE_CSRF}"}}
+  status: {http: "GET /orders/${DRILL_CAPTURE_ORDER}/"}
+  idle: {sql: "SELECT count(*) FROM shop_order WHERE state = 'pending'"}
+  recover: /usr/bin/python3 manage.py requeue
+  claim: {states: {new: absent}}
+  clock: auto
+  env:
+    CHARGE: broken
+    SECRET_KEY: only-for-drills
+    DATABASE_URL: ${DRILL_DATABASE_URL}
+    REDIS_URL: ${DRILL_REDIS_URL}
+    STRIPE_URL: ${DRILL_URL}
+    STRIPE_API_KEY: ${DRILL_API_KEY}

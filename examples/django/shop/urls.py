@@ -1,0 +1,10 @@
+from django.urls import path
+
+from . import views
+
+urlpatterns = [
+    path("signup/", views.sign_up),
+    path("orders/", views.create_order),
+    path("orders/<int:pk>/", views.show_order),
+    path("orders/<int:pk>/pay/", views.pay_order),
+]

@@ -1,0 +1,49 @@
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import UserCreationForm
+from django.db import transaction
+from django.forms import modelform_factory
+from django.http import JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from . import tasks
+from .models import Order
+
+OrderForm = modelform_factory(Order, fields=["amount"])
+
+
+def sign_up(request):
+    form = UserCreationForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "signup.html", {"form": form}, status=400 if form.errors else 200)
+    login(request, form.save())
+    return redirect("/orders/")
+
+
+@login_required
+@require_POST
+def create_order(request):
+    form = OrderForm(request.POST, instance=Order(customer=request.user))
+    if not form.is_valid():
+        return JsonResponse(form.errors, status=400)
+    return JsonResponse({"id": form.save().pk}, status=201)
+
+
+@login_required
+def show_order(request, pk):
+    order = get_object_or_404(Order, pk=pk, customer=request.user)
+    return JsonResponse({"state": order.state, "amount": order.amount, "receipt": order.receipt, "evidence": order.evidence})
+
+
+@login_required
+@require_POST
+@transaction.atomic
+def pay_order(request, pk):
+    order = get_object_or_404(Order.objects.select_for_update(), pk=pk, customer=request.user)
+    if order.state == "new":
+        order.state, order.requested_at = "pending", timezone.now()
+        order.save()
+        transaction.on_commit(lambda: tasks.charge.delay(pk))
+    return JsonResponse({"state": order.state}, status=202)
