@@ -80,7 +80,9 @@ func (b *bare) trial(url string, steps func() error) error {
 	if err := steps(); err != nil {
 		return err
 	}
-	b.do(b.config.Target.Recover, b.config.Target.Status)
+	if len(b.config.Target.Start) == 0 { // a server's steps include reading its status
+		b.do(b.config.Target.Recover, b.config.Target.Status)
+	}
 	if effects := len(fake.Effects()); effects != 1 {
 		return fmt.Errorf("a trial without the harness made %d effects", effects)
 	}
