@@ -148,6 +148,8 @@ func (p *contained) Signal(signal syscall.Signal) (err error) {
 	return nil // it had just ended by itself
 }
 
+func (*contained) Flush() {}
+
 func (p *contained) Exited() <-chan struct{} { return p.exited }
 func (p *contained) Exit() Exit              { return p.exit }
 func (p *contained) Stdin() io.WriteCloser   { return p.stdin }

@@ -59,11 +59,15 @@ func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
 			g.exit.Code = status.ExitStatus()
 		}
 		_ = g.Signal(0)
-		for _, out := range g.outputs {
-			out.drain()
-		}
+		g.Flush()
 	}()
 	return g, nil
+}
+
+func (g *group) Flush() {
+	for _, out := range g.outputs {
+		out.drain()
+	}
 }
 
 func (g *group) start(cmd *exec.Cmd, spec Spec) (err error) {

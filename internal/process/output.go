@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -13,6 +14,7 @@ import (
 type output struct {
 	child, pipe    *os.File
 	drained, ended chan struct{}
+	draining       sync.Mutex
 }
 
 func newOutput(to io.Writer) (*output, error) {
@@ -35,7 +37,7 @@ func (o *output) copy(to io.Writer) {
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			_ = o.pipe.SetReadDeadline(time.Time{})
 			o.copyBuffered(to, buffer)
-			close(o.drained)
+			o.drained <- struct{}{}
 		case err != nil:
 			return
 		}
@@ -62,8 +64,10 @@ func (o *output) copyBuffered(to io.Writer, buffer []byte) {
 	})
 }
 
-// drain returns once everything that has been printed so far is copied. It may be called once.
+// drain returns once everything that has been printed so far is copied.
 func (o *output) drain() {
+	o.draining.Lock()
+	defer o.draining.Unlock()
 	_ = o.pipe.SetReadDeadline(time.Now())
 	select {
 	case <-o.drained:

@@ -36,6 +36,8 @@ type Process interface {
 	Signal(syscall.Signal) error
 	// Exited is closed once the command has ended and all that it printed has been written.
 	Exited() <-chan struct{}
+	// Flush returns once all that it has printed so far has been written, where that can be known.
+	Flush()
 	// Exit is valid after Exited.
 	Exit() Exit
 	// Look tells what the command and its children are doing.

@@ -84,6 +84,11 @@ func (w *Worker) started() []process.Process {
 // Signal signals every process of the worker.
 func (w *Worker) Signal(signal syscall.Signal) error {
 	if signal == syscall.SIGTERM {
+		for _, running := range w.started() {
+			if !slices.Contains(w.lasting, running) {
+				running.Flush() // or what a command printed before would pass for its answer to the signal
+			}
+		}
 		w.terminated.Store(true)
 	}
 	strays := w.strays()
