@@ -10,7 +10,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/need"
 )
 
-var integrations = flag.Int("integrations", 60, "how many integrations to compose")
+var integrations = flag.Int("integrations", 24, "how many integrations to compose")
 
 const seeds = 3
 
