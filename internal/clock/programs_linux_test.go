@@ -126,6 +126,7 @@ func TestGoNeedsNoLibraryAndLeavesOtherTrialsAlone(t *testing.T) {
 	moved, other := open(t, Ways{dynamic: ErrNoFaketime}), open(t, Ways{dynamic: ErrNoFaketime})
 	g.Expect(moved.Set(t.Context(), 25*time.Hour)).To(Succeed())
 	g.Expect(start(t, moved, teller)()).To(Equal(25 * time.Hour))
+	g.Expect(start(t, moved, "GETTIMEOFDAY=yes "+teller)()).To(Equal(25 * time.Hour))
 	g.Expect(start(t, other, teller)()).To(BeZero())
 	g.Expect(moved.Report()).To(Equal([]history.Clock{{Name: "teller"}}))
 }

@@ -15,7 +15,7 @@ import (
 // patch is the hold on one Go process's clock.
 //
 // Go takes the time from the vDSO, a small library that the kernel maps into each process, and so gets round libfaketime.
-// Before the runtime looks up clock_gettime there, the symbol is pointed at a stub that calls the real function and adds
+// Before the runtime looks up its functions there, each symbol is pointed at a stub that calls the real function and adds
 // a number. The process gets a private copy of the page, so no other is touched. A C library in the same process has
 // done its own look-up by then, and is left to libfaketime.
 type patch struct {
@@ -51,7 +51,7 @@ func newPatch(pid int, start, end int64, ahead time.Duration) (p *patch, err err
 	if _, err := memory.WriteAt(image, start); err != nil {
 		return nil, fmt.Errorf("its vDSO cannot be written (%w)", errors.Unwrap(err))
 	}
-	return &patch{memory, start + stubAt + stubSize}, nil
+	return &patch{memory, start + stubAt + addendAt}, nil
 }
 
 // set reports whether the program is still there.
@@ -64,8 +64,8 @@ func seconds(d time.Duration) []byte {
 	return binary.LittleEndian.AppendUint64(nil, uint64(d/time.Second))
 }
 
-// redirect changes an image of the vDSO, and returns where in it the stub is, or 0 if it had one already.
-// The stub takes the place of the first section header, which is 64 zeros in every such file.
+// redirect changes an image of the vDSO, and returns where in it the stubs are, or 0 if it had them already.
+// They take the place of the first section header, which is 64 zeros in every such file.
 func redirect(image []byte, ahead time.Duration) (stubAt int64, err error) {
 	var header elf.Header64
 	if _, err := binary.Decode(image, binary.LittleEndian, &header); err != nil || header.Shoff+64 > uint64(len(image)) {
@@ -79,36 +79,23 @@ func redirect(image []byte, ahead time.Duration) (stubAt int64, err error) {
 		return 0, errUnknownVDSO
 	}
 	symbols, _ := file.DynamicSymbols() // none, if they cannot be read
-	i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == "__vdso_clock_gettime" })
 	table := file.SectionByType(elf.SHT_DYNSYM)
-	if i < 0 || table.Addr != table.Offset {
+	if table == nil || table.Addr != table.Offset {
 		return 0, errUnknownVDSO
 	}
-	const valueInSymbol = 8
-	entry := table.Offset + uint64(i+1)*elf.Sym64Size // the list leaves out the first entry
-	binary.LittleEndian.PutUint64(image[entry+valueInSymbol:], header.Shoff)
-	copy(image[header.Shoff:], append(stub(int64(symbols[i].Value-header.Shoff)), seconds(ahead)...))
+	for _, s := range stubs {
+		i := slices.IndexFunc(symbols, func(symbol elf.Symbol) bool { return symbol.Name == s.symbol })
+		if i < 0 {
+			return 0, errUnknownVDSO
+		}
+		const valueInSymbol = 8
+		entry := table.Offset + uint64(i+1)*elf.Sym64Size // the list leaves out the first entry
+		at := header.Shoff + s.at
+		binary.LittleEndian.PutUint64(image[entry+valueInSymbol:], at)
+		copy(image[at:], s.code(int64(symbols[i].Value-at), addendAt-int64(s.at)))
+	}
+	copy(image[header.Shoff+addendAt:], seconds(ahead))
 	return int64(header.Shoff), nil
 }
 
 var errUnknownVDSO = errors.New("this kernel's vDSO has an unknown form")
-
-const stubSize = 32
-
-// stub returns x86-64 code for clock_gettime(edi, rsi). The real function is so many bytes from its start, and the number at its end.
-func stub(toReal int64) []byte {
-	code := make([]byte, 0, stubSize)
-	refer := func(to int64, instruction ...byte) {
-		code = append(code, instruction...)
-		code = binary.LittleEndian.AppendUint32(code, uint32(to-int64(len(code)+4)))
-	}
-	code = append(code, 0x85, 0xff)       // test edi, edi: CLOCK_REALTIME is 0
-	refer(toReal, 0x0f, 0x85)             // jnz real
-	code = append(code, 0x56)             // push rsi
-	refer(toReal, 0xe8)                   // call real
-	code = append(code, 0x5e)             // pop rsi
-	refer(stubSize, 0x48, 0x8b, 0x15)     // mov rdx, [number]
-	code = append(code, 0x48, 0x01, 0x16) // add [rsi], rdx
-	code = append(code, 0xc3)             // ret
-	return code[:stubSize]
-}

@@ -5,12 +5,20 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"syscall"
 	"time"
 )
 
 var now = func() int64 { return time.Now().Unix() }
 
 func main() {
+	if os.Getenv("GETTIMEOFDAY") != "" {
+		now = func() int64 {
+			var told syscall.Timeval
+			_ = syscall.Gettimeofday(&told)
+			return told.Sec
+		}
+	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		time.Sleep(time.Millisecond) // which must end, whatever the clock says
 		fmt.Println(now())
