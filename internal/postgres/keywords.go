@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,7 @@ var (
 	timeFunctions = strings.Fields("now transaction_timestamp statement_timestamp clock_timestamp timeofday age")
 	timeLiterals  = strings.Fields("'now' 'today' 'tomorrow' 'yesterday'")
 	timeTypes     = strings.Fields("timestamp timestamptz date time timetz zone")
+	keywordInText = regexp.MustCompile(`\b(` + strings.Join(timeKeywords, "|") + `)\b`)
 	// After these, a keyword is the name of a column, or of a variable in a function.
 	beforeNames = []string{"as", ".", ";", "declare", "begin", "into"}
 )
@@ -54,6 +56,8 @@ func (u *timeUse) read(sql string) string {
 			u.reads, u.literal = true, this
 		case t.kind == quoted && (before == "as" || before == "do" || (earlier == "language" && before == "plpgsql")):
 			t.text = u.readBody(t.text)
+		case t.kind == quoted && keywordInText.MatchString(this) && slices.Contains(lower, "execute"):
+			u.reads, u.literal = true, "'"+keywordInText.FindString(this)+"', which EXECUTE may run"
 		}
 	}
 	var joined strings.Builder

@@ -35,10 +35,11 @@ func TestKeywordsAreRewrittenOnlyWhereTheyAreCode(t *testing.T) {
 
 func TestReadingsOfTheTimeAreSeen(t *testing.T) {
 	for sql, want := range map[string]timeUse{
-		`SELECT pg_catalog.NOW ()`:             {reads: true},
-		`SELECT 'now'::timestamptz`:            {reads: true, literal: "'now'"},
-		`SELECT DATE 'Today'`:                  {reads: true, literal: "'today'"},
-		`SELECT age, 'now', 'now()' FROM rows`: {},
+		`SELECT pg_catalog.NOW ()`:                              {reads: true},
+		`SELECT 'now'::timestamptz`:                             {reads: true, literal: "'now'"},
+		`SELECT DATE 'Today'`:                                   {reads: true, literal: "'today'"},
+		`DO $$BEGIN EXECUTE 'SELECT ' || 'CURRENT_DATE'; END$$`: {reads: true, literal: "'current_date', which EXECUTE may run"},
+		`SELECT age, 'now', 'now()' FROM rows`:                  {},
 	} {
 		if got := readTimeUse(sql); got.reads != want.reads || got.literal != want.literal {
 			t.Errorf("%s: got %+v, want %+v", sql, got, want)
