@@ -40,8 +40,10 @@ var callsTime = regexp.MustCompile(`(?i)\bp?call\s*\(\s*['"]time['"]`)
 // readsTime reports whether a command asks for the time or for how long a stream's entry has been idle, or has a script that asks.
 func (c command) readsTime() bool {
 	switch c.name {
-	case "TIME", "XCLAIM", "XAUTOCLAIM":
+	case "TIME":
 		return true
+	case "XCLAIM", "XAUTOCLAIM":
+		return len(c.words) > 3 && c.words[3] != "0" // the least idle time
 	case "XPENDING":
 		return len(c.words) > 2 // the short form only counts
 	case "EVAL", "EVAL_RO", "SCRIPT", "FUNCTION":

@@ -11,6 +11,8 @@ func TestTheServersOwnClockIsNamedOnlyIfTheTargetReliesOnIt(t *testing.T) {
 	for _, row := range []struct{ beforeJump, afterJump, why string }{
 		{"SET lock a EX 60", "SET time a PX 60", ""},
 		{"EXPIREAT lock 4000000000", "PING", ""},
+		{"XGROUP CREATE jobs g 0 MKSTREAM", "XAUTOCLAIM jobs g me 0 0", ""},
+		{"XGROUP CREATE jobs g 0 MKSTREAM", "XAUTOCLAIM jobs g me 60000 0", "reads it with XAUTOCLAIM"},
 		{"TIME", "PING", "reads it with TIME"},
 		{"SCRIPT LOAD return(redis.call('time'))", "PING", "reads it with SCRIPT"},
 		{"PING", "EXPIREAT lock 4000000000", "gave EXPIREAT a time of day"},

@@ -24,8 +24,8 @@ func (c command) runsScript() bool {
 	return strings.HasPrefix(c.name, "EVAL") || strings.HasPrefix(c.name, "FCALL")
 }
 
-// touchesData reports whether it reads or writes keys, rather than to set up a connection or the server.
-func (c command) touchesData() bool { return c.kind.reads || c.kind.writes }
+// touchesData reports whether it reads, writes or watches keys, rather than to set up a connection or the server.
+func (c command) touchesData() bool { return c.kind.reads || c.kind.writes || c.name == "WATCH" }
 
 // text is the same for commands that differ only in their values: "HSET order:?".
 // A script is known by its digest, whether it comes as that or whole.
@@ -65,9 +65,18 @@ var (
 	generated = regexp.MustCompile(`(?i)\d|^[^aeiouy]{6,}$|^[a-f]{8,}$`)
 )
 
+// mayBeBase64 reports whether a text is long and has both cases. In base64, a - or _ does not end a word.
+func mayBeBase64(text string) bool {
+	return len(text) >= 16 && text != strings.ToLower(text) && text != strings.ToUpper(text)
+}
+
 // shapeOf puts a ? in place of the ids in a key: from a generated word to the next colon.
+// A name that is taken for an id costs little, while an id that is taken for a name hides its statement.
 func shapeOf(key string) string {
 	return segment.ReplaceAllStringFunc(strings.ToValidUTF8(key, "?"), func(part string) string {
+		if mayBeBase64(part) {
+			return "?"
+		}
 		for _, at := range word.FindAllStringIndex(part, -1) {
 			if generated.MatchString(part[at[0]:at[1]]) {
 				return part[:at[0]] + "?"

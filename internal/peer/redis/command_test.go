@@ -11,6 +11,7 @@ import (
 func TestAKeyLosesOnlyItsIDs(t *testing.T) {
 	for key, shape := range map[string]string{
 		"jobs":                            "jobs",
+		"done:ab-Cuxe_o9ZkQ3aa-iE":        "done:?",
 		"order:17":                        "order:?",
 		"lock:op-bcdfghjkmn:owner":        "lock:op-?:owner",
 		"{rq}:job:abcdefab-1c":            "{rq}:job:?",

@@ -100,7 +100,7 @@ func TestACommitIsWhatChangedSomething(t *testing.T) {
 			"EVAL return(1) 0", "EVAL redis.call('incr',KEYS[1]) 1 count:7",
 		)).To(Succeed())
 		r.Expect(r.told()).To(HaveExactElements(
-			"SETNX lock:?!", "SETNX lock:?", "HSET order:?!", "HSET order:?!", "HGETALL order:?", "MULTI DEL lock:?, RPUSH jobs!",
+			"SETNX lock:?!", "SETNX lock:?", "HSET order:?!", "HSET order:?!", "HGETALL order:?", "WATCH order:?", "MULTI DEL lock:?, RPUSH jobs!",
 			MatchRegexp(`^EVAL \w{8}$`), MatchRegexp(`^EVAL \w{8} count:\?!$`),
 		))
 	}
