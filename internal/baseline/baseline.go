@@ -3,6 +3,7 @@ package baseline
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/check"
@@ -30,6 +31,8 @@ type Baseline struct {
 
 	// RecoverFailure is how the recover action ended, if it did not succeed.
 	RecoverFailure string
+	// Redirects is set if deliver was answered with a redirect.
+	Redirects bool
 	// LeavesChildren is set if a command left a process running.
 	LeavesChildren bool
 	// Events counts the events that the destinations had for the target. Envelopes is set if one had an envelope.
@@ -41,7 +44,7 @@ type Baseline struct {
 // One that came after shows nothing, unless the write was held.
 func Learn(evidence check.Evidence, c *config.Config) Baseline {
 	reply := evidence.Clean[0].LastReply(1)
-	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds)}
+	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Redirects: strings.HasPrefix(reply.How, "HTTP 3")}
 	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
 	for _, h := range evidence.Clean {
 		b.addPace(h)

@@ -74,6 +74,7 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 			h.Claims = append(h.Claims, claim)
 			h.Delivery(delivery.N).Ended = now
 			markLoss(h, now, h.Delivery(delivery.N), caller.Lose, lost)
+			d.doubtSession(h, now, w, reply)
 		},
 	}
 	d.launch(c)

@@ -3,6 +3,7 @@ package trial
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -100,6 +101,18 @@ func (d *driver) awaitPrepareWork() {
 	}
 	for p := d.newPoller(); d.going() && d.askIdle().Ending != target.Succeeded && d.limits.Activity(p.work()).Move == rest.Wait; {
 		p.sleep()
+	}
+}
+
+// doubtSession marks a delivery that was turned away after a jump in time, as it is when the login from prepare has expired.
+// Nothing can renew that: prepare would also make a new order.
+func (d *driver) doubtSession(h *history.History, now history.Moment, w *worker, reply target.Reply) {
+	toLogin := reply.Status/100 == 3 && !d.run.Baseline.Redirects
+	turnedAway := reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || toLogin
+	if len(d.config.Target.Prepare) > 0 && now.Jumped > 0 && turnedAway {
+		h.Marks = append(h.Marks, history.Mark{Kind: history.Doubt, At: now, Worker: w.Name, Text: fmt.Sprintf(
+			"After time was moved, deliver got %s, so the session from prepare may have expired. "+
+				"Make the target's sessions last longer, or set a shorter target.lease and target.retry_horizon.", reply.How)})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // accounts adds the routes of a shop in which a user logs in, fills a cart that the server numbers, and pays it.
@@ -28,6 +29,7 @@ func accounts() {
 		session := "session-" + rand.Text()
 		log.Print("logged in as ", session)
 		http.SetCookie(w, &http.Cookie{Name: "session", Value: session})
+		http.SetCookie(w, &http.Cookie{Name: "since", Value: time.Now().Format(time.RFC3339)})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	})
 	http.HandleFunc("POST /carts", func(w http.ResponseWriter, r *http.Request) {
@@ -44,6 +46,10 @@ func accounts() {
 		fmt.Fprintf(w, `{"cart": {"id": %d}}`, n)
 	})
 	http.HandleFunc("POST /pay", func(w http.ResponseWriter, r *http.Request) {
+		if since, _ := time.Parse(time.RFC3339, cookie(r, "since")); time.Since(since) > 30*time.Minute {
+			http.Error(w, "log in again", http.StatusUnauthorized)
+			return
+		}
 		var asked struct{ Cart int }
 		var op operation
 		json.NewDecoder(r.Body).Decode(&asked)
