@@ -38,6 +38,8 @@ type Facts struct {
 	Hang, RetryHorizon time.Duration
 	// WithinRetention is a long time in which no key expires.
 	WithinRetention time.Duration
+	// RedisAges is set if Advance is taken off the TTLs in the target's Redis.
+	RedisAges bool
 	// PastLease is how far to Advance for a paused worker's lease to run out. If that cannot be done, NoLease says why.
 	PastLease time.Duration
 	NoLease   string
@@ -93,7 +95,7 @@ func (t *Trial) Facts() Facts {
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
-	f.ParamsOnlyInPrepare = target.ParamsOnlyInPrepare()
+	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.RedisAges()
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))

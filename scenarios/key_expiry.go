@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/retrydrill/retrydrill/harness"
@@ -48,16 +49,24 @@ var keyExpiry = scenario{"key-expiry", "The operation resumes after the destinat
 	}
 
 	switch {
-	case !anyExpires:
-		s.skip("", "The destination has no keys that expire.")
-	case pastAllKeys == 0:
+	case pastAllKeys > 0:
+		s.againAfter(pastAllKeys, "The operation succeeds, and is delivered again when its key has expired.")
+	case anyExpires:
 		s.skip("", "Callers give up after %s (retry_horizon), before a key expires.", inWords(s.RetryHorizon))
+	case s.RedisAges:
+		// Just short of the horizon, so that a TTL which equals it is enough.
+		late := cmp.Or(s.RetryHorizon-s.RetryHorizon/100, 25*time.Hour)
+		s.againAfter(late, "The operation succeeds, and is delivered again when the target's keys in Redis are "+inWords(late)+
+			" older. If callers give up sooner, set target.retry_horizon.")
 	default:
-		s.add("after-success", "The operation succeeds, and is delivered again when its key has expired.",
-			func(t *harness.Trial, op harness.Operation) {
-				t.Worker("a").Deliver(op)
-				t.Advance(pastAllKeys)
-				t.Worker("b").Deliver(op)
-			})
+		s.skip("", "The destination has no keys that expire.")
 	}
 }}
+
+func (s *stage) againAfter(pause time.Duration, story string) {
+	s.add("after-success", story, func(t *harness.Trial, op harness.Operation) {
+		t.Worker("a").Deliver(op)
+		t.Advance(pause)
+		t.Worker("b").Deliver(op)
+	})
+}

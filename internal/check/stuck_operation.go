@@ -62,7 +62,7 @@ func (a *account) mayStillFinish() bool {
 
 // couldKnow reports whether the target could know, of every write, whether it was made.
 func (a *account) couldKnow() bool {
-	if a.marked(history.Killed, history.Terminated, history.Paused, history.StoreDown, history.StoreFault) {
+	if a.h.Interrupted() {
 		return false
 	}
 	attempts := a.attempts

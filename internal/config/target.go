@@ -128,6 +128,9 @@ func (c *Clock) UnmarshalYAML(node *yaml.Node) (err error) {
 // Jumps reports whether the target's time can be moved at once.
 func (c Clock) Jumps() bool { return c == Auto || c == Offset || c == Faketime }
 
+// RedisAges reports whether a jump in time is taken off the TTLs in the target's Redis.
+func (t *Target) RedisAges() bool { return t.Redis && (t.Clock.Jumps() || t.Clock == None) }
+
 // Roles is one value, which has no name, or a map of roles to values in the order written.
 type Roles []Role
 

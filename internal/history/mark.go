@@ -1,5 +1,7 @@
 package history
 
+import "slices"
+
 // Mark is something that the harness did or noticed, apart from deliveries, requests and claims.
 type Mark struct {
 	Kind MarkKind `json:"kind"`
@@ -63,4 +65,11 @@ func (h *History) FirstMark(kind MarkKind) Moment {
 		}
 	}
 	return Moment{}
+}
+
+// Interrupted reports whether a worker was stopped, or its store failed.
+func (h *History) Interrupted() bool {
+	return slices.ContainsFunc(h.Marks, func(m Mark) bool {
+		return slices.Contains([]MarkKind{Killed, Terminated, Paused, StoreDown, StoreFault}, m.Kind)
+	})
 }

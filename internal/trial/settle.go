@@ -44,6 +44,7 @@ func (d *driver) settle() {
 	d.readEffects()
 	d.lag(false)
 	d.recover()
+	d.outlastLocks()
 	idle := d.finishWork()
 	if d.awaitChildren() {
 		idle = d.finishWork()
@@ -67,6 +68,16 @@ func (d *driver) releaseLate() {
 	d.sendWebhooks(plan.Due)
 	if late && history.Promise(d.config.Promise).MustFinish() {
 		d.redeliver(false)
+	}
+}
+
+// outlastLocks lets the lease run out and tries once more, since a lock that was left behind may have turned every
+// redelivery away. Where nothing was stopped or cut, only a target that has promised to finish needs that.
+func (d *driver) outlastLocks() {
+	mayBeLocked := history.Promise(d.config.Promise).MustFinish() || d.shows((*history.History).Interrupted)
+	if !d.clean && mayBeLocked && d.leaseJump() > 0 && slices.ContainsFunc(d.delivered(), d.owed) {
+		d.outlastLease()
+		d.redeliver(true)
 	}
 }
 

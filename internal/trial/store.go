@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
@@ -29,7 +28,7 @@ func (d *driver) openStores() {
 
 // ageStores lets time pass for what the target has stored with an expiry. Under clock: real it passes by itself.
 func (d *driver) ageStores(jump time.Duration) {
-	if clock := d.config.Target.Clock; !clock.Jumps() && clock != config.None {
+	if !d.config.Target.RedisAges() {
 		return
 	}
 	for _, p := range peersAs[peer.Expiring](d) {
