@@ -84,7 +84,19 @@ func (c *Clock) install(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	c.installed = true
-	return errors.Join(c.move(ctx, conn, clock.Probe), c.move(ctx, conn, 0))
+	return errors.Join(c.move(ctx, conn, clock.Probe), c.move(ctx, conn, 0), c.readFunctions(ctx, conn))
+}
+
+// readFunctions looks for time that stays behind in the functions that the database was copied with.
+func (c *Clock) readFunctions(ctx context.Context, conn *pgx.Conn) error {
+	rows, _ := conn.Query(ctx, "SELECT prosrc FROM pg_proc WHERE oid >= 16384 AND pronamespace <> 'pg_catalog'::regnamespace")
+	bodies, err := pgx.CollectRows(rows, pgx.RowTo[string])
+	for _, body := range bodies {
+		if use := readTimeUse(body); use.literal != "" {
+			c.note(true, "a function takes the time from the literal "+use.literal)
+		}
+	}
+	return err
 }
 
 // Set implements clock.Clock.

@@ -75,6 +75,12 @@ func TestEveryFormOfTheTimeMoves(t *testing.T) {
 
 	g.Expect(ahead(conn, "SELECT 'now'::timestamptz")).To(BeZero())
 	g.Expect(clock.Report()).To(ConsistOf(HaveField("Unmoved", ContainSubstring("the literal 'now'"))))
+
+	// A copy of this database has the function, and no statement shows what it does.
+	g.Expect(conn.Exec(ctx, `CREATE FUNCTION f() RETURNS void LANGUAGE plpgsql AS $$BEGIN EXECUTE 'SELECT localtime'; END$$`)).Error().To(Succeed())
+	clock, err = database.OpenClock(ctx)
+	g.Expect(err).To(Succeed())
+	g.Expect(clock.Report()).To(ConsistOf(HaveField("Unmoved", ContainSubstring("'localtime', which EXECUTE may run"))))
 }
 
 func TestWithoutASuperuserTheClockMattersOnceItIsRead(t *testing.T) {
