@@ -24,7 +24,8 @@ func (d *Drill) noteLesson() {
 
 func (d *Drill) noteBackground() {
 	if d.run.Baseline.Background {
-		d.note("The target works in the background: a write can come after its reply. A reply that states nothing is taken to mean \"accepted\".")
+		d.note("The target works in the background: a write can come after its reply. " +
+			"A reply that states nothing is taken to mean \"accepted\", so its work must be done by the end.")
 	}
 	if d.run.Baseline.LeavesChildren {
 		d.note("In the clean run a command left a process running, so no trial waits for such processes to end. " +
