@@ -11,5 +11,6 @@ class Order(models.Model):
     state = models.CharField(max_length=16, default="new")
     key = models.UUIDField(default=uuid.uuid4)
     requested_at = models.DateTimeField(null=True)
+    attempts = models.PositiveIntegerField(default=0)
     receipt = models.CharField(max_length=255, blank=True)
     evidence = models.TextField(blank=True)

@@ -4,6 +4,7 @@ import stripe
 from celery import shared_task
 from django.conf import settings
 from django.db import DatabaseError
+from django.db.models import F
 from django.utils import timezone
 
 from .models import Order
@@ -25,6 +26,7 @@ def charge(self, pk):
     if timezone.now() - order.requested_at > KEY_LIFE:
         pending.update(state="unknown", evidence="its key may have expired")
         return
+    pending.update(attempts=F("attempts") + 1)
     try:
         intent = stripe.PaymentIntent.create(
             amount=order.amount,

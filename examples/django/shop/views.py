@@ -2,7 +2,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import UserCreationForm
 from django.db import transaction
-from django.forms import modelform_factory
+from django.forms import model_to_dict, modelform_factory
 from django.http import JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -34,7 +34,7 @@ def create_order(request):
 @login_required
 def show_order(request, pk):
     order = get_object_or_404(Order, pk=pk, customer=request.user)
-    return JsonResponse({"state": order.state, "amount": order.amount, "receipt": order.receipt, "evidence": order.evidence})
+    return JsonResponse(model_to_dict(order, ["state", "amount", "attempts", "receipt", "evidence"]))
 
 
 @login_required

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(default='new', max_length=16)),
                 ('key', models.UUIDField(default=uuid.uuid4)),
                 ('requested_at', models.DateTimeField(null=True)),
+                ('attempts', models.PositiveIntegerField(default=0)),
                 ('receipt', models.CharField(blank=True, max_length=255)),
                 ('evidence', models.TextField(blank=True)),
                 ('customer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
