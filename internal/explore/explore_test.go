@@ -115,7 +115,7 @@ func TestShrinkingOffersOnlyPlansThatMakeSense(t *testing.T) {
 
 func TestStatementsBeginSchedules(t *testing.T) {
 	run := unopened(t)
-	run.Baseline.Store.Points = []baseline.Point{{}, {Races: true}, {Commits: true}, {Races: true, Commits: true, Stalled: 1}}
+	run.Baseline.Store.Points = []baseline.Point{{}, {Races: true}, {Commits: true, Serializes: true}, {Races: true, Commits: true, Stalled: 1}}
 	singles, _ := extend(run, nil, &history.History{})
 	var names []string
 	for _, s := range singles {

@@ -46,7 +46,7 @@ func accounts() {
 		fmt.Fprintf(w, `{"cart": {"id": %d}}`, n)
 	})
 	http.HandleFunc("POST /pay", func(w http.ResponseWriter, r *http.Request) {
-		if since, _ := time.Parse(time.RFC3339, cookie(r, "since")); time.Since(since) > 30*time.Minute {
+		if since, err := time.Parse(time.RFC3339, cookie(r, "since")); err == nil && time.Since(since) > 30*time.Minute {
 			http.Error(w, "log in again", http.StatusUnauthorized)
 			return
 		}
