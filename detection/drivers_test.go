@@ -113,3 +113,12 @@ func (i integration) expectCauses(t *testing.T, want causes) report {
 func (r report) notes(text string) bool {
 	return slices.ContainsFunc(r.Notes, func(note string) bool { return strings.Contains(note, text) })
 }
+
+// A slow job that waited for its response instead would run into its client's timeout whenever recover is slow to start.
+func TestRecoverRacesASlowJobThatHasItsResponse(t *testing.T) {
+	t.Parallel()
+	r := integration{"jobs", "rescue-from-stale-read"}.expectCauses(t, causes{"store-race/recover-statement-6": "read-then-write"})
+	if want := "Worker b was held between `SELECT op FROM job` and `UPDATE job`"; !strings.Contains(r.output, want) {
+		t.Errorf("want %q in\n%s", want, r.output)
+	}
+}

@@ -50,7 +50,7 @@ func (st statement) reach(t *harness.Trial, op harness.Operation, arm func()) (f
 		t.Worker("a").Deliver(op)
 		return func() {}
 	}
-	slow := write{st.stage.Writes[st.Stalled-1], st.stage, harness.OnWrite(st.Stalled)}.hold(t, op, harness.AfterCommit)
+	slow := st.stage.holdAfterWrite(t, op, st.Stalled)
 	t.Worker("a").Pause()
 	t.Advance(st.stage.PastLease)
 	arm()
@@ -59,6 +59,19 @@ func (st statement) reach(t *harness.Trial, op harness.Operation, arm func()) (f
 		t.Worker("a").Resume()
 		slow.Release()
 	}
+}
+
+// holdAfterWrite returns when a write is made and the store does not know of it yet. It holds the next statement if it can.
+// A held response runs into the client's timeout while recover starts, and the slow job would then end in an error.
+func (s *stage) holdAfterWrite(t *harness.Trial, op harness.Operation, n int) harness.Gate {
+	next := slices.IndexFunc(s.Statements, func(st harness.Statement) bool { return st.Stalled == 0 && st.After == n })
+	if next < 0 || s.Statements[next].Polled || s.Statements[next].InWebhook || s.Statements[next].InRecover {
+		return write{s.Writes[n-1], s, harness.OnWrite(n)}.hold(t, op, harness.AfterCommit)
+	}
+	gate := t.Hold(harness.BeforeStatement, harness.OnStatement(s.Statements[next].N))
+	t.Worker("a").Deliver(op)
+	gate.Wait()
+	return gate
 }
 
 // hold returns when this statement is held.

@@ -69,8 +69,8 @@ func inWordsOf(store history.Store, c storeCause) storeCause {
 }
 
 func storeCauseOf(h *history.History) storeCause {
-	if i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return s.Hold != "" || s.Fault != "" }); i >= 0 {
-		return inWordsOf(h.Statements[i].Store, explainStatement(h, &h.Statements[i]))
+	if s := aimedAt(h); s != nil {
+		return inWordsOf(s.Store, explainStatement(h, s))
 	}
 	i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return slices.Contains(readOnlyCodes, s.Result.Code) })
 	if i < 0 || !h.FirstMark(history.StoreDown).Happened() {
@@ -81,6 +81,22 @@ func storeCauseOf(h *history.History) storeCause {
 		"The work was done though it could not be recorded: the error was passed over, or nothing is written before the work.",
 		"Record the attempt and its key first, and stop if that fails.",
 	}
+}
+
+// aimedAt returns the first statement that was held or got a fault, or nil. A worker that is paused at one only sets the scene for the next.
+func aimedAt(h *history.History) (aimed *history.Statement) {
+	for i, s := range h.Statements {
+		if s.Hold == "" && s.Fault == "" {
+			continue
+		}
+		aimed = &h.Statements[i]
+		if !slices.ContainsFunc(h.Marks, func(m history.Mark) bool {
+			return m.Kind == history.Paused && m.Worker == s.Worker && s.Arrived.Before(m.At)
+		}) {
+			break
+		}
+	}
+	return aimed
 }
 
 func explainStatement(h *history.History, s *history.Statement) storeCause {
