@@ -138,11 +138,16 @@ func (b *Baseline) ofTheOperation(h *history.History) []history.Statement {
 }
 
 // ofRecover returns what recover did after time had passed. On a worker that also runs jobs, it leaves out theirs.
+// If recover is a command that makes statements itself, what the worker's roles do meanwhile comes by chance.
 func (b *Baseline) ofRecover(h *history.History, clean []Point) []history.Statement {
-	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
+	during := slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
 		ofAJob := b.Background && !b.NeedsRecover && slices.ContainsFunc(clean, func(p Point) bool { return p.ID == s.ID })
 		return s.During != history.InRecover || !h.FirstMark(history.Advanced).Before(s.Arrived) || slices.Contains(b.Store.Polled, s.ID) || ofAJob
 	})
+	if own := slices.DeleteFunc(slices.Clone(during), func(s history.Statement) bool { return s.Role != "" }); len(own) > 0 {
+		return own
+	}
+	return during
 }
 
 // points numbers some statements of a run.

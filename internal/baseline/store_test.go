@@ -9,6 +9,7 @@ import (
 )
 
 // runOf builds a history from words. A statement is its ID, with ! if it commits, with + if it finds a row, and after an @ what its worker was busy with.
+// A role comes last, after a /.
 // The words deliver, advanced, recovered and idle are those events.
 func runOf(words string) *history.History {
 	h := &history.History{}
@@ -20,11 +21,12 @@ func runOf(words string) *history.History {
 		case "advanced", "recovered", "idle":
 			h.Marks = append(h.Marks, history.Mark{Kind: history.MarkKind(word), At: at})
 		default:
+			word, role, _ := strings.Cut(word, "/")
 			word, during, _ := strings.Cut(word, "@")
 			id, commits := strings.CutSuffix(word, "!")
 			id, finds := strings.CutSuffix(id, "+")
 			h.Statements = append(h.Statements, history.Statement{
-				ID: id, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
+				ID: id, Role: role, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
 			})
 			if finds {
 				h.Statements[len(h.Statements)-1].Result.Rows = 1
@@ -42,6 +44,11 @@ func TestFaultPoints(t *testing.T) {
 		// want has each point's ID and occurrence, in brackets if it is not raced.
 		want string
 	}{
+		{
+			name:  "a role's timer is no part of a recover command",
+			clean: "deliver write!@delivery", stalled: "deliver advanced find@recover timer!@recover/tasks", want: "(write1) find1",
+		},
+		{name: "a role may serve recover", clean: "deliver write!@delivery", stalled: "deliver advanced find@recover/web", want: "(write1) find1"},
 		{name: "a first statement and an empty commit are not raced", clean: "deliver read@delivery end@delivery write!@delivery", want: "(read1) (end1) write1"},
 		{name: "start-up and polling", clean: "hello deliver poll claim! hello", idle: "poll", want: "claim1"},
 		{name: "polls that find work", clean: "deliver take beat+! take+! mark+! done!", idle: "take mark beat+!", want: "take1 (mark1) done1"},
