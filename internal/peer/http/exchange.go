@@ -1,8 +1,6 @@
 package http
 
 import (
-	"net/http"
-
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
@@ -15,17 +13,12 @@ type exchange struct {
 	peer        *Peer
 	destination *destination
 	fake        *fake.Exchange
-	w           http.ResponseWriter
-	r           *http.Request
-	// cut is set once the harness has ended the sender's connection.
-	cut bool
+	Responder
 }
 
 func (x *exchange) Request() history.Request {
-	return history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.r).Reused()}
+	return history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.Responder.Request).Reused()}
 }
-
-func (x *exchange) Left() <-chan struct{} { return x.r.Context().Done() }
 
 func (x *exchange) Begin() bool {
 	x.peer.mu.Lock()

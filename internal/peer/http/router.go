@@ -33,7 +33,10 @@ func (r *router) handler(own *destination) http.HandlerFunc {
 			http.Error(w, "Blocked by retrydrill: only the fake destinations can be reached.", http.StatusForbidden)
 			return
 		}
-		x := &exchange{peer: r.peer, destination: d, fake: d.Receive(request), w: w, r: request}
+		x := &exchange{
+			peer: r.peer, destination: d, fake: d.Receive(request),
+			Responder: Responder{Writer: w, Request: request, Hang: r.peer.options.Hang},
+		}
 		if !r.gates.Pass(r.worker, x) {
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)
 		}
