@@ -134,6 +134,6 @@ var habits = []flaw{
 	{"pay", "timestamp-in-params", "lost-request", "params-changed", "params-changed", "Sends the time as metadata."},
 	{"message", "key-header-everywhere", "clean", "key-not-honoured", "key-ignored", "Sends WhatsApp a key header."},
 	{"derived-stripe", "no-pause", "outage/503-lasting", "no-backoff", "no-backoff", "Retries twenty times without a pause."},
-	{"pay", "retry-after-unread", "outage/429", "retry-after-ignored", "retry-after-ignored", "Backs off without reading Retry-After."},
+	{"pay-retry-after", "retry-after-unread", "outage/429", "retry-after-ignored", "retry-after-ignored", "Backs off without reading Retry-After."},
 	{"pay", "never-finds-out", "lost-response/reset", "left-unknown", "left-unknown", "Never resends or looks up, though it has a key."},
 }

@@ -22,7 +22,7 @@ const (
 	BadGateway  = Fault(plan.BadGateway)  // served, and answered with a gateway's HTML 502
 	Decline     = Fault(plan.Decline)     // refused for good after the key is taken
 	Unavailable = Fault(plan.Unavailable) // 503 before the key is read
-	Throttle    = Fault(plan.Throttle)    // 429 with Retry-After before the key is read
+	Throttle    = Fault(plan.Throttle)    // the contract's throttle, by default a 429, before the key is read
 
 	// These two hold for every connection, from now until the next delivery ends or timeouts.hang has passed.
 	Refused        = Fault(plan.Refused)        // connections are refused

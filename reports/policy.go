@@ -78,7 +78,8 @@ func (s *series) keyAcross(restart bool) []string {
 	var seen []string
 	for i, next := range s.attempts[1:] {
 		last := s.attempts[i]
-		refused := !last.Lost && last.Response.Status/100 == 4 && last.Outcome != history.Throttled && last.Outcome != history.Conflicted
+		refused := !last.Lost && (last.Response.Status/100 == 4 || last.Outcome == history.Declined || last.ReplaysRefusal) &&
+			last.Outcome != history.Throttled && last.Outcome != history.Conflicted
 		if last.Key == "" || refused || s.expired(next.Arrived) || s.stopped(last.Worker, last.Arrived, next.Arrived) != restart {
 			continue
 		}

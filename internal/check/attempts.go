@@ -12,7 +12,7 @@ func inDoubt(r *history.Request) bool { return r.InDoubt || r.Lost }
 
 // declined reports whether the destination refused an attempt for good, now or as a replay of that refusal.
 func declined(r *history.Request) bool {
-	return r != nil && (r.Outcome == history.Declined || (r.Outcome == history.Replayed && r.Response.Status/100 == 4))
+	return r != nil && (r.Outcome == history.Declined || (r.Outcome == history.Replayed && r.ReplaysRefusal))
 }
 
 // succeeded reports whether the sender of an attempt was told that the write is done.

@@ -123,6 +123,9 @@ func explainFalseFailure(a *account, c history.Claim, e *history.Effect, last *h
 		f.Mend = "Say pending or unknown for as long as the target may try again."
 	case last.Outcome == history.Conflicted:
 		f.Cause, f.Inferred = "conflict-read-as-failure", "\"Still in flight\" was read as a refusal."
+	case last.Outcome == history.Replayed && succeeded(last):
+		f.Cause, f.Inferred = "replay-read-as-failure", "The answer to a repeat, such as \"already exists\", was read as a refusal. It says that the write is done."
+		f.Mend = "Take that answer for a success, and look the effect up if its id is needed."
 	case last.Outcome == history.Mismatched:
 		f.Cause, f.Inferred = "params-changed", "The retry's parameters differed, and the destination's complaint was read as a refusal."
 		f.Mend = "Build every attempt from the stored parameters, with nothing in them that changes, such as the time."

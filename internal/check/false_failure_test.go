@@ -4,6 +4,8 @@ import "testing"
 
 func TestFalseFailure(t *testing.T) {
 	table{
+		{"a repeat is told that it exists already",
+			"a gets; a sends key=k lost; a sends key=k replayed status=409; a says failed", "replay-read-as-failure"},
 		{"after a decline", "a gets; a sends declined; a says failed; status failed; settled", safe},
 		{"with nothing sent", "a gets; a says failed; settled", safe},
 		{"after a lost request that stays lost", "a gets; a sends dropped; a says failed; settled", safe},

@@ -225,7 +225,7 @@ var statuses = map[history.Outcome]int{
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
+// answer takes an outcome, lost, refusal (what a replay shows), status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -252,6 +252,7 @@ func (b *builder) answer(r *history.Request, d details) {
 	r.Response.Status, r.Response.Header = cmp.Or(d.number("status"), r.Response.Status), map[string]string{"Retry-After": d["retry-after"]}
 	r.Answered, r.Lost = b.tick(), r.Lost || d.has("lost") || r.Outcome == history.Dropped
 	r.Refused = !r.Lost && (r.Outcome == history.Unavailable || r.Outcome == history.Throttled)
+	r.ReplaysRefusal = d.has("refusal")
 	r.InDoubt = r.Lost || (r.Response.Status >= 500 && !r.Refused)
 	if r.Fault == "" && (r.Refused || r.Outcome == history.Declined || d.has("status")) {
 		r.Fault = "some"

@@ -25,7 +25,7 @@ var misshapen = [][2]string{
 	{withDestination("{retension: 1h}"), `line 2: unknown key "retension"; did you mean "retention"?`},
 	{withDestination("{key: {header: A, field: b}}"), "line 2: key has both a header and a field"},
 	{withDestination("{routes: [{effect: a}]}"), "line 2: a route has exactly one of"},
-	{withDestination("{mismatch: 200}"), "line 2: a refusal's status must be from 400 to 599"},
+	{withDestination("{mismatch: 700}"), "line 2: a refusal's status must be from 400 to 599"},
 	{least + "  services: {cache: memcached}", `line 5: the service "cache" must be {start: COMMAND} or`},
 	{least + "  services: {cache: {image: memcached}}", `line 5: the service "cache" needs port`},
 	{least + "timeout: {}", `line 5: unknown key "timeout"; did you mean "timeouts"?`},

@@ -124,6 +124,8 @@ var probes = map[string]string{
 	"definitions.stored.enum":                       withDestination("{stores: zzz}"),
 	"definitions.replay.properties":                 withDestination("{replay: {zzz: 1}}"),
 	"definitions.answer.properties":                 withDestination("{decline: {zzz: 1}}"),
+	"definitions.errors.properties":                 withDestination("{errors: {zzz: 1}}"),
+	"definitions.reason.enum":                       withDestination("{errors: {respond: a, codes: {zzz: 1}}}"),
 	"definitions.route.properties":                  withDestination("{routes: [{zzz: 1}]}"),
 }
 

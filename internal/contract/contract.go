@@ -20,7 +20,9 @@ type Contract struct {
 	// A success is always stored under its key; these say what else is.
 	StoresDeclines, StoresErrors bool
 	Replay                       Replay
-	Mismatch, InFlight, Decline  Answer
+
+	Mismatch, InFlight, Decline, Throttle Answer
+	Errors                                Errors
 
 	Lag      time.Duration // of the routes that may lag and do not name their own
 	Webhooks Signature
@@ -81,22 +83,6 @@ func (k Key) Place() string {
 		return "the " + k.Field + " field"
 	}
 	return ""
-}
-
-// Replay says how a replay differs from the first answer.
-type Replay struct {
-	Header string `yaml:"header"`
-	Value  string `yaml:"value"`
-	Status int    `yaml:"status"`
-	// Current shows the object as it is now instead of the stored body.
-	Current bool `yaml:"current"`
-}
-
-// Answer is a refusal with a status, or else a replay.
-type Answer struct {
-	Replays bool
-	Status  int
-	Respond *Template
 }
 
 // Object is there before the trial.

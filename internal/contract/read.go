@@ -63,6 +63,7 @@ func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 	return spec.over(Contract{
 		Name: name, provider: p, Webhooks: NoWebhooks,
 		Mismatch: Answer{Status: 422}, InFlight: Answer{Status: 409}, Decline: Answer{Status: 400},
+		Throttle: Answer{Status: 429, Headers: Headers{"Retry-After": "1"}},
 	})
 }
 

@@ -27,6 +27,8 @@ type contractSpec struct {
 	Mismatch  yaml.Node `yaml:"mismatch"`
 	InFlight  yaml.Node `yaml:"in_flight"`
 	Decline   yaml.Node `yaml:"decline"`
+	Throttle  yaml.Node `yaml:"throttle"`
+	Errors    yaml.Node `yaml:"errors"`
 	Lag       yaml.Node `yaml:"lag"`
 	Webhooks  yaml.Node `yaml:"webhooks"`
 	Routes    yaml.Node `yaml:"routes"`
@@ -49,14 +51,16 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 	}{
 		{s.Name, c.setName, false},
 		{s.Hosts, c.setHosts, false},
+		{s.Errors, c.setErrors, false},
 		{s.Key, c.setKey, false},
 		{s.Scope, c.setScope, true},
 		{s.Retention, c.setRetention, true},
 		{s.Stores, c.setStores, true},
 		{s.Replay, c.setReplay, true},
-		{s.Mismatch, c.Mismatch.set, true},
-		{s.InFlight, c.InFlight.set, true},
+		{s.Mismatch, c.setMismatch, true},
+		{s.InFlight, c.setInFlight, true},
 		{s.Decline, c.setDecline, false},
+		{s.Throttle, c.setThrottle, false},
 		{s.Webhooks, c.setWebhooks, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
@@ -132,56 +136,6 @@ func (c *Contract) setStores(node *yaml.Node) error {
 		return yamlfile.Errorf(node, "a key that does not store successes prevents nothing; add successes, or write `key: none`")
 	}
 	c.StoresDeclines, c.StoresErrors = slices.Contains(stored, "declines"), slices.Contains(stored, "errors")
-	return nil
-}
-
-func (c *Contract) setReplay(node *yaml.Node) error {
-	if err := yamlfile.Decode(node, &c.Replay); err != nil {
-		return err
-	}
-	switch r := c.Replay; {
-	case r.Header != "" && !headerName.MatchString(r.Header):
-		return yamlfile.Errorf(node, "%q is not a header's name; write it like {header: Idempotent-Replayed, value: \"true\"}", r.Header)
-	case r.Header == "" && r.Value != "":
-		return yamlfile.Errorf(node, "a replay's value needs the header that carries it")
-	case r.Status != 0 && (r.Status < 200 || r.Status > 499):
-		return yamlfile.Errorf(node, "a replay's status must be from 200 to 499, not %d", r.Status)
-	}
-	return nil
-}
-
-// set reads `replay`, a status, or a status and a body.
-func (a *Answer) set(node *yaml.Node) error {
-	spec := struct {
-		Status  int       `yaml:"status"`
-		Respond *Template `yaml:"respond"`
-	}{Status: a.Status}
-	var err error
-	switch {
-	case is(node, "replay"):
-		a.Replays = true
-		return nil
-	case node.Value != "" && strings.Trim(node.Value, "0123456789") == "":
-		err = yamlfile.Decode(node, &spec.Status)
-	case node.Kind == yaml.MappingNode:
-		err = yamlfile.Decode(node, &spec)
-	default:
-		err = yamlfile.Errorf(node, "%q is not an answer; write a status such as 409, {status: 409, respond: ...} or replay", node.Value)
-	}
-	if err == nil && (spec.Status < 400 || spec.Status > 599) {
-		err = yamlfile.Errorf(node, "a refusal's status must be from 400 to 599, not %d", spec.Status)
-	}
-	*a = Answer{Status: spec.Status, Respond: spec.Respond}
-	return err
-}
-
-func (c *Contract) setDecline(node *yaml.Node) error {
-	if err := c.Decline.set(node); err != nil {
-		return err
-	}
-	if c.Decline.Replays || c.Decline.Status >= 500 {
-		return yamlfile.Errorf(node, "a decline is a definite refusal, so it needs a status from 400 to 499")
-	}
 	return nil
 }
 

@@ -16,7 +16,7 @@ import (
 type Template struct{ value any }
 
 var (
-	placeholder        = regexp.MustCompile(`\$\{\s*([^{}\s]+)\s*\}`)
+	placeholder        = regexp.MustCompile(`\$\{\s*([^{}\s]+(?:\{\})?)\s*\}`)
 	foreignPlaceholder = regexp.MustCompile(`\{\{ *\.?([A-Za-z_][\w.]*) *\}\}`)
 )
 
@@ -51,15 +51,64 @@ func asText(node *yaml.Node) {
 
 // Fill replaces the placeholders. A string that is nothing but one takes the type of its value.
 func (t *Template) Fill(values fields.Map) any {
-	return fields.MapLeaves(t.value, func(leaf any) any {
-		text, ok := leaf.(string)
-		if !ok {
-			return leaf
+	filled, _ := fill(t.value, values)
+	return filled
+}
+
+// fill reports false for a value that is to be left out.
+func fill(written any, values fields.Map) (any, bool) {
+	if object, ok := fields.AsMap(written); ok {
+		filled := fields.Map{}
+		for name, inner := range object {
+			if value, kept := fill(inner, values); kept {
+				name, _ = fillText(name, values)
+				filled[name] = value
+			}
 		}
-		valueOf := func(match string) any { return values.At(strings.TrimSpace(match[2 : len(match)-1])) }
-		if text != "" && placeholder.FindString(text) == text {
-			return fields.MapLeaves(valueOf(text), func(leaf any) any { return leaf })
+		return filled, true
+	}
+	switch written := written.(type) {
+	case []any:
+		filled := []any{}
+		for _, inner := range written {
+			if value, kept := fill(inner, values); kept {
+				filled = append(filled, value)
+			}
 		}
-		return placeholder.ReplaceAllStringFunc(text, func(match string) string { return fields.Text(valueOf(match)) })
+		return filled, true
+	case string:
+		if written != "" && placeholder.FindString(written) == written {
+			value, optional := valueOf(written, values)
+			return fields.MapLeaves(value, func(leaf any) any { return leaf }), value != nil || !optional
+		}
+		text, _ := fillText(written, values)
+		return text, true
+	}
+	return written, true
+}
+
+// fillText also reports whether every placeholder had a value.
+func fillText(written string, values fields.Map) (text string, whole bool) {
+	whole = true
+	text = placeholder.ReplaceAllStringFunc(written, func(match string) string {
+		value, _ := valueOf(match, values)
+		whole = whole && value != nil
+		return fields.Text(value)
 	})
+	return text, whole
+}
+
+// valueOf reads ${name}, ${name?} or ${name|fallback}. A fallback that is not JSON is a text.
+func valueOf(match string, values fields.Map) (value any, optional bool) {
+	name, fallback, hasFallback := strings.Cut(strings.TrimSpace(match[2:len(match)-1]), "|")
+	name, optional = strings.CutSuffix(name, "?")
+	if value = values.At(name); value == nil && hasFallback {
+		return fields.Parse(fallback), optional
+	}
+	return value, optional
+}
+
+// names reports whether the template has a placeholder for a value, or for a part of it.
+func (t *Template) names(name string) bool {
+	return regexp.MustCompile(`\$\{\s*` + name + `\b`).MatchString(fields.JSON(t.value))
 }

@@ -2,9 +2,9 @@ package fake
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 
-	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -26,7 +26,15 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 			answer = result.current(x.request)
 		}
 		answer.Status = cmp.Or(c.terms.Replay.Status, answer.Status)
+		if body := c.terms.Replay.Respond; body != nil {
+			values := x.request.Parameters()
+			if result.object != nil {
+				maps.Copy(values, result.object.Fields)
+			}
+			answer.ContentType, answer.Body = "application/json", fields.JSON(body.Fill(values))
+		}
 	}
+	x.replaysRefusal = answer.Refused != "" && answer.Refused != provider.ServerError
 	x.answer(outcome, answer, result.request)
 	if c.terms.Replay.Header != "" {
 		x.response.Header[http.CanonicalHeaderKey(c.terms.Replay.Header)] = cmp.Or(c.terms.Replay.Value, "true")
@@ -43,26 +51,6 @@ func (x *Exchange) answerConflict() {
 	x.answer(history.Conflicted, x.refusalBy(x.destination.contract.terms.InFlight, refused), x.request.ID)
 }
 
-func (x *Exchange) refusal(refused *provider.Refusal) provider.Reply {
-	answer := x.destination.contract.dialect.Refuse(x.request, *refused)
-	answer.Refused = refused.Reason
-	return answer
-}
-
-// refusalBy gives a refusal the contract's status and, if it has one, its body.
-func (x *Exchange) refusalBy(rule contract.Answer, refused *provider.Refusal) provider.Reply {
-	refused.Status = rule.Status
-	answer := x.refusal(refused)
-	if rule.Respond != nil {
-		answer.ContentType, answer.Body = "application/json", fields.JSON(rule.Respond.Fill(x.request.Parameters()))
-	}
-	return answer
-}
-
-func (x *Exchange) refuse(outcome history.Outcome, refused *provider.Refusal) {
-	x.answer(outcome, x.refusal(refused), x.request.ID)
-}
-
 func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first string) {
 	d, dialect := x.destination, x.destination.contract.dialect
 	header := map[string]string{"Date": d.store.Now().UTC().Format(http.TimeFormat)}
@@ -71,6 +59,7 @@ func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first 
 	} else {
 		header["Content-Type"] = answer.ContentType
 	}
+	maps.Copy(header, answer.Header)
 	if answer.HeaderName != "" {
 		header[answer.HeaderName] = answer.HeaderValue
 	}

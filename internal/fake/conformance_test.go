@@ -111,6 +111,7 @@ func TestADeclineLeavesNothingButItsKey(t *testing.T) {
 		faketest.Equal(t, "objects and events", len(g.Objects())+len(first.Events()), 0)
 		if retry := g.Run(s.write("k", "hello")); s.storesDeclines {
 			retry.Is(history.Replayed, s.declined)
+			faketest.Equal(t, "it replays a refusal", retry.ReplaysRefusal(), true)
 		} else {
 			retry.Is(history.Committed, s.success)
 		}
@@ -119,11 +120,11 @@ func TestADeclineLeavesNothingButItsKey(t *testing.T) {
 
 func TestWhatNeverRanLeavesTheKeyFree(t *testing.T) {
 	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
-		for outcome, status := range map[history.Outcome]int{history.Throttled: 429, history.Unavailable: 503} {
+		for outcome, status := range map[history.Outcome]int{history.Throttled: cmp.Or(s.throttled, 429), history.Unavailable: 503} {
 			x := g.Arrived(s.write("k", "other"))
 			x.Refuse(outcome)
 			x.Is(outcome, status).Says(s.errorShape)
-			faketest.Equal(t, "it says when to retry", x.Response().Header["Retry-After"] == "1", status == 429)
+			faketest.Equal(t, "it says when to retry", x.Response().Header["Retry-After"] == "1", outcome == history.Throttled && s.retryAfter)
 		}
 		dropped := g.Begun(s.write("k", "other"))
 		dropped.Abandon()

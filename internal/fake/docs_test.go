@@ -85,6 +85,9 @@ var behaviours = []behaviour{
 	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return answerText(c.terms.Mismatch) }},
 	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return answerText(c.terms.InFlight) }},
 	{"decline", "A decline", false, false, func(c *Contract) string { return answerText(c.terms.Decline) }},
+	{"throttle", "Throttling", false, false, func(c *Contract) string {
+		return answerText(c.terms.Throttle) + either(c.terms.Throttle.Headers["Retry-After"] == "", ", without", ", with") + " `Retry-After`"
+	}},
 	{"lag", "Look-up lag", false, true, func(c *Contract) string { return durationOr(c.Lag(), "none") }},
 	{"webhooks", "Webhook signature", false, false, func(c *Contract) string {
 		return map[contract.Signature]string{

@@ -25,9 +25,10 @@ type Exchange struct {
 	fingerprint string
 	held        *keyRecord
 
-	outcome  history.Outcome
-	response history.Response
-	events   []Event
+	outcome        history.Outcome
+	response       history.Response
+	events         []Event
+	replaysRefusal bool
 }
 
 // Call is the request as the destination understands it. Nothing in it is redacted.
@@ -39,6 +40,9 @@ func (x *Exchange) Outcome() history.Outcome { return x.outcome }
 // Response has the whole body, and every header but Content-Length.
 func (x *Exchange) Response() history.Response { return x.response }
 
+// ReplaysRefusal reports whether the answer is a refusal that was stored under the key. Its status does not tell.
+func (x *Exchange) ReplaysRefusal() bool { return x.replaysRefusal }
+
 // Events are the webhook events of this exchange's commit, in order.
 func (x *Exchange) Events() []Event { return x.events }
 
@@ -48,8 +52,8 @@ func (x *Exchange) Refuse(o history.Outcome) {
 		x.refuse(o, provider.Refusef(provider.Unavailable, http.StatusServiceUnavailable, "The service is unavailable for the moment."))
 		return
 	}
-	x.refuse(o, provider.Refusef(provider.Throttled, http.StatusTooManyRequests, "Too many requests. Try again in a second."))
-	x.response.Header["Retry-After"] = "1"
+	refused := provider.Refusef(provider.Throttled, 0, "Too many requests. Try again in a second.")
+	x.answer(o, x.refusalBy(x.destination.contract.terms.Throttle, refused), x.request.ID)
 }
 
 // Begin authenticates, validates and takes the key. It returns false if the exchange is answered already.
@@ -112,7 +116,7 @@ func (x *Exchange) lookUp(lagging bool) {
 	}
 	answer, outcome := read(&d.store)
 	if lag := x.route.lag; lagging && lag > 0 {
-		if late, _ := read(d.store.Lagging(lag)); late != answer {
+		if late, _ := read(d.store.Lagging(lag)); late.Body != answer.Body || late.Status != answer.Status {
 			answer, outcome = late, history.Stale
 		}
 	}
@@ -141,7 +145,7 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 		return nil
 	}
 	answer := done.Answer(r)
-	result := &storedResult{reply: answer, request: r.ID, current: done.Answer}
+	result := &storedResult{reply: answer, request: r.ID, object: done.Object, current: done.Answer}
 	if fail {
 		answer = x.refusal(provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred."))
 		if d.contract.terms.StoresErrors {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -28,7 +29,8 @@ type keyRecord struct {
 type storedResult struct {
 	reply   provider.Reply
 	request string
-	// current is nil for a failure.
+	// object and current are nil for a failure, and object for a batch too.
+	object  *store.Object
 	current func(*provider.Request) provider.Reply
 }
 

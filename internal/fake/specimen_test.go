@@ -21,6 +21,8 @@ type specimen struct {
 	list, laggingList func() *http.Request
 
 	success, declined            int
+	throttled                    int // 0 for a 429
+	retryAfter                   bool
 	keyless                      bool
 	retention                    time.Duration
 	maxKey                       int
@@ -80,29 +82,30 @@ var specimens = map[string]specimen{
 		write:       keyed("POST /api/v2/tickets.json", `{"ticket":{"comment":{"body":%q}}}`),
 		list:        lookUp("GET /api/v2/tickets?page[size]=100"), laggingList: lookUp("GET /api/v2/search.json?query=type:ticket"),
 		success: 201, declined: 422, retention: 2 * time.Hour, maxKey: 255, mismatch: 400, inFlight: 409,
-		marker: "X-Idempotency-Lookup: hit", needsCredential: true, errorShape: `"description"`,
+		marker: "X-Idempotency-Lookup: hit", needsCredential: true, errorShape: `"description"`, retryAfter: true,
 	},
 	"sqs-fifo": {
 		destination: "sqs-fifo",
 		write: keyedInBody("POST /", `{"QueueUrl":"http://q/1/a.fifo","MessageGroupId":"g","MessageDeduplicationId":%q,"MessageBody":%q}`,
 			"X-Amz-Target", "AmazonSQS.SendMessage"),
-		success: 200, declined: 400, retention: 5 * time.Minute, maxKey: 128, errorShape: `"__type":"com.amazonaws.sqs#`,
+		success: 200, declined: 400, throttled: 403, retention: 5 * time.Minute, maxKey: 128, errorShape: `"__type":"com.amazonaws.sqs#`,
 	},
 	"sqs-fifo by query": {
 		destination: "sqs-fifo",
 		write:       keyedInBody("POST /1/a.fifo", "Action=SendMessage&MessageGroupId=g&MessageDeduplicationId=%s&MessageBody=%s"),
-		success:     200, declined: 400, retention: 5 * time.Minute, maxKey: 128, errorShape: "<ErrorResponse><Error><Code>",
+		success:     200, declined: 400, throttled: 403, retention: 5 * time.Minute, maxKey: 128, errorShape: "<ErrorResponse><Error><Code>",
 	},
 	"ec2": {
 		destination: "ec2",
 		write:       keyedInBody("POST /", "Action=RunInstances&MinCount=1&MaxCount=1&ClientToken=%s&ImageId=%s"),
 		list:        lookUp("GET /?Action=DescribeInstances&MaxResults=1000"), laggingList: lookUp("GET /?Action=DescribeInstances"),
-		success: 200, declined: 400, maxKey: 64, mismatch: 400, errorShape: "<Response><Errors><Error><Code>",
+		success: 200, declined: 400, throttled: 503, maxKey: 64, mismatch: 400, errorShape: "<Response><Errors><Error><Code>",
 	},
 	"ietf": {
 		destination: "ietf",
 		write:       keyed("POST /orders", `{"item":%q}`),
 		success:     201, declined: 402, retention: day, mismatch: 422, inFlight: 409, storesDeclines: true, storesErrors: true, errorShape: problem,
+		retryAfter: true,
 	},
 	"own, key in the body": {
 		destination: `
@@ -120,11 +123,25 @@ routes:
 		write: keyedInBody("POST /v2/bookings", `{"meta":{"request":%q},"guest":%q}`),
 		list:  lookUp("GET /v2/bookings"), laggingList: lookUp("GET /v2/search"),
 		success: 200, declined: 410, retention: 2 * time.Hour, maxKey: 40, mismatch: 409, inFlight: 423, marker: "X-Cache: again", errorShape: problem,
+		retryAfter: true,
+	},
+	"own, refusals inside a success": {
+		destination: `
+errors: {respond: {ok: false, error: "${code}", detail: "${message}"}}
+decline: {status: 200, respond: {ok: false, error: sold_out}}
+mismatch: 200
+in_flight: 200
+throttle: 200
+routes: [{create: POST /notes, effect: note}]`,
+		write:   keyed("POST /notes", "text=%s"),
+		success: 201, declined: 200, throttled: 200, retention: day, mismatch: 200, inFlight: 200, storesDeclines: true, storesErrors: true,
+		errorShape: `"ok":false`,
 	},
 	"own, keyless": {
 		destination: "{key: none, routes: [{create: POST /notes, effect: note}]}",
 		write:       keyed("POST /notes", "text=%s"),
 		success:     201, declined: 402, keyless: true, errorShape: problem,
+		retryAfter: true,
 	},
 }
 

@@ -278,3 +278,14 @@ func JSON[T any](value T) string {
 	}
 	return strings.TrimSuffix(text.String(), "\n")
 }
+
+// Parse reads a text as JSON. One that is not JSON stays a text.
+func Parse(text string) any {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	var value any
+	if !json.Valid([]byte(text)) || decoder.Decode(&value) != nil {
+		return text
+	}
+	return value
+}

@@ -33,6 +33,8 @@ type Request struct {
 	InDoubt bool `json:"in_doubt,omitempty"`
 	// Refused is set when the sender was told that nothing was done, and that it may try again.
 	Refused bool `json:"refused,omitempty"`
+	// ReplaysRefusal is set when the answer is a refusal that was stored under the key, whatever its status.
+	ReplaysRefusal bool `json:"replays_refusal,omitempty"`
 	// Left is when the sender hung up, if it did so while the request was held.
 	Left Moment `json:"left,omitzero"`
 }
@@ -88,7 +90,7 @@ const (
 	Declined    Outcome = "declined"    // refused for good after the key was taken
 	Invalid     Outcome = "invalid"     // malformed, unauthorised or unrouted
 	Unavailable Outcome = "unavailable" // 503 before the key was read
-	Throttled   Outcome = "throttled"   // 429 before the key was read
+	Throttled   Outcome = "throttled"   // told to slow down before the key was read
 	Dropped     Outcome = "dropped"     // never taken
 	Read        Outcome = "read"        // a look-up that saw all there was
 	Stale       Outcome = "stale"       // a look-up from which lag hid an effect

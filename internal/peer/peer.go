@@ -63,6 +63,7 @@ type Answer struct {
 	Outcome                history.Outcome
 	Response               history.Response
 	Lost, InDoubt, Refused bool
+	ReplaysRefusal         bool
 }
 
 // Admission is a statement's way on. A real server does the work, so the peer goes by these answers, where an Exchange is called.

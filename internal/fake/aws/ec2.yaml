@@ -9,11 +9,13 @@ contract:
   mismatch: 400
   in_flight: replay
   decline: 400
+  throttle: 503
   lag: 5m
 documented:
   https://docs.aws.amazon.com/ec2/latest/devguide/ec2-api-idempotency.html: [key, missing, length, scope, replay]
+  https://github.com/boto/botocore/blob/develop/botocore/data/_retry.json: [throttle]
 assumed:
   - Tokens are also scoped by the region in the request's signature. Signatures are not checked, and a request may have none.
   - The code of a mismatch, `IdempotentParameterMismatch`, is documented, and so is that `DescribeInstances` is eventually consistent.
   - One `RunInstances` is one effect and launches at most 20 instances. They are `pending` in its answer and `running` from then on.
-  - Throttling is a 429 with the code `RequestLimitExceeded`.
+  - Throttling has the code `RequestLimitExceeded`.

@@ -9,11 +9,13 @@ contract:
   mismatch: replay
   in_flight: replay
   decline: 400
+  throttle: 403
 documented:
   https://github.com/aws/aws-sdk-go-v2/tree/main/service/sqs: [key, length, scope, retention, mismatch]
+  https://github.com/boto/botocore/blob/develop/botocore/data/_retry.json: [throttle]
 assumed:
   - "Every queue exists and is a FIFO queue with content-based deduplication. For one without, write `{like: sqs-fifo, key: {required: true}}`."
   - "For deduplication by message group, write `{like: sqs-fifo, scope: [QueueUrl, MessageGroupId]}`. Only the path of `QueueUrl` counts."
   - A repeat gets the first message's id with the checksum of its own body, and does not extend the five minutes.
-  - The JSON and the query protocol both work. Signatures are not checked, and a request may have none. Throttling is a 429.
+  - The JSON and the query protocol both work. Signatures are not checked, and a request may have none. Throttling has the code `RequestThrottled`.
   - "`SendMessageBatch` takes one message only. `ReceiveMessage` neither waits nor hides what it has shown."

@@ -42,6 +42,8 @@ type Reply struct {
 	Status      int
 	ContentType string
 	Body        string
+	// Header is stored and replayed with the body. Its names are canonical.
+	Header map[string]string
 	// HeaderName and its value are stored and replayed with the body. The name may be empty.
 	HeaderName, HeaderValue string
 	// Refused is empty for a success.

@@ -9,9 +9,11 @@ contract:
   mismatch: 400
   in_flight: 409
   decline: 402
+  throttle: 429
   lag: 1h
   webhooks: stripe
 documented:
+  https://github.com/stripe/stripe-python/pull/1843: [throttle]
   https://docs.stripe.com/api/idempotent_requests: [key, missing, length, retention, stores, replay]
   https://docs.stripe.com/error-low-level: [scope, marker]
   https://github.com/stripe/stripe-node: [mismatch]

@@ -9,6 +9,7 @@ contract:
   mismatch: 409
   in_flight: 409
   decline: 400
+  throttle: 429
   lag: 5m
   webhooks: stripe
 documented:

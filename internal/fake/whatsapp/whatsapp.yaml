@@ -3,6 +3,7 @@ contract:
   hosts: [graph.facebook.com]
   key: none
   decline: 400
+  throttle: 429
   webhooks: meta
 documented:
   https://github.com/facebook/openapi: [key]

@@ -14,7 +14,7 @@ func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer
 	if x.peer.newConnections.Load() {
 		x.Writer.Header().Set("Connection", "close")
 	}
-	x.Send(ctx, ending, response, func(whole bool) { record(answerOf(x.fake.Outcome(), response, whole)) })
+	x.Send(ctx, ending, response, func(whole bool) { record(x.answer(response, whole)) })
 }
 
 // conclude gives an outcome to a request that has none yet, and returns its response.
@@ -32,8 +32,12 @@ func (x *exchange) conclude(ending peer.Ending) history.Response {
 	return x.fake.Response()
 }
 
-func answerOf(outcome history.Outcome, response history.Response, whole bool) peer.Answer {
+func (x *exchange) answer(response history.Response, whole bool) peer.Answer {
+	outcome := x.fake.Outcome()
 	refused := whole && (outcome == history.Unavailable || outcome == history.Throttled)
 	failed := response.Status >= http.StatusInternalServerError && !refused
-	return peer.Answer{Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused}
+	return peer.Answer{
+		Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused,
+		ReplaysRefusal: x.fake.ReplaysRefusal(),
+	}
 }

@@ -28,6 +28,11 @@ destination:
     objects:
       booking: [{id: b1}]
   - {name: queue, key: {field: meta.id, from_content: true}, routes: [{create: POST /jobs, effect: job}]}
+  - name: chat
+    errors: {respond: {ok: false, error: "${code}"}, codes: {declined: archived}, statuses: {invalid: 200}}
+    replay: {status: 409, respond: {error: exists}}
+    decline: 200
+    throttle: {status: 429, headers: {Retry-After: 2}}
 build: make shop
 target:
   setup: ./shop migrate
