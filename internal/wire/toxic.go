@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
 	"time"
 
 	"github.com/Shopify/toxiproxy/v2/stream"
@@ -30,16 +32,26 @@ func NewToxic(kind string, attributes map[string]int) (Toxic, error) {
 	return Toxic{toxic}, nil
 }
 
-// Silences reports whether the toxic lets nothing through and never ends the connection.
-func (t Toxic) Silences() bool {
-	timeout, ok := t.toxic.(*toxics.TimeoutToxic)
-	return ok && timeout.Timeout == 0
+// Longest is how long a response may take through the toxic. Hang is the limit for one that lets nothing through,
+// and never ends the connection.
+func (t Toxic) Longest(hang time.Duration) time.Duration {
+	if timeout, ok := t.toxic.(*toxics.TimeoutToxic); ok && timeout.Timeout == 0 {
+		return hang
+	}
+	return 3 * time.Minute
 }
 
 // Send writes the connection's last response through a toxic, and then closes the connection.
 // It calls decided once, before the client can know whether it got the whole response.
 func (c *Conn) Send(ctx context.Context, t Toxic, response []byte, decided func(whole bool)) {
-	output, stop := t.start(response)
+	t.pass(ctx, response, c.client, decided)
+	t.resetIfItDoes(&c.cutter)
+	c.client.Close()
+}
+
+// pass writes what the toxic lets through of a response, and reports whether that was all of it.
+func (t Toxic) pass(ctx context.Context, response []byte, client io.Writer, decided func(whole bool)) bool {
+	output, stop := t.start(slices.Clone(response))
 	defer stop()
 	left := len(response)
 	for {
@@ -55,16 +67,19 @@ func (c *Conn) Send(ctx context.Context, t Toxic, response []byte, decided func(
 			decided(true)
 		}
 		left -= len(chunk.Data)
-		_, _ = c.client.Write(chunk.Data) // a client that has gone ends the context
+		_, _ = client.Write(chunk.Data) // a client that has gone ends the context
 	}
 	if left > 0 {
 		decided(false)
 	}
-	// Toxiproxy leaves the reset itself to the owner of the socket.
+	return left == 0
+}
+
+// resetIfItDoes makes the reset that Toxiproxy leaves to the owner of the socket.
+func (t Toxic) resetIfItDoes(c *cutter) {
 	if _, resets := t.toxic.(*toxics.ResetToxic); resets {
 		c.reset()
 	}
-	c.client.Close()
 }
 
 // start feeds a response to the toxic. After stop, the toxic ends once its current delay has.

@@ -94,19 +94,12 @@ func (r *Responder) write(response history.Response) {
 	_, _ = io.WriteString(r.Writer, response.Body) // the client may have gone
 }
 
-// longestToxic bounds a response that trickles.
-const longestToxic = 3 * time.Minute
-
 func (r *Responder) sendThrough(ctx context.Context, planned *plan.Toxic, response history.Response, decided func(whole bool)) {
 	toxic, err := wire.NewToxic(planned.Type, planned.Attributes)
 	if err != nil {
 		panic(err) // a plan admits only stock toxics
 	}
-	limit := longestToxic
-	if toxic.Silences() {
-		limit = r.Hang
-	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, toxic.Longest(r.Hang))
 	defer cancel()
 	defer context.AfterFunc(r.Request.Context(), cancel)()
 	wire.ConnOf(r.Request).Send(ctx, toxic, r.lastOnConnection(response), decided)
