@@ -28,6 +28,11 @@ const (
 	Refused        = Fault(plan.Refused)        // connections are refused
 	ConnectTimeout = Fault(plan.ConnectTimeout) // attempts to connect get no answer
 
+	// These three wait for a mail to smtp. The last two need one with several recipients.
+	CutBeforeQuit    = Fault(plan.CutBeforeQuit)    // the mail gets its 250, and then the connection is closed
+	DeferRecipient   = Fault(plan.DeferRecipient)   // its second recipient gets a 450, and the others are taken
+	DeclineRecipient = Fault(plan.DeclineRecipient) // likewise, a 550
+
 	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
 	SerializationFailure = Fault(plan.SerializationFailure)
 )

@@ -47,8 +47,11 @@ func (a Armed) Name() string {
 // stops reports whether its request waits at a gate.
 func (a Armed) stops() bool { return a.Hold != "" || a.Fault.IsLate() }
 
-func (a Armed) selects(r *history.Request) bool {
+// selects reports whether it takes a request or, with part set, a part of that request.
+func (a Armed) selects(r *history.Request, part bool) bool {
 	switch {
+	case a.Fault.RefusesRecipient() != part, a.Fault.NeedsMail() && r.Route != history.MailRoute:
+		return false
 	case a.OnStatement(), a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
 		return false
 	case a.Lookups:
@@ -73,11 +76,11 @@ type armed struct {
 //
 // Steps fire in the order in which they were armed: each waits until those before it on writes have fired.
 // So "a lost response, then a failed look-up" leaves alone the look-up that comes before the write.
-func (g *Gates) take(r *history.Request) *armed {
+func (g *Gates) take(r *history.Request, part bool) *armed {
 	for _, a := range g.armed {
 		switch {
 		case a.Spent:
-		case a.selects(r):
+		case a.selects(r, part):
 			g.hit(a, r.Worker)
 			// One attempt more than the config allows has shown a retry storm.
 			a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts)

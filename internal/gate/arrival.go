@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/retrydrill/retrydrill/internal/check"
@@ -14,7 +15,8 @@ const (
 )
 
 // arrive records a request and finds what is armed for it. It returns nil if the trial takes no more requests.
-func (g *Gates) arrive(r history.Request) *passage {
+// A request that is part of a whole is selected as that would be, and arrives only if something is armed for it.
+func (g *Gates) arrive(r history.Request, whole *history.Request) *passage {
 	size := len(r.Body) + len(r.URL)
 	apiKey := history.Ask(g.record, func(h *history.History) string { return h.Setting.APIKey })
 	r.KeyShowsCredential = check.Readable(apiKey, r.Key+r.IgnoredKey)
@@ -32,10 +34,16 @@ func (g *Gates) arrive(r history.Request) *passage {
 	p := &passage{gates: g}
 	g.record.Write(func(h *history.History, now history.Moment) {
 		r.N, r.Delivery, r.Arrived = len(h.Requests)+1, deliveryOf(h, r.Worker), now
+		selected := cmp.Or(whole, &r)
+		selected.Delivery, selected.Arrived = r.Delivery, now
 		if r.Class == history.Write {
-			r.Write = check.Classify(h, &r)
+			selected.Write = check.Classify(h, selected)
 		}
-		p.armed = g.take(&r)
+		p.armed = g.take(selected, whole != nil)
+		if p.armed == nil && whole != nil {
+			p = nil
+			return
+		}
 		if p.armed != nil {
 			p.step = p.armed.Step
 			r.Hold, r.LongHold = string(p.step.Hold), p.step.Long
@@ -45,6 +53,9 @@ func (g *Gates) arrive(r history.Request) *passage {
 		}
 		h.Requests = append(h.Requests, r)
 	})
+	if p == nil {
+		return nil
+	}
 	if r.Class == history.Write {
 		g.record.Progress()
 	}

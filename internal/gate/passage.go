@@ -29,14 +29,32 @@ func (g *Gates) Pass(worker string, x peer.Exchange) bool {
 		g.passUncounted(&request, x)
 		return true
 	}
-	p := g.arrive(request)
-	if p == nil {
-		return false
+	p := g.arrive(request, nil)
+	if p != nil {
+		p.run(x)
 	}
-	defer g.change(func() { g.flow.Open-- })
+	return p != nil
+}
+
+// Offer implements peer.Gates.
+func (g *Gates) Offer(worker string, mail history.Call, x peer.Exchange) {
+	request := x.Request()
+	request.Worker = worker
+	whole := request
+	whole.Call = mail
+	if !g.Look().Any(func(a Armed) bool { return a.Fault.RefusesRecipient() && !a.Spent }) || g.claimForPrepare(&whole) {
+		return
+	}
+	g.secrets.Call(&whole.Call)
+	if p := g.arrive(request, &whole); p != nil {
+		p.run(x)
+	}
+}
+
+func (p *passage) run(x peer.Exchange) {
+	defer p.gates.change(func() { p.gates.flow.Open-- })
 	p.exchange = x
 	p.end(peer.Ending{Fault: p.step.Fault, Toxic: p.step.Toxic, Dropped: !p.serve()})
-	return true
 }
 
 // serve takes the exchange as far as its answer, and reports whether it is to get one.

@@ -83,9 +83,11 @@ type Effect struct {
 	Update bool `json:"update,omitempty"`
 	// Params are set only for one element of a batch: its flattened fields, laid over the request's
 	// parameters outside the array. Any other effect has the parameters of its request.
-	Params  map[string]string `json:"params,omitempty"`
-	Request int               `json:"request"`
-	At      Moment            `json:"at"`
+	Params map[string]string `json:"params,omitempty"`
+	// Recipient is set only for a copy of a mail.
+	Recipient string `json:"recipient,omitempty"`
+	Request   int    `json:"request"`
+	At        Moment `json:"at"`
 	// Operation is set only for an own effect. That has no Request, and At is when a reading first showed it.
 	// Gone is when a reading no longer did.
 	Operation int    `json:"operation,omitempty"`

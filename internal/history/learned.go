@@ -1,5 +1,7 @@
 package history
 
+import "maps"
+
 // CleanSet is what the clean runs showed of one parameter set.
 type CleanSet struct {
 	Params Params `json:"params"`
@@ -70,9 +72,16 @@ type ConfirmedEffect struct {
 }
 
 // ParamsOf returns the parameters of an effect: its own in a batch, and otherwise those of its request.
+// A copy of a mail has its one recipient in place of them all.
 func (h *History) ParamsOf(e *Effect) map[string]string {
 	if e.Params != nil {
 		return e.Params
+	}
+	if e.Recipient != "" {
+		params := map[string]string{}
+		maps.Copy(params, h.Request(e.Request).Params)
+		params[RecipientField] = e.Recipient
+		return params
 	}
 	return h.Request(e.Request).Params
 }

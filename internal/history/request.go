@@ -1,6 +1,6 @@
 package history
 
-// Request is one HTTP request that reached a destination. A write is an attempt.
+// Request is one HTTP request or mail that reached a destination. A write is an attempt.
 type Request struct {
 	N           int    `json:"n"`
 	Worker      string `json:"worker"`

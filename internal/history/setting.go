@@ -46,6 +46,8 @@ type Contract struct {
 	Retention float64 `json:"retention,omitempty"`
 	// Findable lists the kinds of effect that a look-up without lag can find without knowing their id.
 	Findable []string `json:"findable,omitempty"`
+	// SMTP is set for the mail server.
+	SMTP bool `json:"smtp,omitempty"`
 }
 
 // CleanWrite is one write of the clean run.
@@ -65,6 +67,8 @@ type CleanWrite struct {
 	Reused bool `json:"reused,omitempty"`
 	// AfterWebhook is set when it came only after the reply and a webhook.
 	AfterWebhook bool `json:"after_webhook,omitempty"`
+	// Recipients counts those of a mail.
+	Recipients int `json:"recipients,omitempty"`
 	// Form is equal for writes that are alike, as the rounds of a loop are. It is not stored.
 	Form string `json:"-"`
 }

@@ -24,6 +24,9 @@ type Peer interface {
 type Gates interface {
 	// Pass takes an exchange to its end. It returns false, and leaves the exchange alone, if the trial is over.
 	Pass(worker string, x Exchange) bool
+	// Offer is Pass for one recipient of a mail, if a fault is to refuse it. Otherwise it leaves the exchange alone,
+	// and records nothing. Mail is what is known of the mail so far.
+	Offer(worker string, mail history.Call, x Exchange)
 	// Admit takes a statement as far as the database. Left is closed once its sender's connection is gone.
 	Admit(worker string, s history.Statement, left <-chan struct{}) Admission
 	// Unfollowed tells of a feature of the protocol that was passed on unread.

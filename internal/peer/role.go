@@ -14,6 +14,10 @@ func (g roleGates) Pass(worker string, x Exchange) bool {
 	return g.Gates.Pass(worker, roleExchange{x, g.role})
 }
 
+func (g roleGates) Offer(worker string, mail history.Call, x Exchange) {
+	g.Gates.Offer(worker, mail, roleExchange{x, g.role})
+}
+
 func (g roleGates) Admit(worker string, s history.Statement, left <-chan struct{}) Admission {
 	s.Role = g.role
 	return g.Gates.Admit(worker, s, left)

@@ -98,6 +98,10 @@ const (
 	Refused        Fault = "refused"         // no connection is accepted, from now until the delivery ends
 	ConnectTimeout Fault = "connect-timeout" // likewise, and none is refused either
 
+	CutBeforeQuit    Fault = "cut-before-quit"   // a mail gets its 250, and then the connection is closed
+	DeferRecipient   Fault = "defer-recipient"   // a mail's second recipient gets a 450, and the others are taken
+	DeclineRecipient Fault = "decline-recipient" // likewise, a 550
+
 	SerializationFailure Fault = "serialization-failure" // a statement is not run, and fails with SQLSTATE 40001
 )
 
@@ -106,6 +110,7 @@ func Faults() []Fault {
 	return []Fault{
 		Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle, Refused, ConnectTimeout,
 		SerializationFailure,
+		CutBeforeQuit, DeferRecipient, DeclineRecipient,
 	}
 }
 
@@ -113,7 +118,13 @@ func Faults() []Fault {
 func (f Fault) IsLate() bool { return f == Late || f == LateWithKey }
 
 // NeedsCommit reports whether the fault can only happen to a write.
-func (f Fault) NeedsCommit() bool { return f.IsLate() || f == Error || f == Decline }
+func (f Fault) NeedsCommit() bool { return f.IsLate() || f == Error || f == Decline || f.NeedsMail() }
+
+// NeedsMail reports whether the fault can only happen to a mail.
+func (f Fault) NeedsMail() bool { return f == CutBeforeQuit || f.RefusesRecipient() }
+
+// RefusesRecipient reports whether the fault hits one recipient of a mail, rather than the mail.
+func (f Fault) RefusesRecipient() bool { return f == DeferRecipient || f == DeclineRecipient }
 
 // StopsConnections reports whether the fault keeps requests from being made, rather than breaking one.
 func (f Fault) StopsConnections() bool { return f == Refused || f == ConnectTimeout }

@@ -18,6 +18,7 @@ func (s *Secrets) Response(r *history.Response) {
 // Effect redacts an effect, whose ids the target may have chosen.
 func (s *Secrets) Effect(e *history.Effect) {
 	e.ID, e.Parent, e.Params = s.Value(e.ID), s.Value(e.Parent), s.values(e.Params)
+	e.Recipient = s.Value(e.Recipient)
 	aliases := e.Aliases
 	e.Aliases = nil
 	for _, alias := range aliases {
