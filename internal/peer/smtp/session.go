@@ -1,0 +1,105 @@
+package smtp
+
+import (
+	"crypto/tls"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/emersion/go-smtp"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// session is one connection, before or after STARTTLS. It implements smtp.AuthSession.
+type session struct {
+	peer   *Peer
+	worker string
+	gates  peer.Gates
+	stream *wire.Stream
+
+	envelope envelope
+	// reused is set once the connection has carried a mail.
+	reused bool
+}
+
+// envelope says who sends a mail and who gets it, whatever its header says.
+type envelope struct {
+	from string
+	to   []string
+}
+
+func newSession(p *Peer, worker string, gates peer.Gates, conn *smtp.Conn) *session {
+	under := conn.Conn()
+	if secure, ok := under.(*tls.Conn); ok {
+		under = secure.NetConn()
+	}
+	return &session{peer: p, worker: worker, gates: gates, stream: under.(*wire.Stream)}
+}
+
+func (s *session) Reset()      { s.envelope = envelope{} }
+func (*session) Logout() error { return nil }
+
+func (s *session) Mail(from string, _ *smtp.MailOptions) error {
+	s.envelope.from = from
+	return nil
+}
+
+// Rcpt offers each recipient after the first to the gates, so that a fault can refuse one among several.
+func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
+	if slices.ContainsFunc(s.envelope.to, func(known string) bool { return strings.EqualFold(known, to) }) {
+		return nil // who is named twice gets one copy
+	}
+	with := envelope{s.envelope.from, append(slices.Clone(s.envelope.to), to)}
+	if len(s.envelope.to) > 0 {
+		x := s.newExchange(envelope{with.from, []string{to}}.call(history.RecipientRoute))
+		if refusal := s.await(x, func() { s.gates.Offer(s.worker, with.call(history.MailRoute), x) }); refusal != nil {
+			return refusal
+		}
+	}
+	s.envelope = with
+	return nil
+}
+
+// Data takes a mail through the gates once its final dot has come. One that breaks off before that is no attempt.
+func (s *session) Data(r io.Reader) error {
+	raw, err := io.ReadAll(r)
+	if err != nil && !errors.Is(err, smtp.ErrDataTooLarge) {
+		return err
+	}
+	x := s.newExchange(s.envelope.call(history.MailRoute))
+	x.recipients, s.reused = s.envelope.to, true
+	if err != nil {
+		x.invalid = tooLarge
+	} else if m, err := readMessage(raw); err != nil {
+		x.invalid = malformed(err)
+	} else {
+		m.describe(&x.request.Call)
+		x.messageID = m.id
+	}
+	if reply := s.await(x, func() { s.gates.Pass(s.worker, x) }); reply != nil {
+		return reply // go-smtp sends a 250 of our own wording this way too
+	}
+	return trialOver
+}
+
+// await runs pass, and returns the exchange's reply, or nil if the gates left it alone. The exchange has a goroutine
+// of its own, since go-smtp writes the reply only once its handler has returned, and a late mail outlives that.
+func (s *session) await(x *exchange, pass func()) *smtp.SMTPError {
+	s.peer.running.Go(func() {
+		defer close(x.replies)
+		pass()
+	})
+	return <-x.replies
+}
+
+func (e envelope) call(route string) history.Call {
+	return history.Call{
+		Class: history.Write, Route: route, Kind: history.MailKind,
+		Method: route, URL: "FROM:<" + e.from + "> TO:<" + strings.Join(e.to, ">,<") + ">",
+		Params: map[string]string{"from": e.from, history.RecipientField: strings.Join(e.to, ", ")},
+	}
+}
