@@ -1,6 +1,10 @@
 package reports
 
-import "github.com/retrydrill/retrydrill/internal/history"
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
 
 // A series is one operation's attempts at one write, in order, and the operation's look-ups at that destination.
 type series struct {
@@ -69,7 +73,8 @@ func (s *series) stopped(worker string, from, to history.Moment) bool {
 // inDoubt reports whether the sender of an attempt was left not knowing if it took effect.
 // Reports of the first release lack InDoubt, so the rest tells it for HTTP.
 func inDoubt(r history.Request) bool {
-	return r.InDoubt || r.Lost || r.Outcome == history.Dropped || r.Response.Status >= 500 && r.Outcome != history.Unavailable
+	return r.InDoubt || r.Lost || r.Outcome == history.Dropped ||
+		r.Response.Status >= 500 && !slices.Contains([]history.Outcome{history.Unavailable, history.Declined, history.Invalid}, r.Outcome)
 }
 
 func unsuccessful(r history.Request) bool {

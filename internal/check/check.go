@@ -81,6 +81,7 @@ func Judge(h *history.History) Judgement {
 				}
 				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
 				a.explainByStore(&finding)
+				a.explainByMail(&finding)
 				finding.Mend = a.withHints(finding)
 				j.Findings = append(j.Findings, finding)
 			}

@@ -24,6 +24,8 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	mend = mendKeyless
 	if contract.Key != "" {
 		mend = mendKey
+	} else if contract.SMTP {
+		mend = mendMail
 	}
 	lookup, kept := a.lookupBetween(first, second), a.lastWithKey(first, second)
 	switch {
@@ -35,7 +37,13 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case !a.revision && a.sentForChange(second):
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
-	case a.resentByClient(first, second):
+	case first.Fault == "cut-before-quit":
+		return "quit-error-read-as-failure", "The server had taken the mail. The error from QUIT, which came after that, was read as \"not sent\".",
+			"Store the mail as sent once its final dot has the 250, and ignore an error from QUIT."
+	case a.refusedRecipient(second.Arrived) != nil && succeeded(first) && contract.SMTP:
+		return "resent-to-all", "One recipient was refused, and the mail went again to those who had it.",
+			"Store the outcome for each recipient, and send again only to those who were refused."
+	case !contract.SMTP && a.resentByClient(first, second):
 		return "resent-by-client", explainResend(first, contract),
 			"Turn off the client's own resending: in Go, send no Idempotency-Key header to a destination that ignores it, " +
 				"or give the request a body that cannot be rewound. " + mend

@@ -81,6 +81,8 @@ func (a *account) repeat(effects []*history.Effect, counts func(first, second *h
 
 func (a *account) keyOf(first, second *history.Request) string {
 	switch before, after := first.Key+first.IgnoredKey, second.Key+second.IgnoredKey; {
+	case a.h.IsMail(second):
+		return "sent it again"
 	case after == "":
 		return "came without a key"
 	case after != before:

@@ -10,7 +10,7 @@ import (
 // What the user stated stands, and only updates that it does not mention are added. Without that, each kind may
 // occur as often as it did. A kind is required if the operation ends with it; others are optional, as in get-or-create.
 func (l *Lesson) expectations(own []*cleanRun) []history.Expectation {
-	expect := slices.Clone(l.stated)
+	expect := own[0].inCopies(l.stated)
 	required := l.finalKinds()
 	if !slices.ContainsFunc(required, func(kind string) bool { return own[0].count(kind) > 0 }) {
 		required = l.kinds()

@@ -96,6 +96,11 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 	case len(a.made(missing.Kind, at)) > len(a.standing(missing.Kind, at)):
 		f.Cause, f.Inferred = "confirmed-then-undone", "The effect was taken back, and the operation's state was not."
 		f.Mend = "Take back only an effect that is surely extra; if the operation's own is taken back, stop calling it confirmed."
+	case missing.Kind == history.MailKind && a.refusedRecipient(at) != nil:
+		refused := a.refusedRecipient(at)
+		f.Observed, f.Requests = fmt.Sprintf("%s. %s.", a.tell(refused), said(c)), numbers(refused)
+		f.Cause, f.Inferred = "refused-recipient-ignored", "The mail was taken for the others, and that was read as success for all."
+		f.Mend = "Check the reply to each recipient: smtplib returns those that were refused, and raises nothing. Send again only to them."
 	case declined(last):
 		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
 	case at.Happened() && at.Before(last.Answered) && !last.Lost:

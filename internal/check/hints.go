@@ -57,6 +57,9 @@ func (a *account) withHints(f result.Finding) string {
 
 // mayHaveNoEffect reports whether a finding is about a request that carries nothing of the operation, where another does.
 func mayHaveNoEffect(a *account, f result.Finding) bool {
+	if a.isAboutMail(f) {
+		return false
+	}
 	carries := func(r *history.Request) bool {
 		return len(variablesIn(mask(paramText(r.Params), a.values))) > 0 || hasNumberOf(a.set, r, r.Params)
 	}
@@ -77,7 +80,7 @@ func sharesARequest(a *account, _ result.Finding) bool {
 	}
 	accounts := append([]*account{a}, a.others...)
 	return slices.ContainsFunc(a.h.Effects, func(e history.Effect) bool {
-		if e.Params != nil || e.Own() {
+		if e.Params != nil || e.Own() || e.Recipient != "" {
 			return false
 		}
 		params := a.h.ParamsOf(&e)

@@ -25,7 +25,7 @@ func (l *Lesson) Notes() []string {
 	if len(atOnce) > 0 {
 		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(sortedSet(atOnce))))
 	}
-	return slices.Concat(notes, l.alikeNotes(), l.expectNotes(), l.ownNotes())
+	return slices.Concat(notes, l.alikeNotes(), l.mailNotes(), l.expectNotes(), l.ownNotes())
 }
 
 // endpoints lists those of the writes, in their order, and then those that only other sets reach.

@@ -65,7 +65,7 @@ func (l *Lesson) roles(run *cleanRun, endpoint history.Endpoint) []role {
 			// No other set has the field to compare with. A number still follows if it is one that does elsewhere.
 			r.number, r.numbers = r.stable && containsAll(amounts, own), amounts
 		}
-		r.present = r.present || (r.stable && l.absentInASet(endpoint, name)) || l.isDocument(endpoint, name)
+		r.present = r.present || (r.stable && l.absentInASet(endpoint, name)) || l.isDocument(endpoint, name) || isRecipient(endpoint, name)
 		r.fewValues = l.fewValues(endpoint, name)
 		roles = append(roles, r)
 	}

@@ -22,6 +22,9 @@ func stuckOperation(a *account) []result.Finding {
 		Inferred: "The operation is marked as started, or its error is stored, so that a later delivery does not send it.",
 		Mend:     "Where nothing can have happened (no connection, a 503, a 429), send again or say failed, and store no such error as the result.",
 	}
+	if a.isAboutMail(f) {
+		f.Mend = "Where no mail can have been taken (no connection, a 4xx), send again or say failed, and store no such error as the result."
+	}
 	if last != nil {
 		f.Observed = fmt.Sprintf("%s. After settling: %s.", a.tell(last), said(c))
 	}
@@ -44,6 +47,9 @@ func stuckOperation(a *account) []result.Finding {
 	if !knowable || c.State == history.Failed {
 		f.Cause, f.Inferred = "given-up", "The target stopped trying, or lost the work with its worker, and nothing took it up again."
 		f.Mend = "Keep the operation until it is confirmed or declined, and resend it under its key."
+		if a.isAboutMail(f) {
+			f.Mend = "Keep the operation until it is confirmed or declined. SMTP cannot tell a repeat, so to resend what is in doubt takes promise: at-least-once."
+		}
 	}
 	if a.marked(history.Watched) {
 		f.Mend += " If a retry was still scheduled, set target.idle or raise timeouts.watch."

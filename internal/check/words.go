@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -60,12 +61,14 @@ func (a *account) fate(r *history.Request) string {
 		history.Conflicted:  fmt.Sprintf("found its key in flight (%d)", r.Response.Status),
 		history.Declined:    fmt.Sprintf("was declined (%d)", r.Response.Status),
 		history.Invalid:     fmt.Sprintf("was refused as invalid (%d)", r.Response.Status),
-		history.Unavailable: "met an outage (503)",
+		history.Unavailable: fmt.Sprintf("met an outage (%d)", r.Response.Status),
 		history.Throttled:   fmt.Sprintf("was throttled (%d)", r.Response.Status),
 		history.Dropped:     "never reached the destination's store",
 		"":                  "was still in flight",
 	}[r.Outcome]
-	if e := a.effectOf(r); e.Update { // its id is the object's, and so the same for a repeat
+	if e := a.effectOf(r); a.h.IsMail(r) {
+		fate = cmp.Or(a.fateOfMail(r), fate)
+	} else if e.Update { // its id is the object's, and so the same for a repeat
 		fate = fmt.Sprintf("committed one %s of %s", e.Kind, e.ID)
 	} else if r.Outcome == history.Committed {
 		fate = "committed " + e.ID
@@ -78,7 +81,7 @@ func (a *account) fate(r *history.Request) string {
 		fate += ", but the worker was stopped before it had the response"
 	case r.Lost:
 		fate += ", but its response was lost"
-	case r.Outcome == history.Committed && r.Response.Status >= 500:
+	case r.Outcome == history.Committed && (r.InDoubt || r.Response.Status >= 500):
 		fate += fmt.Sprintf(", but was answered with a %d", r.Response.Status)
 	}
 	return fate

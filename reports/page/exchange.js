@@ -3,7 +3,7 @@ function exchange({ request, last, attempt, changes }) {
   const response = request.response;
   return el(
     "div.detail",
-    last && (changes.length ? changeTable(last.attempt, attempt, changes) : el("p.quiet", `The key and the parameters are those of attempt ${last.attempt}.`)),
+    last && (changes.length ? changeTable(last.attempt, attempt, changes) : el("p.quiet", `The ${request.key ? "key and the " : ""}parameters are those of attempt ${last.attempt}.`)),
     el(
       "div.pair",
       el("div", el("h4", "Request", request.reused && el("small", " on a reused connection")), message(`${request.method} ${request.url}`, request)),
