@@ -62,6 +62,8 @@ type Write struct {
 	Keyed, Lags, Paged, SendsWebhooks bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
 	KeyLife, PastKeyLife time.Duration
+	// Recipients counts those of a mail that goes by SMTP. It is 0 for any other write.
+	Recipients int
 }
 
 // Statement is one statement that a fault or a hold can be aimed at.
@@ -114,13 +116,17 @@ func (t *Trial) Facts() Facts {
 
 func writeOf(run *trial.Run, index int) Write {
 	clean, contracts := run.Baseline.Writes[index], run.Config.Contracts
-	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
-		Required: slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
-		Keyed:    contract.Facts().Key != "", Lags: contract.Lag() > 0, Paged: contract.Paged(), SendsWebhooks: contract.SendsWebhooks(),
-		KeyLife: contract.Facts().KeyLife(),
+		Required:   slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
+		Recipients: clean.Recipients,
 	}
+	if w.Recipients > 0 {
+		return w
+	}
+	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
+	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
+	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
 	if w.KeyLife > 0 {
 		w.PastKeyLife = trial.Past(w.KeyLife)
 	}

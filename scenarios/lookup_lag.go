@@ -1,6 +1,10 @@
 package scenarios
 
-import "github.com/retrydrill/retrydrill/harness"
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/harness"
+)
 
 var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up misses the effect.", func(s *stage) {
 	if !s.hasDestination() {
@@ -30,6 +34,9 @@ var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up miss
 					gate.Drop()
 				})
 		}
+	}
+	if !slices.ContainsFunc(s.Writes, func(w harness.Write) bool { return w.Recipients == 0 }) {
+		s.skip("", "SMTP has no look-up.")
 	}
 	if len(s.variants) == 0 {
 		s.skip("", "The destination has no look-up that may lag or that comes in pages. If yours has, say so in its contract.")

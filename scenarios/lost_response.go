@@ -10,12 +10,21 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 	for w := range s.eachWrite {
 		w.inject("reset", "The destination commits; the connection is reset.", harness.Reset)
 		w.inject("close", "The destination commits; the connection is closed without a byte.", harness.Close)
-		w.inject("cut-body", "The destination commits; the response stops half way.", harness.CutBody)
+		if w.isMail() {
+			s.skip(w.variantName("cut-body"), "The reply to a mail is one line, with no body to cut.")
+			w.inject("before-quit", "The mail gets its 250; the connection is closed before QUIT.", harness.CutBeforeQuit)
+		} else {
+			w.inject("cut-body", "The destination commits; the response stops half way.", harness.CutBody)
+		}
 		w.inject("hang", "The destination commits, and says nothing until the client gives up.", harness.Hang).slow = true
 		w.inject("whole-delivery", "Every response is lost until the delivery ends, so the client's own retries do not help.",
 			harness.Reset, harness.Throughout()).slow = true
 
-		w.add("resumed-later", "Every response of the first delivery is lost. It resumes later, while its key still lives.",
+		later := "It resumes later, while its key still lives."
+		if w.isMail() {
+			later = "It resumes later."
+		}
+		w.add("resumed-later", "Every response of the first delivery is lost. "+later,
 			func(t *harness.Trial, op harness.Operation) {
 				t.Inject(harness.Reset, w.on, harness.Throughout())
 				t.Worker("a").Deliver(op)
@@ -23,7 +32,7 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 				t.Worker("b").TakeOver(op)
 			}).slow = true
 
-		if w.Reused {
+		if w.Reused && !w.isMail() {
 			w.add("new-connection", "The response is lost on a connection that has not been used before.",
 				func(t *harness.Trial, op harness.Operation) {
 					t.NewConnections()

@@ -14,6 +14,10 @@ var slowResponse = scenario{"slow-response", "The destination commits, and its a
 		latency := min(max(int(s.Hang.Milliseconds()/2), 1), longestLatency)
 		slow("The destination commits. Its answer comes after half of timeouts.hang.",
 			harness.Toxic{Type: "latency", Attributes: map[string]int{"latency": latency}})
+		if w.isMail() {
+			s.skip(w.variantName("bandwidth"), "The reply to a mail is too short to come in a trickle.")
+			continue
+		}
 		slow("The destination commits. Its answer comes in pieces, at 1 KB a second.",
 			harness.Toxic{Type: "bandwidth", Attributes: map[string]int{"rate": 1}})
 	}

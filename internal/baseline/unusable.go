@@ -58,7 +58,7 @@ func unusable(h *history.History, c *config.Config) error {
 		return fmt.Errorf("the target rejected the delivery with %s, and never called the fake destination with a write: %s",
 			reply.How, cmp.Or(redact.Clip(reply.Text, 400), "(no output)"))
 	case c.HasDestination() && len(writes) == 0:
-		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, target))
+		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, c))
 	case c.HasDestination() && len(h.Committed()) == 0:
 		refused := writes[len(writes)-1]
 		return fmt.Errorf("the fake destination refused the target's write: %s gave %d %s",
@@ -100,8 +100,8 @@ func unexpanded(target *config.Target) string {
 	return ""
 }
 
-func whyNoWrite(h *history.History, target *config.Target) string {
-	if why := unexpanded(target); why != "" {
+func whyNoWrite(h *history.History, c *config.Config) string {
+	if why := unexpanded(&c.Target); why != "" {
 		return why
 	}
 	if h.FirstMark(history.Uncounted).Happened() {
@@ -109,6 +109,10 @@ func whyNoWrite(h *history.History, target *config.Target) string {
 	}
 	if len(h.Requests) > 0 {
 		return ""
+	}
+	if len(c.Contracts) == 0 {
+		return "\nUnless its log shows another reason, point its mail client at DRILL_SMTP_HOST and DRILL_SMTP_PORT, " +
+			"with STARTTLS or without TLS, like env: {EMAIL_PORT: \"${DRILL_SMTP_PORT}\"}"
 	}
 	return "\nUnless its log shows another reason, point its client at DRILL_URL, like env: {API_BASE: \"${DRILL_URL}\"}"
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/scenarios"
 )
 
@@ -28,6 +29,7 @@ func list() *cobra.Command {
 				}
 				fmt.Fprintf(table, "  %s\t%s\n", name, contract.Summary())
 			}
+			fmt.Fprintf(table, "  %s\t%s\n", history.SMTP, "A mail server: each recipient's copy is one mail; no keys and no look-up")
 			fmt.Fprintf(table, "  %s\t%s\n", config.NoDestination, "No provider: only the target's own effects count, and the harness is its retrying client.")
 			return table.Flush()
 		},

@@ -39,6 +39,8 @@ type Config struct {
 	Dir       string           `yaml:"-"`
 	Contracts []*fake.Contract `yaml:"-"`
 	Plans     []Plan           `yaml:"-"`
+	// SMTP is set if the mail server is a destination. Contracts has the others.
+	SMTP bool `yaml:"-"`
 	// Digest changes with the meaning of the config, its contracts and its plans.
 	Digest string `yaml:"-"`
 }

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -60,7 +60,7 @@ func (e Effects) Kinds() []string {
 }
 
 // HasDestination is false under destination: none.
-func (c *Config) HasDestination() bool { return len(c.Contracts) > 0 }
+func (c *Config) HasDestination() bool { return len(c.Contracts) > 0 || c.SMTP }
 
 // Kinds lists the kinds of effect that the destinations can make, and then the target's own.
 func (c *Config) Kinds() []string { return append(c.destinationKinds(), c.Effects.Kinds()...) }
@@ -70,18 +70,20 @@ func (c *Config) destinationKinds() []string {
 	for _, contract := range c.Contracts {
 		kinds = append(kinds, contract.Kinds()...)
 	}
+	if c.SMTP && !slices.Contains(kinds, history.MailKind) {
+		kinds = append(kinds, history.MailKind)
+	}
 	return kinds
 }
 
-func (c *Config) loadDestinations(root *yaml.Node) (err error) {
+func (c *Config) loadDestinations(root *yaml.Node) error {
 	node := yamlfile.Resolve(&c.Destination)
 	isNone := func(node *yaml.Node) bool { return strings.EqualFold(yamlfile.Resolve(node).Value, NoDestination) }
 	switch {
 	case node.Kind == yaml.SequenceNode && slices.ContainsFunc(node.Content, isNone):
 		return yamlfile.Errorf(node, "none cannot stand in a list of destinations; write destination: none, or leave it out of the list")
 	case !isNone(node):
-		c.Contracts, err = fake.Load(node, c.Dir)
-		return err
+		return c.loadNamed(node)
 	case len(c.Effects) == 0:
 		return yamlfile.Errorf(node, "destination: none needs effects, or there is nothing to count; add one, such as "+
 			"effects: {transfer: {sql: \"SELECT id FROM transfer WHERE reference = ${DRILL_OP}\"}}")

@@ -61,8 +61,11 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		"DRILL_CLOCK_FILE", "DRILL_RETENTION_SECONDS",
 	}
 	known = append(known, ofOperation...)
-	if c.HasDestination() {
+	if len(c.Contracts) > 0 {
 		known = append(known, "DRILL_URL", "DRILL_SHARED_URL", "DRILL_TLS_URL")
+	}
+	if c.SMTP {
+		known = append(known, "DRILL_SMTP_HOST", "DRILL_SMTP_PORT")
 	}
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")

@@ -117,8 +117,8 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(),
 		Promise: string(history.Promise(c.Promise).OrDefault()), FailFast: options.FailFast,
 	}}
-	for _, contract := range c.Contracts {
-		d.report.Run.Destinations = append(d.report.Run.Destinations, contract.Name())
+	for _, destination := range c.Destinations() {
+		d.report.Run.Destinations = append(d.report.Run.Destinations, destination.Name)
 	}
 	if !c.HasDestination() {
 		d.report.Run.Destinations = []string{config.NoDestination}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -36,7 +37,11 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			}
 		case r.Class == history.Write && !aimed[place] && !spared[r.Write]:
 			aimed[place] = true
-			for _, m := range writes {
+			moves := writes
+			if h.IsMail(&r) {
+				moves = mailMoves(writes, len(check.Recipients(h, &r)))
+			}
+			for _, m := range moves {
 				if m.has(executes) && r.Outcome != history.Committed {
 					same++
 				} else {

@@ -85,6 +85,18 @@ func writeMoves(run *trial.Run) []move {
 	return moves
 }
 
+// mailMoves turns the moves on a write into those on a mail. A mail server has no key, and never refuses what it has taken.
+func mailMoves(writes []move, recipients int) []move {
+	moves := slices.DeleteFunc(slices.Clone(writes), func(m move) bool {
+		return slices.Contains([]plan.Fault{plan.Error, plan.BadGateway, plan.CutBody, plan.LateWithKey}, m.step.Fault)
+	})
+	moves = append(moves, fault(plan.CutBeforeQuit, 0.3, 0))
+	if recipients > 1 {
+		moves = append(moves, fault(plan.DeferRecipient, 0.3, 0), fault(plan.DeclineRecipient, 0.5, declines))
+	}
+	return moves
+}
+
 func lookupMoves() []move {
 	return []move{
 		{"lookup-unavailable", plan.Step{Fault: plan.Unavailable, Lookups: true}, 0.1, 0},

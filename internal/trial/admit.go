@@ -34,15 +34,40 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
 		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
+	case s.Fault.NeedsMail():
+		return r.admitMailFault(s)
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
 	return r.admitCaller(s)
 }
 
+func (r *Run) admitMailFault(s plan.Step) error {
+	most := 0
+	for i, w := range r.Baseline.Writes {
+		if s.Write == 0 || s.Write == i+1 {
+			most = max(most, w.Recipients)
+		}
+	}
+	switch {
+	case !r.Config.SMTP:
+		return s.Errorf("%s breaks a mail, so it needs smtp among the destinations", s.Fault)
+	case s.Route != "" && s.Route != history.MailRoute:
+		return s.Errorf("%s breaks a mail, whose route is %s", s.Fault, history.MailRoute)
+	case s.Write != 0 && most == 0:
+		return s.Errorf("%s breaks a mail, and write %d is %s", s.Fault, s.Write, r.Baseline.Writes[s.Write-1].Route)
+	case s.Fault.RefusesRecipient() && most == 1:
+		return s.Errorf("%s refuses one recipient among several, and the clean run's mail has only one", s.Fault)
+	}
+	return nil
+}
+
 func (r *Run) admitRoute(s plan.Step) error {
 	var routes []fake.RouteInfo
 	var names []string
+	if r.Config.SMTP {
+		routes, names = []fake.RouteInfo{{Name: history.MailRoute, Class: history.Write}}, []string{history.MailRoute}
+	}
 	for _, contract := range r.Config.Contracts {
 		for _, route := range contract.Routes() {
 			routes, names = append(routes, route), append(names, route.Name)

@@ -14,6 +14,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
+	"github.com/retrydrill/retrydrill/internal/peer/smtp"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -95,6 +96,11 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret},
 		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang,
 	})}
+	if r.Config.SMTP {
+		d.peers = append(d.peers, smtp.New(smtp.Options{
+			Authority: r.target.Authority, Seed: d.random.Uint64(), Hang: d.limits.Hang, Hide: d.secrets.Hide,
+		}))
+	}
 	d.addOperation(plan.Unrelated, 0)
 	var err error
 	d.site, err = r.target.NewSite(d.ctx, terms)

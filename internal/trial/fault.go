@@ -113,6 +113,8 @@ func (d *driver) neverFired(a gate.Armed) string {
 		request = fmt.Sprintf("statement %d (%s)", a.Statement, d.run.Baseline.Store.Points[a.Statement-1].Name)
 	case a.SQL != "":
 		request = fmt.Sprintf("statement with %q", a.SQL)
+	case a.Fault.RefusesRecipient():
+		request = "such mail with a second recipient"
 	case a.Write != 0:
 		request = fmt.Sprintf("attempt at write %d (%s)", a.Write, d.run.Baseline.Writes[a.Write-1].Route)
 	case a.Route != "":

@@ -85,10 +85,7 @@ func (r *Run) setting(label Label, clean bool) history.Setting {
 		Promise: history.Promise(r.Config.Promise), OnChange: history.OnChange(r.Config.Target.OnChange), Strict: r.options.Strict,
 		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label, clean),
 	}
-	for _, contract := range r.Config.Contracts {
-		s.Contracts = append(s.Contracts, contract.Facts())
-	}
-	s.Kinds = r.Config.Kinds()
+	s.Contracts, s.Kinds = r.Config.Destinations(), r.Config.Kinds()
 	for _, kind := range r.Config.Effects.Kinds() {
 		s.Own = append(s.Own, history.OwnKind{Kind: kind})
 	}

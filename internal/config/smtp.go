@@ -1,0 +1,68 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+// Destinations returns what the rules need to know of each destination.
+func (c *Config) Destinations() []history.Contract {
+	var all []history.Contract
+	for _, contract := range c.Contracts {
+		all = append(all, contract.Facts())
+	}
+	if c.SMTP {
+		all = append(all, history.Contract{Name: history.SMTP, SMTP: true})
+	}
+	return all
+}
+
+// loadNamed reads one destination or a list. The mail server has no contract, so it is taken out first.
+func (c *Config) loadNamed(node *yaml.Node) (err error) {
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	others := &yaml.Node{Kind: yaml.SequenceNode, Line: node.Line, Column: node.Column}
+	for _, item := range items {
+		isSMTP, err := namesSMTP(yamlfile.Resolve(item))
+		switch {
+		case err != nil:
+			return err
+		case isSMTP && c.SMTP:
+			return yamlfile.Errorf(item, "smtp is listed twice; one mail server takes all mail")
+		case isSMTP:
+			c.SMTP = true
+		default:
+			others.Content = append(others.Content, item)
+		}
+	}
+	if c.SMTP && len(others.Content) == 0 {
+		return nil
+	}
+	c.Contracts, err = fake.Load(others, c.Dir)
+	if c.SMTP && slices.ContainsFunc(c.Contracts, func(other *fake.Contract) bool { return strings.EqualFold(other.Name(), history.SMTP) }) {
+		return yamlfile.Errorf(node, "two destinations are called %q; give the contract another name", history.SMTP)
+	}
+	return err
+}
+
+// namesSMTP reports whether a destination is the mail server, or says that its name is not known. A registered smtp wins.
+func namesSMTP(item *yaml.Node) (bool, error) {
+	if item.Kind != yaml.ScalarNode || item.Value == "" || strings.ContainsAny(item.Value, "./") {
+		return false, nil
+	}
+	if _, err := fake.Builtin(item.Value); err == nil {
+		return false, nil
+	}
+	if _, err := yamlfile.Choose(item.Value, "destination", append(fake.Names(), history.SMTP)...); err != nil {
+		return false, yamlfile.Errorf(item, "%w", err)
+	}
+	return true, nil
+}
