@@ -17,6 +17,7 @@ var shapes = []shape{
 	{"message", "Never resends a message that is in doubt."},
 	{"message-lease", "Takes over an expired lease, but not as proof."},
 	{"three-parts", "Sends a three-part message, and resumes where it stopped."},
+	{"smtplib", "Mails two recipients over STARTTLS, and resends only to one that was refused for now."},
 	{"event", "Sends to SQS, and stops resending before the five minutes are up."},
 	{"queue", "Accepts a job, and schedules its retries."},
 	{"shop", "An HTTP service whose webhook handler makes a second write."},

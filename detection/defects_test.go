@@ -21,6 +21,9 @@ var resendDefects = []flaw{
 	{"three-parts", "key-header-everywhere", "lost-response/close-write-2", duplicate, "resent-by-client", "Never resends, but sets a key header, so Go's transport does on a reused connection."},
 	{"three-parts", "steps-start-over", "outage/429-lasting-write-2", duplicate, "not-remembered", "Resumes a three-part message from its first part."},
 	{"pay-message", "blind-resend", "lost-response/reset-write-2", duplicate, "blind-resend", "Retries the keyless second destination as it does the keyed first."},
+	{"smtplib", "blind-resend", "lost-response/reset", duplicate, "blind-resend", "Resends a mail whose final dot got no reply."},
+	{"smtplib", "quit-error-retried", "lost-response/before-quit", duplicate, "quit-error-read-as-failure", "Resends a mail when QUIT fails."},
+	{"smtplib", "resent-to-all", "outage/one-recipient", duplicate, "resent-to-all", "Resends a mail to everyone when one recipient is refused."},
 	{"pay", "hot-loop", "outage/503-lasting", "retry-storm", "unbounded-retries", "Retries a hundred times without a pause."},
 }
 
@@ -112,6 +115,7 @@ var clientDefects = []flaw{
 	{"stripe-go", "automatic-key", "lost-response/whole-delivery", duplicate, "key-changed", "stripe-go as it comes: its key lasts for one call."},
 	{"stripe-go-no-retries", "automatic-key", "lost-response/reset", duplicate, "key-changed", "stripe-go with retries off, and the key left to the SDK."},
 	{"curl", "key-from-pid", "lost-response/reset", duplicate, "key-changed", "curl with the shell's process id in the key."},
+	{"smtplib", "refusals-unread", "declined/one-recipient", falseSuccess, "refused-recipient-ignored", "Ignores the refused recipients that smtplib returns."},
 	{"curl", "without-fail-flag", "declined", falseSuccess, "decline-read-as-success", "curl without --fail, which exits 0 on a 402."},
 	{"curl-retries", "no-key", "error-after-commit", duplicate, "no-key", "curl --retry with no key."},
 	{"requests", "no-key", "lost-response/reset", duplicate, "no-key", "requests as it comes, with no key."},

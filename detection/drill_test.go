@@ -77,6 +77,8 @@ func (i integration) needs(t *testing.T) {
 		need.Command(t, "curl")
 	case "requests":
 		need.Python(t, "requests")
+	case "smtplib":
+		need.Python(t, "ssl")
 	case "python":
 		need.Python(t, "stripe")
 	case "outbox", "inbox", "jobs", "wallet", "pgx", "pq":
