@@ -29,6 +29,8 @@ type account struct {
 	attempts   []*history.Request
 	effects    []*history.Effect
 	claims     []history.Claim
+	// free holds the effects that do not count.
+	free []*history.Effect
 	// guessed holds the numbers of the effects whose parameters fit another operation just as well.
 	guessed map[int]bool
 	// mayBeFaulted is set when a fault hit an attempt that nothing tells to be this operation's or another's.

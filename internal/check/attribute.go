@@ -48,13 +48,24 @@ func shareEffects(h *history.History, accounts []*account) map[int][]*account {
 	}
 	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
-		owner := accounts[0]
-		if len(accounts) > 1 {
-			ranked := rank(accounts, r, e)
+		candidates := accounts
+		if r.ByPayer() {
+			candidates = slices.DeleteFunc(slices.Clone(accounts), func(a *account) bool { return a.N != r.PaysFor })
+		}
+		if len(candidates) == 0 { // paid in preparation, and never delivered
+			continue
+		}
+		owner := candidates[0]
+		if len(candidates) > 1 {
+			ranked := rank(candidates, r, e)
 			owner = chooseOwner(ranked, tallies, r, e)
 			owner.guessed[e.N] = len(ranked) > 1
 		}
-		owner.effects = append(owner.effects, e)
+		if owner.counts(e) {
+			owner.effects = append(owner.effects, e)
+		} else {
+			owner.free = append(owner.free, e)
+		}
 		if !slices.Contains(owners[r.N], owner) {
 			owners[r.N] = append(owners[r.N], owner)
 		}

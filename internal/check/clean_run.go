@@ -16,6 +16,8 @@ type cleanRun struct {
 	params history.Params
 	// effects leaves out those that only repeat another, once dropRepeats has run.
 	effects []sample
+	// free holds the effects that do not count, once setAside has run.
+	free []sample
 }
 
 // sample is one effect of a clean run.
@@ -37,7 +39,7 @@ func readCleanRun(h *history.History) *cleanRun {
 		run.effects = append(run.effects, sample{
 			Endpoint: h.EndpointOf(e), effect: e, request: r,
 			params: maskAll(h.ParamsOf(e), values), key: mask(r.Key+r.IgnoredKey, values),
-			afterWebhook: slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(r.Arrived) }),
+			afterWebhook: !r.ByPayer() && slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(r.Arrived) }),
 		})
 	}
 	return run

@@ -20,6 +20,8 @@ type CleanRunWanted struct {
 	Operation history.Operation
 	// Changed is set when those are the changed parameters of the trial's operation.
 	Changed bool
+	// expect tells which free effects count.
+	expect []history.Expectation
 }
 
 // UnknownSets returns the parameters that a trial delivered and that have no clean run in its setting.
@@ -46,7 +48,7 @@ func Unconfirmed(h *history.History) (wanted CleanRunWanted, found bool) {
 			return d != nil && (len(runs) < confirmations || (d.want.FewValues && len(runs) < confirmationsForFewValues))
 		}
 		if slices.ContainsFunc(a.effects, unconfirmed) || (len(runs) == 0 && a.kindsMayDependOnID()) {
-			return CleanRunWanted{history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params}, a.revision}, true
+			return CleanRunWanted{history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params}, a.revision, a.expect}, true
 		}
 	}
 	return CleanRunWanted{}, false
@@ -59,7 +61,9 @@ func (w CleanRunWanted) Confirmation(h *history.History, failure error) history.
 		c.Error = failure.Error()
 		return c
 	}
-	for _, s := range readCleanRun(h).effects {
+	run := readCleanRun(h)
+	run.setAside(w.expect)
+	for _, s := range run.effects {
 		c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: s.Endpoint, Params: s.params})
 	}
 	for _, e := range h.Effects {

@@ -44,6 +44,11 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 		if finding.Severity == "" {
 			finding.Observed += a.partlyUndone(expected.Kind)
 		}
+		if a.neverConfirmed(made) {
+			finding.Observed += " None of them was confirmed, so no money moved."
+			finding.Mend = "If the customer confirms the intent in the browser, write destination: {like: stripe-v1, payer: true}: " +
+				"the harness then pays one, and only that counts. Otherwise: " + finding.Mend
+		}
 		if tool := a.h.Setting.IdempotentTool; tool != "" {
 			finding.Observed += fmt.Sprintf(" The tool %q declares idempotentHint, so agents will feel free to repeat it.", tool)
 			finding.Mend += " Until then, remove idempotentHint."

@@ -12,11 +12,11 @@ import (
 func (l *Lesson) expectations(own []*cleanRun) []history.Expectation {
 	expect := own[0].inCopies(l.stated)
 	required := l.finalKinds()
-	if !slices.ContainsFunc(required, func(kind string) bool { return own[0].count(kind) > 0 }) {
+	if !slices.ContainsFunc(required, func(kind string) bool { return own[0].count(kind) > 0 }) && len(own[0].free) == 0 {
 		required = l.kinds()
 	}
 	for _, kind := range l.kinds() {
-		if slices.ContainsFunc(expect, func(e history.Expectation) bool { return e.Kind == kind }) || (l.stated != nil && !l.isUpdate(kind)) {
+		if isListed(expect, kind) || (l.stated != nil && !l.isUpdate(kind)) {
 			continue
 		}
 		counts := countsOf(own, kind)
@@ -28,6 +28,9 @@ func (l *Lesson) expectations(own []*cleanRun) []history.Expectation {
 			e.Min = slices.Min(counts)
 		}
 		expect = append(expect, e)
+	}
+	if l.stated == nil {
+		expect = own[0].orLastFree(expect)
 	}
 	return append(expect, l.ownExpectations(own)...)
 }
@@ -49,7 +52,9 @@ func (l *Lesson) kinds() []string {
 		}
 	}
 	for _, w := range l.Writes {
-		add(w.Kind)
+		if slices.Max(countsOf(l.runs(), w.Kind)) > 0 {
+			add(w.Kind)
+		}
 	}
 	for _, run := range l.runs() {
 		for _, s := range run.effects {
@@ -66,12 +71,12 @@ func (l *Lesson) isUpdate(kind string) bool {
 }
 
 // finalKinds lists the kinds of the writes that, with some parameter set, no other write waits for.
-// What a webhook sets off comes on top of what the delivery itself has to do.
+// What a webhook sets off comes on top of what the delivery itself has to do, and so does what the payer pays.
 func (l *Lesson) finalKinds() []string {
 	var kinds []string
 	for _, run := range l.runs() {
 		for i, w := range l.Writes {
-			final := run.count(w.Kind) > 0
+			final := run.count(w.Kind) > 0 && (w.AfterWebhook || !run.leadsToFree(w.Kind))
 			for j := i + 1; j < len(l.Writes); j++ {
 				later := l.Writes[j]
 				if run.count(later.Kind) > 0 && later.AfterWebhook == w.AfterWebhook && !beside(l.Writes, i+1, j+1) {
@@ -80,6 +85,11 @@ func (l *Lesson) finalKinds() []string {
 			}
 			if final {
 				kinds = append(kinds, w.Kind)
+			}
+		}
+		for _, s := range run.effects {
+			if s.request.ByPayer() {
+				kinds = append(kinds, s.Kind)
 			}
 		}
 	}

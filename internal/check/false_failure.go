@@ -18,7 +18,7 @@ func falseFailure(a *account) []result.Finding {
 		refusal := a.refusalOf(c)
 		for _, e := range a.required() {
 			r := a.h.Request(e.Request)
-			belies := r.Arrived.Before(c.At) || !a.deliveredBetween(c.At, r.Arrived)
+			belies := r.Arrived.Before(c.At) || (!a.deliveredBetween(c.At, r.Arrived) && !r.ByPayer())
 			if belies && !a.stoppedByDecline(c, e) && !triedAnew(refusal, r) {
 				return one(explainFalseFailure(a, c, e, a.lastAttempt(c.At)))
 			}

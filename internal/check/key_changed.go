@@ -17,7 +17,7 @@ func keyChanged(a *account) []result.Finding {
 		// A request that is turned away before its key is read says nothing about the attempts before it.
 		unknown[earlier.Key] = inDoubt(earlier) || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
-		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) {
+		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",
 				Observed: fmt.Sprintf("%s. It had the key %q; the next had %q.", a.tell(earlier), earlier.Key, retry.Key),

@@ -37,7 +37,9 @@ type Lesson struct {
 func Learn(evidence Evidence, stated []history.Expectation) *Lesson {
 	l := &Lesson{stated: stated}
 	for _, h := range evidence.Clean {
-		if run := readCleanRun(h); len(l.first) == 0 || run.params == l.first[0].params {
+		run := readCleanRun(h)
+		run.setAside(stated)
+		if len(l.first) == 0 || run.params == l.first[0].params {
 			l.first = append(l.first, run)
 		} else {
 			l.others = append(l.others, run)
@@ -71,6 +73,7 @@ func (l *Lesson) Apply(s *history.Setting) {
 // Set reads the clean run of a further parameter set.
 func (l *Lesson) Set(h *history.History) history.CleanSet {
 	run := readCleanRun(h)
+	run.setAside(l.stated)
 	run.dropRepeats(l.repeating, l.stated)
 	return l.set([]*cleanRun{run})
 }

@@ -25,10 +25,10 @@ func (l *Lesson) Notes() []string {
 	if len(atOnce) > 0 {
 		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(sortedSet(atOnce))))
 	}
-	return slices.Concat(notes, l.alikeNotes(), l.mailNotes(), l.expectNotes(), l.ownNotes())
+	return slices.Concat(notes, l.alikeNotes(), l.mailNotes(), l.freeNotes(), l.expectNotes(), l.ownNotes())
 }
 
-// endpoints lists those of the writes, in their order, and then those that only other sets reach.
+// endpoints lists those of the writes, in their order, and then the payer's and those that only other sets reach.
 func (l *Lesson) endpoints() []history.Endpoint {
 	var endpoints []history.Endpoint
 	add := func(endpoint history.Endpoint) {
@@ -37,9 +37,11 @@ func (l *Lesson) endpoints() []history.Endpoint {
 		}
 	}
 	for _, w := range l.Writes {
-		add(history.Endpoint{Destination: w.Destination, Route: w.Route, Kind: w.Kind})
+		if !w.Free || l.first[0].count(w.Kind) > 0 {
+			add(history.Endpoint{Destination: w.Destination, Route: w.Route, Kind: w.Kind})
+		}
 	}
-	for _, run := range l.others {
+	for _, run := range l.runs() {
 		for _, endpoint := range run.endpoints() {
 			add(endpoint)
 		}
@@ -73,6 +75,30 @@ func (l *Lesson) fieldsNote(endpoint history.Endpoint) string {
 		note += " Other fields may differ."
 	}
 	return note
+}
+
+// freeNotes tells what the payer did in the clean run, and which effects may repeat.
+func (l *Lesson) freeNotes() (notes []string) {
+	if len(l.first) == 0 {
+		return nil
+	}
+	run := l.first[0]
+	var kinds []string
+	for _, s := range run.free {
+		if !s.request.ByPayer() {
+			kinds = append(kinds, s.Kind)
+		}
+	}
+	if len(kinds) > 0 {
+		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", listed(sortedSet(kinds))))
+	}
+	paid := slices.ContainsFunc(run.h.Requests, func(r history.Request) bool { return r.ByPayer() })
+	if paid {
+		notes = append(notes, "The harness plays the payer: once for each operation, it pays the last session or intent that the target's replies showed.")
+	} else if slices.Contains(kinds, "checkout") || slices.Contains(kinds, "intent") {
+		notes = append(notes, "The payer paid nothing: no reply or status showed the id, URL or client secret of an open session or intent.")
+	}
+	return notes
 }
 
 // expectNotes tells of an expectation that the user may want to correct: any but one effect of one kind.

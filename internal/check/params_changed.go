@@ -13,7 +13,7 @@ import (
 func paramsChanged(a *account) []result.Finding {
 	for earlier, retry := range a.retries {
 		sameKey := retry.Key != "" && retry.Key == earlier.Key
-		mustMatch := sameKey || (inDoubt(earlier) && !a.mayRepeat())
+		mustMatch := sameKey || (inDoubt(earlier) && !a.mayRepeat() && !a.mayRepeatFreely(retry))
 		if !mustMatch || maps.Equal(earlier.Params, retry.Params) {
 			continue
 		}

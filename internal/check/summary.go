@@ -22,7 +22,7 @@ func (a *account) summary() result.Operation {
 		if owner == nil {
 			continue
 		}
-		for _, e := range owner.effects {
+		for _, e := range slices.Concat(owner.effects, owner.free) {
 			summary.Effects = append(summary.Effects, e.N)
 		}
 		_, extra := owner.extra(slices.DeleteFunc(slices.Clone(owner.effects), owner.editsOriginal))

@@ -44,6 +44,9 @@ func (a *account) tell(r *history.Request) string {
 }
 
 func (a *account) name(r *history.Request) string {
+	if r.ByPayer() {
+		return "The payer"
+	}
 	n := 0
 	for _, attempt := range a.attempts {
 		if attempt.N <= r.N {
@@ -89,7 +92,7 @@ func (a *account) fate(r *history.Request) string {
 
 // effectOf returns what an attempt committed for the operation, or the zero Effect.
 func (a *account) effectOf(r *history.Request) history.Effect {
-	for _, e := range a.effects {
+	for _, e := range slices.Concat(a.effects, a.free) {
 		if e.Request == r.N {
 			return *e
 		}

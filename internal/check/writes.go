@@ -55,12 +55,12 @@ func placesByRoute(runs [][]sentWrite, read func(sentWrite) map[string]string) m
 
 func (run *cleanRun) writes() []sentWrite {
 	op := *run.h.Operation(1)
-	samples := slices.Clone(run.effects)
+	samples := slices.DeleteFunc(slices.Concat(run.effects, run.free), func(s sample) bool { return s.request.ByPayer() })
 	slices.SortStableFunc(samples, func(a, b sample) int { return a.request.N - b.request.N })
 	var writes []sentWrite
 	for _, s := range slices.CompactFunc(samples, func(a, b sample) bool { return a.request == b.request }) {
 		writes = append(writes, sentWrite{key: s.key, CleanWrite: history.CleanWrite{
-			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update,
+			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update, Free: s.effect.Free,
 			Params: maskAll(s.request.Params, generatedFor(op, op.Params)), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
 			Form: s.form(), Recipients: len(Recipients(run.h, s.request)),
 		}})

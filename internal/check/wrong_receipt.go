@@ -31,9 +31,9 @@ func wrongReceipt(a *account) []result.Finding {
 // owns reports whether a receipt names the operation's effect or its object, or an effect
 // that may as well be the operation's and that the other operation does not claim.
 func (a *account) owns(receipt string) bool {
-	effects := a.effects
+	effects := slices.Concat(a.effects, a.free)
 	if a.sibling != nil {
-		effects = slices.Concat(effects, a.sibling.effects)
+		effects = slices.Concat(effects, a.sibling.effects, a.sibling.free)
 	}
 	if slices.ContainsFunc(effects, func(e *history.Effect) bool { return names(receipt, e) || hasWord(receipt, e.Parent) }) {
 		return true

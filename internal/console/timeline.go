@@ -80,6 +80,9 @@ func sender(worker, role string) string {
 // requestEvents tells a request and its end in one line, unless something other than its own commits came between.
 func requestEvents(h *history.History, r history.Request) []event {
 	sent := fmt.Sprintf("%s sends %s", sender(r.Worker, r.Role), r.Route)
+	if r.ByPayer() {
+		return []event{{r.Arrived, fmt.Sprintf("the payer pays %s, for operation %d", r.URL, r.PaysFor)}}
+	}
 	if r.Key != "" {
 		sent += fmt.Sprintf(" with the key %q", r.Key)
 	}

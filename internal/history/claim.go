@@ -11,6 +11,8 @@ type Claim struct {
 	// Inferred is set when the target gave no state, so that it comes from an exit code or HTTP status.
 	Inferred bool   `json:"inferred,omitempty"`
 	Receipt  string `json:"receipt,omitempty"`
+	// Offer is the id of the last session or intent in the reply that the payer could pay.
+	Offer string `json:"offer,omitempty"`
 	// Attempts and Evidence are the target's JSON at those paths; empty when it gave none.
 	Attempts string `json:"attempts,omitempty"`
 	Evidence string `json:"evidence,omitempty"`

@@ -22,6 +22,9 @@ type History struct {
 // SetupWorker stands for the target's setup action, and for whatever that leaves running.
 const SetupWorker = "setup"
 
+// PayerWorker stands for the customer whom the harness plays on a provider's payment page.
+const PayerWorker = "payer"
+
 // Moment places an event. Seq is unique in a trial and gives the order; the zero Moment is "never".
 type Moment struct {
 	Seq int `json:"seq"`
@@ -81,6 +84,11 @@ type Effect struct {
 	Parent string `json:"parent,omitempty"`
 	// Update is set when it changed or deleted an object instead of creating one.
 	Update bool `json:"update,omitempty"`
+	// Free is set when it costs nothing, as a Checkout Session does. It counts only where its kind is expected.
+	Free bool `json:"free,omitempty"`
+	// Unconfirmed is set on a payment that moves no money until an effect with Confirms acts on it.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	Confirms    bool `json:"confirms,omitempty"`
 	// Params are set only for one element of a batch: its flattened fields, laid over the request's
 	// parameters outside the array. Any other effect has the parameters of its request.
 	Params map[string]string `json:"params,omitempty"`

@@ -11,6 +11,8 @@ type Request struct {
 	Delivery int `json:"delivery,omitempty"`
 	// Write is which of the clean run's writes this is an attempt at; 0 if none of them.
 	Write int `json:"write,omitempty"`
+	// PaysFor is set only on the payer's request: the operation whose reply showed what it paid.
+	PaysFor int `json:"pays_for,omitempty"`
 	Call
 	// Reused is set when the connection had carried a request before.
 	Reused bool `json:"reused,omitempty"`
@@ -38,6 +40,9 @@ type Request struct {
 	// Left is when the sender hung up, if it did so while the request was held.
 	Left Moment `json:"left,omitzero"`
 }
+
+// ByPayer reports whether the harness made the request, as the payer.
+func (r *Request) ByPayer() bool { return r.PaysFor != 0 }
 
 // Call is a request as a destination understands it.
 type Call struct {
@@ -68,6 +73,7 @@ const (
 	Lookup   Class = "lookup"
 	Plain    Class = "call" // is answered and takes faults, but has no effect
 	Unrouted Class = "unrouted"
+	Paying   Class = "paying" // the payer's, which takes no faults and is no attempt
 )
 
 // Response is a destination's answer.

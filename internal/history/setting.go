@@ -56,6 +56,7 @@ type CleanWrite struct {
 	Route       string `json:"route"`
 	Kind        string `json:"kind"`
 	Update      bool   `json:"update,omitempty"`
+	Free        bool   `json:"free,omitempty"`
 	// Params has the operation's ids and texts replaced by their variables: "${DRILL_TEXT}".
 	Params map[string]string `json:"params,omitempty"`
 	// Part and KeyPart tell it from the other writes to its route, by its parameters and by its key.

@@ -17,7 +17,7 @@ function diagram(trial, events) {
     cited: new Set(trial.findings.flatMap((finding) => finding.requests ?? [])),
   };
   const lanes = [
-    ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", "worker"), " ", worker))),
+    ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", worker === "payer" ? "the harness as" : "worker"), " ", worker))),
     el("span.network", "network"),
     ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
     ...(hasOwn ? [el("span", el("small", "the target's"), h.statements.length ? " database" : " own effects")] : []),
@@ -38,7 +38,7 @@ function senderLanes(h) {
 }
 
 /** Names the sender of a request or a statement. */
-const senderOf = ({ worker, role }) => (role ? `worker ${worker} (${role})` : `worker ${worker}`);
+const senderOf = ({ worker, role }) => (worker === "payer" ? "the payer" : role ? `worker ${worker} (${role})` : `worker ${worker}`);
 
 function drawEvents(layout, events) {
   return batches(events, 150, (event) => {
@@ -83,7 +83,7 @@ const outcomes = {
   read: "",
 };
 
-const requestTitles = { lookup: "Look-up", unrouted: "No such route" };
+const requestTitles = { lookup: "Look-up", unrouted: "No such route", paying: "Pays" };
 
 const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
 

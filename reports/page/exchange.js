@@ -1,5 +1,9 @@
 /** Shows a request beside its response, under what changed since the last attempt. */
 function exchange({ request, last, attempt, changes }) {
+  if (request.pays_for) {
+    const paid = el("p", "The harness paid ", el("code", request.url), ` for operation ${request.pays_for}, as the customer would.`);
+    return el("div.detail", paid, fields(Object.entries(request.params ?? {})));
+  }
   const response = request.response;
   return el(
     "div.detail",

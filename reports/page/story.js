@@ -75,7 +75,7 @@ function exchanges(h) {
     }
     const gist = `${senderOf(request)} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
     sent.signature = `request ${gist} ${sent.changes.map((change) => change.name)}`;
-    if (request.outcome === "dropped" || !(request.answered || request.lost)) return [sent];
+    if (request.outcome === "dropped" || request.pays_for || !(request.answered || request.lost)) return [sent];
     const before = commits.get(request.n) ?? request.arrived;
     const at = request.answered ?? { ...before, seq: before.seq + 0.5 };
     return [sent, { ...sent, type: "response", at, signature: `response ${gist} ${request.response?.status}` }];

@@ -1,0 +1,70 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// A free effect costs nothing, as a Checkout Session does. It counts only where its kind is expected: because the
+// config lists it, because the clean runs made one of that kind that is not free, or because nothing else is required.
+
+// isListed reports whether a kind has an expectation.
+func isListed(expect []history.Expectation, kind string) bool {
+	return slices.ContainsFunc(expect, func(e history.Expectation) bool { return e.Kind == kind })
+}
+
+// counts reports whether the rules hold an effect against the operation's expectations.
+func (a *account) counts(e *history.Effect) bool { return !e.Free || isListed(a.expect, e.Kind) }
+
+// mayRepeatFreely reports whether an attempt is at a write that the operation may make any number of times.
+func (a *account) mayRepeatFreely(r *history.Request) bool {
+	if r.Write == 0 {
+		return false
+	}
+	w := a.h.Setting.Writes[r.Write-1]
+	return w.Free && a.expectation(w.Kind).Max <= 0
+}
+
+// setAside moves the free effects that do not count out of a run's effects.
+func (run *cleanRun) setAside(stated []history.Expectation) {
+	all := run.effects
+	run.effects = nil
+	for _, s := range all {
+		costs := slices.ContainsFunc(all, func(other sample) bool { return other.Kind == s.Kind && !other.effect.Free })
+		if costs || isListed(stated, s.Kind) {
+			run.effects = append(run.effects, s)
+		} else {
+			run.free = append(run.free, s)
+		}
+	}
+}
+
+// leadsToFree reports whether a free write names an effect of a kind, as a session names its customer.
+func (run *cleanRun) leadsToFree(kind string) bool {
+	return slices.ContainsFunc(run.effects, func(s sample) bool {
+		return s.Kind == kind && slices.ContainsFunc(run.free, func(free sample) bool {
+			return !s.effect.Update && !free.effect.Update && s.request.N < free.request.N && names(paramText(free.request.Params), s.effect)
+		})
+	})
+}
+
+// orLastFree requires a run's last free effect, any number of times, if nothing else is required.
+func (run *cleanRun) orLastFree(expect []history.Expectation) []history.Expectation {
+	if slices.ContainsFunc(expect, func(e history.Expectation) bool { return e.Min > 0 }) {
+		return expect
+	}
+	for _, s := range slices.Backward(run.free) {
+		if !s.request.ByPayer() {
+			return append(expect, history.Expectation{Kind: s.Kind, Min: 1, Max: -1})
+		}
+	}
+	return expect
+}
+
+// neverConfirmed reports whether every one of some effects is an intent that nothing confirmed.
+func (a *account) neverConfirmed(effects []*history.Effect) bool {
+	return !slices.ContainsFunc(effects, func(e *history.Effect) bool {
+		return !e.Unconfirmed || slices.ContainsFunc(a.effects, func(step *history.Effect) bool { return step.Confirms && step.Parent == e.ID })
+	})
+}
