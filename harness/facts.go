@@ -22,6 +22,8 @@ type Facts struct {
 	LongLived, Background bool
 	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
 	FromSetup bool
+	// Pays is set if the harness pays, as the customer, what the target shows it.
+	Pays bool
 	// SendsParams is set if the operation's amount or text reaches a destination or, without one, the target.
 	SendsParams bool
 	// ParamsOnlyInPrepare is set if they reach the target through target.prepare, so that a delivery cannot change them.
@@ -98,6 +100,7 @@ func (t *Trial) Facts() Facts {
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
 	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.RedisAges()
+	f.Pays = clean.Pays
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))

@@ -66,7 +66,7 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 // takesWebhooks skips the scenario unless the target gets events.
 func (s *stage) takesWebhooks() bool {
 	switch {
-	case !s.hasDestination():
+	case !s.Pays && !s.hasDestination():
 	case !s.HasWebhook:
 		s.skip("", "The target takes no webhooks. If it has a path for them, add target.webhook.")
 	case s.Events == 0:

@@ -7,7 +7,15 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 		return
 	}
 	for w := range s.eachWrite {
-		if w.AfterWebhook || !w.SendsWebhooks {
+		if w.AfterWebhook && s.Pays && s.HasStatus {
+			w.add("beside-status", "The payer is back, and asks for the status while the webhook's handler waits for its write.",
+				func(t *harness.Trial, op harness.Operation) {
+					gate := w.holdWithRival(t, op, harness.AfterCommit)
+					t.Status(op)
+					gate.Release()
+				})
+		}
+		if w.AfterWebhook || (!w.SendsWebhooks && !s.Pays) {
 			continue
 		}
 		w.add("before-response", "The events of a write arrive before its response does.",

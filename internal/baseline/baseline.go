@@ -21,6 +21,8 @@ type Baseline struct {
 	NeedsRecover bool
 	// FromSetup is set if a process that setup left behind makes the writes.
 	FromSetup bool
+	// Pays is set if the payer paid.
+	Pays bool
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
 
@@ -65,6 +67,10 @@ func (b *Baseline) addPace(h *history.History) {
 	recovered := h.FirstMark(history.Recovered)
 	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
+		if r.ByPayer() {
+			b.Pays = true
+			continue
+		}
 		for _, w := range h.Webhooks {
 			if since.Before(w.Sent) && w.Sent.Before(r.Arrived) {
 				since = w.Sent

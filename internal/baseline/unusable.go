@@ -50,14 +50,17 @@ func unusable(h *history.History, c *config.Config) error {
 	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool { return r.Class != history.Write })
 	reply, last := h.LastReply(1), h.LastClaim(1)
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
+	// After a payment in prepare, the delivery may have nothing to write but its own rows.
+	paid := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.ByPayer() })
+	silent := c.HasDestination() && len(writes) == 0 && (!paid || len(c.Effects) == 0)
 	switch {
-	case c.HasDestination() && len(writes) == 0 && crashed(reply):
+	case silent && crashed(reply):
 		return fmt.Errorf("worker %s died or failed: deliver ended with %s, and never called the fake destination with a write%s",
 			reply.Worker, reply.How, unexpanded(target))
-	case c.HasDestination() && len(writes) == 0 && reply.State == history.Rejected:
+	case silent && reply.State == history.Rejected:
 		return fmt.Errorf("the target rejected the delivery with %s, and never called the fake destination with a write: %s",
 			reply.How, cmp.Or(redact.Clip(reply.Text, 400), "(no output)"))
-	case c.HasDestination() && len(writes) == 0:
+	case silent:
 		return fmt.Errorf("the target never called the fake destination with a write; deliver ended with %s%s", reply.How, whyNoWrite(h, c))
 	case c.HasDestination() && len(h.Committed()) == 0:
 		refused := writes[len(writes)-1]

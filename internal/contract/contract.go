@@ -28,6 +28,8 @@ type Contract struct {
 	Webhooks Signature
 	Routes   []Route
 	Objects  []Object
+	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
+	Payer bool
 
 	provider Provider
 }
@@ -36,6 +38,8 @@ type Contract struct {
 type Provider struct {
 	// Writes and Lags say whether one of the provider's routes does.
 	Writes, Lags bool
+	// HasPayer is set if a customer can pay on the provider's own pages.
+	HasPayer bool
 	// OptionalSuffix may end any path.
 	OptionalSuffix string
 	// Kinds are those that `objects` may list.

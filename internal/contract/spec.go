@@ -32,6 +32,7 @@ type contractSpec struct {
 	Lag       yaml.Node `yaml:"lag"`
 	Webhooks  yaml.Node `yaml:"webhooks"`
 	Routes    yaml.Node `yaml:"routes"`
+	Payer     yaml.Node `yaml:"payer"`
 	Objects   yaml.Node `yaml:"objects"`
 }
 
@@ -64,6 +65,7 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 		{s.Webhooks, c.setWebhooks, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
+		{s.Payer, c.setPayer, false},
 		{s.Objects, c.addExisting, false},
 	} {
 		if !given(part.node) {
@@ -142,6 +144,13 @@ func (c *Contract) setStores(node *yaml.Node) error {
 func (c *Contract) setWebhooks(node *yaml.Node) (err error) {
 	c.Webhooks, err = yamlfile.Word(node, "webhook signature", StandardWebhooks, StripeWebhooks, MetaWebhooks, NoWebhooks)
 	return err
+}
+
+func (c *Contract) setPayer(node *yaml.Node) error {
+	if !c.provider.HasPayer {
+		return yamlfile.Errorf(node, "only a contract like stripe-v1 has a payer")
+	}
+	return yamlfile.Decode(node, &c.Payer)
 }
 
 func (c *Contract) setLag(node *yaml.Node) (err error) {

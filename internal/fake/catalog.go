@@ -41,6 +41,7 @@ func loadBuiltin(dialect *provider.Dialect) (*Contract, error) {
 	t, err := contract.ReadBuiltin(dialect.Name, []byte(dialect.YAML), contract.Provider{
 		Writes:         slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Write != nil }),
 		Lags:           slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Lags }),
+		HasPayer:       dialect.Payer != nil,
 		OptionalSuffix: dialect.OptionalSuffix,
 		Kinds:          slices.Sorted(maps.Keys(dialect.Existing)),
 	})

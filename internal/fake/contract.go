@@ -98,8 +98,10 @@ func (c *Contract) Kinds() []string {
 func (c *Contract) kindsOf(counts func(route) bool) []string {
 	var kinds []string
 	for _, r := range c.routes {
-		if r.Kind != "" && counts(r) && !slices.Contains(kinds, r.Kind) {
-			kinds = append(kinds, r.Kind)
+		for _, kind := range append([]string{r.Kind}, r.OtherKinds...) {
+			if kind != "" && counts(r) && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
 		}
 	}
 	return kinds

@@ -77,6 +77,7 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 		return x
 	}
 	x.route.bind(r)
+	r.Payer = c.terms.Payer
 	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, x.route.Kind
 	if x.route.Write != nil {
 		x.readWrite()

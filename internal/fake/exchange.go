@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
@@ -156,7 +157,7 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 	outcome := history.Unchanged
 	var effects []history.Effect
 	for i, part := range done.Parts() {
-		part.Effect.Kind = x.route.Kind
+		part.Effect.Kind = cmp.Or(part.Effect.Kind, x.route.Kind)
 		outcome, effects = history.Committed, append(effects, part.Effect)
 		x.events = append(x.events, d.eventsOf(part, i)...)
 	}
@@ -172,7 +173,11 @@ func (x *Exchange) Decline() {
 		x.endAsRepeat()
 		return
 	}
-	x.refuseWithKey(provider.Refusef(provider.Declined, 0, "The request was declined."))
+	refused := provider.Refusef(provider.Declined, 0, "The request was declined.")
+	if x.route.Decline != nil {
+		refused = cmp.Or(x.route.Decline(&x.destination.store, x.request), refused)
+	}
+	x.refuseWithKey(refused)
 }
 
 // refuseWithKey refuses a write that has taken its key.

@@ -122,6 +122,14 @@ type Event struct {
 	Rewrapped *Event
 }
 
+// Payable is a Peer at which a customer pays for what the target has set up.
+type Payable interface {
+	// Offer returns the id of the last thing in a text that can be paid now, or nothing.
+	Offer(text string) string
+	// Pay reports whether it could be paid. If so, it has handed the act and its effects to record, which returns their numbers.
+	Pay(id string, record func(history.Request, []history.Effect) []int) bool
+}
+
 // Searchable is a Peer with look-ups that can miss an effect.
 type Searchable interface {
 	Lag(lagging bool)

@@ -35,6 +35,9 @@ type Reply struct {
 // Failed reports whether the action crashed, timed out or gave an error.
 func (r Reply) Failed() bool { return r.Ending == Errored || r.Ending == Refused || r.Ending == Died }
 
+// Location is where the answer to an HTTP action redirects to, if it does.
+func (r Reply) Location() string { return r.header.Get("Location") }
+
 // Ending sorts the ways in which an action can end.
 type Ending int
 

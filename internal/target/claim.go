@@ -31,6 +31,12 @@ func ReadReply(t *config.Target, reply Reply) (history.Claim, error) {
 	return read(t.Claim, reply, history.Claim{State: inferred, Inferred: true})
 }
 
+// NamesState reports whether a reply's own text has a state, apart from what its code is listed to mean.
+func NamesState(t *config.Target, reply Reply) bool {
+	claim, _ := read(t.Claim, reply, history.Claim{Inferred: true})
+	return !claim.Inferred
+}
+
 // ReadStatus is ReadReply for the status action.
 func ReadStatus(t *config.Target, reply Reply) (history.Claim, error) {
 	output := strings.TrimSpace(reply.Output)

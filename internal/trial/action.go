@@ -71,6 +71,11 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			claim := noted(target.ReadReply(&d.config.Target, reply))
 			claim.Operation, claim.Delivery, claim.Worker, claim.At = n, delivery.N, w.Name, now
+			// A reply that sends the customer to pay says by its code only that the target has done its part.
+			claim.Offer = d.offerIn(reply)
+			if claim.Offer != "" && claim.State == history.Confirmed && !target.NamesState(&d.config.Target, reply) {
+				claim.Inferred = true
+			}
 			h.Claims = append(h.Claims, claim)
 			h.Delivery(delivery.N).Ended = now
 			markLoss(h, now, h.Delivery(delivery.N), caller.Lose, lost)
@@ -134,9 +139,10 @@ func (d *driver) accepted(n int) bool {
 type reading int
 
 const (
-	poll   reading = iota // the harness's own question; recorded only if it says something new
-	keep                  // always recorded
-	review                // recorded as an operator's view
+	poll         reading = iota // the harness's own question; recorded only if it says something new
+	keep                        // always recorded
+	review                      // recorded as an operator's view
+	beforePaying                // the harness's own question; recorded only if it states confirmed
 )
 
 func (d *driver) status(n int, why reading) {
@@ -145,7 +151,8 @@ func (d *driver) status(n int, why reading) {
 		return
 	}
 	var w *worker
-	if why == poll {
+	question := why == poll || why == beforePaying
+	if question {
 		w = d.respondent()
 	} else {
 		w = d.spare(nil)
@@ -153,14 +160,18 @@ func (d *driver) status(n int, why reading) {
 	d.prepare(w, n)
 	op := d.operation(n)
 	d.complete(&call{
-		worker: w, what: "status", activity: asking(action), question: why == poll,
+		worker: w, what: "status", activity: asking(action), question: question,
 		perform: performing(w, action, target.OperationVariables(op, op.Params)),
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			claim := noted(target.ReadStatus(&d.config.Target, reply))
 			claim.Operation, claim.Worker, claim.At, claim.Review = n, w.Name, now, why == review
 			claim.Failed = claim.Inferred && claim.State == history.Unknown && claim.Unread == "" && reply.Failed()
+			claim.Offer = d.offerIn(reply)
+			if why == beforePaying && (claim.State != history.Confirmed || claim.Inferred) {
+				return
+			}
 			last := h.Latest(n, func(history.Claim) bool { return true })
-			if why != poll || !last.IsStatus() || last.State != claim.State || last.Receipt != claim.Receipt {
+			if !question || !last.IsStatus() || last.State != claim.State || last.Receipt != claim.Receipt || last.Offer != claim.Offer {
 				h.Claims = append(h.Claims, claim)
 			}
 		},

@@ -66,6 +66,7 @@ type driver struct {
 	meter        rest.Meter
 	own          ownEffects
 	preparation  preparation
+	paid         []purchase
 
 	began                 time.Time
 	settling, interrupted bool

@@ -20,6 +20,9 @@ func (d *driver) follow(prompted bool) {
 			}
 			return
 		}
+		if d.payNext() {
+			continue
+		}
 		if d.down() {
 			break
 		}
@@ -27,7 +30,7 @@ func (d *driver) follow(prompted bool) {
 			continue
 		}
 		working := d.askIfWorking()
-		if d.hindered(d.gates.Look()) {
+		if d.hindered(d.gates.Look()) || d.payNext() { // a status may have shown what to pay
 			continue
 		}
 		if !working {

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -25,6 +26,8 @@ type preparation struct {
 	begun []int
 	// tooLate is set if it failed in the middle of the story, whose faults and holds may be why.
 	tooLate bool
+	// offer is the last thing to pay that the replies of the latest preparation showed.
+	offer string
 }
 
 // prepare runs target.prepare for an operation unless that has been done, and reports whether the trial can go on.
@@ -40,6 +43,7 @@ func (d *driver) prepare(w *worker, n int) bool {
 		return false
 	}
 	d.record.Mark(history.Noted, w.Name, "operation %d is prepared", n)
+	d.pay(purchase{operation: n}, d.preparation.offer, true)
 	return d.going()
 }
 
@@ -67,6 +71,7 @@ func (d *driver) runPrepare(w *worker, op history.Operation) error {
 		d.secrets.Keep(value)
 	}
 	d.site.OpenSession(variables, d.secrets.Hide)
+	d.preparation.offer = ""
 	defer d.gates.Prepare(w.Name)()
 	for _, action := range d.config.Target.Prepare {
 		if err := d.runPrepareAction(w, action, variables); err != nil {
@@ -82,6 +87,7 @@ func (d *driver) runPrepareAction(w *worker, action *config.Action, variables co
 	if !d.complete(c) {
 		return fmt.Errorf("%s did not end while a worker or the database was held up", c.what)
 	}
+	d.preparation.offer = cmp.Or(d.offerIn(c.reply), d.preparation.offer)
 	missing := d.site.Capture(action, variables, c.reply)
 	shown := redact.Clip(d.secrets.Text(c.reply.Shown()), longestShownReply)
 	shown = "The reply:\n  | " + strings.ReplaceAll(shown, "\n", "\n  | ")

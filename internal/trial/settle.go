@@ -117,7 +117,7 @@ func (d *driver) finishWork() (idle bool) {
 	prods := 0
 	for p := d.newPoller(); d.going(); {
 		d.drain(false)
-		if d.sendNext() {
+		if d.payNext() || d.sendNext() {
 			continue
 		}
 		idle = d.askIfIdle()

@@ -35,6 +35,16 @@ type Dialect struct {
 	Content func(*Request) string
 	// Existing makes the provider's own kinds of object from a contract's `objects`.
 	Existing map[string]func(*store.Store, fields.Map) *Refusal
+	// Payer is set where a customer pays on the provider's own pages.
+	Payer *Payer
+}
+
+// Payer is that customer.
+type Payer struct {
+	// Offer returns the id of the last object in a text that the customer could pay, or nothing.
+	Offer func(s *store.Store, text string) string
+	// Pay takes such an id. Each of the change's effects names its kind. It also returns what the target had sent for that object.
+	Pay func(s *store.Store, id string) (Change, fields.Map)
 }
 
 // Reply is an answer before the engine and the dialect add their headers.

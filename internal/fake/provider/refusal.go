@@ -3,6 +3,8 @@ package provider
 import (
 	"fmt"
 	"net/http"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 // Reason says why a request is refused, in terms that every provider has.
@@ -29,6 +31,8 @@ type Refusal struct {
 	Message string
 	// Code and Param are the provider's own, where a route knows better than the reason.
 	Code, Param string
+	// Details are further fields of the provider's error.
+	Details fields.Map
 }
 
 // Refusef makes a refusal. The status may be 0 where the contract decides it.

@@ -32,6 +32,8 @@ type Request struct {
 	PathParams map[string]string
 	Key        string
 	KeyField   string // where the contract reads the key, if in a field
+	// Payer is the contract's `payer`.
+	Payer bool
 	// Content is a write's parameters without its key, and without any that the destination ignores.
 	Content fields.Map
 }

@@ -12,11 +12,15 @@ type Route struct {
 	Name string
 	// Kind is the kind of effect that it makes or reads.
 	Kind string
+	// OtherKinds are those that its effects, or the payer's after it, may name in place of that.
+	OtherKinds []string
 
 	// Check validates parameters before the key is taken, so its refusals are never stored.
 	Check func(*Request) *Refusal
-	// Write changes nothing when it refuses.
+	// Write makes no effect when it refuses.
 	Write func(*store.Store, *Request) (Change, *Refusal)
+	// Decline, if set, leaves behind what the provider keeps of a declined write. It may return nil for the plain refusal.
+	Decline func(*store.Store, *Request) *Refusal
 	// Read changes nothing, and gives the same reply for the same store.
 	Read func(*store.Store, *Request) (Reply, *Refusal)
 
@@ -27,7 +31,7 @@ type Route struct {
 
 // Change is what a write did.
 type Change struct {
-	// Effect has no ID if nothing changed. Its Kind is the route's.
+	// Effect has no ID if nothing changed. Its Kind is the route's unless it says.
 	Effect history.Effect
 	// Answer shows the result as it is when called, to the first request or to a repeat.
 	Answer func(*Request) Reply

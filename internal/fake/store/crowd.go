@@ -40,6 +40,7 @@ type stranger int
 var sharedFields = []string{
 	"object", "type", "status", "currency", "api_version", "capture_method", "confirmation_method", "priority",
 	"created", "created_at", "updated_at", "launchTime", "instanceState", "instanceType", "placement", "region",
+	"mode", "payment_status", "interval", "collection_method", "billing_reason",
 }
 
 func (s stranger) lookalike(o *Object) *Object {
@@ -49,7 +50,7 @@ func (s stranger) lookalike(o *Object) *Object {
 		// It may be a number.
 		id = f.Text("id")
 	}
-	return &Object{Kind: o.Kind, ID: id, Key: s.text(o.Key), Fields: f, Shown: s.fields(o.Shown), Hidden: s.fields(o.Hidden), Background: true}
+	return &Object{Kind: o.Kind, ID: id, Owner: o.Owner, Key: s.text(o.Key), Fields: f, Shown: s.fields(o.Shown), Hidden: s.fields(o.Hidden), Background: true}
 }
 
 func (s stranger) fields(real fields.Map) fields.Map {
@@ -96,7 +97,7 @@ func (s stranger) leaf(value any) any {
 }
 
 var (
-	idPrefix  = regexp.MustCompile(`^(pi|ch|re|cus|evt|acct|req|pm)_|^[ir]-`)
+	idPrefix  = regexp.MustCompile(`^(pi|ch|re|cus|evt|acct|req|pm|cs_test|prod|price|sub|si|in|ii|il|seti|tr)_|^[ir]-`)
 	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?$`)
 )
 

@@ -21,6 +21,9 @@ type Object struct {
 	Key, SentID string
 	Shown       fields.Map
 
+	// Owner is the account that it belongs to, where a provider has several.
+	Owner string
+
 	CreatedAt time.Duration
 	// Background is set on objects that the trial did not make. They never lag and are never crowded.
 	Background bool

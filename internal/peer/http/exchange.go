@@ -42,7 +42,12 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 	for _, effect := range effects {
 		numbers = append(numbers, record(effect))
 	}
-	for _, e := range x.fake.Events() {
+	x.peer.keepEvents(x.fake.Events(), numbers)
+}
+
+// keepEvents queues the events of a commit, given the numbers of its effects.
+func (p *Peer) keepEvents(events []fake.Event, numbers []int) {
+	for _, e := range events {
 		if numbers[e.Effect] == 0 {
 			continue
 		}
@@ -50,7 +55,7 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 		if e.HasEnvelope() {
 			event.Rewrapped = new(eventOf(e.Rewrapped(), event.Effect))
 		}
-		x.peer.events = append(x.peer.events, event)
+		p.events = append(p.events, event)
 	}
 }
 

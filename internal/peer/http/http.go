@@ -47,6 +47,7 @@ type Peer struct {
 var _ interface {
 	peer.Peer
 	peer.Notifier
+	peer.Payable
 	peer.Searchable
 	peer.Remote
 } = (*Peer)(nil)

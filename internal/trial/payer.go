@@ -1,0 +1,75 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/target"
+)
+
+// purchase is what the payer pays for once: an operation, or its revision.
+type purchase struct {
+	operation int
+	revision  bool
+}
+
+// offerIn returns the id of the last thing in a reply that the payer could pay, if there is one.
+func (d *driver) offerIn(reply target.Reply) string {
+	if reply.Ending == target.Died {
+		return ""
+	}
+	for _, p := range peersAs[peer.Payable](d) {
+		if id := p.Offer(reply.Output + "\n" + reply.Location()); id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+// payNext pays for one operation that is not paid for yet, and reports whether it did. The last offer goes first.
+func (d *driver) payNext() bool {
+	claims := history.Ask(d.record, func(h *history.History) []history.Claim {
+		return slices.DeleteFunc(slices.Clone(h.Claims), func(c history.Claim) bool { return c.Offer == "" })
+	})
+	for _, c := range slices.Backward(claims) {
+		due := purchase{operation: c.Operation, revision: d.revised(c.Operation)}
+		outdated := due.revision && !c.IsStatus() && !d.shows(func(h *history.History) bool { return h.Changed(c) })
+		if slices.Contains(d.paid, due) || outdated || d.offerIn(target.Reply{Output: c.Offer}) == "" {
+			continue
+		}
+		if !d.down() {
+			d.status(c.Operation, beforePaying)
+		}
+		if d.going() && d.pay(due, c.Offer, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// pay enters the payer's act as a request of its own, and reports whether there was anything to pay.
+// What is paid in preparation is not the target's doing, so its effects are free.
+func (d *driver) pay(due purchase, offer string, preparing bool) bool {
+	paid := slices.ContainsFunc(peersAs[peer.Payable](d), func(p peer.Payable) bool {
+		return p.Pay(offer, func(r history.Request, effects []history.Effect) (numbers []int) {
+			d.record.Write(func(h *history.History, now history.Moment) {
+				r.N, r.Worker, r.PaysFor, r.Arrived = len(h.Requests)+1, history.PayerWorker, due.operation, now
+				h.Requests = append(h.Requests, r)
+			})
+			for _, e := range effects {
+				d.record.Write(func(h *history.History, now history.Moment) {
+					e.N, e.Request, e.At, e.Free = len(h.Effects)+1, r.N, now, e.Free || preparing
+					h.Effects, numbers = append(h.Effects, e), append(numbers, e.N)
+				})
+			}
+			d.record.Write(func(h *history.History, now history.Moment) { h.Request(r.N).Answered = now })
+			return numbers
+		})
+	})
+	if paid {
+		d.paid = append(d.paid, due)
+		d.record.Progress()
+	}
+	return paid
+}
