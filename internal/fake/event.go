@@ -63,6 +63,7 @@ func (e Event) Sign(at time.Time) (http.Header, []byte) {
 	header := http.Header{"Content-Type": {"application/json"}}
 	switch e.signature {
 	case contract.StripeWebhooks:
+		body = fields.JSONWithIDFirst(e.body)
 		header.Set("Stripe-Signature", "t="+unix+",v1="+hex.EncodeToString(sign([]byte(e.secret), unix+"."+body)))
 	case contract.MetaWebhooks:
 		header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(sign([]byte(e.secret), body)))

@@ -10,7 +10,7 @@ import (
 )
 
 // Map is a JSON object: a request's parameters, or an object at the destination.
-// Its values are nil, bool, string, json.Number, int64, []any and objects of either map type.
+// Its values are nil, bool, string, json.Number, int, int64, []any and objects of either map type.
 type Map map[string]any
 
 // AsMap reads an object of either map type.
@@ -288,4 +288,45 @@ func Parse(text string) any {
 		return text
 	}
 	return value
+}
+
+// JSONWithIDFirst is JSON, but each object begins with its id and its "object", where it has them.
+func JSONWithIDFirst(f Map) string {
+	var text strings.Builder
+	writeIDFirst(&text, f)
+	return text.String()
+}
+
+func writeIDFirst(text *strings.Builder, value any) {
+	if list, ok := value.([]any); ok {
+		text.WriteByte('[')
+		for i, item := range list {
+			if i > 0 {
+				text.WriteByte(',')
+			}
+			writeIDFirst(text, item)
+		}
+		text.WriteByte(']')
+		return
+	}
+	f, ok := AsMap(value)
+	if !ok {
+		text.WriteString(JSON(value))
+		return
+	}
+	names := slices.Sorted(maps.Keys(f))
+	for _, first := range []string{"object", "id"} {
+		if i := slices.Index(names, first); i > 0 {
+			names = slices.Insert(slices.Delete(names, i, i+1), 0, first)
+		}
+	}
+	text.WriteByte('{')
+	for i, name := range names {
+		if i > 0 {
+			text.WriteByte(',')
+		}
+		text.WriteString(JSON(name) + ":")
+		writeIDFirst(text, f[name])
+	}
+	text.WriteByte('}')
 }
