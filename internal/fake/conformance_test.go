@@ -108,7 +108,7 @@ func TestADeclineLeavesNothingButItsKey(t *testing.T) {
 		first := g.Begun(s.write("k", "hello"))
 		first.Decline()
 		first.Is(history.Declined, s.declined).Says(s.errorShape)
-		faketest.Equal(t, "objects and events", len(g.Objects())+len(first.Events()), 0)
+		faketest.Equal(t, "objects and events", len(g.Objects())+len(first.Events()), s.keptOfDecline)
 		if retry := g.Run(s.write("k", "hello")); s.storesDeclines {
 			retry.Is(history.Replayed, s.declined)
 			faketest.Equal(t, "it replays a refusal", retry.ReplaysRefusal(), true)

@@ -30,6 +30,8 @@ type specimen struct {
 	storesDeclines, storesErrors bool
 	marker                       string
 	needsCredential              bool
+	// keptOfDecline counts the objects that tell of a declined write.
+	keptOfDecline int
 	// errorShape is in the body of every refusal.
 	errorShape string
 }
@@ -63,7 +65,7 @@ var specimens = map[string]specimen{
 		write:       keyed("POST /v1/payment_intents", "amount=500&currency=usd&confirm=true&metadata[op]=%s"),
 		list:        lookUp("GET /v1/payment_intents?limit=100"), laggingList: lookUp("GET /v1/payment_intents/search?query=currency:'usd'"),
 		success: 200, declined: 402, retention: day, maxKey: 255, mismatch: 400, inFlight: 409, storesDeclines: true, storesErrors: true,
-		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError,
+		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError, keptOfDecline: 2,
 	},
 	"stripe-v2": {
 		destination: "stripe-v2",

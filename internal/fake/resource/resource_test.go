@@ -126,5 +126,5 @@ func TestOwnRoutesAddToAProviders(t *testing.T) {
 	form := strings.ReplaceAll("--b\nContent-Disposition: form-data; name=\"amount\"\n\n6\n--b--\n", "\n", "\r\n")
 	g.Do("POST /v1/transfers", form, faketest.KeyHeader, "k", "Content-Type", "multipart/form-data; boundary=b").
 		Is(history.Mismatched, 400).Has("error.type", "idempotency_error")
-	faketest.New(t, "stripe-v1").Do("POST /v1/transfers", "").Is(history.Invalid, 404)
+	faketest.New(t, "stripe-v1").Do("POST /v1/transfers", "").Is(history.Invalid, 400).Says("amount")
 }

@@ -3,9 +3,9 @@ package stripe
 import (
 	"cmp"
 	"maps"
-	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
@@ -21,17 +21,43 @@ func pageSize(sent fields.Map) (int, *provider.Refusal) {
 	return int(min(cmp.Or(sent.Number("limit"), 10), largestPage)), nil
 }
 
+// source returns the objects of a kind that a list chooses from, in the order in which it shows them.
+type source func(c *call, object string) ([]*store.Object, *provider.Refusal)
+
+// all is the source of the account's objects, newest first.
+func (c *call) all(object string) ([]*store.Object, *provider.Refusal) {
+	found := c.where(object, func(o *store.Object) bool { return !o.Hidden.Flag(hiddenNoList) })
+	slices.Reverse(found)
+	return found, nil
+}
+
+// inside is the source of the list that the path's object holds.
+func inside(owner string, members func(*store.Object) []fields.Map) source {
+	return func(c *call, object string) (found []*store.Object, refused *provider.Refusal) {
+		o, refused := c.find(owner, c.id, "id")
+		if refused != nil {
+			return nil, refused
+		}
+		for _, f := range members(o) {
+			found = append(found, &store.Object{Kind: object, ID: f.Text("id"), Fields: f})
+		}
+		return found, nil
+	}
+}
+
 // listRoute refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
-func listRoute(collection, kindOfObject, kind string, filters ...string) provider.Route {
-	known := append([]string{"limit", "starting_after", "ending_before", "created", "expand", "include", "delivery_success"}, filters...)
+func (res *resource) listRoute(path string, from source) provider.Route {
+	known := append([]string{"limit", "starting_after", "ending_before", "created", "include", "delivery_success"}, res.Filters...)
 	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-		sent := r.Parameters()
-		for _, name := range slices.Sorted(maps.Keys(sent)) {
-			if !slices.Contains(known, name) {
-				return provider.Reply{}, provider.Invalidf("Received unknown parameter: %s", name).Coded("parameter_unknown", name)
-			}
+		c, sent := newCall(s, r), r.Parameters()
+		if c.id != "" {
+			delete(sent, "id")
 		}
 		size, refused := pageSize(sent)
+		if refused := cmp.Or(checkKnown(sent, known), refused, checkFilters(sent), checkExpand(sent, res, "data.")); refused != nil {
+			return provider.Reply{}, refused
+		}
+		found, refused := from(c, res.object)
 		if refused != nil {
 			return provider.Reply{}, refused
 		}
@@ -39,56 +65,74 @@ func listRoute(collection, kindOfObject, kind string, filters ...string) provide
 		param := "starting_after"
 		if sent.Text("ending_before") != "" {
 			param = "ending_before"
-		}
-		found := s.Where(kindOfObject, func(o *store.Object) bool {
-			return o.ID == sent.Text(param) || createdWithin(o, sent) && passesFilters(o, sent, filters)
-		})
-		if param == "starting_after" {
 			slices.Reverse(found)
 		}
+		found = slices.DeleteFunc(found, func(o *store.Object) bool {
+			return o.ID != sent.Text(param) && (!createdWithin(o, sent) || !res.passes(o, sent))
+		})
 		items, next, ok := store.Page(found, sent.Text(param), size)
 		if !ok {
-			return provider.Reply{}, provider.Invalidf("No such %s: '%s'", kindOfObject, sent.Text(param)).Coded("resource_missing", param)
+			return provider.Reply{}, provider.Invalidf("No such %s: '%s'", res.object, sent.Text(param)).Coded("resource_missing", param)
 		}
 		if param == "ending_before" {
 			slices.Reverse(items)
 		}
-		return provider.JSONReply(http.StatusOK, fields.Map{"object": "list", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != ""}), nil
+		return c.show(fields.Map{"object": "list", "url": r.Path, "data": store.FieldsOf(items), "has_more": next != ""}), nil
 	}
-	return provider.Route{Name: "GET /v1/" + collection, Kind: kind, Read: read, Lists: true, LargestPage: largestPage}
+	return provider.Route{Name: "GET /v1/" + path, Kind: res.Kind, Read: read, Lists: true, LargestPage: largestPage}
 }
 
-func expandedAll(s *store.Store, items []*store.Object, r *provider.Request) []fields.Map {
-	data := make([]fields.Map, len(items))
-	for i, o := range items {
-		data[i] = expanded(s, o, r, "data.")
-	}
-	return data
+// checkFilters names a part of a filter that would otherwise match everything, or nothing.
+func checkFilters(sent fields.Map) *provider.Refusal {
+	return cmp.Or(
+		checkKnown(sent.Child("created"), slices.Collect(maps.Keys(bounds))),
+		checkKnown(sent.Child("customer_details"), []string{"email"}),
+		checkKnown(sent.Child("recurring"), []string{"interval", "usage_type", "meter"}),
+		checkChoice(sent, "status", strings.Fields(`all ended open complete expired draft paid uncollectible void
+			active trialing incomplete incomplete_expired past_due paused unpaid canceled`)...),
+	)
 }
 
-func passesFilters(o *store.Object, sent fields.Map, filters []string) bool {
-	for _, name := range filters {
-		wanted := sent.Text(name)
-		passes := wanted == "" || o.Fields.Text(name) == wanted
-		switch {
-		case name == "type" && !passes:
-			passes, _ = path.Match(wanted, o.Fields.Text("type"))
-		case name == "types" && !passes:
-			passes = slices.Contains(sent.Items(name), o.Fields["type"])
-		}
-		if !passes {
-			return false
-		}
-	}
-	return true
+func (res *resource) passes(o *store.Object, sent fields.Map) bool {
+	return !slices.ContainsFunc(res.Filters, func(name string) bool { return !passesFilter(o, sent, name) })
 }
+
+func passesFilter(o *store.Object, sent fields.Map, name string) bool {
+	wanted, actual := sent.Text(name), o.Fields.Text(name)
+	switch {
+	case o.Kind == subscriptionObject && name == "status":
+		ended := actual == "canceled" || actual == "incomplete_expired"
+		return wanted == "all" || wanted == actual || (wanted == "ended" && ended) || (wanted == "" && actual != "canceled")
+	case wanted == "":
+		return true
+	case name == "type":
+		matches, _ := path.Match(wanted, actual)
+		return matches
+	case name == "types" || name == "ids" || name == "lookup_keys":
+		value := o.Fields.Text(strings.TrimSuffix(name, "s"))
+		return wanted == value || slices.Contains(sent.Items(name), any(value))
+	case name == "price":
+		return slices.ContainsFunc(o.Fields.Members("items.data"), func(item fields.Map) bool { return item.Text("price.id") == wanted })
+	case name == "pending":
+		return sent.Flag(name) != o.Fields.Has("invoice")
+	case slices.Contains(flagNames, name):
+		return sent.Flag(name) == o.Fields.Flag(name)
+	case sent.Child(name) != nil:
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(sent.Child(name))), func(inner string) bool {
+			return sent.Child(name).Text(inner) != o.Fields.Child(name).Text(inner)
+		})
+	}
+	return wanted == actual
+}
+
+var bounds = map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 
 func createdWithin(o *store.Object, sent fields.Map) bool {
 	at := o.Fields.Number("created")
 	if sent.Child("created") == nil {
 		return !sent.Has("created") || at == sent.Number("created")
 	}
-	for word, operator := range map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<="} {
+	for word, operator := range bounds {
 		if sent.Has("created."+word) && !provider.Compares(at, operator, sent.Number("created."+word)) {
 			return false
 		}

@@ -8,215 +8,235 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-func checkPayment(r *provider.Request) *provider.Refusal {
-	for _, name := range []string{"amount", "currency"} {
-		if r.Fields.Text(name) == "" {
-			return provider.Invalidf("Missing required param: %s.", name).Coded("parameter_missing", name)
-		}
-	}
-	if len(r.Fields.Text("currency")) != 3 {
-		return provider.Invalidf("Invalid currency: %s.", r.Fields.Text("currency")).Coded("", "currency")
-	}
-	return cmp.Or(checkAmount(r.Fields, "amount"), checkMetadata(r))
-}
-
-func checkAmount(sent fields.Map, name string) *provider.Refusal {
-	if sent.Has(name) && sent.Number(name) < 1 {
-		return provider.Invalidf("Invalid positive integer: %s", sent.Text(name)).Coded("parameter_invalid_integer", name)
-	}
-	return nil
-}
-
-// declinedCard recognises Stripe's test values for a card that is declined.
-func declinedCard(sent fields.Map) *provider.Refusal {
-	if strings.Contains(sent.Text("payment_method")+sent.Text("source"), "chargeDeclined") {
-		return provider.Refusef(provider.Declined, 0, "Your card was declined.")
-	}
-	return nil
-}
+var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
 
 // chargeIDOf lets a payment's effect name its charge before a confirmation has made it.
 func chargeIDOf(intent *store.Object) string { return "ch_" + strings.TrimPrefix(intent.ID, "pi_") }
 
-func newIntent(s *store.Store, id string, sent fields.Map) *store.Object {
-	intent := newObject(s, intentObject, id, sent, textFields[intentObject]...)
-	intent.Fields.Merge(fields.Map{
-		"amount": sent.Number("amount"), "amount_capturable": int64(0), "amount_received": int64(0),
-		"currency": strings.ToLower(sent.Text("currency")), "status": "requires_payment_method",
-		"capture_method": cmp.Or(sent.Text("capture_method"), "automatic"), "confirmation_method": "automatic",
-		"client_secret": id + "_secret_" + s.NewID("", 24), "latest_charge": nil, "last_payment_error": nil, "next_action": nil,
-		"canceled_at": nil, "cancellation_reason": nil,
-	})
-	if sent.Has("payment_method") {
-		intent.Fields["status"] = "requires_confirmation"
-	}
+func setMoney(o *store.Object, sent fields.Map) {
+	o.Fields["amount"], o.Fields["currency"] = sent.Number("amount"), strings.ToLower(sent.Text("currency"))
+}
+
+// newIntent makes an intent that is no effect yet.
+func (c *call) newIntent(id string, sent fields.Map) *store.Object {
+	intent := c.add(intentObject, id, sent)
+	setMoney(intent, sent)
+	c.awaitConfirmation(intent)
 	return intent
 }
 
-func createIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	confirm := r.Fields.Flag("confirm")
-	if refused := declinedCard(r.Fields); confirm && refused != nil {
-		return provider.Change{}, refused
+// awaitConfirmation completes a new payment intent or setup intent.
+func (c *call) awaitConfirmation(intent *store.Object) {
+	intent.Fields["client_secret"], intent.Hidden[hiddenPayable] = intent.ID+"_secret_"+c.store.NewID("", 24), c.payer
+	if intent.Fields.Has("payment_method") {
+		intent.Fields["status"] = "requires_confirmation"
 	}
-	intent := newIntent(s, s.NewID("pi_", 24), r.Fields)
-	done := provider.Created(intent, show(s, intent))
-	done.Effect.Aliases = []string{chargeIDOf(intent)}
-	done.Events = []provider.Event{recordEvent(s, r, "payment_intent.created", intent)}
+}
+
+// countPayment enters an intent as the payment that it is.
+func (c *call) countPayment(intent *store.Object, e history.Effect) {
+	e.Kind, e.Aliases = "payment", append(e.Aliases, chargeIDOf(intent))
+	if invoice := intent.Fields.Text("invoice"); invoice != "" {
+		e.Aliases = append(e.Aliases, invoice)
+	}
+	intent.Hidden[hiddenCounted] = true
+	c.count(intent, e)
+}
+
+// countStep enters a change to an intent. It is free until the intent has counted as a payment.
+func (c *call) countStep(intent *store.Object, confirms bool) {
+	c.count(intent, history.Effect{Update: true, Confirms: confirms, Free: !intent.Hidden.Flag(hiddenCounted), Aliases: []string{chargeIDOf(intent)}})
+}
+
+func createIntent(c *call) (*store.Object, *provider.Refusal) {
+	confirm := c.sent.Flag("confirm")
+	if confirm && isDeclined(c.sent) {
+		return nil, declineNewIntent(c)
+	}
+	if refused := c.useToken(); refused != nil {
+		return nil, refused
+	}
+	intent := c.newIntent("", c.sent)
+	c.emit("payment_intent.created", intent)
+	if c.payer && !confirm {
+		c.count(intent, history.Effect{Kind: "intent", Free: true})
+		return intent, nil
+	}
+	c.countPayment(intent, history.Effect{Unconfirmed: !confirm})
 	if confirm {
-		done.Events = append(done.Events, recordEvent(s, r, charge(s, intent), intent))
+		c.charge(intent)
 	}
-	return done, nil
+	return intent, nil
 }
 
-// charge makes an intent's charge, and returns the type of the event that tells of it.
-func charge(s *store.Store, intent *store.Object) string {
+// charge makes an intent's charge, and all that follows from it.
+func (c *call) charge(intent *store.Object) {
 	automatic := intent.Fields.Text("capture_method") != "manual"
-	made := newCharge(s, chargeIDOf(intent), intent.Fields, automatic)
-	made.Fields["payment_intent"], intent.Fields["latest_charge"] = intent.ID, made.ID
-	if automatic {
-		intent.Fields["status"], intent.Fields["amount_received"] = "succeeded", intent.Fields["amount"]
-		return "payment_intent.succeeded"
+	made := c.newCharge(chargeIDOf(intent), intent.Fields, automatic)
+	made.Fields["payment_intent"], made.Fields["invoice"] = intent.ID, intent.Fields["invoice"]
+	intent.Fields["latest_charge"], intent.Fields["last_payment_error"] = made.ID, nil
+	delete(intent.Hidden, hiddenNoList)
+	if method := intent.Fields.Text("payment_method"); intent.Fields.Has("setup_future_usage") && intent.Fields.Has("customer") && method != "" {
+		intent.Fields["payment_method"] = c.attach(c.method(method), intent.Fields.Text("customer")).ID
 	}
-	intent.Fields["status"], intent.Fields["amount_capturable"] = "requires_capture", intent.Fields["amount"]
-	return "payment_intent.amount_capturable_updated"
+	c.emit("charge.succeeded", made)
+	if !automatic {
+		intent.Fields["status"], intent.Fields["amount_capturable"] = "requires_capture", intent.Fields["amount"]
+		c.emit("payment_intent.amount_capturable_updated", intent)
+		return
+	}
+	intent.Fields["status"], intent.Fields["amount_received"] = "succeeded", intent.Fields["amount"]
+	c.emit("payment_intent.succeeded", intent)
+	if invoice := c.get(invoiceObject, intent.Fields.Text("invoice")); invoice != nil {
+		invoice.Fields["charge"] = made.ID
+		c.markPaid(invoice)
+	}
 }
 
-func newCharge(s *store.Store, id string, sent fields.Map, captured bool) *store.Object {
-	o := newObject(s, chargeObject, id, sent, textFields[chargeObject]...)
-	o.Fields.Merge(fields.Map{
-		"amount": sent.Number("amount"), "amount_captured": int64(0), "amount_refunded": int64(0),
-		"currency": strings.ToLower(sent.Text("currency")), "status": "succeeded", "payment_intent": nil,
-		"paid": true, "captured": captured, "refunded": false, "disputed": false,
-	})
+func (c *call) newCharge(id string, sent fields.Map, captured bool) *store.Object {
+	o := c.add(chargeObject, id, pick(sent, slices.Concat(resources[chargeObject].Takes, []string{"metadata"})...))
+	setMoney(o, sent)
+	o.Fields["receipt_url"] = "https://pay.stripe.com/receipts/" + o.ID
 	if captured {
-		o.Fields["amount_captured"] = o.Fields["amount"]
+		c.take(o, o.Fields.Number("amount"))
 	}
 	return o
 }
 
-func createCharge(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	if refused := declinedCard(r.Fields); refused != nil {
-		return provider.Change{}, refused
-	}
-	o := newCharge(s, s.NewID("ch_", 24), r.Fields, !r.Fields.Has("capture") || r.Fields.Flag("capture"))
-	done := provider.Created(o, show(s, o))
-	done.Events = []provider.Event{recordEvent(s, r, "charge.succeeded", o)}
-	return done, nil
+// take captures so much of a charge.
+func (c *call) take(charge *store.Object, amount int64) {
+	entry := c.add("balance_transaction", "txn_"+strings.TrimPrefix(charge.ID, "ch_"), nil)
+	entry.Fields.Merge(fields.Map{"amount": amount, "net": amount, "currency": charge.Fields["currency"], "source": charge.ID, "available_on": c.now()})
+	charge.Fields.Merge(fields.Map{"captured": true, "amount_captured": amount, "balance_transaction": entry.ID})
 }
 
-// existingPayment makes a charge if the id is a charge's, and otherwise a payment intent that has succeeded unless it says.
-func existingPayment(s *store.Store, f fields.Map) *provider.Refusal {
-	if f.Number("amount") < 1 {
-		return provider.Invalidf("a payment needs an amount, a whole number of cents")
+func createCharge(c *call) (*store.Object, *provider.Refusal) {
+	if isDeclined(c.sent) {
+		return nil, declineNewCharge(c)
 	}
-	f["currency"] = cmp.Or(f.Text("currency"), "usd")
-	status := cmp.Or(f.Text("status"), "succeeded")
-	if !slices.Contains(append([]string{"succeeded", "requires_capture"}, unconfirmed...), status) {
-		return provider.Invalidf("a payment's status must be succeeded, requires_capture, %s", strings.Join(unconfirmed, " or "))
+	if refused := c.useToken(); refused != nil {
+		return nil, refused
 	}
-	if strings.HasPrefix(f.Text("id"), "ch_") {
-		newCharge(s, f.Text("id"), f, status == "succeeded")
-		return nil
+	o := c.newCharge("", c.sent, !c.sent.Has("capture") || c.sent.Flag("capture"))
+	setFields(o, c.sent)
+	c.count(o, history.Effect{})
+	c.emit("charge.succeeded", o)
+	return o, nil
+}
+
+func updateIntent(c *call) (*store.Object, *provider.Refusal) {
+	intent, refused := c.find(intentObject, c.id, "id")
+	if refused != nil {
+		return nil, refused
 	}
-	if status == "requires_capture" {
-		f["capture_method"] = "manual"
+	if c.sent.Has("amount") && !slices.Contains(unconfirmed, intent.Fields.Text("status")) {
+		return nil, provider.Invalidf("The amount of this payment_intent can no longer be changed.").Coded("payment_intent_unexpected_state", "amount")
 	}
-	intent := newIntent(s, f.Text("id"), f)
-	intent.Fields["status"] = status
-	if !slices.Contains(unconfirmed, status) {
-		charge(s, intent)
+	c.edit(intent, !intent.Hidden.Flag(hiddenCounted), func() {
+		setFields(intent, c.sent)
+		intent.Fields["amount"] = cmp.Or(c.sent.Number("amount"), intent.Fields.Number("amount"))
+	})
+	return intent, nil
+}
+
+func checkChargeUpdate(r *provider.Request) *provider.Refusal {
+	if r.Fields.Has("amount") {
+		return provider.Invalidf("The amount of this charge can no longer be changed.").Coded("payment_intent_unexpected_state", "amount")
 	}
 	return nil
 }
 
-var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
-
-// intentIn finds the request's payment intent, if its status allows the step.
-func intentIn(s *store.Store, r *provider.Request, step string, statuses ...string) (*store.Object, *provider.Refusal) {
-	intent, refused := find(s, intentObject, r.PathParams["id"], "id")
-	if refused == nil && !slices.Contains(statuses, intent.Fields.Text("status")) {
-		refused = provider.Invalidf("This PaymentIntent could not be %s because it has a status of %s.", step, intent.Fields.Text("status")).
+func confirmIntent(c *call) (*store.Object, *provider.Refusal) {
+	intent, refused := c.findIn(intentObject, "confirmed", unconfirmed...)
+	if refused != nil {
+		return nil, refused
+	}
+	card := pick(intent.Fields, "payment_method").Overlaid(c.sent)
+	hasCard := slices.ContainsFunc([]string{"payment_method", "payment_method_data", "source", "confirmation_token"}, card.Has)
+	switch {
+	case !hasCard && intent.Fields.Has("last_payment_error.payment_method"):
+		return nil, provider.Invalidf("This PaymentIntent cannot be confirmed because it has no payment method: the last one was declined.").
 			Coded("payment_intent_unexpected_state", "")
+	case isDeclined(card):
+		return nil, declineConfirmation(c)
 	}
-	return intent, refused
+	if refused := c.useToken(); refused != nil {
+		return nil, refused
+	}
+	setFields(intent, c.sent)
+	if intent.Hidden.Flag(hiddenCounted) {
+		c.countStep(intent, true)
+	} else {
+		c.countPayment(intent, history.Effect{})
+	}
+	c.charge(intent)
+	return intent, nil
 }
 
-// statusChanged is the change of a payment that has moved on.
-func statusChanged(s *store.Store, r *provider.Request, payment *store.Object, event string) provider.Change {
-	done := provider.Updated(payment, show(s, payment))
-	if payment.Kind == intentObject {
-		done.Effect.Aliases = []string{chargeIDOf(payment)}
-	}
-	done.Events = []provider.Event{recordEvent(s, r, event, payment)}
-	return done
-}
-
-func confirmIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	intent, refused := intentIn(s, r, "confirmed", unconfirmed...)
+func captureIntent(c *call) (*store.Object, *provider.Refusal) {
+	intent, refused := c.findIn(intentObject, "captured", "requires_capture")
 	if refused != nil {
-		return provider.Change{}, refused
+		return nil, refused
 	}
-	card := fields.Map{"payment_method": cmp.Or(r.Fields.Text("payment_method"), intent.Fields.Text("payment_method"))}
-	if refused := declinedCard(card); refused != nil {
-		return provider.Change{}, refused
+	held, refused := c.find(chargeObject, intent.Fields.Text("latest_charge"), "latest_charge")
+	if refused == nil {
+		refused = c.capture(held, "amount_to_capture")
 	}
-	setFields(intent, r.Fields, append([]string{"capture_method"}, textFields[intentObject]...))
-	return statusChanged(s, r, intent, charge(s, intent)), nil
-}
-
-func captureIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	intent, refused := intentIn(s, r, "captured", "requires_capture")
 	if refused != nil {
-		return provider.Change{}, refused
+		return nil, refused
 	}
-	held := s.Find(chargeObject, intent.Fields.Text("latest_charge"))
-	if refused := capture(held, r.Fields, "amount_to_capture"); refused != nil {
-		return provider.Change{}, refused
-	}
-	setFields(intent, r.Fields, nil)
+	setFields(intent, pick(c.sent, "metadata"))
 	intent.Fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.Fields["amount_captured"]})
-	return statusChanged(s, r, intent, "payment_intent.succeeded"), nil
+	c.countStep(intent, false)
+	c.emit("payment_intent.succeeded", intent)
+	return intent, nil
 }
 
-func captureCharge(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	held, refused := find(s, chargeObject, r.PathParams["id"], "id")
+func captureCharge(c *call) (*store.Object, *provider.Refusal) {
+	held, refused := c.findIn(chargeObject, "captured", "succeeded")
 	if refused != nil {
-		return provider.Change{}, refused
+		return nil, refused
 	}
 	if held.Fields.Has("payment_intent") {
-		return provider.Change{}, provider.Invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
+		return nil, provider.Invalidf("This charge belongs to a PaymentIntent. Capture that instead.")
 	}
-	if refused := capture(held, r.Fields, "amount"); refused != nil {
-		return provider.Change{}, refused
+	if refused := c.capture(held, "amount"); refused != nil {
+		return nil, refused
 	}
-	return statusChanged(s, r, held, "charge.captured"), nil
+	c.count(held, history.Effect{Update: true})
+	return held, nil
 }
 
-func capture(held *store.Object, sent fields.Map, param string) *provider.Refusal {
+func (c *call) capture(held *store.Object, param string) *provider.Refusal {
 	whole := held.Fields.Number("amount")
-	switch amount := cmp.Or(sent.Number(param), whole); {
+	switch amount := cmp.Or(c.sent.Number(param), whole); {
 	case held.Fields.Flag("captured"):
 		return provider.Invalidf("Charge %s has already been captured.", held.ID).Coded("charge_already_captured", "")
-	case checkAmount(sent, param) != nil:
-		return checkAmount(sent, param)
+	case checkAmount(c.sent, param) != nil:
+		return checkAmount(c.sent, param)
 	case amount > whole:
 		return provider.Invalidf("The amount to capture is greater than the %d that was authorised.", whole).Coded("amount_too_large", param)
 	default:
-		held.Fields["captured"], held.Fields["amount_captured"] = true, amount
+		c.take(held, amount)
+		c.emit("charge.captured", held)
 		return nil
 	}
 }
 
-func cancelIntent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	intent, refused := intentIn(s, r, "canceled", append([]string{"requires_capture"}, unconfirmed...)...)
+func cancelIntent(c *call) (*store.Object, *provider.Refusal) {
+	intent, refused := c.findIn(intentObject, "canceled", append([]string{"requires_capture"}, unconfirmed...)...)
 	if refused != nil {
-		return provider.Change{}, refused
+		return nil, refused
 	}
-	intent.Fields.Merge(fields.Map{
-		"status": "canceled", "amount_capturable": int64(0),
-		"canceled_at": s.Now().Unix(), "cancellation_reason": fields.OrNull(r.Fields.Text("cancellation_reason")),
-	})
-	return statusChanged(s, r, intent, "payment_intent.canceled"), nil
+	c.countStep(intent, false)
+	c.cancel(intent, c.sent.Text("cancellation_reason"))
+	return intent, nil
+}
+
+func (c *call) cancel(intent *store.Object, reason string) {
+	intent.Fields.Merge(fields.Map{"status": "canceled", "amount_capturable": int64(0), "canceled_at": c.now(), "cancellation_reason": fields.OrNull(reason)})
+	c.emit("payment_intent.canceled", intent)
 }

@@ -1,7 +1,7 @@
 package stripe
 
 import (
-	"net/http"
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,28 +12,31 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-func searchRoute(collection, kindOfObject, kind string, searchable ...string) provider.Route {
-	searchable = append(searchable, "created")
+func (res *resource) searchRoute() provider.Route {
+	searchable := append([]string{"created"}, res.Search...)
 	read := func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 		size, refused := pageSize(r.Fields)
-		if refused != nil {
+		if refused := cmp.Or(refused, checkKnown(r.Fields, []string{"query", "limit", "page"}), checkExpand(r.Fields, res, "data.")); refused != nil {
 			return provider.Reply{}, refused
 		}
 		query, refused := parseSearch(r.Fields.Text("query"), searchable)
 		if refused != nil {
 			return provider.Reply{}, refused
 		}
-		found := s.Where(kindOfObject, query.matches)
-		slices.Reverse(found)
+		c := newCall(s, r)
+		found, _ := c.all(res.object)
+		found = slices.DeleteFunc(found, func(o *store.Object) bool { return !query.matches(o) })
 		items, next, ok := store.Page(found, r.Fields.Text("page"), size)
 		if !ok {
 			return provider.Reply{}, provider.Invalidf("The page is not a next_page of this search.").Coded("", "page")
 		}
-		return provider.JSONReply(http.StatusOK, fields.Map{
-			"object": "search_result", "url": r.Path, "data": expandedAll(s, items, r), "has_more": next != "", "next_page": fields.OrNull(next),
-		}), nil
+		result := fields.Map{"object": "search_result", "url": r.Path, "data": store.FieldsOf(items), "has_more": next != "", "next_page": fields.OrNull(next)}
+		if slices.Contains(expansions(c.sent), "total_count") {
+			result["total_count"] = int64(len(found))
+		}
+		return c.show(result), nil
 	}
-	return provider.Route{Name: "GET /v1/" + collection + "/search", Kind: kind, Read: read, Lists: true, Lags: true, LargestPage: largestPage}
+	return provider.Route{Name: "GET /v1/" + res.Path + "/search", Kind: res.Kind, Read: read, Lists: true, Lags: true, LargestPage: largestPage}
 }
 
 // searchQuery is Stripe's search language: clauses joined all by AND, which a space also means, or all by OR.
@@ -46,6 +49,8 @@ type searchClause struct {
 	negated, inMetadata    bool
 	field, operator, value string
 }
+
+var numericFields = []string{"amount", "created", "total"}
 
 const quoted = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
 
@@ -72,6 +77,10 @@ func parseSearch(text string, searchable []string) (searchQuery, *provider.Refus
 		if !clause.inMetadata && !slices.Contains(searchable, clause.field) {
 			return query, provider.Invalidf("The field %s cannot be searched. Use metadata['key'] or one of: %s.",
 				clause.field, strings.Join(searchable, ", ")).Coded("", "query")
+		}
+		if _, err := strconv.ParseInt(clause.value, 10, 64); strings.ContainsAny(clause.operator, "<>") && (err != nil || !slices.Contains(numericFields, clause.field)) {
+			return query, provider.Invalidf("The operator %s compares a whole number with one of %s, which %s does not.",
+				clause.operator, strings.Join(numericFields, ", "), strings.TrimSpace(m[0])).Coded("", "query")
 		}
 		query.clauses = append(query.clauses, clause)
 		text = text[len(m[0]):]

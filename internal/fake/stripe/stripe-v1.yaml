@@ -1,5 +1,5 @@
 contract:
-  summary: "Stripe API v1: payments, refunds and customers; keys last 24h and store errors too"
+  summary: "Stripe API v1: payments, Checkout, Billing and transfers; keys last 24h and store errors too"
   hosts: [api.stripe.com]
   key: {header: Idempotency-Key, max_length: 255, methods: [POST]}
   scope: [account, Stripe-Account]
@@ -20,8 +20,11 @@ documented:
   https://github.com/stripe/stripe-go: [in_flight, decline, lag]
   https://docs.stripe.com/webhooks: [webhooks]
 assumed:
-  - A payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
+  - Without `payer`, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
   - "`confirm=true` succeeds with any payment method or none, except one whose name holds `chargeDeclined`."
-  - A customer id on a payment need not exist. Parameters that the fake does not know are accepted on writes and refused on lists.
-  - A decline leaves no object behind, whereas Stripe keeps the failed payment intent.
-  - A payment intent sends `payment_intent.*` events only. A refund sends `refund.created`, then `charge.refunded`.
+  - A customer id on a write need not exist. A price, product, payment method or account from configuration is assumed.
+  - A decline leaves its intent and its charge behind, as documented, but sends no event. Only with `payer` do lists show them.
+  - The types of a purchase's events are documented. Their order is assumed, and Stripe promises none.
+  - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
+  - Discounts, tax, shipping rates and fees are accepted, and change no amount.
+  - Time does nothing by itself. No session expires, no subscription renews, and no draft is finalized.

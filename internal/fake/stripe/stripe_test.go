@@ -20,7 +20,7 @@ func TestQuickPayments(t *testing.T) {
 	g.Do(pay, "amount=500&currency=USD").Is(history.Committed, 200).Has("status", "requires_payment_method", "currency", "usd")
 	paid := g.Do(pay, "amount=500&currency=usd&confirm=True&customer=anyone&description=a;b&expand[]=latest_charge", faketest.KeyHeader, "k")
 	paid.Has("status", "succeeded", "customer", "anyone", "description", "a;b", "latest_charge.id", paid.Effect.Aliases[0])
-	faketest.Equal(t, "events", paid.EventTypes(), "payment_intent.created payment_intent.succeeded")
+	faketest.Equal(t, "events", paid.EventTypes(), "payment_intent.created charge.succeeded payment_intent.succeeded")
 	g.Do("GET /v1/events?type=payment_intent.succ*", "").Has("data.0.request.idempotency_key", "k", "data.0.data.object.id", paid.Effect.ID, "data.1", "")
 
 	g.Do(pay, "currency=usd", faketest.KeyHeader, "j").Is(history.Invalid, 400).Has("error.code", "parameter_missing", "error.param", "amount")

@@ -1,0 +1,106 @@
+package stripe
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/store"
+	"github.com/retrydrill/retrydrill/internal/fields"
+)
+
+// isDeclined recognises Stripe's test values for a card that is declined.
+func isDeclined(sent fields.Map) bool {
+	return strings.Contains(sent.Text("payment_method")+sent.Text("source"), "chargeDeclined")
+}
+
+// decline leaves behind what Stripe keeps of a declined request, and words its refusal.
+type decline func(*call) *provider.Refusal
+
+// declining lets the harness's own decline of a route do that too.
+func declining(route provider.Route, do decline) provider.Route {
+	route.Decline = func(s *store.Store, r *provider.Request) *provider.Refusal {
+		c := newCall(s, r)
+		c.writes = true
+		return do(c)
+	}
+	return route
+}
+
+func cardDeclined(details fields.Map) *provider.Refusal {
+	refused := provider.Refusef(provider.Declined, 0, "Your card was declined.")
+	refused.Details = details
+	return refused
+}
+
+func (c *call) failedCharge(sent fields.Map) *store.Object {
+	failed := c.newCharge("", sent, false)
+	failed.Fields.Merge(fields.Map{
+		"status": "failed", "paid": false, "failure_code": "card_declined", "failure_message": "Your card was declined.", "receipt_url": nil,
+		"outcome": fields.Map{"network_status": "declined_by_network", "reason": "generic_decline", "seller_message": nil, "type": "issuer_declined"},
+	})
+	// Without the payer, whatever a list shows has counted as a payment, and a target may rely on that.
+	failed.Hidden[hiddenNoList] = !c.payer
+	return failed
+}
+
+func declineNewCharge(c *call) *provider.Refusal {
+	return cardDeclined(fields.Map{"charge": c.failedCharge(c.sent).ID})
+}
+
+func declineNewIntent(c *call) *provider.Refusal {
+	if !c.sent.Flag("confirm") {
+		return nil
+	}
+	intent := c.newIntent("", c.sent)
+	intent.Hidden[hiddenNoList] = !c.payer
+	return c.failIntent(intent)
+}
+
+func declineConfirmation(c *call) *provider.Refusal {
+	intent, refused := c.findIn(intentObject, "confirmed", unconfirmed...)
+	if refused != nil {
+		return nil
+	}
+	setFields(intent, pick(c.sent, "payment_method"))
+	return c.failIntent(intent)
+}
+
+// failIntent leaves an intent in need of another payment method.
+func (c *call) failIntent(intent *store.Object) *provider.Refusal {
+	failed := c.failedCharge(intent.Fields)
+	failed.Fields["payment_intent"] = intent.ID
+	details := fields.Map{"charge": failed.ID}
+	if method := intent.Fields.Text("payment_method"); method != "" {
+		details["payment_method"] = cmp.Or(c.get(methodObject, method), c.build(methodObject, method, nil)).Fields.Clone()
+	}
+	intent.Fields["last_payment_error"] = details.Overlaid(declinedError())
+	intent.Fields.Merge(fields.Map{"status": "requires_payment_method", "payment_method": nil, "latest_charge": failed.ID})
+	details["payment_intent"] = intent.Fields.Clone()
+	return cardDeclined(details)
+}
+
+func declinedError() fields.Map {
+	return fields.Map{"type": "card_error", "code": "card_declined", "decline_code": "generic_decline", "message": "Your card was declined."}
+}
+
+// testToken matches the tokens that Stripe names for testing: by brand, by outcome or by country. They can be used again and again.
+var testToken = regexp.MustCompile(`^tok_(visa|mastercard|amex|discover|diners|jcb|unionpay|cartesBancaires|eftpos|charge[A-Z]|` +
+	`create[A-Z]|bypass|risk|radar|avs|cvc|threeDSecure|refund|pending|[a-z]{2}(_[a-z]+)?$)`)
+
+// useToken uses up the request's card token, if it has one.
+func (c *call) useToken() *provider.Refusal {
+	const usedToken = "used token"
+	for _, param := range []string{"source", "card", "card.token", "payment_method_data.card.token"} {
+		token := c.sent.Text(param)
+		if !strings.HasPrefix(token, "tok_") || testToken.MatchString(token) {
+			continue
+		}
+		if c.store.Find(usedToken, token) != nil {
+			return provider.Invalidf("You cannot use a Stripe token more than once: %s.", token).Coded("token_already_used", "")
+		}
+		c.store.Add(usedToken, token, fields.Map{}).Background = true
+	}
+	return nil
+}

@@ -1,0 +1,262 @@
+package stripe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/store"
+	"github.com/retrydrill/retrydrill/internal/fields"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// trialEnd is when the trial that some parameters ask for ends, or 0.
+func (c *call) trialEnd(sent fields.Map) int64 {
+	if days := sent.Number("trial_period_days"); days > 0 {
+		return c.now() + days*24*60*60
+	}
+	return sent.Number("trial_end")
+}
+
+func (c *call) periodEnd(price fields.Map) int64 {
+	n := int(price.Number("recurring.interval_count"))
+	months, days := map[string]int{"month": n, "year": 12 * n}, map[string]int{"day": n, "week": 7 * n}
+	interval := price.Text("recurring.interval")
+	return c.store.Now().AddDate(0, months[interval], days[interval]).Unix()
+}
+
+// newSubscription makes one that is incomplete unless it starts with a trial. It needs a line that recurs.
+func (c *call) newSubscription(id string, sent fields.Map, lines []line) *store.Object {
+	o := c.add(subscriptionObject, id, sent)
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.recurring() })
+	o.Fields.Merge(fields.Map{
+		"currency": lines[0].price["currency"], "start_date": c.now(), "billing_cycle_anchor": c.now(),
+		"current_period_start": c.now(), "current_period_end": c.periodEnd(lines[0].price),
+	})
+	if end := c.trialEnd(sent); end > 0 {
+		o.Fields.Merge(fields.Map{"status": "trialing", "trial_start": c.now(), "trial_end": end, "current_period_end": end, "billing_cycle_anchor": end})
+	}
+	var items []fields.Map
+	for _, l := range lines {
+		items = append(items, c.subscriptionItem(o, "", l))
+	}
+	setItems(o, items)
+	return o
+}
+
+// subscriptionItem has the period too, which newer versions of the API keep there. Plan is the older form of its price.
+func (c *call) subscriptionItem(subscription *store.Object, id string, l line) fields.Map {
+	plan := pick(l.price, "id", "active", "created", "currency", "metadata", "nickname", "product").Overlaid(l.price.Child("recurring"))
+	plan["object"], plan["amount"] = "plan", l.price["unit_amount"]
+	item := c.build("subscription_item", id, fields.Map{"metadata": l.metadata}).Fields
+	item.Merge(pick(subscription.Fields, "current_period_start", "current_period_end"))
+	return item.Overlaid(fields.Map{"price": l.price, "plan": plan, "quantity": l.quantity, "subscription": subscription.ID})
+}
+
+func setItems(subscription *store.Object, items []fields.Map) {
+	var data []any
+	for _, item := range items {
+		data = append(data, item)
+	}
+	f := subscription.Fields
+	f["items"], f["plan"], f["quantity"] = listOf("/v1/subscription_items?subscription="+subscription.ID, data), nil, nil
+	if len(items) == 1 {
+		f.Merge(pick(items[0], "plan", "quantity"))
+	}
+}
+
+// subscribe makes a subscription and its first invoice, and leaves it to the caller to pay that.
+// Unless it starts as active, it is no effect until then.
+func (c *call) subscribe(sent fields.Map, lines []line, active bool) (subscription, invoice *store.Object) {
+	subscription = c.newSubscription("", sent, lines)
+	billed := slices.Clone(lines)
+	for i, l := range billed {
+		if l.recurring() && subscription.Fields.Has("trial_end") {
+			billed[i].quantity = 0
+		}
+	}
+	if !subscription.Fields.Has("trial_end") && (active || total(billed) == 0) {
+		subscription.Fields["status"] = "active"
+	}
+	if subscription.Fields.Text("status") != "incomplete" {
+		c.countSubscription(subscription)
+	}
+	invoice = c.bill(subscription, "subscription_create", c.invoiceLines(billed, subscription))
+	c.emit("customer.subscription.created", subscription)
+	c.issue(invoice)
+	return subscription, invoice
+}
+
+func (c *call) countSubscription(subscription *store.Object) {
+	if !subscription.Hidden.Flag(hiddenCounted) {
+		subscription.Hidden[hiddenCounted] = true
+		c.count(subscription, history.Effect{Kind: "subscription"})
+	}
+}
+
+// bill drafts a subscription's next invoice. That takes in the customer's pending items.
+func (c *call) bill(subscription *store.Object, reason string, lines []any) *store.Object {
+	sent := pick(subscription.Fields, "customer", "collection_method", "days_until_due", "default_payment_method")
+	invoice := c.newInvoice("", sent.Overlaid(fields.Map{"subscription": subscription.ID}), lines)
+	c.addPending(invoice)
+	invoice.Fields["billing_reason"], subscription.Fields["latest_invoice"] = reason, invoice.ID
+	return invoice
+}
+
+// issue finalizes an invoice that Stripe drafted by itself.
+func (c *call) issue(invoice *store.Object) {
+	c.emit("invoice.created", invoice)
+	c.finalize(invoice)
+}
+
+func createSubscription(c *call) (*store.Object, *provider.Refusal) {
+	lines, refused := c.readLines("items", c.sent.Members("items"), true)
+	once, refusedOnce := c.readLines("add_invoice_items", c.sent.Members("add_invoice_items"), false)
+	if refused := cmp.Or(refused, refusedOnce, checkRecurring(lines)); refused != nil {
+		return nil, refused
+	}
+	behaviour, automatic := c.sent.Text("payment_behavior"), c.sent.Text("collection_method") != "send_invoice"
+	declined := isDeclined(c.cardFor(c.sent))
+	if declined && behaviour == "error_if_incomplete" {
+		return nil, cardDeclined(nil)
+	}
+	waits := automatic && (declined || behaviour == "default_incomplete")
+	subscription, invoice := c.subscribe(c.sent, append(lines, once...), !waits)
+	switch {
+	case subscription.Hidden.Flag(hiddenCounted):
+	case c.payer:
+		c.count(subscription, history.Effect{Kind: "intent", Free: true})
+	default:
+		subscription.Hidden[hiddenCounted] = true
+		c.count(subscription, history.Effect{Unconfirmed: true})
+	}
+	c.count(invoice, history.Effect{Kind: "invoice", Free: true})
+	if intent := c.openIntentOf(invoice); intent != nil && automatic && !waits {
+		c.collect(intent, c.cardFor(c.sent))
+	}
+	return subscription, nil
+}
+
+func checkRecurring(lines []line) *provider.Refusal {
+	if len(lines) == 0 {
+		return missing("items")
+	}
+	if slices.ContainsFunc(lines, func(l line) bool { return !l.recurring() }) {
+		return provider.Invalidf("A subscription's items take only prices of the type `recurring`.").Coded("", "items")
+	}
+	return nil
+}
+
+// activate follows the payment of a subscription's invoice.
+func (c *call) activate(subscription *store.Object) {
+	if subscription.Fields.Text("status") != "incomplete" {
+		return
+	}
+	before := subscription.Fields.Clone()
+	subscription.Fields["status"] = "active"
+	c.countSubscription(subscription)
+	c.emitUpdate("customer.subscription.updated", subscription, before)
+}
+
+var running = []string{"active", "trialing", "incomplete", "past_due", "unpaid", "paused"}
+
+// updateSubscription bills the whole difference in price under always_invoice, and a whole period when a trial is ended.
+func updateSubscription(c *call) (*store.Object, *provider.Refusal) {
+	subscription, refused := c.findIn(subscriptionObject, "updated", running...)
+	if refused != nil {
+		return nil, refused
+	}
+	items, refused := c.changedItems(subscription)
+	if refused != nil {
+		return nil, refused
+	}
+	f, lines := subscription.Fields, linesOf(items)
+	more, trialing := total(lines)-total(linesOf(f.Members("items.data"))), f.Text("status") == "trialing"
+	var invoice *store.Object
+	c.edit(subscription, !subscription.Hidden.Flag(hiddenCounted), func() {
+		delete(c.sent, "items") // they are compared as fields
+		setFields(subscription, c.sent)
+		setItems(subscription, items)
+		if c.sent.Has("cancel_at_period_end") {
+			f["cancel_at"] = nil
+		}
+		if f.Flag("cancel_at_period_end") {
+			f["cancel_at"] = f["current_period_end"]
+		}
+		switch {
+		case trialing && c.sent.Text("trial_end") == "now":
+			f["status"], f["trial_end"] = "active", c.now()
+			invoice = c.bill(subscription, "subscription_update", c.invoiceLines(lines, subscription))
+		case !trialing && more > 0 && c.sent.Text("proration_behavior") == "always_invoice":
+			difference := line{price: lines[0].price.Overlaid(fields.Map{"unit_amount": more}), quantity: 1}
+			invoice = c.bill(subscription, "subscription_update", c.invoiceLines([]line{difference}, subscription))
+		}
+	})
+	if invoice != nil {
+		c.issue(invoice)
+		if intent := c.openIntentOf(invoice); intent != nil && f.Text("collection_method") != "send_invoice" {
+			c.collect(intent, c.cardFor(f))
+		}
+	}
+	return subscription, nil
+}
+
+// changedItems returns a subscription's items as the request leaves them. An item without an id is added, as at Stripe.
+func (c *call) changedItems(subscription *store.Object) ([]fields.Map, *provider.Refusal) {
+	items := subscription.Fields.Clone().Members("items.data")
+	for _, sent := range c.sent.Members("items") {
+		id := sent.Text("id")
+		at := slices.IndexFunc(items, func(item fields.Map) bool { return item.Text("id") == id })
+		if at < 0 && id != "" {
+			return nil, provider.Invalidf("No such subscription_item: '%s'.", id).Coded("resource_missing", "items")
+		}
+		if at >= 0 && sent.Flag("deleted") {
+			items = slices.Delete(items, at, at+1)
+			continue
+		}
+		if at >= 0 && !sent.Has("price") && !sent.Has("plan") {
+			sent = fields.Map{"price": items[at].At("price.id"), "quantity": items[at]["quantity"]}.Overlaid(sent)
+		}
+		lines, refused := c.readLines("items", []fields.Map{sent}, true)
+		if refused != nil {
+			return nil, refused
+		}
+		item := c.subscriptionItem(subscription, id, lines[0])
+		switch {
+		case at >= 0:
+			items[at] = item.Overlaid(pick(items[at], "created"))
+		case slices.ContainsFunc(items, func(other fields.Map) bool { return other.Text("price.id") == item.Text("price.id") }):
+			return nil, provider.Invalidf("The subscription already has an item with the price %s.", item.Text("price.id")).Coded("", "items")
+		default:
+			items = append(items, item)
+		}
+	}
+	return items, checkRecurring(linesOf(items))
+}
+
+func cancelSubscription(c *call) (*store.Object, *provider.Refusal) {
+	subscription, refused := c.findIn(subscriptionObject, "canceled", running...)
+	if refused != nil {
+		return nil, refused
+	}
+	c.count(subscription, history.Effect{Update: true, Free: !subscription.Hidden.Flag(hiddenCounted)})
+	c.endSubscription(subscription)
+	return subscription, nil
+}
+
+func (c *call) endSubscription(subscription *store.Object) {
+	if invoice := c.get(invoiceObject, subscription.Fields.Text("latest_invoice")); invoice != nil && subscription.Fields.Text("status") == "incomplete" {
+		c.void(invoice)
+	}
+	subscription.Fields.Merge(fields.Map{
+		"status": "canceled", "canceled_at": c.now(), "ended_at": c.now(), "cancellation_details": fields.Map{"reason": "cancellation_requested"},
+	})
+	c.emit("customer.subscription.deleted", subscription)
+}
+
+// subscriptionsOf returns a customer's that have not been canceled.
+func (c *call) subscriptionsOf(customer string) []*store.Object {
+	return slices.DeleteFunc(c.whereField(subscriptionObject, "customer", customer), func(o *store.Object) bool {
+		return o.Fields.Text("status") == "canceled"
+	})
+}
