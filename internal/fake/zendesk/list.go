@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 )
 
 func listTickets(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	return page(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
+	return list(r, "tickets", s.Where("ticket", func(o *store.Object) bool {
 		return !r.Query.Has("external_id") || strings.EqualFold(o.Fields.Text("external_id"), r.Query.Get("external_id"))
 	}))
 }
@@ -25,15 +24,24 @@ func listComments(s *store.Store, r *provider.Request) (provider.Reply, *provide
 	if refused != nil {
 		return provider.Reply{}, refused
 	}
-	return page(r, "comments", s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID }))
+	return list(r, "comments", commentsOf(s, ticket))
+}
+
+func commentsOf(s *store.Store, ticket *store.Object) []*store.Object {
+	return s.Where("comment", func(o *store.Object) bool { return o.Fields.Text("ticket_id") == ticket.ID })
+}
+
+// list shows the oldest first, unless the request asks for the other order.
+func list(r *provider.Request, name string, found []*store.Object) (provider.Reply, *provider.Refusal) {
+	if strings.HasPrefix(r.Query.Get("sort"), "-") || r.Query.Get("sort_order") == "desc" {
+		slices.Reverse(found)
+	}
+	return page(r, name, found)
 }
 
 // page pages by cursor if the request has page[size] or page[after], and otherwise by number.
 func page(r *provider.Request, name string, found []*store.Object) (provider.Reply, *provider.Refusal) {
 	sent := fields.Nest(r.Query)
-	if strings.HasPrefix(sent.Text("sort"), "-") || sent.Text("sort_order") == "desc" {
-		slices.Reverse(found)
-	}
 	size := int(min(cmp.Or(sent.Number("page.size"), sent.Number("per_page"), largestPage), largestPage))
 	number := int(min(cmp.Or(sent.Number("page"), 1), 1<<20))
 	if size < 1 || number < 1 {
@@ -64,57 +72,4 @@ func page(r *provider.Request, name string, found []*store.Object) (provider.Rep
 		"meta":  fields.Map{"has_more": next != "", "after_cursor": fields.OrNull(next), "before_cursor": nil},
 		"links": fields.Map{"next": link(next != "", "page[after]", next), "prev": nil},
 	}), nil
-}
-
-var ticketTerm = regexp.MustCompile(`(-?)(?:(\w+)(:|[<>]=?))?(?:"([^"]*)"|(\S+))`)
-
-func searchTickets(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	terms := ticketTerm.FindAllStringSubmatch(strings.ToLower(r.Query.Get("query")), -1)
-	if len(terms) == 0 {
-		return provider.Reply{}, provider.Invalidf("The parameter query is required.")
-	}
-	var results []*store.Object
-	for _, ticket := range s.All("ticket") {
-		fails := func(term []string) bool {
-			return ticketMatches(ticket, term[2], term[3], term[4]+term[5]) == (term[1] == "-")
-		}
-		if !slices.ContainsFunc(terms, fails) {
-			result := &store.Object{ID: ticket.ID, Fields: fields.Map{"result_type": "ticket"}}
-			maps.Copy(result.Fields, ticket.Fields)
-			results = append(results, result)
-		}
-	}
-	return page(r, "results", results)
-}
-
-var ticketStatuses = []string{"new", "open", "pending", "hold", "solved", "closed"}
-
-// ticketMatches takes a term in lower case. A keyword that it does not know is searched for as text.
-func ticketMatches(ticket *store.Object, keyword, operator, value string) bool {
-	text := func(name string) string { return strings.ToLower(ticket.Fields.Text(name)) }
-	switch keyword {
-	case "type":
-		return value == "ticket"
-	case "status":
-		return provider.Compares(int64(slices.Index(ticketStatuses, text(keyword))), operator, int64(slices.Index(ticketStatuses, value)))
-	case "created", "updated":
-		// RFC 3339 times sort as text, and a date covers its whole day.
-		at := text(keyword + "_at")
-		return provider.Compares(int64(strings.Compare(at[:min(len(at), len(value))], value)), operator, 0)
-	case "external_id", "priority":
-		return text(keyword) == value
-	case "requester":
-		return text("requester_id") == value || strings.EqualFold(ticket.Hidden.Text("requester"), value)
-	case "tags":
-		return slices.ContainsFunc(ticket.Fields.Items("tags"), func(tag any) bool { return strings.EqualFold(fields.Text(tag), value) })
-	case "subject", "description":
-		return strings.Contains(text(keyword), value)
-	}
-	if id, ok := strings.CutPrefix(keyword, "custom_field_"); ok || keyword == "fieldvalue" {
-		return slices.ContainsFunc(ticket.Fields.Items("custom_fields"), func(item any) bool {
-			field, _ := fields.AsMap(item)
-			return (!ok || field.Text("id") == id) && strings.EqualFold(field.Text("value"), value)
-		})
-	}
-	return strings.Contains(text("subject")+"\n"+text("description")+"\n"+text("tags"), keyword+operator+value)
 }

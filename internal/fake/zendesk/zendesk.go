@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -93,8 +94,10 @@ func newTicket(s *store.Store, id int64, sent fields.Map) *store.Object {
 	return ticket
 }
 
+var textFields = []string{"subject", "external_id", "status", "priority", "type"}
+
 func setTicketFields(ticket *store.Object, sent fields.Map) {
-	for _, name := range []string{"subject", "external_id", "status", "priority", "type"} {
+	for _, name := range textFields {
 		if sent.Has(name) {
 			ticket.Fields[name] = sent.Text(name)
 		}
@@ -106,9 +109,9 @@ func setTicketFields(ticket *store.Object, sent fields.Map) {
 	}
 }
 
-func addComment(s *store.Store, ticket *store.Object, body string, sent fields.Map) {
+func addComment(s *store.Store, ticket *store.Object, body string, sent fields.Map) *store.Object {
 	id := s.NewNumber()
-	s.Add("comment", strconv.FormatInt(id, 10), fields.Map{
+	return s.Add("comment", strconv.FormatInt(id, 10), fields.Map{
 		"id": id, "type": "Comment", "ticket_id": ticket.Fields["id"], "body": body, "plain_body": body,
 		"public": sent.Text("comment.public") != "false", "created_at": s.Now().UTC().Format(time.RFC3339),
 	})
@@ -120,10 +123,35 @@ func answerTicket(ticket *store.Object, status int) func(*provider.Request) prov
 	}
 }
 
+// answerWrite adds the audit of a write. Before is nil for a new ticket, and comments has those that the write added.
+func answerWrite(s *store.Store, ticket *store.Object, before fields.Map, comments []*store.Object) func(*provider.Request) provider.Reply {
+	status, events := http.StatusOK, store.FieldsOf(comments)
+	if before == nil {
+		status = http.StatusCreated
+	}
+	for _, name := range slices.Concat(textFields, []string{"tags"}) {
+		if fields.JSON(ticket.Fields[name]) == fields.JSON(before[name]) {
+			continue
+		}
+		event := fields.Map{"id": s.NewNumber(), "type": "Create", "field_name": name, "value": ticket.Fields[name]}
+		if before != nil {
+			event["type"], event["previous_value"] = "Change", before[name]
+		}
+		events = append(events, event)
+	}
+	audit := fields.Map{
+		"id": s.NewNumber(), "ticket_id": ticket.Fields["id"], "author_id": ticket.Fields["requester_id"], "created_at": ticket.Fields["updated_at"],
+		"events": events, "metadata": fields.Map{"system": fields.Map{}, "custom": fields.Map{}}, "via": fields.Map{"channel": "api"},
+	}
+	return func(*provider.Request) provider.Reply {
+		return provider.JSONReply(status, fields.Map{"ticket": ticket.Fields, "audit": audit})
+	}
+}
+
 func createTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	ticket := newTicket(s, s.NewNumber(), r.Fields.Child("ticket"))
 	ticket.Fields["url"] = r.Origin + "/api/v2/tickets/" + ticket.ID + ".json"
-	return provider.Created(ticket, answerTicket(ticket, http.StatusCreated)), nil
+	return provider.Created(ticket, answerWrite(s, ticket, nil, commentsOf(s, ticket))), nil
 }
 
 func findTicket(s *store.Store, r *provider.Request) (*store.Object, *provider.Refusal) {
@@ -140,15 +168,37 @@ func updateTicket(s *store.Store, r *provider.Request) (provider.Change, *provid
 	if refused != nil {
 		return provider.Change{}, refused
 	}
-	sent, before := r.Fields.Child("ticket"), fields.JSON(ticket.Fields)
-	setTicketFields(ticket, sent)
-	if comment := commentOf(sent); comment != "" {
-		addComment(s, ticket, comment, sent)
-	} else if fields.JSON(ticket.Fields) == before {
-		return provider.Change{Answer: answerTicket(ticket, http.StatusOK)}, nil
+	sent, before := r.Fields.Child("ticket"), ticket.Fields.Clone()
+	updated, _ := time.Parse(time.RFC3339, before.Text("updated_at")) // the fake wrote it
+	if refused := checkStamp(sent, updated); refused != nil {
+		return provider.Change{}, refused
 	}
-	ticket.Fields["updated_at"] = s.Now().UTC().Format(time.RFC3339)
-	return provider.Updated(ticket, answerTicket(ticket, http.StatusOK)), nil
+	setTicketFields(ticket, sent)
+	var comments []*store.Object
+	if comment := commentOf(sent); comment != "" {
+		comments = append(comments, addComment(s, ticket, comment, sent))
+	} else if fields.JSON(ticket.Fields) == fields.JSON(before) {
+		return provider.Change{Answer: answerWrite(s, ticket, before, nil)}, nil
+	}
+	// Each update gets a later second, or a safe update's verdict would depend on how fast the trial runs.
+	next := slices.MaxFunc([]time.Time{s.Now(), updated.Add(time.Second)}, time.Time.Compare)
+	ticket.Fields["updated_at"] = next.UTC().Format(time.RFC3339)
+	return provider.Updated(ticket, answerWrite(s, ticket, before, comments)), nil
+}
+
+// checkStamp refuses a safe update whose sender has not seen the ticket's last change.
+func checkStamp(sent fields.Map, updated time.Time) *provider.Refusal {
+	if !sent.Flag("safe_update") {
+		return nil
+	}
+	switch stamp, err := time.Parse(time.RFC3339, sent.Text("updated_stamp")); {
+	case err != nil:
+		return provider.Invalidf("safe_update needs updated_stamp, the ticket's updated_at, such as 2030-01-02T03:04:05Z.")
+	case stamp.Before(updated):
+		return provider.Refusef(provider.Invalid, http.StatusConflict,
+			"The ticket has changed since updated_stamp. Fetch it again, and see whether the update is still needed.").Coded("UpdateConflict", "")
+	}
+	return nil
 }
 
 func deleteTicket(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {

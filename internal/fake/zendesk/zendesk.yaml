@@ -15,4 +15,8 @@ documented:
 assumed:
   - Lists are immediately consistent. Zendesk documents that search can trail by a few minutes.
   - Only creating a ticket takes a key. An update with a comment is an effect every time.
-  - Every path may end in `.json`. Search knows `type`, `status`, `priority`, `external_id`, `requester`, `tags`, `subject`, `description`, `created`, `updated`, custom fields and free text.
+  - It is [documented](https://developer.zendesk.com/documentation/ticketing/managing-tickets/creating-and-updating-tickets) that `safe_update` with a stale `updated_stamp` gets a 409. Here each update moves `updated_at` by at least a second.
+  - A write's answer has an `audit`, with its comment and its changes to the subject, status, priority, type, tags and external id.
+  - Every path may end in `.json`. Search knows `type:ticket`, `status`, `priority`, `ticket_type`, `external_id`, `requester`, `tags`, `subject`, `description`, `created`, `updated`, custom fields, free text, `none`, a final `*`, `order_by` and `sort`.
+  - It is [documented](https://support.zendesk.com/hc/en-us/articles/4408886879258) that `tags:"a b"` needs both tags, and `tags:a tags:b` either. Other repeated fields are assumed to work like the second.
+  - Zendesk's other keywords, and times that are relative or not in UTC, get a 400 that names them. Any other word before a colon is searched for as text.
