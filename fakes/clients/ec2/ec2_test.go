@@ -59,3 +59,33 @@ func TestTheSDKsOwnTokenOutlastsItsRetries(t *testing.T) {
 	g.Expect(client.RunInstances(ctx, launch(nil, "ami-1"))).To(HaveField("Instances", HaveLen(7)))
 	g.Expect(client.DescribeInstances(ctx, nil)).To(HaveField("Reservations", HaveLen(1)))
 }
+
+func TestStatusChecksAndAddresses(t *testing.T) {
+	g, ctx := NewWithT(t), t.Context()
+	fake, url := serve.Fake(t, "ec2")
+	client := newClient(url)
+	launched, err := client.RunInstances(ctx, launch(nil, "ami-1"))
+	g.Expect(launched, err).To(HaveField("Instances", HaveEach(HaveField("PrivateIpAddress", HaveValue(HavePrefix("172.31."))))))
+	id := launched.Instances[0].InstanceId
+	status := &ec2.DescribeInstanceStatusInput{InstanceIds: []string{*id}}
+	g.Expect(ec2.NewInstanceStatusOkWaiter(client).Wait(ctx, status, time.Minute)).To(Succeed())
+
+	address, err := client.AllocateAddress(ctx, nil)
+	g.Expect(client.AllocateAddress(ctx, nil)).NotTo(HaveField("PublicIp", address.PublicIp), "%v", err)
+	g.Expect(client.CreateTags(ctx, &ec2.CreateTagsInput{Resources: []string{*address.AllocationId}, Tags: []types.Tag{{Key: new("op"), Value: new("1")}}})).Error().To(Succeed())
+	for range 2 {
+		g.Expect(client.AssociateAddress(ctx, &ec2.AssociateAddressInput{AllocationId: address.AllocationId, InstanceId: id})).Error().To(Succeed())
+	}
+	g.Expect(fake.Effects()).To(HaveLen(5))
+	tagged := &ec2.DescribeAddressesInput{Filters: []types.Filter{{Name: new("tag:op"), Values: []string{"1"}}}}
+	g.Expect(client.DescribeAddresses(ctx, tagged)).To(HaveField("Addresses", ConsistOf(HaveField("InstanceId", id))))
+	described, err := client.DescribeInstances(ctx, &ec2.DescribeInstancesInput{InstanceIds: []string{*id}})
+	g.Expect(described, err).To(HaveField("Reservations", ConsistOf(HaveField("Instances", ConsistOf(HaveField("PublicIpAddress", address.PublicIp))))))
+
+	g.Expect(client.DisassociateAddress(ctx, &ec2.DisassociateAddressInput{PublicIp: address.PublicIp})).Error().To(Succeed())
+	g.Expect(client.DescribeAddresses(ctx, tagged)).To(HaveField("Addresses", ConsistOf(HaveField("InstanceId", BeNil()))))
+	g.Expect(client.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: address.AllocationId})).Error().To(Succeed())
+	g.Expect(client.DescribeAddresses(ctx, tagged)).To(HaveField("Addresses", BeEmpty()))
+	g.Expect(client.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{*id}})).Error().To(Succeed())
+	g.Expect(client.DescribeInstanceStatus(ctx, status)).To(HaveField("InstanceStatuses", BeEmpty()))
+}

@@ -5,8 +5,6 @@ import (
 	_ "embed"
 	"maps"
 	"net/http"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -22,7 +20,7 @@ const (
 //go:embed ec2.yaml
 var ec2YAML string
 
-// EC2 launches, tags, describes and terminates instances, by the query protocol.
+// EC2 launches, tags, describes and terminates instances, and gives them addresses, by the query protocol.
 var EC2 = &provider.Dialect{
 	Name: "ec2",
 	YAML: ec2YAML,
@@ -31,6 +29,12 @@ var EC2 = &provider.Dialect{
 		{Name: "TerminateInstances", Kind: "termination", Write: terminateInstances},
 		{Name: "CreateTags", Kind: "tagging", Write: createTags},
 		{Name: "DescribeInstances", Kind: "instance", Read: describeInstances, Lists: true, Lags: true, LargestPage: largestEC2Page},
+		{Name: "DescribeInstanceStatus", Kind: "instance", Read: describeInstanceStatus, Lags: true, LargestPage: largestEC2Page},
+		{Name: "AllocateAddress", Kind: "address", Check: checkNoToken, Write: allocateAddress},
+		{Name: "AssociateAddress", Kind: "association", Write: associateAddress},
+		{Name: "DisassociateAddress", Kind: "disassociation", Write: disassociateAddress},
+		{Name: "ReleaseAddress", Kind: "address_release", Write: releaseAddress},
+		{Name: "DescribeAddresses", Kind: "address", Read: describeAddresses, Lists: true, Lags: true},
 	},
 	ByAction: true,
 	Decode: func(r *provider.Request) *provider.Refusal {
@@ -90,11 +94,8 @@ func runInstances(s *store.Store, first *provider.Request) (provider.Change, *pr
 			"placement":  fields.Map{"availabilityZone": cmp.Or(sent.Text("Placement.AvailabilityZone"), first.KeyScope+"a")},
 			"launchTime": s.Now().UTC().Format(provider.MillisecondTime), "instanceState": instanceState("running"), "metadata": fields.Map{},
 		})
-		for _, tags := range sent.Members("TagSpecification") {
-			if tags.Text("ResourceType") == "instance" {
-				setTags(instance, tags)
-			}
-		}
+		tagNew(instance, "instance", sent)
+		addressInstance(s, instance)
 		launched, aliases = append(launched, instance), append(aliases, id)
 	}
 	done := provider.Created(launched[0], func(r *provider.Request) provider.Reply {
@@ -105,6 +106,25 @@ func runInstances(s *store.Store, first *provider.Request) (provider.Change, *pr
 	})
 	done.Effect.Aliases = aliases
 	return done, nil
+}
+
+func tagNew(o *store.Object, resourceType string, sent fields.Map) {
+	for _, tags := range sent.Members("TagSpecification") {
+		if tags.Text("ResourceType") == resourceType {
+			setTags(o, tags)
+		}
+	}
+}
+
+// withTags shows an instance or an address, with its tags as EC2 lists them.
+func withTags(o *store.Object) fields.Map {
+	item := maps.Clone(o.Fields)
+	var tags []fields.Map
+	for _, pair := range nameValuePairs(item.Child("metadata")) {
+		tags = append(tags, fields.Map{"key": pair["Name"], "value": pair["Value"]})
+	}
+	item["tagSet"], item["metadata"], item["region"], item["reservationId"] = fields.Map{"item": tags}, nil, nil, nil
+	return item
 }
 
 // setTags keeps tags as metadata, whose names a crowd shares and whose values it does not.
@@ -121,34 +141,45 @@ func setTags(instance *store.Object, sent fields.Map) (changed bool) {
 func reservationOf(instances []*store.Object, state fields.Map) fields.Map {
 	var items []fields.Map
 	for _, instance := range instances {
-		item := maps.Clone(instance.Fields)
-		var tags []fields.Map
-		for _, pair := range nameValuePairs(item.Child("metadata")) {
-			tags = append(tags, fields.Map{"key": pair["Name"], "value": pair["Value"]})
-		}
-		item["tagSet"], item["metadata"], item["region"], item["reservationId"] = fields.Map{"item": tags}, nil, nil, nil
+		item := withTags(instance)
 		if state != nil {
 			item["instanceState"] = state
+		}
+		if item.Text("instanceState.name") != "running" {
+			item["ipAddress"], item["dnsName"] = nil, ""
 		}
 		items = append(items, item)
 	}
 	return fields.Map{"reservationId": instances[0].Fields["reservationId"], "ownerId": "123456789012", "instancesSet": fields.Map{"item": items}}
 }
 
-func instancesNamed(s *store.Store, r *provider.Request, param string) ([]*store.Object, *provider.Refusal) {
-	var named []*store.Object
-	for _, id := range r.Fields.Items(param) {
-		instance := s.Find("instance", fields.Text(id))
-		if instance == nil || instance.Fields["region"] != r.KeyScope {
-			return nil, provider.Refusef(provider.NotFound, http.StatusBadRequest, "The instance ID '%s' does not exist", fields.Text(id))
-		}
-		named = append(named, instance)
+func findInstance(s *store.Store, r *provider.Request, id string) (*store.Object, *provider.Refusal) {
+	instance := s.Find("instance", id)
+	if instance == nil || instance.Fields["region"] != r.KeyScope {
+		return nil, provider.Refusef(provider.NotFound, http.StatusBadRequest, "The instance ID '%s' does not exist", id)
 	}
-	return named, nil
+	return instance, nil
 }
 
+func instancesNamed(s *store.Store, r *provider.Request) ([]*store.Object, *provider.Refusal) {
+	return findEach(r.Fields.Items("InstanceId"), func(id string) (*store.Object, *provider.Refusal) { return findInstance(s, r, id) })
+}
+
+func findEach(ids []any, find func(id string) (*store.Object, *provider.Refusal)) (found []*store.Object, _ *provider.Refusal) {
+	for _, id := range ids {
+		o, refused := find(fields.Text(id))
+		if refused != nil {
+			return nil, refused
+		}
+		found = append(found, o)
+	}
+	return found, nil
+}
+
+func answerTrue(r *provider.Request) provider.Reply { return ec2Reply(r, fields.Map{"return": true}) }
+
 func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	named, missing := instancesNamed(s, r, "InstanceId")
+	named, missing := instancesNamed(s, r)
 	if refused := cmp.Or(missing, require(r, "InstanceId")); refused != nil {
 		return provider.Change{}, refused
 	}
@@ -160,6 +191,7 @@ func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *
 			done = provider.Updated(instance, nil)
 		}
 		instance.Fields["instanceState"] = instanceState("terminated")
+		detachFrom(s, instance)
 		items = append(items, fields.Map{"instanceId": instance.ID, "previousState": before, "currentState": instanceState("terminated")})
 	}
 	done.Answer = func(r *provider.Request) provider.Reply {
@@ -169,7 +201,12 @@ func terminateInstances(s *store.Store, r *provider.Request) (provider.Change, *
 }
 
 func createTags(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
-	named, missing := instancesNamed(s, r, "ResourceId")
+	named, missing := findEach(r.Fields.Items("ResourceId"), func(id string) (*store.Object, *provider.Refusal) {
+		if strings.HasPrefix(id, "eipalloc-") {
+			return findAddress(s, r, "allocationId", id)
+		}
+		return findInstance(s, r, id)
+	})
 	if refused := cmp.Or(missing, require(r, "ResourceId", "Tag")); refused != nil {
 		return provider.Change{}, refused
 	}
@@ -180,65 +217,6 @@ func createTags(s *store.Store, r *provider.Request) (provider.Change, *provider
 			done = provider.Updated(instance, nil)
 		}
 	}
-	done.Answer = func(r *provider.Request) provider.Reply { return ec2Reply(r, fields.Map{"return": true}) }
+	done.Answer = answerTrue
 	return done, nil
-}
-
-var instanceFilters = map[string]string{
-	"client-token": "clientToken", "instance-id": "instanceId", "reservation-id": "reservationId", "image-id": "imageId",
-	"instance-type": "instanceType", "instance-state-name": "instanceState.name", "instance-state-code": "instanceState.code",
-	"availability-zone": "placement.availabilityZone", "subnet-id": "subnetId", "key-name": "keyName", "launch-time": "launchTime",
-}
-
-func describeInstances(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	found, refused := instancesNamed(s, r, "InstanceId")
-	if refused != nil {
-		return provider.Reply{}, refused
-	}
-	if found == nil {
-		found = s.Where("instance", func(o *store.Object) bool { return o.Fields["region"] == r.KeyScope })
-	}
-	for _, filter := range r.Fields.Members("Filter") {
-		name := filter.Text("Name")
-		if instanceFilters[name] == "" && name != "tag-key" && !strings.HasPrefix(name, "tag:") {
-			return provider.Reply{}, provider.Invalidf("The filter '%s' is invalid", name)
-		}
-		found = slices.DeleteFunc(found, func(o *store.Object) bool { return !passesFilter(o, name, filter.Items("Value")) })
-	}
-	size := len(found)
-	if r.Fields.Has("MaxResults") {
-		size = int(min(max(r.Fields.Number("MaxResults"), 1), largestEC2Page))
-	}
-	items, next, known := store.Page(found, r.Fields.Text("NextToken"), size)
-	if !known {
-		return provider.Reply{}, provider.Invalidf("The token is not one that this call gave out.").Coded("InvalidPaginationToken", "")
-	}
-	var reservations []fields.Map
-	for len(items) > 0 {
-		end := 1
-		for end < len(items) && items[end].Fields["reservationId"] == items[0].Fields["reservationId"] {
-			end++
-		}
-		reservations, items = append(reservations, reservationOf(items[:end], nil)), items[end:]
-	}
-	return ec2Reply(r, fields.Map{"reservationSet": fields.Map{"item": reservations}, "nextToken": fields.OrNull(next)}), nil
-}
-
-func passesFilter(instance *store.Object, name string, patterns []any) bool {
-	tags := instance.Fields.Child("metadata")
-	var values []string
-	switch tag, isTag := strings.CutPrefix(name, "tag:"); {
-	case name == "tag-key":
-		values = slices.Collect(maps.Keys(tags))
-	case !isTag:
-		values = []string{instance.Fields.Text(instanceFilters[name])}
-	case tags[tag] != nil:
-		values = []string{fields.Text(tags[tag])}
-	}
-	return slices.ContainsFunc(patterns, func(pattern any) bool {
-		return slices.ContainsFunc(values, func(value string) bool {
-			wild, _ := path.Match(fields.Text(pattern), value)
-			return wild || value == pattern
-		})
-	})
 }

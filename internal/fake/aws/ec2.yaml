@@ -18,4 +18,6 @@ assumed:
   - Tokens are also scoped by the region in the request's signature. Signatures are not checked, and a request may have none.
   - The code of a mismatch, `IdempotentParameterMismatch`, is documented, and so is that `DescribeInstances` is eventually consistent.
   - One `RunInstances` is one effect and launches at most 20 instances. They are `pending` in its answer and `running` from then on.
+  - An instance has a private address, and a public one while it runs. Their host names end in `.test`. Its status checks pass at once.
+  - An Elastic IP address takes no token, so each `AllocateAddress` makes another. It can be tagged, and associated with an instance but not with a network interface.
   - Throttling has the code `RequestLimitExceeded`.

@@ -23,3 +23,11 @@ func TestEC2TokensAreScopedByRegionAndZone(t *testing.T) {
 	launch("us-east-1", "").Is(history.Replayed, 200).Says("<name>terminated</name>")
 	g.Lagging(faketest.Ask("POST /", "Action=DescribeInstances&InstanceId.1="+first.Effect.ID)).Is(history.Stale, 400).Says("InvalidInstanceID.NotFound")
 }
+
+func TestEC2RefusesATokenOnAnAddressAndFiltersThatItLacks(t *testing.T) {
+	g := faketest.New(t, "ec2")
+	g.Do("POST /", "Action=AllocateAddress&ClientToken=k").Is(history.Invalid, 400).Says("UnknownParameter")
+	for _, action := range []string{"DescribeAddresses", "DescribeInstanceStatus"} {
+		g.Do("POST /", "Action="+action+"&Filter.1.Name=event.code&Filter.1.Value.1=x").Is(history.Invalid, 400).Says("event.code")
+	}
+}
