@@ -32,6 +32,9 @@ func FindImage(ctx context.Context, name string, janitor *Janitor) (*Image, erro
 	if _, set := os.LookupEnv("TESTCONTAINERS_RYUK_DISABLED"); !set {
 		os.Setenv("TESTCONTAINERS_RYUK_DISABLED", "true")
 	}
+	// Under a prefix, testcontainers would rename the image and pull that. This one joins to the name itself, and
+	// overrides one in its properties file, as an empty one would not.
+	os.Setenv("TESTCONTAINERS_HUB_IMAGE_NAME_PREFIX", ".")
 	log.SetDefault(log.NewNoopLogger())
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
