@@ -39,11 +39,11 @@ jobs:
         env:
           SHARDS: ${{ strategy.job-total }}
         run: retrydrill run --seed 1 --shard "$SHARD/$SHARDS" --out "shards/$SHARD"
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: retrydrill-shard-${{ matrix.shard }}
-          path: shards/${{ matrix.shard }}
+          path: shards
           overwrite: true
 
   report:
@@ -58,17 +58,19 @@ jobs:
           cache: false
       - name: Install retrydrill
         run: go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: retrydrill-shard-*
           path: shards
+          # Each artifact brings its own folder, since a lone one would be given none.
+          merge-multiple: true
       - name: Merge the shards
         run: retrydrill merge --out retrydrill-report shards/*
       - name: Write the job summary
         if: ${{ !cancelled() && hashFiles('retrydrill-report/summary.md') != '' }}
         run: cat retrydrill-report/summary.md >> "$GITHUB_STEP_SUMMARY"
       # The artifact has index.html, and junit.xml for a test reporter.
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: retrydrill-report
