@@ -64,6 +64,8 @@ type Write struct {
 	Keyed, Lags, Paged, SendsWebhooks bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
 	KeyLife, PastKeyLife time.Duration
+	// DeclinesLater is set if it can be accepted, and then fail with an event that says so.
+	DeclinesLater bool
 	// Recipients counts those of a mail that goes by SMTP. It is 0 for any other write.
 	Recipients int
 }
@@ -130,6 +132,7 @@ func writeOf(run *trial.Run, index int) Write {
 	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
 	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
+	w.DeclinesLater = contract.DeclinesLater(clean.Route)
 	if w.KeyLife > 0 {
 		w.PastKeyLife = trial.Past(w.KeyLife)
 	}

@@ -28,6 +28,9 @@ const (
 	Refused        = Fault(plan.Refused)        // connections are refused
 	ConnectTimeout = Fault(plan.ConnectTimeout) // attempts to connect get no answer
 
+	// DeclineLater answers with a success, and declines in an event. Where a Write has no DeclinesLater, it is Decline.
+	DeclineLater = Fault(plan.DeclineLater)
+
 	// These three wait for a mail to smtp. The last two need one with several recipients.
 	CutBeforeQuit    = Fault(plan.CutBeforeQuit)    // the mail gets its 250, and then the connection is closed
 	DeferRecipient   = Fault(plan.DeferRecipient)   // its second recipient gets a 450, and the others are taken

@@ -10,5 +10,12 @@ var declined = scenario{"declined", "The destination refuses for good, and the c
 			continue
 		}
 		w.inject("once", "The attempt is declined after its key is taken. A new attempt would succeed.", harness.Decline)
+		switch {
+		case !w.DeclinesLater:
+		case s.HasWebhook && s.HasStatus:
+			w.inject("after-accepting", "The attempt is accepted, and then a webhook says that it failed.", harness.DeclineLater)
+		default:
+			s.skip(w.variantName("after-accepting"), "Only a webhook tells that an accepted write failed. Add target.webhook and target.status.")
+		}
 	}
 }}

@@ -14,7 +14,7 @@ import (
 // since stated something else: exit 0 or HTTP 200 may only have meant "taken".
 func falseSuccess(a *account) []result.Finding {
 	for i, c := range a.claims {
-		if c.State != history.Confirmed || a.aboutChange(c) {
+		if c.State != history.Confirmed || a.aboutChange(c) || a.declinedLater(c.At) != nil {
 			continue
 		}
 		var missing []history.Expectation
@@ -23,7 +23,7 @@ func falseSuccess(a *account) []result.Finding {
 		if !c.Inferred && (!a.revision || !c.IsStatus()) {
 			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool { return a.followsWebhook(e, at) })
 		}
-		if len(missing) == 0 && a.settled() && !a.refusedRevision(c) && !slices.ContainsFunc(a.claims[i+1:], a.retracts) {
+		if len(missing) == 0 && a.settled() && a.declinedLater(end) == nil && !a.refusedRevision(c) && !slices.ContainsFunc(a.claims[i+1:], a.retracts) {
 			at = end
 			missing = slices.DeleteFunc(a.missing(at), func(e history.Expectation) bool {
 				return a.followsWebhook(e, at) && a.refusal(at) != nil
@@ -36,7 +36,7 @@ func falseSuccess(a *account) []result.Finding {
 			return one(explainFalseSuccess(a, c, missing[0], at))
 		}
 	}
-	return nil
+	return failureIgnored(a)
 }
 
 // refusedRevision reports whether a claim is a status that may be about the original, since the revision was not accepted.

@@ -57,6 +57,10 @@ var traits = map[string]func(*given){
 	"up-to-2":       func(g *given) { g.stated[0].Max = 2 },
 	"just-2":        func(g *given) { g.stated[0].Min, g.stated[0].Max = 2, 2 },
 	"no-limit":      func(g *given) { g.stated[0].Max = -1 },
+	"smtp": func(g *given) {
+		g.Contracts[0] = history.Contract{Name: g.Contracts[0].Name, SMTP: true}
+		g.clean, g.stated[0].Kind = []string{"a sends to=$EMAIL,books"}, history.MailKind
+	},
 	"3-parts": func(g *given) {
 		g.clean = []string{"a sends .part=1", "a sends .part=2", "a sends .part=3"}
 		g.stated[0].Min, g.stated[0].Max = 3, 3

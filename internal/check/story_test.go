@@ -148,7 +148,8 @@ func (b *builder) add(words []string) {
 	case "hooked":
 		b.Webhooks = append(b.Webhooks, history.Webhook{Worker: worker, Type: d["type"], Effect: len(b.Effects), Sent: b.tick()})
 	case "acks":
-		b.Webhooks[len(b.Webhooks)-1].Ended = b.tick()
+		last := &b.Webhooks[len(b.Webhooks)-1]
+		last.Ended, last.Status = b.tick(), cmp.Or(d.number("status"), 200)
 	case "pass":
 		jump, _ := time.ParseDuration(words[1])
 		b.now.Jumped += jump.Seconds()
@@ -161,6 +162,7 @@ func (b *builder) add(words []string) {
 
 // send takes key=, ignored= (a key that is not read), kind=, op= (whose parameters), .name= (a parameter),
 // bare (no parameters of the operation), batch= (an element for each of some operations, such as 1,2), fault=, reused,
+// to= (the recipients of a mail, such as a,b), rcpt= (one that is refused),
 // at-once, only= (the start of the ids that it is sent for), and the details of answer. A # is the request's number. See expand for what else a value may hold.
 func (b *builder) send(worker string, d details) {
 	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
@@ -192,6 +194,12 @@ func (b *builder) send(worker string, d details) {
 		}
 	}
 	r.Key = expand(r.Key, op)
+	if d.has("to") || d.has("rcpt") {
+		r.Route, r.Kind, r.Params["to"] = history.MailRoute, history.MailKind, expand(d["to"]+d["rcpt"], op)
+	}
+	if d.has("rcpt") {
+		r.Route = history.RecipientRoute
+	}
 	if d.has("at-once") {
 		b.now.Ms -= 99
 	}
@@ -225,7 +233,7 @@ var statuses = map[history.Outcome]int{
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, refusal (what a replay shows), status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
+// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -241,18 +249,25 @@ func (b *builder) answer(r *history.Request, d details) {
 			elements = append(elements, map[string]string{"order": r.Params[prefix+"order"], "amount": r.Params[prefix+"amount"]})
 		}
 	}
-	for _, params := range elements {
+	recipients := strings.Split(r.Params["to"], ",")
+	if r.Route == history.MailRoute {
+		elements = make([]map[string]string, len(recipients))
+	}
+	for i, params := range elements {
 		if n := len(b.Effects) + 1; r.Outcome == history.Committed {
 			b.Effects = append(b.Effects, history.Effect{
 				N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
 				Update: d.has("update"), Params: params, Request: r.N, At: b.tick(),
 			})
+			if r.Route == history.MailRoute {
+				b.Effect(n).Recipient = recipients[i]
+			}
 		}
 	}
 	r.Response.Status, r.Response.Header = cmp.Or(d.number("status"), r.Response.Status), map[string]string{"Retry-After": d["retry-after"]}
 	r.Answered, r.Lost = b.tick(), r.Lost || d.has("lost") || r.Outcome == history.Dropped
 	r.Refused = !r.Lost && (r.Outcome == history.Unavailable || r.Outcome == history.Throttled)
-	r.ReplaysRefusal = d.has("refusal")
+	r.ReplaysRefusal, r.DeclinedLater = d.has("refusal"), d.has("later")
 	r.InDoubt = r.Lost || (r.Response.Status >= 500 && !r.Refused)
 	if r.Fault == "" && (r.Refused || r.Outcome == history.Declined || d.has("status")) {
 		r.Fault = "some"

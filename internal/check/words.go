@@ -80,6 +80,8 @@ func (a *account) fate(r *history.Request) string {
 	case r.Outcome == history.Committed && a.cutOff(r):
 		return fate + ", though it had been cut off from its sender"
 	case r.Outcome == history.Dropped:
+	case r.DeclinedLater:
+		return "was accepted, and then failed"
 	case r.Lost && a.stopped(r):
 		fate += ", but the worker was stopped before it had the response"
 	case r.Lost:

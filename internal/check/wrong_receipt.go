@@ -15,6 +15,9 @@ func wrongReceipt(a *account) []result.Finding {
 		if c.State != history.Confirmed || c.Receipt == "" || a.aboutChange(c) || len(a.effects) == 0 || a.owns(c.Receipt) || a.namesRow(c.Receipt) {
 			continue
 		}
+		if r := a.declinedLater(c.At); r != nil && hasWord(r.Response.Body, c.Receipt) {
+			continue // the destination gave out that id
+		}
 		effect := a.effects[len(a.effects)-1]
 		return one(result.Finding{
 			Message:  fmt.Sprintf("the receipt is %s, but the %s is %s", c.Receipt, effect.Kind, effect.ID),

@@ -18,7 +18,7 @@ import (
 // Event is one webhook event.
 type Event struct {
 	ID, Type string
-	// Effect is the index of the effect that it tells of, among those that the commit returned.
+	// Effect is the index of the effect that it tells of, among those that the commit returned, or NoEffect.
 	Effect int
 
 	// body is a snapshot: nothing changes it.

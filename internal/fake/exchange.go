@@ -30,6 +30,7 @@ type Exchange struct {
 	response       history.Response
 	events         []Event
 	replaysRefusal bool
+	declinedLater  bool
 }
 
 // Call is the request as the destination understands it. Nothing in it is redacted.

@@ -37,6 +37,8 @@ type Request struct {
 	Refused bool `json:"refused,omitempty"`
 	// ReplaysRefusal is set when the answer is a refusal that was stored under the key, whatever its status.
 	ReplaysRefusal bool `json:"replays_refusal,omitempty"`
+	// DeclinedLater is set when the answer was a success, and only an event tells that the write was declined.
+	DeclinedLater bool `json:"declined_later,omitempty"`
 	// Left is when the sender hung up, if it did so while the request was held.
 	Left Moment `json:"left,omitzero"`
 }

@@ -67,6 +67,7 @@ type Answer struct {
 	Response               history.Response
 	Lost, InDoubt, Refused bool
 	ReplaysRefusal         bool
+	DeclinedLater          bool
 }
 
 // Admission is a statement's way on. A real server does the work, so the peer goes by these answers, where an Exchange is called.
@@ -114,7 +115,7 @@ type Notifier interface {
 // Event is news of an effect.
 type Event struct {
 	ID, Type string
-	// Effect is a number in the history.
+	// Effect is a number in the history, or 0 for news of a failure.
 	Effect int
 	// Sign returns one sending.
 	Sign func(at time.Time) (http.Header, []byte)

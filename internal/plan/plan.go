@@ -98,6 +98,8 @@ const (
 	Refused        Fault = "refused"         // no connection is accepted, from now until the delivery ends
 	ConnectTimeout Fault = "connect-timeout" // likewise, and none is refused either
 
+	DeclineLater Fault = "decline-later" // answered with a success, and declined in an event
+
 	CutBeforeQuit    Fault = "cut-before-quit"   // a mail gets its 250, and then the connection is closed
 	DeferRecipient   Fault = "defer-recipient"   // a mail's second recipient gets a 450, and the others are taken
 	DeclineRecipient Fault = "decline-recipient" // likewise, a 550
@@ -110,7 +112,7 @@ func Faults() []Fault {
 	return []Fault{
 		Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle, Refused, ConnectTimeout,
 		SerializationFailure,
-		CutBeforeQuit, DeferRecipient, DeclineRecipient,
+		CutBeforeQuit, DeferRecipient, DeclineRecipient, DeclineLater,
 	}
 }
 
@@ -118,7 +120,9 @@ func Faults() []Fault {
 func (f Fault) IsLate() bool { return f == Late || f == LateWithKey }
 
 // NeedsCommit reports whether the fault can only happen to a write.
-func (f Fault) NeedsCommit() bool { return f.IsLate() || f == Error || f == Decline || f.NeedsMail() }
+func (f Fault) NeedsCommit() bool {
+	return f.IsLate() || f == Error || f == Decline || f == DeclineLater || f.NeedsMail()
+}
 
 // NeedsMail reports whether the fault can only happen to a mail.
 func (f Fault) NeedsMail() bool { return f == CutBeforeQuit || f.RefusesRecipient() }

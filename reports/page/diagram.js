@@ -167,7 +167,8 @@ const drawers = {
 
   webhook(layout, { webhook }) {
     const effect = layout.h.effects[webhook.effect - 1];
-    const from = layout.destination(layout.h.requests[effect?.request - 1]?.destination);
+    const cause = effect ? layout.h.requests[effect.request - 1] : layout.h.requests.find((request) => request.declined_later);
+    const from = layout.destination(cause?.destination);
     const label = [el("b", "Webhook "), el("code", webhook.type), " ", el("span.key", short(webhook.event)), webhook.status ? ` answered ${webhook.status}` : " not answered"];
     return { shape: arrow(from, layout.worker(webhook.worker), "", label) };
   },

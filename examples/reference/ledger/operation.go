@@ -104,6 +104,8 @@ func (op *Operation) learn(now time.Time, source string, result Result) {
 
 	_, inDoubt := op.doubt()
 	switch last := op.lastOutcome(); {
+	case op.State == Confirmed && result.Outcome == Declined && result.Receipt != "" && result.Receipt == op.Receipt:
+		op.State, op.Receipt = Failed, "" // what was accepted has failed after all
 	case op.State == Confirmed:
 	case result.Outcome == Done:
 		op.State, op.Receipt = Confirmed, result.Receipt

@@ -93,7 +93,7 @@ func (s status) result() ledger.Result {
 	case "sent", "delivered", "read":
 		return ledger.Result{Outcome: ledger.Done, Receipt: s.ID, Detail: detail}
 	case "failed":
-		return ledger.Result{Outcome: ledger.Declined, Detail: detail}
+		return ledger.Result{Outcome: ledger.Declined, Receipt: s.ID, Detail: detail}
 	default:
 		return ledger.Result{Outcome: ledger.Unclear, Detail: detail}
 	}

@@ -21,6 +21,8 @@ type Route struct {
 	Write func(*store.Store, *Request) (Change, *Refusal)
 	// Decline, if set, leaves behind what the provider keeps of a declined write. It may return nil for the plain refusal.
 	Decline func(*store.Store, *Request) *Refusal
+	// DeclineLater is set where a write may be answered with a success, and fail all the same. Only its Events tell of that.
+	DeclineLater func(*store.Store, *Request) Change
 	// Read changes nothing, and gives the same reply for the same store.
 	Read func(*store.Store, *Request) (Reply, *Refusal)
 

@@ -24,9 +24,9 @@ var Dialect = &provider.Dialect{
 	Name: "whatsapp",
 	YAML: contractYAML,
 	Routes: []provider.Route{
-		{Name: "POST /{version}/{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage},
+		{Name: "POST /{version}/{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage, DeclineLater: failMessage},
 		// The Graph API lets an app's default version stand in.
-		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage},
+		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage, DeclineLater: failMessage},
 	},
 	Decode:     decodeGraph,
 	Refuse:     refuseGraph,
@@ -63,8 +63,8 @@ func checkMessage(r *provider.Request) *provider.Refusal {
 		return provider.Invalidf("The parameter messaging_product is required and must be whatsapp.")
 	case isReadReceipt(r):
 		return nil
-	case f.Text("to") == "":
-		return provider.Invalidf("The parameter to is required.")
+	case f.Text("to")+f.Text("recipient") == "":
+		return provider.Invalidf("The parameter to is required, or recipient with a user's id.")
 	case kind == "text" && f.Text("text.body") == "":
 		return provider.Invalidf("The parameter text['body'] is required.")
 	case !f.Has(kind):
@@ -79,42 +79,83 @@ func checkMessage(r *provider.Request) *provider.Refusal {
 
 func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	if isReadReceipt(r) {
-		return provider.Change{Answer: func(*provider.Request) provider.Reply {
-			return provider.JSONReply(http.StatusOK, fields.Map{"success": true})
-		}}, nil
+		return provider.Change{Answer: markedRead}, nil
 	}
-	to := r.Fields.Text("to")
-	recipient := strings.Join(strings.FieldsFunc(to, func(c rune) bool { return !unicode.IsDigit(c) }), "")
 	message := s.Add("message", s.NewID("wamid.HBg", 40), r.Fields.Clone())
-	done := provider.Created(message, func(*provider.Request) provider.Reply {
-		return provider.JSONReply(http.StatusOK, fields.Map{
-			"messaging_product": "whatsapp",
-			"contacts":          []fields.Map{{"input": to, "wa_id": recipient}},
-			"messages":          []fields.Map{{"id": message.ID}},
-		})
-	})
+	done := provider.Created(message, accepted(message.ID))
 	for _, word := range []string{"sent", "delivered"} {
-		status := fields.Map{"id": message.ID, "status": word, "timestamp": strconv.FormatInt(s.Now().Unix(), 10), "recipient_id": recipient}
-		if data := r.Fields.Text("biz_opaque_callback_data"); data != "" {
-			status["biz_opaque_callback_data"] = data
-		}
-		value := fields.Map{
-			"messaging_product": "whatsapp",
-			"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.PathParams["phone_number_id"]},
-			"statuses":          []any{status},
-		}
-		done.Events = append(done.Events, provider.Event{ID: message.ID + ":" + word, Type: word, Body: fields.Map{
-			"object": "whatsapp_business_account",
-			"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
-		}})
+		done.Events = append(done.Events, statusEvent(s, r, fields.Map{"id": message.ID, "status": word}))
 	}
 	return done, nil
+}
+
+// failMessage accepts a message, and tells only in its status that it was not sent.
+func failMessage(s *store.Store, r *provider.Request) provider.Change {
+	if isReadReceipt(r) {
+		return provider.Change{Answer: markedRead}
+	}
+	id := s.NewID("wamid.HBg", 40)
+	failure := fields.Map{
+		"code": 131047, "title": "Re-engagement message", "message": "Re-engagement message",
+		"error_data": fields.Map{"details": "More than 24 hours have passed since the recipient last replied."},
+	}
+	event := statusEvent(s, r, fields.Map{"id": id, "status": "failed", "errors": []any{failure}})
+	return provider.Change{Answer: accepted(id), Events: []provider.Event{event}}
+}
+
+func markedRead(*provider.Request) provider.Reply {
+	return provider.JSONReply(http.StatusOK, fields.Map{"success": true})
+}
+
+// recipientOf returns a message's phone number, if it names one, and the user's id. A number wins over an id.
+func recipientOf(r *provider.Request) (phone, user string) {
+	if r.Fields.Text("to") == "" {
+		return "", r.Fields.Text("recipient")
+	}
+	phone = strings.Join(strings.FieldsFunc(r.Fields.Text("to"), func(c rune) bool { return !unicode.IsDigit(c) }), "")
+	return phone, "US.1000" + phone
+}
+
+func accepted(id string) func(*provider.Request) provider.Reply {
+	return func(r *provider.Request) provider.Reply {
+		phone, user := recipientOf(r)
+		contact := fields.Map{"input": user, "user_id": user}
+		if to := r.Fields.Text("to"); to != "" {
+			contact = fields.Map{"input": to, "wa_id": phone}
+		}
+		return provider.JSONReply(http.StatusOK, fields.Map{
+			"messaging_product": "whatsapp", "contacts": []fields.Map{contact}, "messages": []fields.Map{{"id": id}},
+		})
+	}
+}
+
+// statusEvent completes a status that has its id and its word.
+func statusEvent(s *store.Store, r *provider.Request, status fields.Map) provider.Event {
+	phone, user := recipientOf(r)
+	contact := fields.Map{"profile": fields.Map{"name": "Customer"}, "user_id": user}
+	status["timestamp"], status["recipient_user_id"] = strconv.FormatInt(s.Now().Unix(), 10), user
+	if r.Fields.Text("to") != "" {
+		contact["wa_id"], status["recipient_id"] = phone, phone
+	}
+	if data := r.Fields.Text("biz_opaque_callback_data"); data != "" {
+		status["biz_opaque_callback_data"] = data
+	}
+	value := fields.Map{
+		"messaging_product": "whatsapp",
+		"metadata":          fields.Map{"display_phone_number": "15550100000", "phone_number_id": r.PathParams["phone_number_id"]},
+		"contacts":          []any{contact},
+		"statuses":          []any{status},
+	}
+	return provider.Event{ID: status.Text("id") + ":" + status.Text("status"), Type: status.Text("status"), Body: fields.Map{
+		"object": "whatsapp_business_account",
+		"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
+	}}
 }
 
 var graphCodes = map[provider.Reason]int{
 	provider.Unauthorised: 190,
 	provider.Throttled:    130429,
-	provider.Declined:     131047,
+	provider.Declined:     131030,
 	provider.Unavailable:  131016,
 	provider.ServerError:  131000,
 }
@@ -122,7 +163,7 @@ var graphCodes = map[provider.Reason]int{
 func refuseGraph(r *provider.Request, f provider.Refusal) provider.Reply {
 	code := cmp.Or(graphCodes[f.Reason], 100)
 	if f.Reason == provider.Declined {
-		f.Message = "More than 24 hours have passed since the recipient last replied."
+		f.Message = "Recipient phone number not in allowed list"
 	}
 	return provider.JSONReply(f.Status, fields.Map{"error": fields.Map{
 		"message": "(#" + strconv.Itoa(code) + ") " + f.Message, "type": "OAuthException", "code": code,

@@ -11,5 +11,7 @@ documented:
 assumed:
   - That a repeat sends a second message follows from the send route having no key.
   - "`type` defaults to `text`, and `recipient_type` may be left out."
-  - Throttling is a 429 with code 130429, and a decline is code 131047. The codes are documented, their statuses are not.
-  - Every message gets a `sent` and then a `delivered` status, each with its `biz_opaque_callback_data`.
+  - Throttling is a 429 with code 130429, and a decline is code 131030. The codes are documented, their statuses are not.
+  - Every message gets a `sent` and then a `delivered` status, each with `contacts` and its `biz_opaque_callback_data`.
+  - Under the fault `decline-later` a message is accepted, and its only status is `failed`, with code 131047. [pywa documents](https://github.com/david-lev/pywa) that this error comes so.
+  - "`recipient` names a user by id, in place of `to`. The id that goes with a phone number is made up."

@@ -33,6 +33,8 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 	switch fault {
 	case plan.Decline:
 		x.fake.Decline()
+	case plan.DeclineLater:
+		x.fake.DeclineLater()
 	case plan.Error:
 		effects = x.fake.CommitAndFail()
 	default:
@@ -48,6 +50,10 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 // keepEvents queues the events of a commit, given the numbers of its effects.
 func (p *Peer) keepEvents(events []fake.Event, numbers []int) {
 	for _, e := range events {
+		if e.Effect == fake.NoEffect {
+			p.events = append(p.events, eventOf(e, 0))
+			continue
+		}
 		if numbers[e.Effect] == 0 {
 			continue
 		}

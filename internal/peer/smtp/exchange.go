@@ -51,7 +51,7 @@ func (x *exchange) Begin() bool {
 
 func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 	switch fault {
-	case plan.Decline:
+	case plan.Decline, plan.DeclineLater:
 		x.outcome, x.reply = history.Declined, declined
 	case plan.DeclineRecipient:
 		x.outcome, x.reply = history.Declined, noMailbox
