@@ -52,6 +52,12 @@ func (a Armed) selects(r *history.Request, part bool) bool {
 	switch {
 	case a.Fault.RefusesRecipient() != part, a.Fault.NeedsMail() && r.Route != history.MailRoute:
 		return false
+	case a.Turn != 0 && a.Fault.RepeatsCalls():
+		return r.Turn != nil && r.Turn.After == a.Turn
+	case a.Turn != 0:
+		return r.Turn != nil && r.Turn.N == a.Turn
+	case r.Class == history.ModelTurn:
+		return false
 	case a.OnStatement(), a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
 		return false
 	case a.Lookups:
@@ -72,6 +78,9 @@ type armed struct {
 	alike int
 }
 
+// mostHitsOnTurn ends a lasting fault on a turn. It is more than three runs of a task make, each with its SDK's retries.
+const mostHitsOnTurn = 12
+
 // take returns the first armed step that takes a request, or nil. It needs the lock.
 //
 // Steps fire in the order in which they were armed: each waits until those before it on writes have fired.
@@ -83,7 +92,7 @@ func (g *Gates) take(r *history.Request, part bool) *armed {
 		case a.selects(r, part):
 			g.hit(a, r.Worker)
 			// One attempt more than the config allows has shown a retry storm.
-			a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts)
+			a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts) || (a.Turn != 0 && a.Hits >= mostHitsOnTurn)
 			return a
 		case a.Hits == 0 && !a.Lookups:
 			return nil

@@ -56,7 +56,7 @@ func (g *Gates) arrive(r history.Request, whole *history.Request) *passage {
 	if p == nil {
 		return nil
 	}
-	if r.Class == history.Write {
+	if r.Class == history.Write || r.Class == history.ModelTurn {
 		g.record.Progress()
 	}
 	p.n, p.worker, p.class = r.N, r.Worker, r.Class

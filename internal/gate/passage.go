@@ -80,7 +80,7 @@ func (p *passage) serve() bool {
 		return false // it has no key to hold, so only its response is lost
 	}
 	// A replay or a conflict has no commit to wait before, so it waits here.
-	if hold == plan.AfterCommit || (hold == plan.AfterKey && !executes) {
+	if hold == plan.AfterCommit || hold == plan.BeforeAnswer || (hold == plan.AfterKey && !executes) {
 		return p.wait("before its response")
 	}
 	return true
@@ -153,7 +153,7 @@ func (p *passage) recordAnswer(answer peer.Answer) {
 }
 
 func bodyLimit(class history.Class) int {
-	if class == history.Lookup {
+	if class == history.Lookup || class == history.ModelTurn {
 		return 1 << 10
 	}
 	return 8 << 10

@@ -64,6 +64,8 @@ type Call struct {
 	IgnoredKey string `json:"ignored_key,omitempty"`
 	// Params are a write's path, query and body parameters without the key, flattened to dotted names.
 	Params map[string]string `json:"params,omitempty"`
+	// Turn is set for a request to the model that has one.
+	Turn *Turn `json:"turn,omitempty"`
 }
 
 // Class sorts requests by what they can do.
@@ -71,11 +73,12 @@ type Class string
 
 // The classes of request.
 const (
-	Write    Class = "write"
-	Lookup   Class = "lookup"
-	Plain    Class = "call" // is answered and takes faults, but has no effect
-	Unrouted Class = "unrouted"
-	Paying   Class = "paying" // the payer's, which takes no faults and is no attempt
+	Write     Class = "write"
+	Lookup    Class = "lookup"
+	Plain     Class = "call" // is answered and takes faults, but has no effect
+	Unrouted  Class = "unrouted"
+	Paying    Class = "paying" // the payer's, which takes no faults and is no attempt
+	ModelTurn Class = "turn"   // asks the scripted model
 )
 
 // Response is a destination's answer.
@@ -83,6 +86,8 @@ type Response struct {
 	Status int               `json:"status"`
 	Header map[string]string `json:"header,omitempty"`
 	Body   string            `json:"body,omitempty"`
+	// Calls are those that the model made in it.
+	Calls []ToolCall `json:"calls,omitempty"`
 }
 
 // Outcome is what the destination did with a request.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -74,7 +75,7 @@ func (o *Order) check(s Step, nested bool) error {
 	case s.Changed && !o.delivered:
 		return errors.New("changed needs an earlier delivery with the original parameters")
 	}
-	return cmp.Or(s.checkStatement(), s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
+	return cmp.Or(s.checkTurn(), s.checkStatement(), s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
 }
 
 // checkDetails refuses what only another kind of step can have.
@@ -112,6 +113,25 @@ func (s Step) checkStatement() error {
 		return errors.New("statement and sql each select one statement, and go with no write, route, lookups or throughout")
 	case s.SQL != "" && strings.TrimSpace(s.SQL) == "":
 		return errors.New("sql needs a part of a statement's text")
+	}
+	return nil
+}
+
+// checkTurn refuses what does not go together with a turn of the model, or without one.
+func (s Step) checkTurn() error {
+	needsOne := s.Hold == BeforeAnswer || s.Fault.NeedsCalls()
+	general := []Fault{Reset, Close, CutBody, Hang, LoseRequest, Error, BadGateway, Unavailable, Throttle}
+	switch {
+	case s.Turn < 0:
+		return errors.New("turns count from 1")
+	case s.Turn == 0 && needsOne:
+		return fmt.Errorf("%s%s needs a turn of the model; give its number as turn", s.Hold, s.Fault)
+	case s.Turn == 0:
+	case !needsOne && s.Toxic == nil && !slices.Contains(general, s.Fault):
+		return errors.New("a turn takes the hold before-answer, a toxic, and the faults bad-call, repeat-call, reorder-call, " +
+			"reset, close, cut-body, hang, lose-request, error, bad-gateway, unavailable and throttle")
+	case s.Write != 0 || s.Route != "" || s.Lookups || s.OnStatement():
+		return errors.New("turn goes with no write, route, lookups, statement or sql")
 	}
 	return nil
 }

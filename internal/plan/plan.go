@@ -48,6 +48,8 @@ type Step struct {
 	// Statement selects that statement of the clean run instead, and SQL the next statement that contains this text.
 	Statement int    `yaml:"statement,omitempty" json:"statement,omitempty"`
 	SQL       string `yaml:"sql,omitempty" json:"sql,omitempty"`
+	// Turn selects the requests for that turn of the model's script instead.
+	Turn int `yaml:"turn,omitempty" json:"turn,omitempty"`
 	// Lookups selects look-ups instead of writes.
 	Lookups bool `yaml:"lookups,omitempty" json:"lookups,omitempty"`
 	// Throughout repeats a fault until the delivery ends.
@@ -105,6 +107,10 @@ const (
 	DeclineRecipient Fault = "decline-recipient" // likewise, a 550
 
 	SerializationFailure Fault = "serialization-failure" // a statement is not run, and fails with SQLSTATE 40001
+
+	BadCall     Fault = "bad-call"     // the turn's last call has arguments that cannot be parsed
+	RepeatCall  Fault = "repeat-call"  // when the turn's results come, its calls are made again under new ids
+	ReorderCall Fault = "reorder-call" // likewise, with the calls and their arguments in reverse order
 )
 
 // Faults lists every Fault.
@@ -113,6 +119,7 @@ func Faults() []Fault {
 		Reset, Close, CutBody, Hang, LoseRequest, Late, LateWithKey, Error, BadGateway, Decline, Unavailable, Throttle, Refused, ConnectTimeout,
 		SerializationFailure,
 		CutBeforeQuit, DeferRecipient, DeclineRecipient, DeclineLater,
+		BadCall, RepeatCall, ReorderCall,
 	}
 }
 
@@ -133,7 +140,13 @@ func (f Fault) RefusesRecipient() bool { return f == DeferRecipient || f == Decl
 // StopsConnections reports whether the fault keeps requests from being made, rather than breaking one.
 func (f Fault) StopsConnections() bool { return f == Refused || f == ConnectTimeout }
 
-// Gate is a point in a write or a statement at which it can be held.
+// RepeatsCalls reports whether the fault has the model make a turn's calls again.
+func (f Fault) RepeatsCalls() bool { return f == RepeatCall || f == ReorderCall }
+
+// NeedsCalls reports whether the fault can only happen to a turn in which the model calls a tool.
+func (f Fault) NeedsCalls() bool { return f == BadCall || f.RepeatsCalls() }
+
+// Gate is a point in a write, a statement or a turn at which it can be held.
 type Gate string
 
 // The gates, in the order in which a write passes them.
@@ -144,6 +157,8 @@ const (
 
 	BeforeStatement Gate = "before-statement" // the database has not seen it
 	AfterStatement  Gate = "after-statement"  // it has run, and its reply is kept back
+
+	BeforeAnswer Gate = "before-answer" // the agent waits for its model
 )
 
 // Likeness says how a further operation resembles an earlier one.

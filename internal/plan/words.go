@@ -32,7 +32,7 @@ func (s *Step) spell(place placer) error {
 	return cmp.Or(
 		spell(&s.Fault, place, "fault", Faults()...),
 		spell(&s.Lose, place, "lose", Reply, Connection),
-		spell(&s.Hold, place, "hold", BeforeKey, AfterKey, AfterCommit, BeforeStatement, AfterStatement),
+		spell(&s.Hold, place, "hold", BeforeKey, AfterKey, AfterCommit, BeforeStatement, AfterStatement, BeforeAnswer),
 		spell(&s.Add, place, "add", Unrelated, SameParams, SameID, SameBoth),
 		spell(&s.Webhooks, place, "webhooks", Withhold, Due, Reversed, Again, Twice, Rewrapped),
 		spell(&s.Do, place, "do", Status, Review, Recover, Lag, Crowd, NewConnections, CutStore, ReadOnlyStore, RestoreStore),

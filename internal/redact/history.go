@@ -13,6 +13,12 @@ func (s *Secrets) Call(c *history.Call) {
 // Response redacts an answer.
 func (s *Secrets) Response(r *history.Response) {
 	r.Header, r.Body = s.values(r.Header), s.Text(r.Body)
+	calls := r.Calls
+	r.Calls = nil
+	for _, call := range calls {
+		call.Arguments = s.Value(call.Arguments)
+		r.Calls = append(r.Calls, call)
+	}
 }
 
 // Effect redacts an effect, whose ids the target may have chosen.
