@@ -23,6 +23,7 @@ type Config struct {
 	Destination yaml.Node `yaml:"destination"`
 	Build       string    `yaml:"build"`
 	Target      Target    `yaml:"target"`
+	Model       *Model    `yaml:"model"`
 	Effects     Effects   `yaml:"effects"`
 	Expect      Expect    `yaml:"expect"`
 	Promise     Promise   `yaml:"promise"`
@@ -100,6 +101,7 @@ func (c *Config) load() error {
 		return err
 	}
 	return cmp.Or(
+		c.checkModel(root),
 		c.checkVariables(root),
 		c.checkEffects(),
 		c.Expect.check(c.Kinds()),

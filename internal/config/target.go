@@ -20,7 +20,7 @@ type Target struct {
 	Migrate      string            `yaml:"migrate"`
 	Start        Roles             `yaml:"start"`
 	Ready        Roles             `yaml:"ready"`
-	MCP          string            `yaml:"mcp"`
+	MCP          MCP               `yaml:"mcp"`
 	Image        string            `yaml:"image"`
 	Webhook      string            `yaml:"webhook"`
 	Postgres     bool              `yaml:"postgres"`
@@ -37,7 +37,7 @@ type Target struct {
 }
 
 // LongLived reports whether workers outlive a delivery.
-func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP != "" }
+func (t *Target) LongLived() bool { return len(t.Start) > 0 || t.MCP.IsSet() }
 
 // Asks reports whether an action is there for the harness to learn something, rather than to make the target work.
 func (t *Target) Asks(action *Action) bool {
@@ -75,6 +75,8 @@ func (t *Target) check(node *yaml.Node) error {
 		return refuse("migrate", "migrate needs postgres: true, as only that database is kept of it; for any other state, use setup")
 	case len(t.Ready) > 0 && len(t.Start) == 0:
 		return refuse("ready", "ready needs start, the command of a long-lived worker")
+	case t.MCP.Path != "" && len(t.Start) == 0:
+		return refuse("mcp", "mcp over http needs start, the command of a worker that listens on DRILL_PORT")
 	case t.Webhook != "" && len(t.Start) == 0:
 		return refuse("webhook", "webhook needs start, the command of a worker that listens on DRILL_PORT")
 	case t.Webhook != "" && !strings.HasPrefix(t.Webhook, "/"):
@@ -94,8 +96,8 @@ func (t *Target) check(node *yaml.Node) error {
 		switch {
 		case action.Method != "" && len(t.Start) == 0:
 			return refuse(key, "an http action needs start, the command of a worker that listens on DRILL_PORT")
-		case action.Tool != "" && t.MCP == "":
-			return refuse(key, "a tool action needs mcp, the command of an MCP server")
+		case action.Tool != "" && !t.MCP.IsSet():
+			return refuse(key, "a tool action needs mcp, the command of an MCP server, or {http: /mcp} for one that start runs")
 		case action.SQL != "" && !t.Postgres:
 			return refuse(key, "an sql action needs postgres: true")
 		case len(action.Captures) > 0 && key != "prepare":

@@ -67,6 +67,9 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	if c.SMTP {
 		known = append(known, "DRILL_SMTP_HOST", "DRILL_SMTP_PORT")
 	}
+	if c.Model != nil {
+		known = append(known, modelVariables...)
+	}
 	if c.Target.Postgres {
 		known = append(known, "DRILL_DATABASE_URL")
 	}
@@ -111,6 +114,19 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 			return (key == "recover" || key == "idle") && (slices.Contains(ofOperation, name) || slices.Contains(captured, name))
 		})
 		if err := checkReferences(yamlfile.At(target, key), set); err != nil {
+			return err
+		}
+	}
+	if c.Target.MCP.Headers != nil {
+		ofWorker := slices.DeleteFunc(slices.Concat(known, own), func(name string) bool {
+			return slices.Contains(ofOperation, name) || slices.Contains(captured, name)
+		})
+		if err := checkReferences(yamlfile.At(target, "mcp"), ofWorker); err != nil {
+			return err
+		}
+	}
+	if c.Model != nil {
+		if err := checkReferences(yamlfile.At(root, "model"), slices.Concat(known, own)); err != nil {
 			return err
 		}
 	}

@@ -58,11 +58,21 @@ func (w *Worker) Perform(ctx context.Context, action *config.Action, extra confi
 	}
 	switch {
 	case action.Tool != "":
-		return w.callTool(ctx, action.Tool, action.JSON(w.variables(extra), w.site.sessions.of(extra).numberVariables()...))
+		return w.callTool(ctx, action.Tool, w.Arguments(action, extra))
 	case action.SQL != "":
 		return w.query(ctx, action, w.variables(extra))
 	}
 	return send(ctx, w.port(), w.request(action, extra))
+}
+
+// Arguments returns those of a tool action, for an operation's variables.
+func (w *Worker) Arguments(action *config.Action, extra config.Variables) []byte {
+	return action.JSON(w.variables(extra), w.site.sessions.of(extra).numberVariables()...)
+}
+
+// Expand replaces the variables in a text, for an operation's.
+func (w *Worker) Expand(text string, extra config.Variables) string {
+	return w.variables(extra).Expand(text, nil)
 }
 
 func (w *Worker) request(action *config.Action, extra config.Variables) message {

@@ -31,7 +31,10 @@ const (
 // ignore that call or die of it instead; they are started again, and greeted in the old way from then on.
 func (w *Worker) startMCP(ctx context.Context) error {
 	t := w.site.target
-	if t.config.Target.MCP == "" {
+	if t.config.Target.MCP.Path != "" {
+		return w.startMCPOverHTTP(ctx)
+	}
+	if t.config.Target.MCP.Command == "" {
 		return nil
 	}
 	limit := time.Duration(t.config.Timeouts.Ready)
@@ -57,7 +60,7 @@ func (w *Worker) startMCP(ctx context.Context) error {
 }
 
 func (w *Worker) connect(ctx context.Context, protocol string, limit time.Duration) error {
-	command := w.site.target.config.Target.MCP
+	command := w.site.target.config.Target.MCP.Command
 	printed, stdout := io.Pipe()
 	running, err := w.spawn(ctx, process.Spec{Command: command, Stdout: stdout, Stderr: w.Log, Interactive: true}, nil)
 	if err != nil {
@@ -73,8 +76,7 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "retrydrill", Version: "1"}, nil).
-		Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: running.Stdin()}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
+	session, err := newMCPClient().Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: running.Stdin()}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	var tools []*mcp.Tool
 	if err == nil {
 		tools, err = listTools(ctx, session)
@@ -91,6 +93,10 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 	case <-time.After(time.Second):
 	}
 	return cmp.Or(w.Died(), fmt.Errorf("mcp (%s) was not ready within %s (timeouts.ready): %w", command, limit, err))
+}
+
+func newMCPClient() *mcp.Client {
+	return mcp.NewClient(&mcp.Implementation{Name: "retrydrill", Version: "1"}, nil)
 }
 
 func listTools(ctx context.Context, session *mcp.ClientSession) (tools []*mcp.Tool, _ error) {
@@ -157,12 +163,24 @@ func (w *Worker) IdempotentTool() string {
 }
 
 func (w *Worker) callTool(ctx context.Context, name string, arguments json.RawMessage) Reply {
+	if w.site.target.config.Target.MCP.Path != "" {
+		session, err := w.dialMCP(ctx)
+		if err != nil {
+			return noAnswer(err)
+		}
+		defer session.Close()
+		return callIn(ctx, session, name, arguments)
+	}
 	w.mu.Lock()
 	session := w.session
 	w.mu.Unlock()
 	if session == nil {
 		return Reply{Ending: Died, How: "no answer"}
 	}
+	return callIn(ctx, session, name, arguments)
+}
+
+func callIn(ctx context.Context, session *mcp.ClientSession, name string, arguments json.RawMessage) Reply {
 	if arguments == nil {
 		arguments = json.RawMessage("{}")
 	}

@@ -47,6 +47,11 @@ func (s *Site) OpenSession(operation config.Variables, hide func(credential stri
 	s.sessions.all[keyOf(operation)] = &session{jar: jar, hide: hide, captured: config.Variables{}}
 }
 
+// Captured returns the values that prepare has captured for the operation with these variables.
+func (w *Worker) Captured(operation config.Variables) []string {
+	return slices.Collect(maps.Values(w.site.sessions.of(operation).variables()))
+}
+
 func (ss *sessions) of(operation config.Variables) *session {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()

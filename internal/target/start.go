@@ -30,7 +30,7 @@ func (w *Worker) Died() error {
 		if running.Exit() == (process.Exit{}) && running.Look().Alive() {
 			continue
 		}
-		what := "mcp (" + w.site.target.config.Target.MCP + ")"
+		what := "mcp (" + w.site.target.config.Target.MCP.Command + ")"
 		if roles := w.site.target.config.Target.Start; i < len(roles) {
 			what = strings.TrimSpace("start "+roles[i].Name) + " (" + roles[i].Value + ")"
 		}

@@ -92,3 +92,9 @@ timeouts: {action: 1m, ready: 2s, settle: 3s, watch: 400ms, hang: 5s}
 waive:
   - {scenario: key-expiry, variant: after-success, rule: duplicate-effect, reason: The queue drops old jobs.}
 plans: [plans/*.yaml]
+model:
+  hosts: [llm.example.com]
+  turns:
+    - {tool: refund, arguments: {order: "${DRILL_OP}", cents: "${DRILL_AMOUNT}"}}
+    - [{tool: open_ticket}, {tool: notify}]
+    - {say: Done.}

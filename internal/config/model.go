@@ -1,0 +1,110 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+const maxTurns, maxCallsInTurn = 50, 50
+
+// Model is the script of an agent's model.
+type Model struct {
+	Turns []Turn `yaml:"turns"`
+	// Hosts are those whose requests the model takes from the proxy.
+	Hosts []string `yaml:"hosts"`
+}
+
+// Turn is one answer of the model: calls of tools, which are tool actions, or else a text.
+type Turn struct {
+	Calls []*Action
+	Say   string
+}
+
+const turnForms = "a turn is {tool: NAME, arguments: {...}}, a list of those for parallel calls, or {say: TEXT}"
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (t *Turn) UnmarshalYAML(node *yaml.Node) error {
+	parts := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		parts = node.Content
+	}
+	if len(parts) > maxCallsInTurn {
+		return yamlfile.Errorf(node, "the turn has %d calls; the limit is %d", len(parts), maxCallsInTurn)
+	}
+	for _, part := range parts {
+		if err := t.add(yamlfile.Resolve(part), node.Kind == yaml.SequenceNode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Turn) add(node *yaml.Node, inList bool) error {
+	var written struct {
+		Tool      string    `yaml:"tool"`
+		Arguments yaml.Node `yaml:"arguments"`
+		Say       string    `yaml:"say"`
+	}
+	if node.Kind != yaml.MappingNode {
+		return yamlfile.Errorf(node, turnForms)
+	}
+	if err := yamlfile.Decode(node, &written); err != nil {
+		return err
+	}
+	call := &Action{Tool: strings.TrimSpace(written.Tool), body: "{}"}
+	hasArguments, says := written.Arguments.ShortTag() != "!!null", strings.TrimSpace(written.Say) != ""
+	switch {
+	case says && call.Tool == "" && !hasArguments && !inList:
+		t.Say = written.Say
+		return nil
+	case says || call.Tool == "":
+		return yamlfile.Errorf(node, turnForms)
+	case hasArguments && yamlfile.Resolve(&written.Arguments).Kind != yaml.MappingNode:
+		return yamlfile.Errorf(&written.Arguments, "arguments must be a map, such as {order: \"${DRILL_OP}\"}")
+	case hasArguments:
+		arguments, err := asJSON(&written.Arguments)
+		if err != nil {
+			return err
+		}
+		call.body = string(arguments)
+	}
+	t.Calls = append(t.Calls, call)
+	return nil
+}
+
+func (c *Config) checkModel(root *yaml.Node) error {
+	node := yamlfile.At(root, "model")
+	switch m := c.Model; {
+	case m == nil:
+		return nil
+	case len(m.Turns) == 0:
+		return yamlfile.Errorf(node, "model needs turns; %s", turnForms)
+	case len(m.Turns) > maxTurns:
+		return yamlfile.Errorf(node, "the script has %d turns; the limit is %d", len(m.Turns), maxTurns)
+	case slices.ContainsFunc(m.Turns, func(t Turn) bool { return t.Say == "" && t.Calls == nil }):
+		return yamlfile.Errorf(yamlfile.At(node, "turns"), "a turn is empty; %s", turnForms)
+	case m.Hosts == nil:
+		m.Hosts = []string{"api.openai.com", "api.anthropic.com"}
+	}
+	for _, contract := range c.Contracts {
+		if contract.Name() == history.Model {
+			return yamlfile.Errorf(node, "a destination is named %q, as the model is; give it another name", history.Model)
+		}
+	}
+	return nil
+}
+
+// NamesParams reports whether the script hands the operation's amount or text to a tool.
+func (m *Model) NamesParams() bool {
+	return slices.ContainsFunc(m.Turns, func(t Turn) bool {
+		return slices.ContainsFunc(t.Calls, func(call *Action) bool { return call.Names("DRILL_AMOUNT", "DRILL_TEXT") })
+	})
+}
+
+// modelVariables lists those of the model's variables that a config may pass on under other names.
+var modelVariables = []string{"OPENAI_BASE_URL", "OPENAI_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"}
