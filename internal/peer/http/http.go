@@ -3,6 +3,7 @@ package http
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,7 +25,15 @@ type Options struct {
 	// Gates takes the requests to DRILL_SHARED_URL that cannot be traced to a worker, as setup's.
 	Gates peer.Gates
 	// Hang is the longest that an answer is withheld.
-	Hang time.Duration
+	Hang   time.Duration
+	Guests []Guest
+}
+
+// Guest is another peer that stands in for hosts, and so takes their requests from the workers' proxy.
+type Guest struct {
+	// Hosts are patterns, as a contract's are.
+	Hosts   []string
+	Handler func(worker string, gates peer.Gates) http.Handler
 }
 
 // Peer holds all of a config's destinations, since a worker has one proxy for them all.

@@ -4,6 +4,7 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -27,6 +28,10 @@ func (r *router) site(own *destination) wire.Site {
 
 func (r *router) handler(own *destination) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
+		if guest := r.guest(hostOf(request)); guest != nil {
+			guest.Handler(r.worker, r.gates).ServeHTTP(w, request)
+			return
+		}
 		d := r.addressed(own, request)
 		if d == nil {
 			r.gates.Blocked(r.worker, hostOf(request))
@@ -56,7 +61,7 @@ func (r *router) addressed(own *destination, request *http.Request) *destination
 }
 
 func (r *router) tunnels(host string) bool {
-	if r.provider(host) == nil {
+	if r.provider(host) == nil && r.guest(host) == nil {
 		r.gates.Blocked(r.worker, host)
 		return false
 	}
@@ -66,13 +71,28 @@ func (r *router) tunnels(host string) bool {
 // provider returns the destination that stands in for a host, or nil.
 func (r *router) provider(host string) *destination {
 	for _, d := range r.peer.destinations {
-		for _, pattern := range d.contract.Hosts() {
-			if match, _ := path.Match(pattern, strings.ToLower(host)); match {
-				return d
-			}
+		if matches(d.contract.Hosts(), host) {
+			return d
 		}
 	}
 	return nil
+}
+
+// guest returns the guest that stands in for a host, or nil. A destination comes first.
+func (r *router) guest(host string) *Guest {
+	for _, guest := range r.peer.options.Guests {
+		if matches(guest.Hosts, host) && r.provider(host) == nil {
+			return &guest
+		}
+	}
+	return nil
+}
+
+func matches(patterns []string, host string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		match, _ := path.Match(strings.ToLower(pattern), strings.ToLower(host))
+		return match
+	})
 }
 
 func hostOf(request *http.Request) string {

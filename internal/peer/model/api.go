@@ -1,0 +1,113 @@
+package model
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// api is one provider's shape for requests and answers.
+type api interface {
+	read(body gjson.Result) question
+	// prefixes returns how the ids of answers and of calls begin.
+	prefixes() (answer, call string)
+	whole(answer) string
+	stream(answer) string
+	failure(status int, text string) string
+}
+
+// Routes names what the model serves.
+const Routes = "POST /v1/chat/completions, /v1/responses and /v1/messages"
+
+// apiOf goes by the end of the path, since gateways and clouds put their own words before it. It returns nil for any other route.
+func apiOf(r *http.Request) api {
+	switch path := r.URL.Path; {
+	case r.Method != http.MethodPost:
+	case strings.HasSuffix(path, "/chat/completions"):
+		return chat{}
+	case strings.HasSuffix(path, "/responses"):
+		return responses{}
+	case strings.HasSuffix(path, "/v1/messages"):
+		return messages{}
+	}
+	return nil
+}
+
+// question is a request for a turn, in no API's shape.
+type question struct {
+	model    string
+	messages []message
+	offered  []string
+	// previous is the id of an answer whose conversation comes before the messages. Stores says that this one may be named so.
+	previous string
+	stores   bool
+	stream   bool
+	// oneCall is set if the agent takes no parallel calls.
+	oneCall bool
+}
+
+// allows reports whether the model may call a tool, or say a text if the name is empty.
+func (q *question) allows(tool string) bool { return tool == "" || slices.Contains(q.offered, tool) }
+
+// offer lists the tools, unless the request's tool_choice turns them off or names one.
+func offer(names gjson.Result, off bool, chosen string) (offered []string) {
+	for _, name := range names.Array() {
+		if !off && (chosen == "" || chosen == name.String()) {
+			offered = append(offered, name.String())
+		}
+	}
+	return offered
+}
+
+type message struct {
+	from  speaker
+	text  string
+	calls []history.ToolCall
+	// answers is the id of the call that a tool's result is for.
+	answers string
+}
+
+type speaker string
+
+const (
+	user      speaker = "user" // also the system's and the developer's instructions
+	assistant speaker = "assistant"
+	tool      speaker = "tool"
+)
+
+func speakerOf(role gjson.Result) speaker {
+	if from := speaker(role.String()); from == assistant || from == tool {
+		return from
+	}
+	return user
+}
+
+// textOf reads content, which every API takes as a text or as a list of parts.
+func textOf(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.String()
+	}
+	var texts []string
+	for _, text := range content.Get("#.text").Array() {
+		texts = append(texts, text.String())
+	}
+	return strings.Join(texts, "\n")
+}
+
+func encoded[T any](value T) string {
+	text, _ := json.Marshal(value) // the APIs' types always encode
+	return string(text)
+}
+
+// event returns a server-sent event.
+func event[T any](name string, data T) string {
+	if name == "" {
+		return "data: " + encoded(data) + "\n\n"
+	}
+	return "event: " + name + "\ndata: " + encoded(data) + "\n\n"
+}
