@@ -18,6 +18,10 @@ type Facts struct {
 	// met a paused worker. If there are none, NoStatements says why.
 	Statements   []Statement
 	NoStatements string
+	// Turns are those of the scripted model that the clean run asked for.
+	Turns []Turn
+	// ParamsOnlyInModel is set if the script gives the tools the operation's amount or text, and the agent is not seen to know them.
+	ParamsOnlyInModel bool
 	// LongLived is set for a service, a consumer or an MCP server, and Background if its reply does not wait for its writes.
 	LongLived, Background bool
 	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
@@ -90,6 +94,18 @@ type Statement struct {
 	Stalled int
 }
 
+// Turn is one turn of the scripted model.
+type Turn struct {
+	// N is the number that OnTurn takes.
+	N int
+	// Tools has the tool of each call. It is empty if the model says a text.
+	Tools []string
+	// Answered is set if the model was asked again with the results of its calls.
+	Answered bool
+	// Reorders is set if its calls, or their arguments, can be put in another order.
+	Reorders bool
+}
+
 // Facts returns what is known of the target before any fault.
 func (t *Trial) Facts() Facts {
 	run := t.engine().Run()
@@ -106,6 +122,13 @@ func (t *Trial) Facts() Facts {
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))
+	}
+	for _, turn := range clean.Turns {
+		turn.Tools = slices.Clone(turn.Tools)
+		f.Turns = append(f.Turns, Turn(turn))
+	}
+	if m := run.Config.Model; m != nil {
+		f.ParamsOnlyInModel = m.NamesParams() && !clean.ModelKnowsParams && !target.Deliver.Names("DRILL_AMOUNT", "DRILL_TEXT")
 	}
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{

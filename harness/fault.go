@@ -38,6 +38,11 @@ const (
 
 	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
 	SerializationFailure = Fault(plan.SerializationFailure)
+
+	// These three need OnTurn. A turn also takes the faults above that are not about a commit, a key or a connection's start.
+	BadCall     = Fault(plan.BadCall)     // the turn's last call has arguments that cannot be parsed
+	RepeatCall  = Fault(plan.RepeatCall)  // when the turn's results come, its calls are made again under new ids
+	ReorderCall = Fault(plan.ReorderCall) // likewise, with the calls and their arguments in reverse order
 )
 
 // Option narrows or widens what a fault or a hold applies to. Without one, it is the next write.
@@ -76,6 +81,14 @@ func OnSQL(text string) Option {
 		return Option{err: errors.New("OnSQL needs a part of a statement's text")}
 	}
 	return Option{apply: func(s *plan.Step) { s.SQL = text }}
+}
+
+// OnTurn selects the requests for the nth turn of the model's script, from 1.
+func OnTurn(n int) Option {
+	if n < 1 {
+		return Option{err: errors.New("turns count from 1")}
+	}
+	return Option{apply: func(s *plan.Step) { s.Turn = n }}
 }
 
 // OnLookups selects look-ups instead of writes.

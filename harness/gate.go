@@ -2,7 +2,7 @@ package harness
 
 import "github.com/retrydrill/retrydrill/internal/plan"
 
-// Point is a place in a write or a statement at which it can be held.
+// Point is a place in a write, a statement or a turn at which it can be held.
 type Point string
 
 // The points, in the order in which a write passes them.
@@ -14,6 +14,9 @@ const (
 	// These two need OnStatement or OnSQL.
 	BeforeStatement = Point(plan.BeforeStatement) // the database has not seen it
 	AfterStatement  = Point(plan.AfterStatement)  // it has run, and its reply is kept back
+
+	// BeforeAnswer needs OnTurn. The agent waits for its model.
+	BeforeAnswer = Point(plan.BeforeAnswer)
 )
 
 // Gate holds one request. One that is neither released nor dropped is released when the trial settles.

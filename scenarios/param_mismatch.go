@@ -7,6 +7,11 @@ var paramMismatch = scenario{"param-mismatch", "The same id comes again with ano
 		s.skip("", "Only target.prepare carries DRILL_AMOUNT or DRILL_TEXT, and it runs once. If target.deliver sends them too, name them in its text.")
 		return
 	}
+	if s.ParamsOnlyInModel {
+		s.skip("", "The amount and the text come from the model's script, and the agent's prompt has neither, so it may not see a change. "+
+			"Put DRILL_AMOUNT or DRILL_TEXT in the prompt.")
+		return
+	}
 	if !s.SendsParams && len(s.Writes) == 0 {
 		s.skip("", "Neither target.deliver nor a row under effects has DRILL_AMOUNT or DRILL_TEXT. Pass one of them on, or list it in the rows.")
 		return

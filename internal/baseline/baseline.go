@@ -26,6 +26,10 @@ type Baseline struct {
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
 
+	// Turns are those of the model. ModelKnowsParams is set if the agent tells it the operation's amount or text.
+	Turns            []Turn
+	ModelKnowsParams bool
+
 	// Store is empty until LearnStore has run.
 	Store Store
 
@@ -48,6 +52,7 @@ func Learn(evidence check.Evidence, c *config.Config) Baseline {
 	reply := evidence.Clean[0].LastReply(1)
 	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Redirects: strings.HasPrefix(reply.How, "HTTP 3")}
 	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
+	b.addTurns(evidence.Clean[0])
 	for _, h := range evidence.Clean {
 		b.addPace(h)
 		if !c.HasDestination() {

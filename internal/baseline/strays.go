@@ -6,13 +6,16 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer/model"
 )
 
 // Strays names each route that a fake lacks and each host that was blocked, once, with what to do about it.
 func Strays(h *history.History) []string {
 	var notes []string
 	for _, r := range h.Requests {
-		if r.Class == history.Unrouted {
+		if r.Class == history.Unrouted && r.Destination == history.Model && h.Setting.Contract(history.Model).Name == "" {
+			notes = append(notes, fmt.Sprintf("The scripted model has no route for %s. It serves %s.", r.Route, model.Routes))
+		} else if r.Class == history.Unrouted {
 			path, _, _ := strings.Cut(r.URL, "?")
 			route := r.Method + " " + path
 			if !strings.Contains(r.Route, path) {

@@ -54,6 +54,9 @@ func unusable(h *history.History, c *config.Config) error {
 	paid := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.ByPayer() })
 	silent := c.HasDestination() && len(writes) == 0 && (!paid || len(c.Effects) == 0)
 	switch {
+	case c.Model != nil && !slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.ModelTurn }):
+		return fmt.Errorf("the target never asked the scripted model; deliver ended with %s\n"+
+			"Unless its log shows another reason, give its client OPENAI_BASE_URL or ANTHROPIC_BASE_URL", reply.How)
 	case silent && crashed(reply):
 		return fmt.Errorf("worker %s died or failed: deliver ended with %s, and never called the fake destination with a write%s",
 			reply.Worker, reply.How, unexpanded(target))
@@ -110,7 +113,7 @@ func whyNoWrite(h *history.History, c *config.Config) string {
 	if h.FirstMark(history.Uncounted).Happened() {
 		return "\nIt was called during prepare, where nothing is counted. If one of those actions makes the effect, move it to deliver"
 	}
-	if len(h.Requests) > 0 {
+	if slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class != history.ModelTurn }) {
 		return ""
 	}
 	if len(c.Contracts) == 0 {

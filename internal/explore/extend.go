@@ -35,6 +35,11 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			for _, m := range lookupMoves() {
 				then(m)
 			}
+		case r.Turn != nil && !aimed[fmt.Sprint("turn ", r.Turn.N)]:
+			aimed[fmt.Sprint("turn ", r.Turn.N)] = true
+			for _, m := range turnMoves(run, r) {
+				then(m)
+			}
 		case r.Class == history.Write && !aimed[place] && !spared[r.Write]:
 			aimed[place] = true
 			moves := writes

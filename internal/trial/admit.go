@@ -12,6 +12,8 @@ import (
 // Admit says why a step cannot be taken with this target, if it cannot.
 func (r *Run) Admit(s plan.Step) error {
 	switch t := &r.Config.Target; {
+	case s.Turn != 0:
+		return r.admitTurn(s)
 	case !r.Config.HasDestination() && !s.OnStatement() && (s.Selects() || s.Fault != ""):
 		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
 	case s.Write > len(r.Baseline.Writes):
@@ -78,6 +80,18 @@ func (r *Run) admitRoute(s plan.Step) error {
 		return s.Errorf("no destination has the route %q; did you mean %q?", s.Route, yamlfile.Nearest(s.Route, names))
 	case s.NeedsCommit() && !slices.Contains(routes, fake.RouteInfo{Name: s.Route, Class: history.Write}):
 		return s.Errorf("%s makes no effect, so a request to it can only be lost, refused, throttled or slowed", s.Route)
+	}
+	return nil
+}
+
+func (r *Run) admitTurn(s plan.Step) error {
+	switch m := r.Config.Model; {
+	case m == nil:
+		return s.Errorf("a turn needs model.turns in the config")
+	case s.Turn > len(m.Turns):
+		return s.Errorf("there is no turn %d; the model's script has %d", s.Turn, len(m.Turns))
+	case s.Fault.NeedsCalls() && m.Turns[s.Turn-1].Calls == nil:
+		return s.Errorf("%s needs a turn that calls a tool, and turn %d is a text", s.Fault, s.Turn)
 	}
 	return nil
 }

@@ -93,10 +93,11 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Baseline.Store)
-	d.peers = []peer.Peer{httppeer.New(r.Config.Contracts, httppeer.Options{
+	guests := d.openModel(terms.APIKey)
+	d.peers = append(d.peers, httppeer.New(r.Config.Contracts, httppeer.Options{
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret},
-		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang,
-	})}
+		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang, Guests: guests,
+	}))
 	if r.Config.SMTP {
 		d.peers = append(d.peers, smtp.New(smtp.Options{
 			Authority: r.target.Authority, Seed: d.random.Uint64(), Hang: d.limits.Hang, Hide: d.secrets.Hide,

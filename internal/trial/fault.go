@@ -115,6 +115,10 @@ func (d *driver) neverFired(a gate.Armed) string {
 		request = fmt.Sprintf("statement with %q", a.SQL)
 	case a.Fault.RefusesRecipient():
 		request = "such mail with a second recipient"
+	case a.Fault.RepeatsCalls():
+		request = fmt.Sprintf("request to the model with the results of turn %d", a.Turn)
+	case a.Turn != 0:
+		request = fmt.Sprintf("request for turn %d of the model", a.Turn)
 	case a.Write != 0:
 		request = fmt.Sprintf("attempt at write %d (%s)", a.Write, d.run.Baseline.Writes[a.Write-1].Route)
 	case a.Route != "":

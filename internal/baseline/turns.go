@@ -1,0 +1,40 @@
+package baseline
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer/model"
+)
+
+// Turn is a turn of the model that the clean run asked for.
+type Turn struct {
+	N     int
+	Tools []string
+	// Answered is set if the model was asked again with the results of its calls.
+	Answered bool
+	// Reorders is set if its calls, or their arguments, can be put in another order.
+	Reorders bool
+}
+
+// addTurns reads the model's part in a clean run.
+func (b *Baseline) addTurns(h *history.History) {
+	for _, r := range h.Requests {
+		if r.Turn == nil {
+			continue
+		}
+		b.ModelKnowsParams = b.ModelKnowsParams || r.Turn.KnowsParams
+		for i := range b.Turns {
+			b.Turns[i].Answered = b.Turns[i].Answered || b.Turns[i].N == r.Turn.After
+		}
+		if slices.ContainsFunc(b.Turns, func(t Turn) bool { return t.N == r.Turn.N }) {
+			continue
+		}
+		turn := Turn{N: r.Turn.N, Reorders: len(r.Response.Calls) > 1}
+		for _, call := range r.Response.Calls {
+			turn.Tools = append(turn.Tools, call.Tool)
+			turn.Reorders = turn.Reorders || model.Reordered(call.Arguments) != call.Arguments
+		}
+		b.Turns = append(b.Turns, turn)
+	}
+}
