@@ -28,6 +28,7 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 		mend = mendMail
 	}
 	lookup, kept := a.lookupBetween(first, second), a.lastWithKey(first, second)
+	agentKey, agentRerun := a.explainAgentKey(first, second), a.explainAgentRerun(first, second)
 	switch {
 	case first == second:
 		return "twice-in-batch", "The operation was queued for the batch each time that it came.", "Queue an operation under a unique (tenant, id)."
@@ -43,6 +44,8 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case a.refusedRecipient(second.Arrived) != nil && succeeded(first) && contract.SMTP:
 		return "resent-to-all", "One recipient was refused, and the mail went again to those who had it.",
 			"Store the outcome for each recipient, and send again only to those who were refused."
+	case agentKey.cause != "":
+		return agentKey.cause, agentKey.inferred, agentKey.mend
 	case !contract.SMTP && a.resentByClient(first, second):
 		return "resent-by-client", explainResend(first, contract),
 			"Turn off the client's own resending: in Go, send no Idempotency-Key header to a destination that ignores it, " +
@@ -78,6 +81,8 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case a.faultless() && !a.markBetween(history.Recovered, first.Arrived, second.Arrived):
 		return "sent-twice", "Nothing had gone wrong: the target makes this write twice by itself.",
 			fmt.Sprintf("If that is intended, say how many there should be, like expect: {%s: 2}.", first.Kind)
+	case agentRerun.cause != "":
+		return agentRerun.cause, agentRerun.inferred, agentRerun.mend
 	case first.Key != second.Key && first.Key != "" && kept.Response.Status >= 400 && !kept.Lost:
 		return "new-key-after-error", fmt.Sprintf("A %d was read as \"nothing has happened\", and a new key was made.", kept.Response.Status),
 			"A 5xx leaves the outcome unknown, and a 409, 429 or 503 says nothing of earlier attempts. Keep the key, and look the effect up."

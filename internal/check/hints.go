@@ -42,6 +42,10 @@ var hints = []struct {
 		[]string{"false-success", "stuck-operation", "merged-operations"}, restsOnInferredExpect,
 		"If that effect is optional, say so under expect.",
 	},
+	{
+		[]string{"false-success"}, restsOnModel,
+		"The scripted model goes on whatever a tool returns, as a real one may. Take the operation's state from the tools' results, not from the model's last word.",
+	},
 }
 
 // withHints returns a finding's mend, and after it the keys that would settle the finding.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -18,10 +19,11 @@ func keyChanged(a *account) []result.Finding {
 		unknown[earlier.Key] = inDoubt(earlier) || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
 		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
+			why := cmp.Or(a.explainAgentKey(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey})
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",
 				Observed: fmt.Sprintf("%s. It had the key %q; the next had %q.", a.tell(earlier), earlier.Key, retry.Key),
-				Requests: numbers(earlier, retry), Cause: "key-changed", Inferred: a.explainKeyChange(earlier, retry), Mend: mendKey,
+				Requests: numbers(earlier, retry), Cause: why.cause, Inferred: why.inferred, Mend: why.mend,
 			})
 		}
 	}

@@ -86,10 +86,12 @@ func (w window) String() string {
 
 // explainExtraRow infers from the events around a reading why it has a row too many. The most telling sign wins.
 func (a *account) explainExtraRow(r history.Reading, w window) (cause, inferred, mend string) {
-	switch {
+	switch agent := a.explainAgentRow(r); {
 	case slices.ContainsFunc(w.deliveries, func(d history.Delivery) bool { return d.Changed }) && a.sibling == nil:
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
+	case agent.cause != "":
+		return agent.cause, agent.inferred, agent.mend
 	case a.markBetween(history.Killed, history.Moment{}, r.Ended) || a.markBetween(history.Terminated, history.Moment{}, r.Ended):
 		return "recorded-apart", "A worker died after it had written the row, and before it had recorded that the operation was done.", mendRow
 	case a.webhookBesideDelivery(r):

@@ -83,6 +83,9 @@ func requestEvents(h *history.History, r history.Request) []event {
 	if r.ByPayer() {
 		return []event{{r.Arrived, fmt.Sprintf("the payer pays %s, for operation %d", r.URL, r.PaysFor)}}
 	}
+	if r.Turn != nil {
+		sent = fmt.Sprintf("%s asks the model for turn %d", sender(r.Worker, r.Role), r.Turn.N)
+	}
 	if r.Key != "" {
 		sent += fmt.Sprintf(" with the key %q", r.Key)
 	}
@@ -125,6 +128,9 @@ func ending(r history.Request) string {
 	if r.Class == history.Plain && r.Outcome == history.Unchanged {
 		text = "answered"
 	}
+	if r.Turn != nil && r.Outcome == history.Unchanged {
+		text = modelAnswer(r.Response.Calls)
+	}
 	if r.Lost || r.Response.Status == 0 {
 		text += ", no response"
 	} else {
@@ -134,6 +140,17 @@ func ending(r history.Request) string {
 		text += " (" + r.Fault + ")"
 	}
 	return text
+}
+
+func modelAnswer(calls []history.ToolCall) string {
+	if calls == nil {
+		return "a text"
+	}
+	var told []string
+	for _, call := range calls {
+		told = append(told, fmt.Sprintf("%s (%s)", call.Tool, call.ID))
+	}
+	return "calls " + strings.Join(told, " and ")
 }
 
 func claimLine(c history.Claim) string {

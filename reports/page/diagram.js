@@ -3,9 +3,12 @@
 function diagram(trial, events) {
   const h = trial.history;
   const senders = senderLanes(h);
-  const destinations = distinct(h.requests.map((request) => request.destination));
+  const asksModel = h.requests.some((request) => request.class === "turn");
+  const isModel = (name) => asksModel && name === "model";
+  const destinations = distinct(h.requests.map((request) => request.destination)).filter((name) => !isModel(name));
   const hasOwn = h.setting.own?.length > 0 || h.statements.length > 0;
   if (!destinations.length && (h.setting.contracts?.length || !hasOwn)) destinations.push(h.setting.contracts?.[0]?.name ?? "");
+  if (asksModel) destinations.unshift("model");
   const network = senders.length;
   const layout = {
     trial,
@@ -19,7 +22,7 @@ function diagram(trial, events) {
   const lanes = [
     ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", worker === "payer" ? "the harness as" : "worker"), " ", worker))),
     el("span.network", "network"),
-    ...destinations.map((name) => el("span", el("small", "destination"), " ", name)),
+    ...destinations.map((name) => el("span", el("small", isModel(name) ? "scripted" : "destination"), " ", name)),
     ...(hasOwn ? [el("span", el("small", "the target's"), h.statements.length ? " database" : " own effects")] : []),
   ];
   const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, events));
@@ -113,7 +116,7 @@ const drawers = {
     const dropped = request.outcome === "dropped";
     const label = [
       speaker(`${senderOf(request)} to ${request.destination}`),
-      el("b", attempt ? `Attempt ${attempt}` : (requestTitles[request.class] ?? "Call")),
+      el("b", attempt ? `Attempt ${attempt}` : request.turn ? `Turn ${request.turn.n}` : (requestTitles[request.class] ?? "Call")),
       attempt && layout.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
       el("code", request.route || `${request.method} ${request.url}`),
@@ -132,12 +135,13 @@ const drawers = {
     const listed = (effect) => request.response?.body?.includes(`"${effect.id}"`);
     const found = request.class === "lookup" && request.outcome === "read" && layout.h.effects.find((effect) => !effect.operation && listed(effect));
     const fault = faultText(request);
-    const uneventful = request.class === "call" && request.outcome === "unchanged";
+    const uneventful = ["call", "turn"].includes(request.class) && request.outcome === "unchanged";
     const answer = [request.response?.status, !uneventful && (outcomes[request.outcome] ?? request.outcome)].filter(Boolean).join(" ");
     const label = [
       speaker(`${request.destination} to ${senderOf(request)}`),
       fault && [el("b.loss", fault), answer && " · "],
       answer,
+      request.turn && uneventful && modelAnswer(request.response?.calls),
       found && [", has ", el("code", short(found.id))],
       event.subject && ` (to ${event.subject})`,
     ];
@@ -199,6 +203,10 @@ const drawers = {
     };
   },
 };
+
+function modelAnswer(calls) {
+  return calls ? calls.map((call) => [", calls ", el("code", call.tool), " ", el("span.key", short(call.id))]) : ", a text";
+}
 
 function keyLabel({ request, last, changes }) {
   const key = request.key ?? request.ignored_key;

@@ -73,7 +73,7 @@ function exchanges(h) {
       latest.set(series, sent);
       if (sent.last) sent.changes = changes(sent.last.request, request);
     }
-    const gist = `${senderOf(request)} ${request.route} ${request.write} ${request.outcome} ${request.fault} ${request.lost}`;
+    const gist = `${senderOf(request)} ${request.route} ${request.write} ${request.turn?.n} ${request.outcome} ${request.fault} ${request.lost}`;
     sent.signature = `request ${gist} ${sent.changes.map((change) => change.name)}`;
     if (request.outcome === "dropped" || request.pays_for || !(request.answered || request.lost)) return [sent];
     const before = commits.get(request.n) ?? request.arrived;
@@ -87,11 +87,17 @@ function nameRequests(events) {
   const names = new Map();
   let latest;
   for (const event of events) {
-    if (event.type === "request") names.set(event.request.n, event.attempt ? `attempt ${event.attempt}` : event.request.class === "lookup" ? "look-up" : "call");
+    if (event.type === "request") names.set(event.request.n, requestName(event));
     if (event.type === "mark") event.subject = names.get(event.mark.request);
     if (event.type === "response" && event.request !== latest) event.subject = names.get(event.request.n);
     latest = event.request ?? latest;
   }
+}
+
+function requestName({ attempt, request }) {
+  if (attempt) return `attempt ${attempt}`;
+  if (request.turn) return `turn ${request.turn.n}`;
+  return request.class === "lookup" ? "look-up" : "call";
 }
 
 function changes(last, next) {
