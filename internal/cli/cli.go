@@ -74,7 +74,7 @@ Exit codes: 0 pass; 1 a violation; 2 bad config, or could not run; 3 no violatio
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see: %s --help)", err, cmd.CommandPath())
 	})
-	root.AddCommand(c.run(), c.explore(), c.replay(), c.merge(), initConfig(), list(), demo(), demoWorker(), schema(), &cobra.Command{
+	root.AddCommand(c.run(), c.explore(), c.replay(), c.merge(), initConfig(), list(), demo(), demoWorker(), demoAgent(), schema(), &cobra.Command{
 		Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "retrydrill", toolVersion()) },
 	})

@@ -76,3 +76,10 @@ func demoWorker() *cobra.Command {
 		},
 	}
 }
+
+func demoAgent() *cobra.Command {
+	return &cobra.Command{
+		Use: "demo-agent", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return sample.RunAgent(cmd.Context(), cmd.OutOrStdout()) },
+	}
+}

@@ -18,8 +18,12 @@ import (
 //go:embed init.yaml
 var starter string
 
+//go:embed init-agent.yaml
+var agentStarter string
+
 func initConfig() *cobra.Command {
 	var path string
+	var agent bool
 	cmd := &cobra.Command{
 		Use: "init", Short: "Write a short config that runs, to attach your own target to", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -33,7 +37,11 @@ func initConfig() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			_, err = file.WriteString(strings.Replace(starter, "RETRYDRILL", self, 1))
+			text := starter
+			if agent {
+				text = agentStarter
+			}
+			_, err = file.WriteString(strings.Replace(text, "RETRYDRILL", self, 1))
 			if err = errors.Join(err, file.Close()); err != nil {
 				return err
 			}
@@ -42,6 +50,7 @@ func initConfig() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVarP(&path, "config", "c", drill.DefaultConfig, "the `FILE` to write")
+	cmd.Flags().BoolVar(&agent, "agent", false, "write one for an agent, with a scripted model")
 	return cmd
 }
 

@@ -1,4 +1,4 @@
-// Package sample is the pair of integrations that "retrydrill demo" and a new config run.
+// Package sample has the integrations that "retrydrill demo" and a new config run.
 // Each pays once for the operation in its environment, and keeps no state.
 package sample
 
@@ -34,7 +34,7 @@ func Deliver(ctx context.Context, out io.Writer, safe bool) error {
 		return errors.New("this sample is meant to be run by \"retrydrill run\"; STRIPE_API_BASE is not set")
 	}
 	if safe {
-		return json.NewEncoder(out).Encode(paySafely(ctx))
+		return json.NewEncoder(out).Encode(paySafely(ctx, os.Getenv("DRILL_AMOUNT")))
 	}
 	return json.NewEncoder(out).Encode(payNaively(ctx))
 }
@@ -42,7 +42,7 @@ func Deliver(ctx context.Context, out io.Writer, safe bool) error {
 // payNaively has the classic defect: a key that is made for the attempt protects nothing.
 func payNaively(ctx context.Context) claim {
 	for range 3 {
-		if paid, _, err := create(ctx, rand.Text()); err == nil {
+		if paid, _, err := create(ctx, rand.Text(), os.Getenv("DRILL_AMOUNT")); err == nil {
 			return claim{"confirmed", paid.ID}
 		}
 		time.Sleep(50 * time.Millisecond)
@@ -52,16 +52,16 @@ func payNaively(ctx context.Context) claim {
 
 // paySafely derives its key from the operation. The key covers a request that is still in flight;
 // the list, which does not lag, covers one whose key has expired.
-func paySafely(ctx context.Context) claim {
+func paySafely(ctx context.Context, amount string) claim {
 	for attempt := range 3 {
 		time.Sleep(time.Duration(attempt) * 50 * time.Millisecond)
 		paid, err := find(ctx)
 		status := 0
 		if err == nil && paid.ID == "" {
-			paid, status, err = create(ctx, "pay-"+os.Getenv("DRILL_OP"))
+			paid, status, err = create(ctx, "pay-"+os.Getenv("DRILL_OP"), amount)
 		}
 		switch {
-		case err == nil && strconv.Itoa(paid.Amount) != os.Getenv("DRILL_AMOUNT"), status == http.StatusBadRequest:
+		case err == nil && strconv.Itoa(paid.Amount) != amount, status == http.StatusBadRequest:
 			return claim{State: "rejected"}
 		case err == nil:
 			return claim{"confirmed", paid.ID}
@@ -74,9 +74,9 @@ func paySafely(ctx context.Context) claim {
 	return claim{State: "unknown"}
 }
 
-func create(ctx context.Context, key string) (paid payment, status int, err error) {
+func create(ctx context.Context, key, amount string) (paid payment, status int, err error) {
 	form := url.Values{
-		"amount": {os.Getenv("DRILL_AMOUNT")}, "currency": {"usd"}, "confirm": {"true"}, "metadata[operation]": {os.Getenv("DRILL_OP")},
+		"amount": {amount}, "currency": {"usd"}, "confirm": {"true"}, "metadata[operation]": {os.Getenv("DRILL_OP")},
 	}
 	status, err = call(ctx, http.MethodPost, "", key, form.Encode(), &paid)
 	return paid, status, err

@@ -40,6 +40,8 @@ func main() {
 		serve(option)
 	case "ask":
 		ask()
+	case "agent":
+		fmt.Println(agent(option == "deaf"))
 	case "mcp":
 		mcp(option)
 	}
