@@ -1,4 +1,4 @@
-// Support is an MCP server, on stdio, whose tools open Zendesk tickets. MCP has no idempotency
+// Support is an MCP server, on stdio or at $LISTEN, whose tools open Zendesk tickets. MCP has no idempotency
 // key, and an agent repeats a call that failed, so each tool has to find a key of its own.
 package main
 
@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"log"
+	"net/http"
 	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -46,6 +47,10 @@ func main() {
 		Description: "Open a ticket.",
 		Annotations: &mcp.ToolAnnotations{IdempotentHint: true},
 	}, z.openTicket)
+	if address := os.Getenv("LISTEN"); address != "" {
+		http.Handle("/mcp", mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+		log.Fatal(http.ListenAndServe(address, nil))
+	}
 	if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
 		log.Fatal(err)
 	}
