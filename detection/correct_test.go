@@ -26,6 +26,8 @@ var shapes = []shape{
 	{"jobs", "Takes a job with SKIP LOCKED, and rescues it after its lease only if it is still running."},
 	{"wallet-serializable", "Checks and inserts under SERIALIZABLE, and retries on 40001."},
 	{"wallet-advisory", "Checks and inserts under an advisory lock."},
+	{"agent-keyed", "An agent that stores nothing, and makes each tool's key from the operation."},
+	{"agent-journal", "An agent that saves its conversation, and records each keyless tool before it runs."},
 }
 
 // These have a derived key, no store, and callers that give up after an hour.

@@ -10,7 +10,7 @@ const (
 )
 
 func defects() []flaw {
-	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, storeDefects, clientDefects, contractDefects)
+	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, storeDefects, agentDefects, clientDefects, contractDefects)
 }
 
 var resendDefects = []flaw{
@@ -43,6 +43,15 @@ var keyDefects = []flaw{
 	{"derived-stripe", "amount-in-key", "param-mismatch", duplicate, "changed-params-sent", "Makes the key from the id and the amount."},
 	{"pay", "email-in-key", "clean", "personal-data-in-key", "key-from-personal-data", "Starts the key with the e-mail address."},
 	{"pay", "encoded-phone-in-key", "clean", "personal-data-in-key", "key-from-personal-data", "Has the phone number in a base64 key."},
+}
+
+var agentDefects = []flaw{
+	{"agent-keyed", "key-from-call-id", "model-failure/error-turn-2", duplicate, "key-from-call-id", "Uses the tool call's id as the key."},
+	{"agent-keyed", "key-from-arguments", "model-repeats/reordered", duplicate, "key-from-arguments", "Uses a hash of the model's arguments as the key."},
+	{"agent-keyed", "last-word-trusted", "declined/once", falseSuccess, "decline-read-as-success", "Confirms once the model says that it is done."},
+	{"agent-journal", "task-starts-over", "model-failure/cut-stream-turn-3", duplicate, "task-restarted", "Starts the task over when a turn fails."},
+	{"agent-journal", "checkpoint-after-tool", "worker-restart/kill-after-commit-write-2", duplicate, "checkpoint-too-late", "Saves its checkpoint only after the tool has run."},
+	{"agent-journal", "repeat-runs-again", "model-repeats/same-arguments", duplicate, "model-repeated", "Has a checkpoint, but runs a tool as often as the model calls it."},
 }
 
 var raceDefects = []flaw{

@@ -1,0 +1,17 @@
+# An agent with a checkpoint, whose tools' destination has no keys.
+version: 1
+destination:
+  name: desk
+  key: none
+  routes: [{create: POST /refunds, effect: refund}, {create: POST /tickets, effect: ticket}]
+expect: {refund: 1, ticket: 1}
+model:
+  turns:
+    - {tool: refund, arguments: {case: "${DRILL_OP}", cents: "${DRILL_AMOUNT}"}}
+    - {tool: ticket, arguments: {case: "${DRILL_OP}", text: "${DRILL_TEXT}"}}
+    - {say: Done.}
+target:
+  deliver: ../.bin/agent journal
+  clock: none
+  pass_env: [DEFECT]
+timeouts: {hang: 500ms}
