@@ -1,0 +1,71 @@
+package models
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/need"
+	"github.com/retrydrill/retrydrill/reports"
+)
+
+func TestSDKs(t *testing.T) {
+	binary := need.Retrydrill(t)
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags", "sdk", "-o", filepath.Join(filepath.Dir(binary), "sdk-agent"), "./agent")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	for _, api := range []string{"chat", "responses", "messages", "runner"} {
+		for _, client := range []string{api, api + "-stream"} {
+			t.Run(client, func(t *testing.T) {
+				passed, found := drill(t, client, "", "model-failure/error-turn-2", "model-failure/outage-turn-2", "model-failure/cut-stream-turn-2",
+					"model-failure/bad-call-turn-2", "model-failure/cut-stream-turn-3", "model-repeats/reordered-turn-2")
+				if passed != 7 || found != nil {
+					t.Errorf("%d trials passed, and the rest have %v", passed, found)
+				}
+			})
+		}
+	}
+	t.Run("the runner with plain tools", func(t *testing.T) {
+		_, found := drill(t, "runner", "1", "model-failure/error-turn-2", "model-repeats/same-arguments", "lost-request/once")
+		want := []string{
+			"lost-request/once: false-success",
+			"model-failure/error-turn-2: duplicate-effect",
+			"model-repeats/same-arguments: duplicate-effect",
+		}
+		if !slices.Equal(found, want) {
+			t.Errorf("found %q; want %q", found, want)
+		}
+	})
+}
+
+// drill returns how many trials passed, and the worst that each of the others has.
+func drill(t *testing.T, client, plain string, trials ...string) (passed int, found []string) {
+	t.Helper()
+	out := t.TempDir()
+	run := exec.CommandContext(t.Context(), "retrydrill", "run", "-c", "testdata/retrydrill.yaml", "--out", out)
+	for _, name := range trials {
+		run.Args = append(run.Args, "--scenario", name)
+	}
+	run.Env = append(os.Environ(), "CLIENT="+client, "PLAIN="+plain)
+	output, _ := run.CombinedOutput() // the report tells how it went
+	t.Logf("%s", output)
+	report, err := reports.Read(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, trial := range report.Trials {
+		switch {
+		case trial.Verdict == "pass":
+			passed++
+		case len(trial.Findings) > 0:
+			found = append(found, trial.Name()+": "+trial.Findings[0].Rule)
+		default:
+			found = append(found, trial.Name()+": "+trial.Reason)
+		}
+	}
+	slices.Sort(found)
+	return passed, found
+}
