@@ -13,7 +13,7 @@ func TestClaimIsInferredFromTheEnding(t *testing.T) {
 	command := &config.Target{Deliver: &config.Action{Command: "./pay"}}
 	feeder := &config.Target{Deliver: &config.Action{Command: "./enqueue"}, Start: service}
 	web := &config.Target{Deliver: &config.Action{Method: "POST", Path: "/"}, Start: service}
-	tool := &config.Target{Deliver: &config.Action{Tool: "pay"}, MCP: "./shop"}
+	tool := &config.Target{Deliver: &config.Action{Tool: "pay"}, MCP: config.MCP{Command: "./shop"}}
 	for _, row := range []struct {
 		target            *config.Target
 		reply             Reply
