@@ -129,6 +129,9 @@ var probes = map[string]string{
 	"definitions.answer.properties":                 withDestination("{decline: {zzz: 1}}"),
 	"definitions.errors.properties":                 withDestination("{errors: {zzz: 1}}"),
 	"definitions.reason.enum":                       withDestination("{errors: {respond: a, codes: {zzz: 1}}}"),
+	"definitions.paging.properties":                 withDestination("{routes: [{list: GET /a, paging: {zzz: 1}}]}"),
+	"definitions.filter.properties":                 withDestination("{routes: [{list: GET /a, filters: {a: {zzz: 1}}}]}"),
+	"definitions.filter.properties.is.enum":         withDestination("{routes: [{list: GET /a, filters: {a: {is: zzz}}}]}"),
 	"definitions.route.properties":                  withDestination("{routes: [{zzz: 1}]}"),
 }
 

@@ -14,6 +14,11 @@ type Contract struct {
 	// Like names the destination that it started as a copy of. It is empty for a built-in one.
 	Like  string
 	Hosts []string
+	// OptionalPrefix may be missing from a path, or be added to it.
+	OptionalPrefix string
+	Credential     Credential
+	// IDs is the shape of ids on the routes that do not name their own.
+	IDs IDs
 
 	Key       Key
 	Retention time.Duration // 0 if keys never expire
@@ -32,6 +37,9 @@ type Contract struct {
 	Payer bool
 
 	provider Provider
+	shapes   shapes
+	// native is set if the routes that are being read take the shapes.
+	native bool
 }
 
 // Provider is what the code behind a contract adds to it, as far as reading the contract must know.

@@ -14,6 +14,7 @@ import (
 const (
 	maxRoutes  = 500
 	maxObjects = 5000
+	maxEmits   = 20
 )
 
 // plainAPI is the destination that a contract is like unless it says.
@@ -33,7 +34,10 @@ func Read(node *yaml.Node, name string, find func(name string) (Contract, error)
 	if err != nil {
 		return Contract{}, yamlfile.Errorf(&spec.Like, "%w", err)
 	}
-	base.Like = base.Name
+	base.Like, base.Routes = base.Name, slices.Clone(base.Routes)
+	for i := range base.Routes {
+		base.Routes[i].Inherited = true
+	}
 	base.Summary = "a contract like " + base.Name
 	if spec.Like.Value == "" {
 		base.Key.Required = false
@@ -50,7 +54,7 @@ func Read(node *yaml.Node, name string, find func(name string) (Contract, error)
 	return c, err
 }
 
-// ReadBuiltin reads a provider's file, in which the contract is under the key `contract`.
+// ReadBuiltin reads a provider's file, in which the contract is under the key `contract`, and its shapes under `native`.
 func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 	node, err := yamlfile.Parse(text)
 	if err != nil {
@@ -60,8 +64,14 @@ func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 	if err := yamlfile.Decode(yamlfile.At(node, "contract"), &spec); err != nil {
 		return Contract{}, err
 	}
+	var file struct {
+		Native shapes `yaml:"native"`
+	}
+	if err := node.Decode(&file); err != nil {
+		return Contract{}, err
+	}
 	return spec.over(Contract{
-		Name: name, provider: p, Webhooks: NoWebhooks,
+		Name: name, provider: p, shapes: file.Native, Webhooks: NoWebhooks,
 		Mismatch: Answer{Status: 422}, InFlight: Answer{Status: 409}, Decline: Answer{Status: 400},
 		Throttle: Answer{Status: 429, Headers: Headers{"Retry-After": "1"}},
 	})

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -23,6 +25,15 @@ const (
 
 func (v Verb) reads() bool { return v == Get || v == List }
 
+// KeyUse is what a route does with a key. The zero KeyUse takes it, as the contract says.
+type KeyUse string
+
+// The values of a route's `key`.
+const (
+	IgnoresKey KeyUse = "none"
+	EndsKey    KeyUse = "ends"
+)
+
 // Route is one of a contract's own routes.
 type Route struct {
 	Verb Verb
@@ -34,15 +45,42 @@ type Route struct {
 	// Creatable is set when some route creates the objects that this one acts on.
 	Creatable bool
 	// Each is the dotted path of a batch's array, or "." for the whole body.
-	Each         string
-	Required     []string
-	Set, Respond *Template
+	Each string
+	// By is the parameter that names the object, where the path does not.
+	By string
+	// Required holds parameters, or alternatives such as "text|blocks".
+	Required []string
+	// Inherited is set on a route of the destination that the contract is like.
+	Inherited bool
+	// Anonymous is set if it needs no credential, whatever the contract says.
+	Anonymous bool
+	Key       KeyUse
+	// Idempotent is set on an update that is an effect only if it changes something, though it is a POST.
+	Idempotent bool
+
+	IDs     IDs
+	Convert map[string]Conversion
+	Set     *Template
+	// Shared lists the fields that other people's objects have in common with a new one.
+	Shared []string
+	// Emits holds the types of its events. It is nil unless the contract gives them.
+	Emits []string
+	// Native is set if it takes the provider's shapes.
+	Native bool
+
 	// Status and PageSize are 0 unless the contract gives them.
 	Status, PageSize int
+	// Item shows one object of a list or a batch.
+	Respond, Item *Template
+	Headers       Headers
+	// Decline is nil for a route that has the contract's.
+	Decline *Answer
+	Listing
 
 	// A route that shares the contract's lag has none of its own.
 	sharesLag bool
 	ownLag    time.Duration
+	written   *yaml.Node
 }
 
 func (r Route) writes() bool { return !r.Verb.reads() && r.Verb != Call }

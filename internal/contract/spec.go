@@ -15,25 +15,29 @@ import (
 // contractSpec is a contract as it is written. Its values stay nodes, so that errors have their lines
 // and what is left out can be told from what is set to nothing.
 type contractSpec struct {
-	Name      yaml.Node `yaml:"name"`
-	Like      yaml.Node `yaml:"like"`
-	Summary   string    `yaml:"summary"`
-	Hosts     yaml.Node `yaml:"hosts"`
-	Key       yaml.Node `yaml:"key"`
-	Scope     yaml.Node `yaml:"scope"`
-	Retention yaml.Node `yaml:"retention"`
-	Stores    yaml.Node `yaml:"stores"`
-	Replay    yaml.Node `yaml:"replay"`
-	Mismatch  yaml.Node `yaml:"mismatch"`
-	InFlight  yaml.Node `yaml:"in_flight"`
-	Decline   yaml.Node `yaml:"decline"`
-	Throttle  yaml.Node `yaml:"throttle"`
-	Errors    yaml.Node `yaml:"errors"`
-	Lag       yaml.Node `yaml:"lag"`
-	Webhooks  yaml.Node `yaml:"webhooks"`
-	Routes    yaml.Node `yaml:"routes"`
-	Payer     yaml.Node `yaml:"payer"`
-	Objects   yaml.Node `yaml:"objects"`
+	Name           yaml.Node `yaml:"name"`
+	Like           yaml.Node `yaml:"like"`
+	Summary        string    `yaml:"summary"`
+	Hosts          yaml.Node `yaml:"hosts"`
+	OptionalPrefix yaml.Node `yaml:"optional_prefix"`
+	Credential     yaml.Node `yaml:"credential"`
+	IDs            yaml.Node `yaml:"ids"`
+	Native         yaml.Node `yaml:"native"`
+	Key            yaml.Node `yaml:"key"`
+	Scope          yaml.Node `yaml:"scope"`
+	Retention      yaml.Node `yaml:"retention"`
+	Stores         yaml.Node `yaml:"stores"`
+	Replay         yaml.Node `yaml:"replay"`
+	Mismatch       yaml.Node `yaml:"mismatch"`
+	InFlight       yaml.Node `yaml:"in_flight"`
+	Decline        yaml.Node `yaml:"decline"`
+	Throttle       yaml.Node `yaml:"throttle"`
+	Errors         yaml.Node `yaml:"errors"`
+	Lag            yaml.Node `yaml:"lag"`
+	Webhooks       yaml.Node `yaml:"webhooks"`
+	Routes         yaml.Node `yaml:"routes"`
+	Payer          yaml.Node `yaml:"payer"`
+	Objects        yaml.Node `yaml:"objects"`
 }
 
 func given(node yaml.Node) bool { return node.Kind != 0 && node.ShortTag() != "!!null" }
@@ -52,6 +56,8 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 	}{
 		{s.Name, c.setName, false},
 		{s.Hosts, c.setHosts, false},
+		{s.OptionalPrefix, c.setOptionalPrefix, false},
+		{s.Credential, c.setCredential, false},
 		{s.Errors, c.setErrors, false},
 		{s.Key, c.setKey, false},
 		{s.Scope, c.setScope, true},
@@ -63,6 +69,8 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 		{s.Decline, c.setDecline, false},
 		{s.Throttle, c.setThrottle, false},
 		{s.Webhooks, c.setWebhooks, false},
+		{s.IDs, c.setIDs, false},
+		{s.Native, c.setNative, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
 		{s.Payer, c.setPayer, false},

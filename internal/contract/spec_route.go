@@ -14,7 +14,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/retrydrill/retrydrill/internal/fields"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -35,6 +34,19 @@ type routeSpec struct {
 	Set      *Template `yaml:"set"`
 	Lag      yaml.Node `yaml:"lag"`
 	PageSize int       `yaml:"page_size"`
+
+	By          string                `yaml:"by"`
+	Credential  yaml.Node             `yaml:"credential"`
+	Key         yaml.Node             `yaml:"key"`
+	Idempotent  bool                  `yaml:"idempotent"`
+	IDs         yaml.Node             `yaml:"ids"`
+	Convert     map[string]Conversion `yaml:"convert"`
+	Shared      []string              `yaml:"shared"`
+	Emits       yaml.Node             `yaml:"emits"`
+	Item        *Template             `yaml:"item"`
+	Headers     Headers               `yaml:"headers"`
+	Decline     yaml.Node             `yaml:"decline"`
+	ListingSpec `yaml:",inline"`
 }
 
 // addRoutes reads the spec's `routes`.
@@ -45,23 +57,27 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	if len(node.Content) > maxRoutes {
 		return yamlfile.Errorf(node, "there are %d routes, and the limit is %d; keep those that the target calls", len(node.Content), maxRoutes)
 	}
-	routes, err := readRoutes(node.Content, c.provider.OptionalSuffix)
+	routes, err := c.readRoutes(node.Content)
 	if err != nil {
 		return err
 	}
+	all := slices.Clone(routes)
+	for _, inherited := range c.Routes {
+		all = append(all, &inherited)
+	}
 	c.Routes = slices.Clone(c.Routes)
-	for i, r := range routes {
-		if err := r.findKinds(routes); err != nil {
-			return yamlfile.Errorf(node.Content[i], "%s: %w", r.Name, err)
+	for _, r := range routes {
+		if err := r.findKinds(all); err != nil {
+			return yamlfile.Errorf(r.written, "%s: %w", r.Name, err)
 		}
 		// The lag of a provider's search says nothing about a list that a user adds.
 		r.sharesLag = r.sharesLag && (c.Lag == 0 || given(spec.Lag))
 		c.Routes = append(c.Routes, *r)
 	}
-	for i, r := range routes {
+	for _, r := range routes {
 		written := slices.ContainsFunc(c.Routes, func(other Route) bool { return other.writes() && other.Object == r.Object })
 		if r.Verb.reads() && r.Respond == nil && !written && !spec.declares(r.Object) {
-			return yamlfile.Errorf(node.Content[i], "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.Name, r.Object)
+			return yamlfile.Errorf(r.written, "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.Name, r.Object)
 		}
 	}
 	if !c.provider.Writes && !slices.ContainsFunc(c.Routes, Route.writes) {
@@ -70,23 +86,29 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	return nil
 }
 
-// readRoutes refuses a route that no request could reach.
-func readRoutes(items []*yaml.Node, optionalSuffix string) ([]*Route, error) {
+// readRoutes gives a route for each method of each item. It refuses one that no request could reach.
+func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 	var routes []*Route
 	earlier := map[string][]Conditions{}
 	for _, item := range items {
-		r, err := readRoute(item)
+		common, names, err := c.readRoute(item)
 		if err != nil {
 			return nil, err
 		}
-		r.Name = strings.TrimSuffix(r.Name, optionalSuffix)
-		shape := pathParameter.ReplaceAllString(r.Name, "{}")
-		if slices.ContainsFunc(earlier[shape], r.When.includes) {
-			return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
-				"give the first a `when` that tells them apart", r.Name)
+		for _, name := range names {
+			r := common
+			r.Name = strings.TrimSuffix(name, c.provider.OptionalSuffix)
+			if problem := r.contradiction(); problem != "" {
+				return nil, yamlfile.Errorf(item, "%s: %s", r.Name, problem)
+			}
+			shape := pathParameter.ReplaceAllString(r.Name, "{}")
+			if slices.ContainsFunc(earlier[shape], r.When.includes) {
+				return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
+					"give the first a `when` that tells them apart", r.Name)
+			}
+			earlier[shape] = append(earlier[shape], r.When)
+			routes = append(routes, &r)
 		}
-		earlier[shape] = append(earlier[shape], r.When)
-		routes = append(routes, r)
 	}
 	return routes, nil
 }
@@ -96,64 +118,111 @@ var (
 	kindName       = regexp.MustCompile(`^[\pL\d_-]+$`)
 )
 
-func readRoute(node *yaml.Node) (*Route, error) {
+// readRoute returns a route without a name, and its names.
+func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 	var spec routeSpec
 	if err := yamlfile.Decode(node, &spec); err != nil {
-		return nil, err
+		return Route{}, nil, err
 	}
-	r := &Route{
-		Effect: cmp.Or(spec.Effect, spec.Object), Object: spec.Object, Each: spec.Each, Required: spec.Required,
-		Set: spec.Set, Respond: spec.Respond, Status: spec.Status, PageSize: spec.PageSize,
+	verb, names, err := spec.verbAndNames()
+	if err != nil {
+		return Route{}, nil, yamlfile.Errorf(node, "%w", err)
 	}
-	var err error
-	if r.Verb, r.Name, err = spec.verbAndName(); err != nil {
-		return nil, yamlfile.Errorf(node, "%w", err)
+	if c.native {
+		spec.inherit(c.shapes[verb])
+	}
+	r := Route{
+		Verb: verb, Effect: cmp.Or(spec.Effect, spec.Object), Object: spec.Object, Each: spec.Each, By: spec.By, Required: spec.Required,
+		Idempotent: spec.Idempotent, Convert: spec.Convert, Set: spec.Set, Shared: spec.Shared, Native: c.native,
+		Status: spec.Status, PageSize: spec.PageSize, Respond: spec.Respond, Item: spec.Item, Headers: spec.Headers,
+		sharesLag: verb == List && !given(spec.Lag), written: node,
 	}
 	switch {
-	case !given(spec.Lag):
-		r.sharesLag = r.Verb == List
-	case !r.Verb.reads():
-		return nil, yamlfile.Errorf(node, "%s: only get and list routes can lag", r.Name)
-	default:
-		if r.ownLag, err = readLag(yamlfile.Resolve(&spec.Lag)); err != nil {
-			return nil, err
-		}
+	case given(spec.Lag) && !verb.reads():
+		err = errors.New("only get and list routes can lag")
+	case spec.given() && verb != List:
+		err = errors.New("only a list has order, paging, where and filters")
+	case !r.writes() && (given(spec.Key) || given(spec.Emits) || given(spec.Decline)):
+		err = errors.New("only a create, an update or a delete has key, emits and decline")
+	case given(spec.Key) && !c.Key.Exists():
+		err = errors.New("the destination has no keys; remove `key` here, or say in the contract where the key goes")
 	}
-	if given(spec.When) {
-		if r.When, err = readConditions(yamlfile.Resolve(&spec.When)); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return Route{}, nil, yamlfile.Errorf(node, "%s: %w", names[0], err)
 	}
-	if problem := r.contradiction(); problem != "" {
-		return nil, yamlfile.Errorf(node, "%s: %s", r.Name, problem)
+	if r.Listing, err = spec.read(); err != nil {
+		return Route{}, nil, err
 	}
-	return r, nil
+	err = cmp.Or(spec.Headers.check(node), c.readDetails(&r, &spec))
+	return r, names, err
 }
 
-// verbAndName gives the name in one spelling: an upper-case method, a clean path, and parameters in braces.
-func (s *routeSpec) verbAndName() (Verb, string, error) {
+// readDetails reads those of a route's keys that have several forms.
+func (c *Contract) readDetails(r *Route, spec *routeSpec) (err error) {
+	read := func(node yaml.Node, set func(*yaml.Node)) {
+		if err == nil && given(node) {
+			set(yamlfile.Resolve(&node))
+		}
+	}
+	read(spec.Lag, func(node *yaml.Node) { r.ownLag, err = readLag(node) })
+	read(spec.When, func(node *yaml.Node) { r.When, err = readConditions(node, "when") })
+	read(spec.IDs, func(node *yaml.Node) { r.IDs, err = c.readIDs(node) })
+	read(spec.Emits, func(node *yaml.Node) { r.Emits, err = c.readEmits(node) })
+	read(spec.Key, func(node *yaml.Node) { r.Key, err = yamlfile.Word(node, "use of a key", IgnoresKey, EndsKey) })
+	read(spec.Credential, func(node *yaml.Node) {
+		r.Anonymous = true
+		_, err = yamlfile.Word(node, "credential of a route", "none")
+	})
+	read(spec.Decline, func(node *yaml.Node) {
+		r.Decline = new(Answer)
+		*r.Decline, err = c.readDecline(node)
+	})
+	return err
+}
+
+var eventType = regexp.MustCompile(`^[^\s,]+$`)
+
+func (c *Contract) readEmits(node *yaml.Node) ([]string, error) {
+	types, err := words(node)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(types) > maxEmits || slices.ContainsFunc(types, func(t string) bool { return !eventType.MatchString(t) }):
+		return nil, yamlfile.Errorf(node, "emits lists up to %d types of event, like [booking.held, booking.confirmed]", maxEmits)
+	case len(types) > 0 && c.Webhooks == NoWebhooks:
+		return nil, yamlfile.Errorf(node, "the destination sends no events; say how they are signed, like webhooks: standard")
+	}
+	return append([]string{}, types...), nil
+}
+
+// verbAndNames gives a name for each method, in one spelling: an upper-case method, a clean path, and parameters in braces.
+func (s *routeSpec) verbAndNames() (Verb, []string, error) {
 	written := map[Verb]string{Create: s.Create, Update: s.Update, Delete: s.Delete, Get: s.Get, List: s.List, Call: s.Call}
 	maps.DeleteFunc(written, func(_ Verb, name string) bool { return name == "" })
 	if len(written) != 1 {
-		return "", "", errors.New("a route has exactly one of create, update, delete, get, list and call")
+		return "", nil, errors.New("a route has exactly one of create, update, delete, get, list and call")
 	}
 	v := slices.Collect(maps.Keys(written))[0]
 	parts := strings.Fields(written[v])
 	if len(parts) != 2 || !strings.HasPrefix(parts[1], "/") || !utf8.ValidString(parts[1]) {
-		return "", "", fmt.Errorf("%q is not a route; write a method and a path, like POST /v2/bookings", written[v])
-	}
-	method, err := yamlfile.Choose(parts[0], "method", append([]string{http.MethodGet}, writeMethods...)...)
-	if err != nil {
-		return "", "", err
+		return "", nil, fmt.Errorf("%q is not a route; write a method and a path, like POST /v2/bookings", written[v])
 	}
 	// A query in a route only shows how it is called: every list takes filters.
 	bare, _, _ := strings.Cut(parts[1], "?")
-	return v, method + " " + colonParameter.ReplaceAllString(path.Clean(bare), "/{$1}"), nil
+	var names []string
+	for word := range strings.SplitSeq(parts[0], "|") {
+		method, err := yamlfile.Choose(word, "method", append([]string{http.MethodGet}, writeMethods...)...)
+		if err != nil {
+			return "", nil, err
+		}
+		names = append(names, method+" "+colonParameter.ReplaceAllString(path.Clean(bare), "/{$1}"))
+	}
+	return v, names, nil
 }
 
-func readConditions(node *yaml.Node) (Conditions, error) {
+func readConditions(node *yaml.Node, key string) (Conditions, error) {
 	if node.Kind != yaml.MappingNode || len(node.Content) == 0 {
-		return nil, yamlfile.Errorf(node, `when maps parameters to patterns, like {query: "^mutation"}`)
+		return nil, yamlfile.Errorf(node, `%s maps parameters to patterns, like {query: "^mutation"}`, key)
 	}
 	var patterns map[string]string
 	if err := yamlfile.Decode(node, &patterns); err != nil {
@@ -177,7 +246,6 @@ func isPath(name string) bool { return !slices.Contains(strings.Split(name, ".")
 
 // contradiction says what is wrong with a route, if anything.
 func (r *Route) contradiction() string {
-	isObject := func(t *Template) bool { _, ok := fields.AsMap(t.value); return ok }
 	switch {
 	case strings.ContainsAny(pathParameter.ReplaceAllString(r.Name, ""), "{}"):
 		return "a path parameter is written like {id}"
@@ -199,8 +267,26 @@ func (r *Route) contradiction() string {
 		return "only a list has a page_size"
 	case r.PageSize < 0 || r.PageSize > 1000:
 		return "page_size must be from 1 to 1000"
-	case r.Set != nil && (r.Verb != Create && r.Verb != Update || !isObject(r.Set)):
+	case r.Set != nil && (r.Verb != Create && r.Verb != Update || !r.Set.isObject()):
 		return "set is a map of the fields that a create or an update sets"
+	case r.Paging.Default < 0 || r.Paging.Default > r.PageSize:
+		return "the default size of a page must be from 1 to the page_size"
+	case r.Paging.Page != "" && r.Paging.After+r.Paging.Before != "":
+		return "a list pages by number or by cursor; give page, or after and before"
+	case r.Verb == List && r.PageSize > 0 && r.Paging.Page+r.Paging.After == "":
+		return "paging needs the parameter that leads to the next page, as after or page"
+	case r.Item != nil && r.Verb != List && r.Each == "":
+		return "only a list or a batch has items; write respond"
+	case r.Key == EndsKey && r.Verb == Create:
+		return "a key is ended by an update or a delete of the object that it made"
+	case r.Idempotent && r.Verb != Update:
+		return "only an update can be idempotent; a create is so by its key"
+	case r.By != "" && r.Verb != Update && r.Verb != Delete && r.Verb != Get:
+		return "only an update, a delete or a get finds its object `by` a parameter"
+	case r.Verb != Create && (r.IDs != IDs{} || r.Shared != nil):
+		return "only a create has ids and shared"
+	case r.Convert != nil && r.Verb != Create && r.Verb != Update:
+		return "only a create or an update can convert"
 	}
 	return ""
 }

@@ -108,6 +108,11 @@ func valueOf(match string, values fields.Map) (value any, optional bool) {
 	return value, optional
 }
 
+func (t *Template) isObject() bool {
+	_, ok := fields.AsMap(t.value)
+	return ok
+}
+
 // names reports whether the template has a placeholder for a value, or for a part of it.
 func (t *Template) names(name string) bool {
 	return regexp.MustCompile(`\$\{\s*` + name + `\b`).MatchString(fields.JSON(t.value))

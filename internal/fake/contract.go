@@ -2,6 +2,7 @@
 // gives it a wire format and routes. It knows nothing of workers or rules.
 //
 // To add a provider, write a package with a provider.Dialect and its contract, and list it in providers.
+// One that needs no code is a file in builtin, listed in described.
 package fake
 
 import (
@@ -34,8 +35,8 @@ func newContract(t contract.Contract, dialect *provider.Dialect) *Contract {
 		c.routes = append(c.routes, r)
 	}
 	for _, own := range t.Routes {
-		r := newRoute(resource.Serve(own, t.Declares(own.Object)))
-		r.own, r.when, r.lag = true, own.When, t.LagOf(own)
+		r := newRoute(resource.Serve(&t, own))
+		r.own, r.lag = &own, t.LagOf(own)
 		if own.Verb == contract.Call {
 			r.class = history.Plain
 		}
@@ -46,6 +47,8 @@ func newContract(t contract.Contract, dialect *provider.Dialect) *Contract {
 
 // Name is unique among a config's destinations.
 func (c *Contract) Name() string { return c.terms.Name }
+
+func (c *Contract) isBuiltin() bool { return c.terms.Like == "" }
 
 // Summary describes the destination in one line.
 func (c *Contract) Summary() string { return c.terms.Summary }
@@ -63,6 +66,7 @@ func (c *Contract) SendsWebhooks() bool { return c.terms.Webhooks != contract.No
 func (c *Contract) Facts() history.Contract {
 	return history.Contract{
 		Name:      c.terms.Name,
+		Own:       !c.isBuiltin(),
 		Key:       c.terms.Key.Place(),
 		Retention: c.terms.Retention.Seconds(),
 		Findable:  c.kindsOf(func(r route) bool { return r.Lists && r.lag == 0 }),
@@ -81,8 +85,8 @@ type RouteInfo struct {
 func (c *Contract) Routes() []RouteInfo {
 	var routes []RouteInfo
 	for _, r := range c.routes {
-		replaces := func(other route) bool { return other.own && other.Name == r.Name && len(other.when) == 0 }
-		replaced := !r.own && slices.ContainsFunc(c.routes, replaces)
+		replaces := func(other route) bool { return other.own != nil && other.Name == r.Name && len(other.when()) == 0 }
+		replaced := r.own == nil && slices.ContainsFunc(c.routes, replaces)
 		if info := (RouteInfo{Name: r.Name, Class: r.class}); !replaced && !slices.Contains(routes, info) {
 			routes = append(routes, info)
 		}

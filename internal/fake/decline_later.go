@@ -11,7 +11,7 @@ const NoEffect = -1
 
 // DeclinesLater reports whether a write to the route can be accepted and then fail, with an event that says so.
 func (c *Contract) DeclinesLater(name string) bool {
-	replaced := slices.ContainsFunc(c.routes, func(r route) bool { return r.Name == name && r.own })
+	replaced := slices.ContainsFunc(c.routes, func(r route) bool { return r.Name == name && r.own != nil })
 	return c.SendsWebhooks() && !replaced && slices.ContainsFunc(c.routes, func(r route) bool { return r.Name == name && r.DeclineLater != nil })
 }
 

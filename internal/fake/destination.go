@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
@@ -77,6 +78,7 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 		return x
 	}
 	x.route.bind(r)
+	c.takeToken(r)
 	r.Payer = c.terms.Payer
 	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, x.route.Kind
 	if x.route.Write != nil {
@@ -89,20 +91,26 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 func (x *Exchange) readWrite() {
 	c, r := x.destination.contract, x.request
 	params := r.Parameters()
-	r.Key, r.KeyField = c.keyOf(r, params), c.terms.Key.Field
-	x.key = c.scopeOf(r, params)
-	params.Remove(c.terms.Key.Field)
+	use := x.route.keyUse()
+	r.KeyField = c.terms.Key.Field
+	if use != contract.IgnoresKey {
+		r.Key = c.keyOf(r, params)
+	}
+	// To a route that does not take it, a key is a parameter that names an object.
+	if use == "" {
+		x.key, x.call.Key = c.scopeOf(r, params), r.Key
+		params.Remove(r.KeyField)
+	}
 	x.fingerprint = x.route.Name + " " + fields.JSON(params)
 
-	x.call.Key = r.Key
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
-		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.Method)
+		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.Method) && use != contract.IgnoresKey
 		if keyLike.MatchString(name) && !isRead {
 			x.call.IgnoredKey = r.Header.Get(name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if keyLike.MatchString(name) && params.Child(name) == nil {
+		if keyLike.MatchString(name) && params.Child(name) == nil && name != r.KeyField {
 			x.call.IgnoredKey = params.Text(name)
 			delete(params, name)
 		}

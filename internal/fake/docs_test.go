@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -35,6 +36,7 @@ type provenance struct {
 	Contract yaml.Node `yaml:"contract"`
 	// Documented maps a source to the ids of the behaviours that it states.
 	Documented map[string][]string `yaml:"documented"`
+	Native     yaml.Node           `yaml:"native"`
 	Assumed    []string            `yaml:"assumed"`
 }
 
@@ -153,8 +155,11 @@ func section(t *testing.T, c *Contract) string {
 	}
 	text += table("Route", "Does")
 	for _, r := range c.routes {
-		does := either(r.Write != nil, "effect `"+r.Kind+"`", "look-up")
-		text += row("`"+r.Name+"`", does+either(r.LargestPage > 0, ", in pages", "")+either(r.lag > 0, ", may lag", ""))
+		does := either(r.Write != nil, "effect `"+r.Kind+"`", either(r.class == history.Plain, "no effect", "look-up"))
+		// Routes that differ only in their conditions share a row.
+		if line := row("`"+r.Name+"`", does+either(r.LargestPage > 0, ", in pages", "")+either(r.lag > 0, ", may lag", "")); !strings.Contains(text, line) {
+			text += line
+		}
 	}
 	return text + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -34,7 +35,7 @@ func (d *Destination) eventsOf(done provider.Change, effect int) []Event {
 	}
 	told := done.Events
 	if len(told) == 0 {
-		told = []provider.Event{d.standardEvent(done)}
+		told = []provider.Event{standardEnvelope(&d.store, nil, d.standardType(done), done.Object)}
 	}
 	var events []Event
 	for _, e := range told {
@@ -43,17 +44,41 @@ func (d *Destination) eventsOf(done provider.Change, effect int) []Event {
 	return events
 }
 
-// standardEvent has the shape that Standard Webhooks recommends. It is for a route that has no events of its own.
-func (d *Destination) standardEvent(done provider.Change) provider.Event {
-	what := done.Effect.Kind + ".created"
-	if done.Effect.Update {
-		what = done.Object.Kind + ".updated"
+// withOwnEvents gives a change the events that its route emits, in the provider's envelope.
+func (x *Exchange) withOwnEvents(done provider.Change) provider.Change {
+	d, own := x.destination, x.route.own
+	if own == nil || own.Emits == nil && !own.Native || !d.contract.SendsWebhooks() {
+		return done
 	}
-	if d.store.Find(done.Object.Kind, done.Object.ID) == nil {
-		what = done.Object.Kind + ".deleted"
+	types, envelope := own.Emits, d.contract.dialect.Envelope
+	if types == nil {
+		types = []string{d.standardType(done)}
 	}
-	return provider.Event{ID: d.store.NewID("msg_", 24), Type: what, Body: fields.Map{
-		"type": what, "timestamp": d.store.Now().UTC().Format(time.RFC3339), "data": done.Object.Fields.Clone(),
+	if envelope == nil {
+		envelope = standardEnvelope
+	}
+	for _, what := range types {
+		done.Events = append(done.Events, envelope(&d.store, x.request, what, done.Object))
+	}
+	done.Silent = len(types) == 0
+	return done
+}
+
+// standardType is that of the event of a route that names none.
+func (d *Destination) standardType(done provider.Change) string {
+	switch {
+	case d.store.Find(done.Object.Kind, done.Object.ID) == nil:
+		return done.Object.Kind + ".deleted"
+	case done.Effect.Update:
+		return done.Object.Kind + ".updated"
+	}
+	return done.Effect.Kind + ".created"
+}
+
+// standardEnvelope has the shape that Standard Webhooks recommends.
+func standardEnvelope(s *store.Store, _ *provider.Request, what string, o *store.Object) provider.Event {
+	return provider.Event{ID: s.NewID("msg_", 24), Type: what, Body: fields.Map{
+		"type": what, "timestamp": s.Now().UTC().Format(time.RFC3339), "data": o.Fields.Clone(),
 	}}
 }
 

@@ -86,7 +86,7 @@ func (x *Exchange) validate() *provider.Refusal {
 	case x.route == nil:
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)
-	case !x.route.own && c.dialect.Authorised != nil && !c.dialect.Authorised(r):
+	case !c.authorises(x.route, r):
 		return provider.Refusef(provider.Unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
 		return x.malformed
@@ -96,7 +96,7 @@ func (x *Exchange) validate() *provider.Refusal {
 			return refused
 		}
 	}
-	if x.route.Write != nil {
+	if x.route.Write != nil && x.route.keyUse() != contract.IgnoresKey {
 		return c.checkKey(r)
 	}
 	return nil
@@ -155,12 +155,15 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 		}
 	}
 	x.releaseKey(result)
+	if x.route.keyUse() == contract.EndsKey && done.Object != nil {
+		d.endKeyOf(done.Object)
+	}
 	outcome := history.Unchanged
 	var effects []history.Effect
 	for i, part := range done.Parts() {
 		part.Effect.Kind = cmp.Or(part.Effect.Kind, x.route.Kind)
 		outcome, effects = history.Committed, append(effects, part.Effect)
-		x.events = append(x.events, d.eventsOf(part, i)...)
+		x.events = append(x.events, d.eventsOf(x.withOwnEvents(part), i)...)
 	}
 	x.answer(outcome, answer, r.ID)
 	return effects
@@ -187,6 +190,9 @@ func (x *Exchange) refuseWithKey(refused *provider.Refusal) {
 	outcome, rule := history.Invalid, contract.Answer{Status: refused.Status}
 	if refused.Reason == provider.Declined {
 		outcome, rule = history.Declined, c.terms.Decline
+		if own := x.route.own; own != nil && own.Decline != nil {
+			rule = *own.Decline
+		}
 	}
 	answer := x.refusalBy(rule, refused)
 	var result *storedResult

@@ -3,6 +3,7 @@ package fake
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"maps"
 	"strconv"
 	"strings"
 	"time"
@@ -88,6 +89,12 @@ func (d *Destination) liveRecord(key scopedKey) *keyRecord {
 		return nil
 	}
 	return record
+}
+
+// endKeyOf frees the key that made an object.
+func (d *Destination) endKeyOf(o *store.Object) {
+	maps.DeleteFunc(d.keys, func(_ scopedKey, record *keyRecord) bool { return record.result != nil && record.result.object == o })
+	o.Key = ""
 }
 
 // takeKey reports whether the write may go ahead. If not, the exchange is answered.

@@ -19,9 +19,24 @@ type route struct {
 	class   history.Class
 	pattern *regexp.Regexp
 	lag     time.Duration
-	// own is set on a route that the contract describes. Only such a one has conditions.
-	own  bool
-	when contract.Conditions
+	// own is nil unless the contract describes the route.
+	own *contract.Route
+}
+
+// when is empty for a provider's route.
+func (to *route) when() contract.Conditions {
+	if to.own == nil {
+		return nil
+	}
+	return to.own.When
+}
+
+// keyUse is zero for a route that takes a key as the contract says.
+func (to *route) keyUse() contract.KeyUse {
+	if to.own == nil {
+		return ""
+	}
+	return to.own.Key
 }
 
 func newRoute(served provider.Route) route {
@@ -40,12 +55,13 @@ func (c *Contract) resolve(r *provider.Request, from *http.Request) (*route, *pr
 		refused := c.translator.decode(r, from)
 		return c.match(r), refused
 	}
+	c.settlePrefix(r)
 	if refused := decompress(r); refused != nil {
 		return c.match(r), refused
 	}
 	if c.describes(r) {
 		refused := provider.DecodeAny(r)
-		if to := c.match(r); to != nil && to.own {
+		if to := c.match(r); to != nil && to.own != nil {
 			return to, refused
 		}
 		r.Fields = fields.Map{}
@@ -54,9 +70,26 @@ func (c *Contract) resolve(r *provider.Request, from *http.Request) (*route, *pr
 	return c.match(r), refused
 }
 
+// settlePrefix adds or removes the optional prefix, if only that gives the path a route. Links keep one that is removed.
+func (c *Contract) settlePrefix(r *provider.Request) {
+	prefix := c.terms.OptionalPrefix
+	if prefix == "" || c.describes(r) {
+		return
+	}
+	other := *r
+	if rest, has := strings.CutPrefix(r.Path, prefix); has {
+		other.Path, other.Origin = rest, r.Origin+prefix
+	} else {
+		other.Path = prefix + r.Path
+	}
+	if c.describes(&other) {
+		*r = other
+	}
+}
+
 // describes reports whether one of the contract's own routes has the request's method and path.
 func (c *Contract) describes(r *provider.Request) bool {
-	return slices.ContainsFunc(c.routes, func(to route) bool { return to.own && to.pattern.MatchString(r.Endpoint()) })
+	return slices.ContainsFunc(c.routes, func(to route) bool { return to.own != nil && to.pattern.MatchString(r.Endpoint()) })
 }
 
 func (c *Contract) match(r *provider.Request) *route {
@@ -76,19 +109,26 @@ func (to *route) fits(r *provider.Request) bool {
 	if !to.pattern.MatchString(r.Endpoint()) {
 		return false
 	}
-	if len(to.when) == 0 {
+	if len(to.when()) == 0 {
 		return true
 	}
 	bound := *r
 	to.bind(&bound)
-	return to.when.MetBy(bound.Parameters())
+	params := bound.Parameters()
+	for name := range to.when() {
+		if header, ok := strings.CutPrefix(name, "header."); ok && !params.Has(name) {
+			params[name] = fields.OrNull(r.Header.Get(header))
+		}
+	}
+	return to.when().MetBy(params)
 }
 
 // outranks prefers the route with fewer path parameters, so that /search wins over /{id}. Among equals the first
 // with conditions wins, and otherwise the last, so that a contract's own route wins over the provider's.
+// It also wins over one that it inherits, whatever conditions that has.
 func (to *route) outranks(earlier *route) bool {
 	if to.pattern.NumSubexp() != earlier.pattern.NumSubexp() {
 		return to.pattern.NumSubexp() < earlier.pattern.NumSubexp()
 	}
-	return len(earlier.when) == 0
+	return len(earlier.when()) == 0 || earlier.own.Inherited && !to.own.Inherited
 }

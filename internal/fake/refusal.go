@@ -38,10 +38,11 @@ func (x *Exchange) refusal(refused *provider.Refusal) provider.Reply {
 func (x *Exchange) refusalBy(rule contract.Answer, refused *provider.Refusal) provider.Reply {
 	refused.Status = rule.Status
 	answer, params := x.refusal(refused), x.request.Parameters()
-	if rule.Respond != nil {
-		answer.ContentType, answer.Body = "application/json", fields.JSON(rule.Respond.Fill(params))
-	}
 	header := rule.Headers.Fill(params)
+	if rule.Respond != nil {
+		own := provider.ReplyWith(rule.Status, rule.Respond.Fill(params), header)
+		answer.ContentType, answer.Body = own.ContentType, own.Body
+	}
 	maps.Copy(header, answer.Header)
 	answer.Header = header
 	return answer

@@ -40,6 +40,8 @@ type Setting struct {
 // Contract is the part of a destination's contract that bears on a verdict.
 type Contract struct {
 	Name string `json:"name"`
+	// Own is set for a contract that the user wrote.
+	Own bool `json:"own,omitempty"`
 	// Key says where the key goes, such as "the Idempotency-Key header"; empty if there are no keys.
 	Key string `json:"key,omitempty"`
 	// Retention is a key's life in seconds; 0 if keys never expire or there are none.

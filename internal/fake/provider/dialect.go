@@ -3,6 +3,8 @@
 package provider
 
 import (
+	"strings"
+
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
@@ -33,6 +35,8 @@ type Dialect struct {
 	QuotedKeys bool
 	// Content gives the key of a request that has none, where the contract asks for that.
 	Content func(*Request) string
+	// Envelope makes an event of a type that a contract names. Without one, events are shaped as Standard Webhooks says.
+	Envelope func(s *store.Store, r *Request, what string, o *store.Object) Event
 	// Existing makes the provider's own kinds of object from a contract's `objects`.
 	Existing map[string]func(*store.Store, fields.Map) *Refusal
 	// Payer is set where a customer pays on the provider's own pages.
@@ -63,6 +67,16 @@ type Reply struct {
 // JSONReply answers with a value as JSON.
 func JSONReply[T any](status int, body T) Reply {
 	return Reply{Status: status, ContentType: "application/json", Body: fields.JSON(body)}
+}
+
+// ReplyWith is JSONReply with headers. Under a Content-Type that is not JSON, a text is sent as it is.
+func ReplyWith(status int, body any, header map[string]string) Reply {
+	reply := JSONReply(status, body)
+	reply.Header = header
+	if text, isText := body.(string); isText && header["Content-Type"] != "" && !strings.Contains(header["Content-Type"], "json") {
+		reply.Body = text
+	}
+	return reply
 }
 
 // MillisecondTime is RFC 3339 as Stripe v2 and EC2 write it.

@@ -3,6 +3,7 @@ package resource
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -10,8 +11,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
-// address is how a request names an object: by the path's last parameter or, where the path has none, by a parameter for its id.
+// address is how a request names an object: by the route's `by`, else by the path's last parameter, else by a parameter for its id.
 func (res *resource) address(r *provider.Request) (name, value string) {
+	if res.By != "" {
+		return res.By, r.Parameters().Text(res.By)
+	}
 	if last := res.lastParameter(); last != "" {
 		return last, r.PathParams[last]
 	}
@@ -30,12 +34,19 @@ func (res *resource) addressed(s *store.Store, r *provider.Request) (*store.Obje
 		return nil, provider.Refusef(provider.NotFound, http.StatusNotFound,
 			"There is no %s %s. If it should exist before the trial, put it under `objects` in the contract.", res.Object, cmp.Or(value, "like that"))
 	}
+	if res.By != "" {
+		return found[len(found)-1], nil // a value such as a key may have been used again
+	}
 	return found[0], nil
 }
 
 // subject is the object of an update or a delete. Where a contract neither creates nor lists objects of
 // a kind, any that a write names is taken to exist, until it is deleted.
+// It is nil, with no refusal, for a key that has ended already.
 func (res *resource) subject(s *store.Store, r *provider.Request) (*store.Object, *provider.Refusal) {
+	if _, named := res.address(r); res.Key == contract.EndsKey && named == "" {
+		return madeWith(s, res.Object, r.Key), nil
+	}
 	o, refused := res.addressed(s, r)
 	if refused == nil || !res.assumesObjects {
 		return o, refused
@@ -54,4 +65,14 @@ func (res *resource) subject(s *store.Store, r *provider.Request) (*store.Object
 	}
 	o.Fields["id"], o.Assumed = id, true
 	return o, nil
+}
+
+// madeWith returns the newest object that still has a key, or nil.
+func madeWith(s *store.Store, kind, key string) *store.Object {
+	for _, o := range slices.Backward(s.All(kind)) {
+		if key != "" && o.Key == key {
+			return o
+		}
+	}
+	return nil
 }

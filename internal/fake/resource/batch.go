@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"cmp"
 	"maps"
 	"net/http"
 	"slices"
@@ -69,9 +68,9 @@ func (res *resource) checkBatch(r *provider.Request) *provider.Refusal {
 	}
 	params := r.Parameters()
 	for _, name := range res.Required {
-		lacking := slices.IndexFunc(elements, func(element fields.Map) bool { return element.Text(name) == "" })
-		if lacking >= 0 && params.Text(name) == "" {
-			return provider.Invalidf("The parameter %s is required, and element %d lacks it.", name, lacking)
+		lacking := slices.IndexFunc(elements, func(element fields.Map) bool { return lacks(element, name) })
+		if lacking >= 0 && lacks(params, name) {
+			return provider.Invalidf("The parameter %s is required, and element %d lacks it.", inWords(name), lacking)
 		}
 	}
 	shared := res.shared(params)
@@ -93,29 +92,22 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 	var objects []*store.Object
 	for _, element := range elements {
 		sent := shared.Overlaid(element)
-		o := res.add(s, r, s.NewID(res.Object+"_", 16), sent.Clone())
+		o := res.add(s, r, res.newID(s, res.Object+"_", ""), sent.Clone())
 		part := provider.Created(o, nil)
 		part.Effect.Parent = res.parent(s, r, o, sent)
 		part.Effect.Params, _ = sharedContent.Overlaid(element).Flatten()
 		done.Elements, objects = append(done.Elements, part), append(objects, o)
 	}
-	id := s.NewID("batch_", 16)
+	id := res.newID(s, "batch_", r.Key)
 	done.Answer = func(r *provider.Request) provider.Reply {
-		return provider.JSONReply(cmp.Or(res.Status, http.StatusCreated), res.batchBody(r, id, objects))
+		values, items := r.Parameters(), res.items(s, r, objects)
+		maps.Copy(values, fields.Map{"id": id, "items": items, "count": int64(len(items))})
+		return res.reply(http.StatusCreated, fields.Map{"id": id, "data": items}, res.withSurroundings(values, r, s.Now()))
 	}
-	shown, _ := fields.AsMap(res.batchBody(r, id, objects))
-	aliases := append([]string{id}, aliasesIn(shown, id)...)
+	shown, _ := fields.AsMap(fields.Parse(done.Answer(r).Body))
+	aliases := append([]string{fields.Text(id)}, aliasesIn(shown, fields.Text(id))...)
 	for i := range done.Elements {
 		done.Elements[i].Effect.Aliases = slices.Clone(aliases)
 	}
 	return done, nil
-}
-
-func (res *resource) batchBody(r *provider.Request, id string, objects []*store.Object) any {
-	if res.Respond == nil {
-		return fields.Map{"id": id, "data": store.FieldsOf(objects)}
-	}
-	values := r.Parameters()
-	maps.Copy(values, fields.Map{"id": id, "items": store.FieldsOf(objects), "count": int64(len(objects))})
-	return res.Respond.Fill(values)
 }

@@ -17,3 +17,4 @@ documented:
 assumed:
   - The draft has expired and is not an RFC. It leaves scope and retention to the server, and the orders are retrydrill's own.
   - A quoted and a bare key are the same key. No credential is needed.
+native: {}

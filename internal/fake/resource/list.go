@@ -1,7 +1,7 @@
 package resource
 
 import (
-	"cmp"
+	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -12,21 +12,38 @@ import (
 )
 
 func (res *resource) list(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	found, params := res.filtered(s, r), r.Parameters()
-	size := len(found)
-	if res.PageSize > 0 {
-		size = min(res.PageSize, cmp.Or(max(int(params.Number("limit")), 0), res.PageSize))
+	found, refused := res.listed(s, r)
+	if refused != nil {
+		return provider.Reply{}, refused
 	}
-	items, next, known := store.Page(found, params.Text("starting_after"), size)
-	if !known {
-		return provider.Reply{}, provider.Invalidf("starting_after is not the id of an item of this list.")
+	values := r.Parameters()
+	p, refused := res.pageOf(found, values)
+	if refused != nil {
+		return provider.Reply{}, refused
 	}
-	status := cmp.Or(res.Status, http.StatusOK)
-	if res.Respond == nil {
-		return provider.JSONReply(status, fields.Map{"data": store.FieldsOf(items), "has_more": next != ""}), nil
+	maps.Copy(values, p.values(r))
+	values["items"], values["count"] = res.items(s, r, p.items), int64(len(found))
+	plain := fields.Map{"data": values["items"], "has_more": values["has_more"]}
+	return res.reply(http.StatusOK, plain, res.withSurroundings(values, r, s.Now())), nil
+}
+
+// listed returns the objects of all pages, in the list's order.
+func (res *resource) listed(s *store.Store, r *provider.Request) ([]*store.Object, *provider.Refusal) {
+	var found []*store.Object
+	if res.Filters == nil {
+		found = res.filtered(s, r)
+	} else {
+		keeps, refused := res.statedFilters(r)
+		if refused != nil {
+			return nil, refused
+		}
+		found = s.Where(res.Object, keeps)
 	}
-	params["items"], params["count"], params["has_more"], params["next"] = store.FieldsOf(items), int64(len(found)), next != "", fields.OrNull(next)
-	return provider.JSONReply(status, res.Respond.Fill(params)), nil
+	found = slices.DeleteFunc(found, func(o *store.Object) bool { return !res.Where.MetBy(o.Fields) })
+	if res.NewestFirst {
+		slices.Reverse(found)
+	}
+	return found, nil
 }
 
 // filtered returns the objects that match every parameter that names one of their fields. Others, such as sort, are ignored.
@@ -38,7 +55,7 @@ func (res *resource) filtered(s *store.Store, r *provider.Request) []*store.Obje
 	filters, _ := r.Parameters().Flatten()
 	for name, value := range filters {
 		named := slices.ContainsFunc(all, func(o *store.Object) bool { return len(valuesOf(o, name)) > 0 })
-		if named || unseen && r.Query.Has(name) && !listOption.MatchString(name) {
+		if named || unseen && r.Query.Has(name) && !listOption.MatchString(name) && !res.Paging.Has(name) {
 			found = slices.DeleteFunc(found, func(o *store.Object) bool { return !holds(o, name, value) })
 		}
 	}

@@ -26,7 +26,7 @@ func (s *Store) Crowd(each int) {
 			if i == each {
 				all = append(all, o)
 			}
-			all = append(all, stranger(i+1).lookalike(o))
+			all = append(all, stranger{n: i + 1, each: each}.lookalike(o))
 		}
 	}
 	s.objects = all
@@ -34,7 +34,18 @@ func (s *Store) Crowd(each int) {
 
 // stranger is one of the other people. Each replaces a given value in the same way wherever it occurs,
 // so their objects refer to each other as the real ones do.
-type stranger int
+type stranger struct {
+	// n counts from 1. The first so many come before the real object.
+	n, each int
+}
+
+// place is how far after the real object a lookalike stands.
+func (s stranger) place() int {
+	if s.n <= s.each {
+		return s.n - s.each - 1
+	}
+	return s.n - s.each
+}
 
 // sharedFields identify nobody, and clients filter by them or parse them strictly.
 var sharedFields = []string{
@@ -45,6 +56,11 @@ var sharedFields = []string{
 
 func (s stranger) lookalike(o *Object) *Object {
 	f := s.fields(o.Fields)
+	for _, name := range o.Shared {
+		if value, has := o.Fields[name]; has {
+			f[name] = value
+		}
+	}
 	id := s.text(o.ID)
 	if o.Fields.Text("id") == o.ID {
 		// It may be a number.
@@ -90,14 +106,15 @@ func (s stranger) leaf(value any) any {
 		// The step is above every amount that the harness generates. Zero, as in amount_refunded, says nothing.
 		n, err := strconv.ParseFloat(fields.Text(value), 64)
 		if err == nil && n != 0 {
-			return json.Number(strconv.FormatFloat(n+float64(s)*10_007, 'f', -1, 64))
+			return json.Number(strconv.FormatFloat(n+float64(s.n)*10_007, 'f', -1, 64))
 		}
 	}
 	return value
 }
 
 var (
-	idPrefix  = regexp.MustCompile(`^(pi|ch|re|cus|evt|acct|req|pm|cs_test|prod|price|sub|si|in|ii|il|seti|tr)_|^[ir]-`)
+	idPrefix  = regexp.MustCompile(`^(pi|ch|re|cus|evt|acct|req|pm|cs_test|prod|price|sub|si|in|ii|il|seti|tr)_|^[ir]-|^SM`)
+	stampID   = regexp.MustCompile(`^\d{10}\.\d{6}$`)
 	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?$`)
 )
 
@@ -106,9 +123,13 @@ func (s stranger) text(real string) string {
 	if real == "" || timestamp.MatchString(real) {
 		return real
 	}
+	if stampID.MatchString(real) {
+		microseconds, _ := strconv.ParseInt(strings.Replace(real, ".", "", 1), 10, 64) // the pattern admits only digits
+		return stamp(microseconds + int64(s.place()))
+	}
 	sum := fnv.New64a()
 	sum.Write([]byte(real))
-	random := rand.New(rand.NewPCG(sum.Sum64(), uint64(s)))
+	random := rand.New(rand.NewPCG(sum.Sum64(), uint64(s.n)))
 	prefix := idPrefix.FindString(real)
 	other := prefix + strings.Map(func(c rune) rune {
 		switch {
@@ -121,7 +142,7 @@ func (s stranger) text(real string) string {
 	}, real[len(prefix):])
 	// A short value has too few lookalikes: one could be the value itself, or another operation's.
 	if len(real) < 8 || other == real {
-		other += strconv.Itoa(100_000 + int(s))
+		other += strconv.Itoa(100_000 + s.n)
 	}
 	return other
 }

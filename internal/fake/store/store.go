@@ -20,6 +20,9 @@ type Object struct {
 	// A contract's own routes also find it by the key and the id that it was sent with, and by what `respond` showed.
 	Key, SentID string
 	Shown       fields.Map
+	// Shared names the fields that its lookalikes keep. Written is when such a route last changed it.
+	Shared  []string
+	Written time.Time
 
 	// Owner is the account that it belongs to, where a provider has several.
 	Owner string
@@ -41,9 +44,10 @@ type Store struct {
 	Seed uint64
 	Name string
 
-	objects []*Object
-	deleted []*Object
-	ids     int
+	objects   []*Object
+	deleted   []*Object
+	ids       int
+	lastStamp int64
 }
 
 // Digest gives 64 hexadecimal digits that depend only on the seed, the destination, a purpose and a number.
@@ -62,6 +66,30 @@ func (s *Store) NewID(prefix string, digits int) string {
 func (s *Store) NewNumber() int64 {
 	s.ids++
 	return 10_000_000_000 + int64(s.Seed%1_000_003)*10_000 + int64(s.ids)
+}
+
+// NewSmallNumber is NewNumber for clients that keep an id in 32 bits.
+func (s *Store) NewSmallNumber() int64 {
+	s.ids++
+	return 100_000_000 + int64(s.Seed%1_000_003)*1000 + int64(s.ids)
+}
+
+// NewUUID returns a new id that looks like a random UUID.
+func (s *Store) NewUUID() string {
+	d := s.NewID("", 32)
+	return d[:8] + "-" + d[8:12] + "-4" + d[13:16] + "-8" + d[17:20] + "-" + d[20:]
+}
+
+// NewTimestamp returns a new id that is the time in seconds, with six decimals. It is later than those before it,
+// by enough to leave room for a crowd.
+func (s *Store) NewTimestamp() string {
+	const room = 2100
+	s.lastStamp = max(s.Now().UnixMicro()+1+int64(s.Seed%97), s.lastStamp+room)
+	return stamp(s.lastStamp)
+}
+
+func stamp(microseconds int64) string {
+	return fmt.Sprintf("%d.%06d", microseconds/1e6, microseconds%1e6)
 }
 
 // Add stores a new object, which keeps f as its fields.

@@ -28,3 +28,11 @@ assumed:
   - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
   - Discounts, tax, shipping rates and fees are accepted, and change no amount.
   - Time does nothing by itself. No session expires, no subscription renews, and no draft is finalized.
+native:
+  create: {status: 200, set: {object: "${route.kind}", created: "${now.unix}", livemode: false, metadata: "${metadata|{}}"}}
+  delete: {respond: {id: "${id}", object: "${object}", deleted: true}}
+  list:
+    order: newest
+    page_size: 100
+    paging: {size: limit, default: 10, after: starting_after, before: ending_before}
+    respond: {object: list, url: "${request.path}", data: "${items}", has_more: "${has_more}"}

@@ -20,3 +20,11 @@ assumed:
   - An account needs no field. As at Stripe, every request needs a `Stripe-Version` header, and events are thin.
   - The error codes, apart from that of a mismatch, are the fake's own choice.
   - Stripe documents that lists are eventually consistent, but not for how long.
+native:
+  create: {status: 200, set: {object: "${route.kind}", created: "${now.rfc3339}", livemode: false}}
+  delete: {respond: {id: "${id}", object: "${object}", deleted: true}}
+  list:
+    order: newest
+    page_size: 100
+    paging: {size: limit, default: 10, after: page}
+    respond: {data: "${items}", next_page_url: "${next_path}", previous_page_url: null}

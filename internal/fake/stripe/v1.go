@@ -6,6 +6,7 @@ import (
 	_ "embed"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
+	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -23,6 +24,7 @@ var V1 = &provider.Dialect{
 	Refuse:     refuseV1,
 	Authorised: provider.HasCredential,
 	AddHeaders: addHeaders,
+	Envelope:   ownEvent,
 	Existing:   existing(),
 	Payer:      &provider.Payer{Offer: lastOffer, Pay: pay},
 }
@@ -66,4 +68,11 @@ func refuseV1(_ *provider.Request, f provider.Refusal) provider.Reply {
 		answer.HeaderName, answer.HeaderValue = "Stripe-Should-Retry", hint
 	}
 	return answer
+}
+
+// ownEvent tells of an object of a contract's own route.
+func ownEvent(s *store.Store, r *provider.Request, what string, o *store.Object) provider.Event {
+	c := newCall(s, r)
+	c.emit(what, o)
+	return c.events[0]
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
@@ -35,6 +36,7 @@ var V2 = &provider.Dialect{
 		{Name: "GET /v2/core/events/{id}", Read: retrieveV2(thinEvent)},
 		{Name: "GET /v2/core/accounts", Kind: "account", Read: listAccounts, Lists: true, Lags: true, LargestPage: largestPage},
 	},
+	Envelope: thinEventOf,
 	Decode: func(r *provider.Request) *provider.Refusal {
 		if r.Header.Get("Stripe-Version") == "" {
 			return provider.Invalidf("API v2 requests need a Stripe-Version header, such as %s.", apiVersion)
@@ -145,10 +147,16 @@ func updateAccount(s *store.Store, r *provider.Request) (provider.Change, *provi
 }
 
 func accountEvent(s *store.Store, r *provider.Request, what string, account *store.Object) provider.Event {
-	id, what := s.NewID("evt_", 24), accountObject+"."+what
+	return thinEventOf(s, r, accountObject+"."+what, account)
+}
+
+// thinEventOf takes the object to be found under the path of the request.
+func thinEventOf(s *store.Store, r *provider.Request, what string, o *store.Object) provider.Event {
+	id := s.NewID("evt_", 24)
+	collection, _, _ := strings.Cut(r.Path, "/"+o.ID)
 	body := fields.Map{
 		"id": id, "object": thinEvent, "type": what, "created": s.Now().UTC().Format(provider.MillisecondTime), "livemode": false,
-		"related_object": fields.Map{"id": account.ID, "type": accountObject, "url": "/v2/core/accounts/" + account.ID},
+		"related_object": fields.Map{"id": o.ID, "type": cmp.Or(o.Fields.Text("object"), o.Kind), "url": collection + "/" + o.ID},
 		"reason":         fields.Map{"type": "request", "request": fields.Map{"id": requestID(r.ID), "idempotency_key": r.Key}},
 	}
 	s.Add(thinEvent, id, body)

@@ -29,6 +29,7 @@ var Dialect = &provider.Dialect{
 		{Name: "POST /{phone_number_id}/messages", Kind: "message", Check: checkMessage, Write: sendMessage, DeclineLater: failMessage},
 	},
 	Decode:     decodeGraph,
+	Envelope:   ownEvent,
 	Refuse:     refuseGraph,
 	Authorised: func(r *provider.Request) bool { return provider.HasCredential(r) || r.HasToken },
 }
@@ -146,10 +147,19 @@ func statusEvent(s *store.Store, r *provider.Request, status fields.Map) provide
 		"contacts":          []any{contact},
 		"statuses":          []any{status},
 	}
-	return provider.Event{ID: status.Text("id") + ":" + status.Text("status"), Type: status.Text("status"), Body: fields.Map{
+	return provider.Event{ID: status.Text("id") + ":" + status.Text("status"), Type: status.Text("status"), Body: envelope("messages", value)}
+}
+
+// ownEvent tells of an object of a contract's own route. Its type is the name of the field that changed.
+func ownEvent(s *store.Store, _ *provider.Request, what string, o *store.Object) provider.Event {
+	return provider.Event{ID: s.NewID("change_", 16), Type: what, Body: envelope(what, o.Fields.Clone())}
+}
+
+func envelope(field string, value fields.Map) fields.Map {
+	return fields.Map{
 		"object": "whatsapp_business_account",
-		"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": "messages", "value": value}}}},
-	}}
+		"entry":  []any{fields.Map{"id": "100000000000001", "changes": []any{fields.Map{"field": field, "value": value}}}},
+	}
 }
 
 var graphCodes = map[provider.Reason]int{

@@ -15,3 +15,11 @@ assumed:
   - Every message gets a `sent` and then a `delivered` status, each with `contacts` and its `biz_opaque_callback_data`.
   - Under the fault `decline-later` a message is accepted, and its only status is `failed`, with code 131047. [pywa documents](https://github.com/david-lev/pywa) that this error comes so.
   - "`recipient` names a user by id, in place of `to`. The id that goes with a phone number is made up."
+native:
+  create: {status: 200, respond: {id: "${id}"}}
+  update: &success {respond: {success: true}}
+  delete: *success
+  list:
+    page_size: 100
+    paging: {size: limit, default: 25, after: after}
+    respond: {data: "${items}", paging: {cursors: {after: "${next?}"}, next: "${next_url?}"}}

@@ -20,3 +20,12 @@ assumed:
   - Every path may end in `.json`. Search knows `type:ticket`, `status`, `priority`, `ticket_type`, `external_id`, `requester`, `tags`, `subject`, `description`, `created`, `updated`, custom fields, free text, `none`, a final `*`, `order_by` and `sort`.
   - It is [documented](https://support.zendesk.com/hc/en-us/articles/4408886879258) that `tags:"a b"` needs both tags, and `tags:a tags:b` either. Other repeated fields are assumed to work like the second.
   - Zendesk's other keywords, and times that are relative or not in UTC, get a 400 that names them. Any other word before a colon is searched for as text.
+native:
+  create: {set: {created_at: &now "${now.rfc3339}", updated_at: *now}, respond: &one {"${route.kind}": "${object}"}}
+  update: {set: {updated_at: *now}, respond: *one}
+  get: {respond: *one}
+  delete: {status: 204}
+  list:
+    page_size: 100
+    paging: {size: per_page, page: page}
+    respond: {"${route.collection}": "${items}", count: "${count}", next_page: "${next_url}", previous_page: null}

@@ -33,6 +33,31 @@ destination:
     replay: {status: 409, respond: {error: exists}}
     decline: 200
     throttle: {status: 429, headers: {Retry-After: 2}}
+    optional_prefix: /api
+    credential: {field: token}
+    ids: number
+    native: true
+    routes:
+      - create: POST /api/posts
+        effect: post
+        ids: {prefix: p_, digits: 12}
+        convert: {tags: list}
+        shared: [room]
+        emits: [post.sent]
+        decline: 410
+      - {update: POST /api/close, effect: closing, object: post, by: post, idempotent: true, key: ends, credential: none}
+      - list: GET|POST /api/rooms
+        effect: post
+        order: newest
+        page_size: 50
+        paging: {size: limit, default: 10, after: cursor, before: until}
+        where: {room: .}
+        item: {id: "${id}"}
+        filters:
+          room: {field: room, default: main, any: all, accepts: '^\w+$'}
+          from: {field: id, is: above, inclusive: inclusive}
+          q: {field: text, is: search, terms: {tag: tags}}
+      - {list: GET /api/posts, page_size: 10, paging: {page: page}}
 build: make shop
 target:
   setup: ./shop migrate
