@@ -16,17 +16,7 @@ func Strays(h *history.History) []string {
 		if r.Class == history.Unrouted && r.Destination == history.Model && h.Setting.Contract(history.Model).Name == "" {
 			notes = append(notes, fmt.Sprintf("The scripted model has no route for %s. It serves %s.", r.Route, model.Routes))
 		} else if r.Class == history.Unrouted {
-			path, _, _ := strings.Cut(r.URL, "?")
-			route := r.Method + " " + path
-			if !strings.Contains(r.Route, path) {
-				route = r.Route
-			}
-			verb, otherwise := "create", ". If it makes nothing, as a token request, write call in place of create"
-			if r.Method == "GET" {
-				verb, otherwise = "get", ""
-			}
-			notes = append(notes, fmt.Sprintf("%s has no route for %s. To add it: destination: {like: %s, routes: [{%s: %q, effect: ...}]}%s",
-				r.Destination, route, r.Destination, verb, r.Method+" "+path, otherwise))
+			notes = append(notes, unroutedNote(r, h.Setting.Contract(r.Destination)))
 		}
 	}
 	for _, m := range h.Marks {
@@ -37,4 +27,27 @@ func Strays(h *history.History) []string {
 	slices.Sort(notes)
 	notes = slices.Compact(notes)
 	return notes[:min(len(notes), 10)]
+}
+
+func unroutedNote(r history.Request, contract history.Contract) string {
+	path, _, _ := strings.Cut(r.URL, "?")
+	endpoint := r.Method + " " + path
+	verb, otherwise := "create", ". If it makes nothing, as a token request, write call in place of create"
+	if r.Method == "GET" {
+		verb, otherwise = "get", ""
+	}
+	missing, when := endpoint, ""
+	// Where a request names its action, a route without a condition would take every other action too.
+	if target := r.Header["X-Amz-Target"]; !strings.Contains(r.Route, " ") && target != "" {
+		missing, when = r.Route, fmt.Sprintf(" when: {header.X-Amz-Target: %q},", target+"$")
+	} else if !strings.Contains(r.Route, " ") {
+		missing, when = r.Route, fmt.Sprintf(" when: {Action: %q},", "^"+r.Route+"$")
+	} else if !strings.Contains(r.Route, path) {
+		missing = r.Route
+	}
+	route := fmt.Sprintf("{%s: %q,%s effect: ...}", verb, endpoint, when)
+	if contract.Own {
+		return fmt.Sprintf("%s has no route for %s. Add it to the routes of your contract: %s%s", r.Destination, missing, route, otherwise)
+	}
+	return fmt.Sprintf("%s has no route for %s. To add it: destination: {like: %[1]s, routes: [%[3]s]}%s", r.Destination, missing, route, otherwise)
 }
