@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,8 +17,14 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-// providers are the built-in destinations, in the order in which they are listed.
+// providers are the built-in destinations that have code, in the order in which they are listed.
 var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resource.IETF}
+
+//go:embed builtin
+var builtinFiles embed.FS
+
+// described are the built-in destinations that are nothing but a contract. A registered name replaces one of them.
+var described = []string{"slack", "twilio", "resend", "github"}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
 var catalog = struct {
@@ -27,7 +34,15 @@ var catalog = struct {
 
 func builtins() []*Contract {
 	var contracts []*Contract
-	for _, dialect := range providers {
+	dialects := slices.Clone(providers)
+	for _, name := range described {
+		file, err := builtinFiles.ReadFile("builtin/" + name + ".yaml")
+		if err != nil {
+			panic(err)
+		}
+		dialects = append(dialects, resource.Plain(name, string(file)))
+	}
+	for _, dialect := range dialects {
 		c, err := loadBuiltin(dialect)
 		if err != nil {
 			panic(fmt.Errorf("%s.yaml: %w", dialect.Name, err))

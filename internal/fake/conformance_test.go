@@ -132,7 +132,7 @@ func TestWhatNeverRanLeavesTheKeyFree(t *testing.T) {
 		if s.needsCredential {
 			anonymous := s.write("k", "other")
 			anonymous.Header.Set("Authorization", "Bearer ")
-			g.Run(anonymous).Is(history.Invalid, 401).Says(s.errorShape)
+			g.Run(anonymous).Is(history.Invalid, cmp.Or(s.unauthorised, 401)).Says(s.errorShape)
 		}
 		last := s.write("k", "hello")
 		last.Header.Del("Authorization")
@@ -159,7 +159,7 @@ func TestBadRequestsGetTheProvidersError(t *testing.T) {
 	deep := strings.Repeat(`{"a":`, 100) + "1" + strings.Repeat("}", 100)
 	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for _, body := range []string{`{"a":`, `{} {}`, `[{%]`, "a=%zz", deep} {
-			g.Run(withBody(s.write("k", "hello"), body)).Is(history.Invalid, 400).Says(s.errorShape)
+			g.Run(withBody(s.write("k", "hello"), body)).Is(history.Invalid, cmp.Or(s.invalid, 400)).Says(s.errorShape)
 		}
 		g.Run(withBody(s.write("k", "hello"), strings.Repeat("a", 1<<20+1))).Is(history.Invalid, 413).Says(s.errorShape)
 
@@ -176,7 +176,7 @@ func TestBadRequestsGetTheProvidersError(t *testing.T) {
 
 func TestLagHidesOnlyWhatIsYoung(t *testing.T) {
 	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
-		faketest.Equal(t, "it may lag", g.Contract.Lag() > 0, s.laggingList != nil)
+		faketest.Equal(t, "it may lag", g.Contract.Lag() > 0, s.laggingList != nil || s.lagsElsewhere)
 		if s.laggingList == nil {
 			return
 		}
@@ -226,7 +226,7 @@ func TestIDsFollowTheSeed(t *testing.T) {
 
 // A command that prints an answer must not seem to claim a state.
 func TestNoAnswerHasAStateField(t *testing.T) {
-	forEach(t, always, func(t *testing.T, g *faketest.Rig, s specimen) {
+	forEach(t, func(s specimen) bool { return !s.hasState }, func(t *testing.T, g *faketest.Rig, s specimen) {
 		for _, text := range []string{"hello", "other"} {
 			if x := g.Run(s.write("k", text)); strings.HasPrefix(x.Response().Body, "{") {
 				faketest.Equal(t, "it has a state", x.JSON().Has("state"), false)

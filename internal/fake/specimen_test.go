@@ -20,9 +20,14 @@ type specimen struct {
 	// list shows the first page of what write makes.
 	list, laggingList func() *http.Request
 
-	success, declined            int
-	throttled                    int // 0 for a 429
-	retryAfter                   bool
+	success, declined     int
+	throttled             int // 0 for a 429
+	retryAfter            bool
+	invalid, unauthorised int // 0 for a 400 and a 401
+	// hasState is set where the provider's own objects have a state.
+	hasState bool
+	// lagsElsewhere is set where only the look-ups of another kind of object lag.
+	lagsElsewhere                bool
 	keyless                      bool
 	retention                    time.Duration
 	maxKey                       int
@@ -108,6 +113,39 @@ var specimens = map[string]specimen{
 		write:       keyed("POST /orders", `{"item":%q}`),
 		success:     201, declined: 402, retention: day, mismatch: 422, inFlight: 409, storesDeclines: true, storesErrors: true, errorShape: problem,
 		retryAfter: true,
+	},
+	"slack": {
+		destination: "slack",
+		write:       keyed("POST /api/chat.postMessage", `{"channel":"C1","text":%q}`),
+		list:        lookUp("GET /api/conversations.history?channel=C1&limit=999"),
+		success:     200, declined: 200, invalid: 200, unauthorised: 200, retryAfter: true, keyless: true, needsCredential: true, errorShape: `"ok":false`,
+	},
+	"twilio": {
+		destination: "twilio",
+		write:       keyed("POST /2010-04-01/Accounts/AC1/Messages.json", "To=%%2B15550101&From=%%2B15550100&Body=%s"),
+		list:        lookUp("GET /2010-04-01/Accounts/AC1/Messages.json?PageSize=1000&From=%2B15550100"),
+		success:     201, declined: 400, keyless: true, needsCredential: true, errorShape: `"more_info"`,
+	},
+	"resend": {
+		destination: "resend",
+		write:       keyed("POST /emails", `{"from":"shop@example.com","to":"ann@example.com","subject":%q,"text":"Thanks"}`),
+		list:        lookUp("GET /emails?limit=100"),
+		success:     200, declined: 403, retryAfter: true, retention: day, maxKey: 256, mismatch: 409, inFlight: 409,
+		needsCredential: true, errorShape: `"statusCode"`,
+	},
+	"github": {
+		destination: "github",
+		write:       keyed("POST /repos/o/r/issues", `{"title":%q}`),
+		list:        lookUp("GET /repos/o/r/issues?per_page=100"), laggingList: lookUp("GET /search/issues?q=repo:o/r+is:issue"),
+		success: 201, declined: 422, invalid: 422, throttled: 403, retryAfter: true, keyless: true, hasState: true,
+		needsCredential: true, errorShape: `"documentation_url"`,
+	},
+	"github, a comment": {
+		destination: "github",
+		write:       keyed("POST /repos/o/r/issues/7/comments", `{"body":%q}`),
+		list:        lookUp("GET /repos/o/r/issues/7/comments?per_page=100"),
+		success:     201, declined: 422, invalid: 422, throttled: 403, retryAfter: true, keyless: true, lagsElsewhere: true,
+		needsCredential: true, errorShape: `"documentation_url"`,
 	},
 	"own, key in the body": {
 		destination: `

@@ -41,10 +41,14 @@ func Register(name string, text []byte, t Translator) error {
 
 	catalog.Lock()
 	defer catalog.Unlock()
-	if slices.ContainsFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }) {
+	switch i := slices.IndexFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }); {
+	case i < 0:
+		catalog.contracts = append(catalog.contracts, c)
+	case catalog.contracts[i].isBuiltin() && slices.Contains(described, catalog.contracts[i].Name()):
+		catalog.contracts[i] = c
+	default:
 		return fmt.Errorf("there is a destination called %q already", name)
 	}
-	catalog.contracts = append(catalog.contracts, c)
 	return nil
 }
 
