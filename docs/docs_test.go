@@ -99,7 +99,8 @@ func TestEveryCommandAndConfigRuns(t *testing.T) {
 					write(t, filepath.Join(dir, regexp.MustCompile(`plans/[\w-]+\.yaml`).FindString(text)), code)
 				case language == "yaml":
 					runConfig(t, dir, code)
-				case language == "go" && strings.HasPrefix(code, "package "):
+				case language == "go" && slices.ContainsFunc(copies, func(file string) bool { return strings.HasSuffix(file, code) }):
+				case language == "go" && (strings.HasPrefix(code, "package ") || page == "../README.md"):
 					t.Errorf("this is no longer a file of the examples:\n%s", code)
 				}
 			}
