@@ -1,6 +1,6 @@
 CONFIG ?= examples/reference/retrydrill.yaml
 OUT ?= retrydrill-report
-MODULES := . examples examples/spec fakes/clients detection
+MODULES := . examples examples/spec fakes/clients fakes/models detection
 # The race detector needs cgo, which Go turns off where there is no C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
@@ -31,7 +31,7 @@ bench:
 
 lint:
 	@set -e; for module in $(MODULES); do \
-		(cd $$module && go vet -tags detection,soak ./... && golangci-lint run --build-tags detection,soak ./...); \
+		(cd $$module && go vet -tags detection,soak,sdk ./... && golangci-lint run --build-tags detection,soak,sdk ./...); \
 	done
 
 dist:

@@ -29,11 +29,11 @@ func TestSDKs(t *testing.T) {
 		}
 	}
 	t.Run("the runner with plain tools", func(t *testing.T) {
-		_, found := drill(t, "runner", "1", "model-failure/error-turn-2", "model-repeats/same-arguments", "lost-request/once")
+		_, found := drill(t, "runner", "1", "model-failure/error-turn-2", "model-repeats/same-arguments-turn-2", "lost-request/once-write-2")
 		want := []string{
-			"lost-request/once: false-success",
+			"lost-request/once-write-2: false-success",
 			"model-failure/error-turn-2: duplicate-effect",
-			"model-repeats/same-arguments: duplicate-effect",
+			"model-repeats/same-arguments-turn-2: duplicate-effect",
 		}
 		if !slices.Equal(found, want) {
 			t.Errorf("found %q; want %q", found, want)

@@ -97,6 +97,7 @@ func (a *account) explainRerun(call *history.Request, from, to history.Moment) e
 	stopped := a.markBetween(history.Killed, from, to) || a.markBetween(history.Terminated, from, to)
 	startedOver := slices.ContainsFunc(turns, func(turn *history.Request) bool { return turn.Turn.N == 1 && turn.Fault == "" })
 	modelFailed := slices.ContainsFunc(turns, faulted)
+	stepFailed := slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return faulted(&r) && from.Before(r.Arrived) && r.Arrived.Before(to) })
 	const mendCheckpoint = "Save that a tool is about to run before it runs, and its result before the next turn. " +
 		"On resuming, treat a call without a result as unknown, or resend it under the operation's key."
 	switch {
@@ -105,12 +106,12 @@ func (a *account) explainRerun(call *history.Request, from, to history.Moment) e
 	case stopped && startedOver && call.Turn.N == 1:
 		return explanation{"checkpoint-too-late", "The worker died after the tool had run, and the next one began at the first turn. " +
 			"Either the checkpoint is saved only after the tool or the following turn, or there is none and the task starts over.", mendCheckpoint}
-	case startedOver:
+	case startedOver && (stopped || stepFailed):
 		inferred := "The task was started over from its first turn, and its tools ran again."
 		if modelFailed && !stopped {
 			inferred = "A turn of the model failed. " + inferred
 		}
-		return explanation{"task-restarted", inferred, "Retry the turn, not the task. " + mendToolRecord}
+		return explanation{"task-restarted", inferred, "Retry the step that failed, not the task. " + mendToolRecord}
 	case stopped || modelFailed:
 		return explanation{"checkpoint-too-late", fmt.Sprintf("The agent resumed from a checkpoint that did not have the result of turn %d, "+
 			"though its tool had run.", call.Turn.N), mendCheckpoint}

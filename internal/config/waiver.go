@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -48,10 +49,13 @@ func (c *Config) CheckWaivers(scenarios, rules []string) (err error) {
 	return nil
 }
 
-// Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write or on every statement.
+// Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write or turn,
+// or on every statement.
 func Covers(name, variant string) bool {
 	name, variant = strings.ToLower(name), strings.ToLower(variant)
-	return name == variant || strings.HasPrefix(variant, name+"-write-") || strings.HasPrefix(variant, name+"-statement-")
+	return name == variant || slices.ContainsFunc([]string{"-write-", "-statement-", "-turn-"}, func(place string) bool {
+		return strings.HasPrefix(variant, name+place)
+	})
 }
 
 // Waived returns the reason for which a rule is waived in a trial, if it is.
