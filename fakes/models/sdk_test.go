@@ -29,11 +29,11 @@ func TestSDKs(t *testing.T) {
 		}
 	}
 	t.Run("the runner with plain tools", func(t *testing.T) {
-		_, found := drill(t, "runner", "1", "model-failure/error-turn-2", "model-repeats/same-arguments-turn-2", "lost-request/once-write-2")
+		_, found := drill(t, "runner-stream", "1", "model-failure/bad-call-turn-2", "model-failure/cut-stream-turn-3", "lost-request/once-write-2")
 		want := []string{
 			"lost-request/once-write-2: false-success",
-			"model-failure/error-turn-2: duplicate-effect",
-			"model-repeats/same-arguments-turn-2: duplicate-effect",
+			"model-failure/bad-call-turn-2: duplicate-effect",
+			"model-failure/cut-stream-turn-3: duplicate-effect",
 		}
 		if !slices.Equal(found, want) {
 			t.Errorf("found %q; want %q", found, want)

@@ -42,26 +42,38 @@ func apiOf(r *http.Request) api {
 type question struct {
 	model    string
 	messages []message
-	offered  []string
+	tools    []string
+	// noTools and chosen are set if the request's tool_choice turns the tools off, or names one.
+	noTools bool
+	chosen  string
 	// previous is the id of an answer whose conversation comes before the messages. Stores says that this one may be named so.
 	previous string
 	stores   bool
-	stream   bool
+	// keepsTools is set if the tools are those of that conversation too.
+	keepsTools bool
+	stream     bool
 	// oneCall is set if the agent takes no parallel calls.
 	oneCall bool
 }
 
 // allows reports whether the model may call a tool, or say a text if the name is empty.
-func (q *question) allows(tool string) bool { return tool == "" || slices.Contains(q.offered, tool) }
+func (q *question) allows(tool string) bool { return tool == "" || slices.Contains(q.offered(), tool) }
 
-// offer lists the tools, unless the request's tool_choice turns them off or names one.
-func offer(names gjson.Result, off bool, chosen string) (offered []string) {
-	for _, name := range names.Array() {
-		if !off && (chosen == "" || chosen == name.String()) {
-			offered = append(offered, name.String())
-		}
+func (q *question) offered() []string {
+	return slices.DeleteFunc(slices.Clone(q.tools), func(tool string) bool { return q.noTools || (q.chosen != "" && q.chosen != tool) })
+}
+
+// conversation is what a later request can go on from.
+type conversation struct {
+	messages []message
+	tools    []string
+}
+
+func textsOf(list gjson.Result) (texts []string) {
+	for _, text := range list.Array() {
+		texts = append(texts, text.String())
 	}
-	return offered
+	return texts
 }
 
 type message struct {
@@ -92,11 +104,7 @@ func textOf(content gjson.Result) string {
 	if !content.IsArray() {
 		return content.String()
 	}
-	var texts []string
-	for _, text := range content.Get("#.text").Array() {
-		texts = append(texts, text.String())
-	}
-	return strings.Join(texts, "\n")
+	return strings.Join(textsOf(content.Get("#.text")), "\n")
 }
 
 func encoded[T any](value T) string {

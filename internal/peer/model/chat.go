@@ -17,7 +17,7 @@ func (chat) read(body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: body.Get("parallel_tool_calls").Type == gjson.False,
-		offered: offer(body.Get("tools.#.function.name"), choice.String() == "none", choice.Get("function.name").String()),
+		tools: textsOf(body.Get("tools.#.function.name")), noTools: choice.String() == "none", chosen: choice.Get("function.name").String(),
 	}
 	for _, sent := range body.Get("messages").Array() {
 		m := message{from: speakerOf(sent.Get("role")), text: textOf(sent.Get("content")), answers: sent.Get("tool_call_id").String()}

@@ -25,12 +25,12 @@ func (x *exchange) departure() error {
 	for _, at := range left {
 		switch tool := g.toolAt(at); {
 		case at.turn != left[0].turn || q.allows(tool):
-		case len(q.offered) == 0:
+		case len(q.offered()) == 0:
 			return fmt.Errorf("turn %d of the model's script calls the tool %q, but the agent offered no tools. It sent:%s",
 				at.turn+1, tool, told(q.messages))
 		default:
 			return fmt.Errorf("turn %d of the model's script calls the tool %q, which the agent did not offer; did you mean %q? (it offered: %s)",
-				at.turn+1, tool, yamlfile.Nearest(tool, q.offered), redact.Clip(strings.Join(q.offered, ", "), 2000))
+				at.turn+1, tool, yamlfile.Nearest(tool, q.offered()), redact.Clip(strings.Join(q.offered(), ", "), 2000))
 		}
 	}
 	return nil

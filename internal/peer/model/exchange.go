@@ -80,11 +80,14 @@ func (x *exchange) read(body []byte, open []Subject) (err error) {
 	earlier, stored := p.stored[q.previous]
 	switch {
 	case q.previous != "" && !stored:
-		return fmt.Errorf("the model gave no response %q, which previous_response_id names", q.previous)
+		return fmt.Errorf("the model gave no response %q, which the request goes on from", q.previous)
 	case len(q.messages) == 0:
 		return fmt.Errorf("the body of %s to the model has no messages", x.call.Route)
 	}
-	q.messages = slices.Concat(earlier, q.messages)
+	q.messages = slices.Concat(earlier.messages, q.messages)
+	if q.keepsTools && q.tools == nil {
+		q.tools = earlier.tools
+	}
 	var since []message
 	if x.task, since, err = p.taskOf(q.messages, open); err != nil {
 		return err
@@ -122,7 +125,8 @@ func (x *exchange) Commit(fault plan.Fault, _ func(history.Effect) int) {
 	}
 	a := x.compose(fault)
 	if x.question.stores {
-		p.stored[a.id] = append(slices.Clone(x.question.messages), message{from: assistant, text: a.text, calls: a.calls})
+		said := message{from: assistant, text: a.text, calls: a.calls}
+		p.stored[a.id] = conversation{append(slices.Clone(x.question.messages), said), x.question.tools}
 	}
 	x.response = history.Response{Status: http.StatusOK, Header: map[string]string{"Content-Type": "application/json"}, Calls: a.calls}
 	if !x.question.stream {

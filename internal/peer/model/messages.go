@@ -11,7 +11,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// messages is Anthropic's Messages API.
+// messages is Anthropic's Messages API. In a thread, the server keeps the conversation and its tools.
 type messages struct{}
 
 func (messages) prefixes() (answer, call string) { return "msg_", "toolu_" }
@@ -20,7 +20,8 @@ func (messages) read(body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: choice.Get("disable_parallel_tool_use").Bool(),
-		offered: offer(body.Get("tools.#.name"), choice.Get("type").String() == "none", choice.Get("name").String()),
+		tools: textsOf(body.Get("tools.#.name")), noTools: choice.Get("type").String() == "none", chosen: choice.Get("name").String(),
+		previous: body.Get("thread.previous_message_id").String(), stores: body.Get("thread").IsObject(), keepsTools: true,
 	}
 	if system := textOf(body.Get("system")); system != "" {
 		q.messages = append(q.messages, message{from: user, text: system})

@@ -42,7 +42,7 @@ type Peer struct {
 	// issued has every call that the model has made, by its id.
 	issued map[string]issued
 	// stored has the conversations that a request can go on from, by the id of their last answer.
-	stored map[string][]message
+	stored map[string]conversation
 	// asked counts the requests for each turn that met no fault, since the latest delivery.
 	asked map[int]int
 }
@@ -53,7 +53,7 @@ var _ peer.Peer = (*Peer)(nil)
 func New(options Options) *Peer {
 	return &Peer{
 		options: options, random: rand.New(rand.NewPCG(options.Seed, 0)),
-		issued: map[string]issued{}, stored: map[string][]message{}, asked: map[int]int{},
+		issued: map[string]issued{}, stored: map[string]conversation{}, asked: map[int]int{},
 	}
 }
 

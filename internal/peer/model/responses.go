@@ -19,7 +19,7 @@ func (responses) read(body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: body.Get("parallel_tool_calls").Type == gjson.False,
-		offered:  offer(body.Get("tools.#.name"), choice.String() == "none", choice.Get("name").String()),
+		tools: textsOf(body.Get("tools.#.name")), noTools: choice.String() == "none", chosen: choice.Get("name").String(),
 		previous: body.Get("previous_response_id").String(), stores: body.Get("store").Type != gjson.False,
 	}
 	if instructions := body.Get("instructions").String(); instructions != "" {
