@@ -94,6 +94,9 @@ func (c *Config) loadDestinations(root *yaml.Node) error {
 }
 
 func (c *Config) checkEffects() error {
+	for i, contract := range c.Contracts {
+		c.Contracts[i] = contract.GivingWay(c.Effects.Kinds())
+	}
 	taken := c.destinationKinds()
 	for _, own := range c.Effects {
 		switch action := own.Action; {

@@ -22,6 +22,8 @@ type Contract struct {
 	dialect    *provider.Dialect
 	translator Translator
 	routes     []route
+	// renamed lists the kinds that a config has taken for its own effects.
+	renamed []string
 }
 
 // newContract puts the contract's own routes after the provider's.
@@ -58,6 +60,11 @@ func (c *Contract) Source() []byte { return c.source }
 
 // Hosts are the provider's host names, as path.Match patterns.
 func (c *Contract) Hosts() []string { return slices.Clone(c.terms.Hosts) }
+
+// Serves reports whether some route has a method and a path.
+func (c *Contract) Serves(method, path string) bool {
+	return slices.ContainsFunc(c.routes, func(r route) bool { return r.pattern.MatchString(method + " " + path) })
+}
 
 // SendsWebhooks reports whether commits come with events.
 func (c *Contract) SendsWebhooks() bool { return c.terms.Webhooks != contract.NoWebhooks }
@@ -103,8 +110,8 @@ func (c *Contract) kindsOf(counts func(route) bool) []string {
 	var kinds []string
 	for _, r := range c.routes {
 		for _, kind := range append([]string{r.Kind}, r.OtherKinds...) {
-			if kind != "" && counts(r) && !slices.Contains(kinds, kind) {
-				kinds = append(kinds, kind)
+			if kind != "" && counts(r) && !slices.Contains(kinds, c.kindName(kind)) {
+				kinds = append(kinds, c.kindName(kind))
 			}
 		}
 	}

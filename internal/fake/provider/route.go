@@ -26,6 +26,10 @@ type Route struct {
 	// Read changes nothing, and gives the same reply for the same store.
 	Read func(*store.Store, *Request) (Reply, *Refusal)
 
+	// GivesWay is set on a route that is newer than the first release. A contract's own route on its path, and a config's
+	// own effect with its kind, are older and win.
+	GivesWay bool
+
 	Lists       bool // it finds objects without their id
 	Lags        bool // by the contract's lag
 	LargestPage int

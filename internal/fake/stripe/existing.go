@@ -32,7 +32,7 @@ func declare(build func(*call, fields.Map) *provider.Refusal) func(*store.Store,
 		for _, o := range s.Everything()[before:] {
 			if o.Kind == eventObject {
 				s.Delete(o)
-			} else if !o.Assumed {
+			} else {
 				o.Hidden[hiddenDeclared], o.Hidden[hiddenCounted] = true, true
 			}
 		}
@@ -40,11 +40,12 @@ func declare(build func(*call, fields.Map) *provider.Refusal) func(*store.Store,
 	}
 }
 
-// keepWritten shows the fields that no request could set as they are written: a contract's own routes may serve the object too.
+// keepWritten shows fields as they are written, since a contract's own routes may serve the object too. A customer has
+// the types that an SDK reads.
 func keepWritten(o *store.Object, written fields.Map) {
 	rest := maps.Clone(written)
 	maps.DeleteFunc(rest, func(name string, _ any) bool {
-		return name == "id" || name == "metadata" || slices.Contains(resources[o.Kind].Takes, name)
+		return name == "metadata" || (o.Kind == customerObject && (name == "id" || slices.Contains(resources[o.Kind].Takes, name)))
 	})
 	o.Fields.Merge(rest)
 }
@@ -85,7 +86,7 @@ func existingSubscription(c *call, f fields.Map) *provider.Refusal {
 	id := cmp.Or(f.Text("price"), "price_"+f.Text("id"))
 	price := c.get(priceObject, id)
 	if price == nil {
-		price = c.assume(priceObject, id)
+		price = c.build(priceObject, id, resources[priceObject].Assumed)
 	}
 	if !price.Fields.Has("recurring") {
 		price.Fields["recurring"] = fields.Map{}
