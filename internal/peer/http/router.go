@@ -38,6 +38,7 @@ func (r *router) handler(own *destination) http.HandlerFunc {
 			http.Error(w, "Blocked by retrydrill: only the fake destinations can be reached.", http.StatusForbidden)
 			return
 		}
+		d = r.serving(d, request)
 		x := &exchange{
 			peer: r.peer, destination: d, fake: d.Receive(request),
 			Responder: Responder{Writer: w, Request: request, Hang: r.peer.options.Hang},
@@ -58,6 +59,17 @@ func (r *router) addressed(own *destination, request *http.Request) *destination
 		return own
 	}
 	return provider
+}
+
+// serving returns the destination that has a request's route, among those that stand in for one host, as Stripe's two APIs do.
+func (r *router) serving(addressed *destination, request *http.Request) *destination {
+	for _, d := range append([]*destination{addressed}, r.peer.destinations...) {
+		sharesHost := slices.ContainsFunc(d.contract.Hosts(), func(host string) bool { return slices.Contains(addressed.contract.Hosts(), host) })
+		if sharesHost && d.contract.Serves(request.Method, request.URL.EscapedPath()) {
+			return d
+		}
+	}
+	return addressed
 }
 
 func (r *router) tunnels(host string) bool {

@@ -4,6 +4,7 @@
 //	shop order            for the operation in the environment
 //	shop trust DURATION   the same, but only for so long after the first try
 //	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
+//	shop stripe METHOD PATH KEY BODY  a request to Stripe, whose answer it prints
 //	shop serve [PORT]     as an HTTP service
 //	shop ask              as that service's client
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
@@ -11,6 +12,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -36,6 +38,8 @@ func main() {
 		fmt.Println(trust(given(), option))
 	case "post":
 		os.Exit(post(os.Args[2], os.Args[3], os.Args[4]))
+	case "stripe":
+		stripe(os.Args[2], os.Args[3], os.Args[4], os.Args[5])
 	case "serve":
 		serve(option)
 	case "ask":
@@ -110,6 +114,22 @@ func post(path, key, body string) (exit int) {
 		return 3
 	}
 	return 1
+}
+
+func stripe(method, path, key, body string) {
+	request, _ := http.NewRequest(method, cmp.Or(os.Getenv("STRIPE_URL"), os.Getenv("DRILL_URL"))+path, strings.NewReader(body))
+	request.Header.Set("Stripe-Version", "2026-05-27.dahlia")
+	request.Header.Set("Authorization", "Bearer "+os.Getenv("DRILL_API_KEY"))
+	if key != "" {
+		request.Header.Set("Idempotency-Key", key)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if io.Copy(os.Stdout, response.Body); response.StatusCode != http.StatusOK {
+		os.Exit(1)
+	}
 }
 
 func serve(port string) {
