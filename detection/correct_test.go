@@ -21,6 +21,7 @@ var shapes = []shape{
 	{"event", "Sends to SQS, and stops resending before the five minutes are up."},
 	{"queue", "Accepts a job, and schedules its retries."},
 	{"shop", "An HTTP service whose webhook handler makes a second write."},
+	{"checkout", "Takes payment through Checkout, and ships once from two types of event and its success page."},
 	{"outbox", "Commits a row to PostgreSQL before sending."},
 	{"inbox", "Commits a webhook's row in the inbox together with its shipment."},
 	{"jobs", "Takes a job with SKIP LOCKED, and rescues it after its lease only if it is still running."},

@@ -97,6 +97,10 @@ var serviceDefects = []flaw{
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},
 	{"shop", "order-found-by-receipt", "webhook-race", falseSuccess, "webhook-dropped", "Drops a webhook that comes before the payment's id is stored."},
+	{"checkout", "success-page-ships-too", "webhook-race", duplicate, "check-then-act", "Ships from the success page too, unless the webhook has finished."},
+	{"checkout", "order-found-by-last-session", "webhook-race", "lost-operation", "webhook-dropped", "Drops the webhook of a session that is not the order's last."},
+	{"checkout", "shipment-per-event-type", "clean", duplicate, "webhook-repeated", "Ships once for each type of event that a purchase sends."},
+	{"checkout", "confirmed-before-paid", "clean", falseSuccess, "confirmed-before-paid", "Marks an order as confirmed when its session is made."},
 }
 
 var storeDefects = []flaw{

@@ -26,8 +26,8 @@ type Facts struct {
 	LongLived, Background bool
 	// FromSetup is set if a process that setup left running makes the writes. No signal to a worker reaches that.
 	FromSetup bool
-	// Pays is set if the harness pays, as the customer, what the target shows it.
-	Pays bool
+	// Pays is set if the harness pays, as the customer, what the target shows it. PaidFirst is set if target.prepare shows that.
+	Pays, PaidFirst bool
 	// SendsParams is set if the operation's amount or text reaches a destination or, without one, the target.
 	SendsParams bool
 	// ParamsOnlyInPrepare is set if they reach the target through target.prepare, so that a delivery cannot change them.
@@ -62,6 +62,8 @@ type Write struct {
 	Destination, Route, Kind string
 	// Required is set if an operation must have an effect of this kind.
 	Required bool
+	// Free is set if it costs nothing and may repeat, as opening a Checkout Session does.
+	Free bool
 	// Reused is set if it came on a connection that had been used, and AfterWebhook if it came only after a webhook.
 	Reused, AfterWebhook bool
 	// These are set if the destination has idempotency keys, look-ups that may lag, lists in pages, and webhooks.
@@ -118,7 +120,7 @@ func (t *Trial) Facts() Facts {
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
 	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.RedisAges()
-	f.Pays = clean.Pays
+	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))
@@ -156,6 +158,10 @@ func writeOf(run *trial.Run, index int) Write {
 	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
 	w.DeclinesLater = contract.DeclinesLater(clean.Route)
+	w.Free = clean.Free && !slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Max >= 0 })
+	if clean.Free && !slices.Contains(run.Baseline.Announced, clean.Route) {
+		w.SendsWebhooks = false
+	}
 	if w.KeyLife > 0 {
 		w.PastKeyLife = trial.Past(w.KeyLife)
 	}

@@ -11,7 +11,7 @@ var manualReview = scenario{"manual-review", "The outcome cannot be found out, a
 		return
 	}
 	for w := range s.eachWrite {
-		if w.AfterWebhook {
+		if w.AfterWebhook || w.Free {
 			continue
 		}
 		w.add("lookups-down", "Every response is lost and look-ups are down. The status must give an operator enough to go on.",
@@ -25,4 +25,5 @@ var manualReview = scenario{"manual-review", "The outcome cannot be found out, a
 				t.Review(op)
 			}).slow = true
 	}
+	s.skipIfEmpty("The delivery's writes cost nothing and may be repeated, so an unknown outcome needs no review.")
 }}

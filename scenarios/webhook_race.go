@@ -15,7 +15,7 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 					gate.Release()
 				})
 		}
-		if w.AfterWebhook || (!w.SendsWebhooks && !s.Pays) {
+		if w.AfterWebhook || (!w.SendsWebhooks && !s.PaidFirst) {
 			continue
 		}
 		w.add("before-response", "The events of a write arrive before its response does.",
@@ -31,6 +31,15 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 				t.SendWebhooks(harness.InOrder)
 				gate.Drop()
 			})
+	}
+
+	if s.Pays && !s.PaidFirst {
+		s.add("after-redelivery", "The payer has paid, and starts over before the events of that payment arrive.", func(t *harness.Trial, op harness.Operation) {
+			t.WithholdWebhooks()
+			t.Worker("a").Deliver(op)
+			t.Worker("a").Deliver(op)
+			t.SendWebhooks(harness.InOrder)
+		})
 	}
 
 	if s.Events < 2 {

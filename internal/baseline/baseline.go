@@ -21,8 +21,8 @@ type Baseline struct {
 	NeedsRecover bool
 	// FromSetup is set if a process that setup left behind makes the writes.
 	FromSetup bool
-	// Pays is set if the payer paid.
-	Pays bool
+	// Pays is set if the payer paid, and PaidFirst if that was in preparation.
+	Pays, PaidFirst bool
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
 
@@ -44,6 +44,8 @@ type Baseline struct {
 	// Events counts the events that the destinations had for the target. Envelopes is set if one had an envelope.
 	Events    int
 	Envelopes bool
+	// Announced lists the routes whose writes had events.
+	Announced []string
 }
 
 // Learn reads the runs without faults. A reply that came before a write shows work in the background.
@@ -73,7 +75,7 @@ func (b *Baseline) addPace(h *history.History) {
 	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
 		if r.ByPayer() {
-			b.Pays = true
+			b.Pays, b.PaidFirst = true, r.Arrived.Before(h.Delivery(1).Began)
 			continue
 		}
 		for _, w := range h.Webhooks {

@@ -51,8 +51,7 @@ func unusable(h *history.History, c *config.Config) error {
 	reply, last := h.LastReply(1), h.LastClaim(1)
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
 	// After a payment in prepare, the delivery may have nothing to write but its own rows.
-	paid := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.ByPayer() })
-	silent := c.HasDestination() && len(writes) == 0 && (!paid || len(c.Effects) == 0)
+	silent := c.HasDestination() && len(writes) == 0 && (!h.Paid(1) || len(c.Effects) == 0)
 	switch {
 	case c.Model != nil && !slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.ModelTurn }):
 		return fmt.Errorf("the target never asked the scripted model; deliver ended with %s\n"+

@@ -90,6 +90,12 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 	}
 	f.Observed = fmt.Sprintf("%s. %s.", a.tell(last), said(c))
 	switch adopted := a.adopted(c, missing.Kind, last); {
+	case a.leftToPayer(missing.Kind) && at != end:
+		f.Cause, f.Inferred = "confirmed-before-paid", "The operation was called done when its session or intent was made. The customer may never pay."
+		f.Mend = "Say pending until a webhook, or a look-up of the session or intent, shows that it is paid."
+	case a.leftToPayer(missing.Kind) && !a.h.Paid(a.N) && succeeded(last):
+		f.Cause, f.Inferred = "nothing-to-pay", "No reply or status showed the payer a session or an intent that was still open."
+		f.Mend = "Answer with its URL, id or client secret, in the body or in Location. The payer pays an intent only under payer: true."
 	case a.followsWebhook(missing, at):
 		f.Cause, f.Inferred = "webhook-dropped", "A webhook was acknowledged, or marked as seen, though its work was not done."
 		f.Mend = "Mark an event as seen only together with its result, and answer 5xx while it cannot be handled, so that it comes again."

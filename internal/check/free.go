@@ -62,6 +62,15 @@ func (run *cleanRun) orLastFree(expect []history.Expectation) []history.Expectat
 	return expect
 }
 
+// paidKinds are the kinds of effect that the payer can make.
+var paidKinds = []string{"payment", "subscription"}
+
+// leftToPayer reports whether a kind can only come from the payer: the target makes something free, and charges nothing itself.
+func (a *account) leftToPayer(kind string) bool {
+	return slices.Contains(paidKinds, kind) && len(a.free) > 0 &&
+		!slices.ContainsFunc(a.h.Setting.Writes, func(w history.CleanWrite) bool { return slices.Contains(paidKinds, w.Kind) })
+}
+
 // neverConfirmed reports whether every one of some effects is an intent that nothing confirmed.
 func (a *account) neverConfirmed(effects []*history.Effect) bool {
 	return !slices.ContainsFunc(effects, func(e *history.Effect) bool {

@@ -92,8 +92,7 @@ func (l *Lesson) freeNotes() (notes []string) {
 	if len(kinds) > 0 {
 		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", listed(sortedSet(kinds))))
 	}
-	paid := slices.ContainsFunc(run.h.Requests, func(r history.Request) bool { return r.ByPayer() })
-	if paid {
+	if run.h.Paid(1) {
 		notes = append(notes, "The harness plays the payer: once for each operation, it pays the last session or intent that the target's replies showed.")
 	} else if slices.Contains(kinds, "checkout") || slices.Contains(kinds, "intent") {
 		notes = append(notes, "The payer paid nothing: no reply or status showed the id, URL or client secret of an open session or intent.")

@@ -7,7 +7,7 @@ import (
 )
 
 // runs groups an operation's attempts into retry loops: one worker's attempts at one write,
-// with no new delivery, recover or webhook to set it off again in between.
+// with no new delivery, recover, success page or webhook to set it off again in between.
 func (a *account) runs() [][]*history.Request {
 	type loop struct {
 		worker, destination, route string
@@ -32,6 +32,7 @@ func (a *account) promptedBetween(last, next *history.Request) bool {
 		return false
 	}
 	return a.deliveredBetween(last.Arrived, next.Arrived) || a.markBetween(history.Recovered, last.Arrived, next.Arrived) ||
+		a.markBetween(history.Returned, last.Arrived, next.Arrived) ||
 		slices.ContainsFunc(a.h.Webhooks, func(w history.Webhook) bool { return last.Arrived.Before(w.Sent) && w.Sent.Before(next.Arrived) })
 }
 

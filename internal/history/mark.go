@@ -31,6 +31,7 @@ const (
 	Advanced   MarkKind = "advanced"
 	Crowded    MarkKind = "crowded" // other people's objects were added to the destination
 	Recovered  MarkKind = "recovered"
+	Returned   MarkKind = "returned" // after the payer had paid, a reading of the status set off a write, as a success page does
 	StoreDown  MarkKind = "store-down"
 	StoreUp    MarkKind = "store-up"
 	StoreFault MarkKind = "store-fault" // a statement or its reply was lost, or it was made to fail

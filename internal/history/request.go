@@ -1,5 +1,7 @@
 package history
 
+import "slices"
+
 // Request is one HTTP request or mail that reached a destination. A write is an attempt.
 type Request struct {
 	N           int    `json:"n"`
@@ -45,6 +47,11 @@ type Request struct {
 
 // ByPayer reports whether the harness made the request, as the payer.
 func (r *Request) ByPayer() bool { return r.PaysFor != 0 }
+
+// Paid reports whether the payer has paid for an operation.
+func (h *History) Paid(operation int) bool {
+	return slices.ContainsFunc(h.Requests, func(r Request) bool { return r.PaysFor == operation })
+}
 
 // Call is a request as a destination understands it.
 type Call struct {

@@ -159,7 +159,7 @@ func (d *driver) status(n int, why reading) {
 		w = d.spare(nil)
 	}
 	d.prepare(w, n)
-	op := d.operation(n)
+	op, began := d.operation(n), d.record.Now()
 	d.complete(&call{
 		worker: w, what: "status", activity: asking(action), question: question,
 		perform: performing(w, action, target.OperationVariables(op, op.Params)),
@@ -168,6 +168,7 @@ func (d *driver) status(n int, why reading) {
 			claim.Operation, claim.Worker, claim.At, claim.Review = n, w.Name, now, why == review
 			claim.Failed = claim.Inferred && claim.State == history.Unknown && claim.Unread == "" && reply.Failed()
 			claim.Offer = d.offerIn(reply)
+			markReturn(h, n, w, began)
 			if why == beforePaying && (claim.State != history.Confirmed || claim.Inferred) {
 				return
 			}

@@ -64,7 +64,7 @@ func (d *driver) down() bool {
 func (d *driver) askIfWorking() bool {
 	return slices.ContainsFunc(d.delivered(), func(n int) bool {
 		switch {
-		case !d.accepted(n):
+		case !d.accepted(n), d.awaitsNews(n):
 			return false
 		case d.config.Target.Status != nil:
 			d.status(n, poll)

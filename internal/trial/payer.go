@@ -73,3 +73,18 @@ func (d *driver) pay(due purchase, offer string, preparing bool) bool {
 	}
 	return paid
 }
+
+// awaitsNews reports whether an operation is paid for, and the events of that are withheld. The harness then asks for
+// no status of its own accord: that may be a success page, which would do the work that the story leaves to the webhook.
+func (d *driver) awaitsNews(n int) bool {
+	return d.surroundings.webhooksWithheld && len(d.events(sent)) > 0 && d.shows(func(h *history.History) bool { return h.Paid(n) })
+}
+
+// markReturn marks a reading of a paid operation's status during which its worker sent a write. That is no retry of the target's own.
+func markReturn(h *history.History, n int, w *worker, began history.Moment) {
+	if h.Paid(n) && slices.ContainsFunc(h.Requests, func(r history.Request) bool {
+		return r.Class == history.Write && r.Worker == w.Name && began.Before(r.Arrived)
+	}) {
+		h.Marks = append(h.Marks, history.Mark{Kind: history.Returned, At: began, Worker: w.Name, Text: "the payer has returned, and asks for the status"})
+	}
+}

@@ -51,6 +51,23 @@ func Payment(o Order, customer string) Write {
 	return stripeWrite("payment_intents", form, func() (StripeObject, error) { return FindPayment(o) })
 }
 
+// Checkout opens a session for the order's amount.
+func Checkout(o Order) Write {
+	const price = "line_items[0][price_data]"
+	return stripeWrite("checkout/sessions", url.Values{
+		"mode": {"payment"}, "metadata[order]": {o.Reference()}, "payment_intent_data[metadata][order]": {o.Reference()}, "line_items[0][quantity]": {"1"},
+		price + "[currency]": {"usd"}, price + "[unit_amount]": {strconv.Itoa(o.Amount)}, price + "[product_data][name]": {o.Text},
+	}, nil)
+}
+
+// IsPaid reports whether a session is known to be paid.
+func IsPaid(session string) bool {
+	found, err := get[struct {
+		Intent struct{ Status string } `json:"payment_intent"`
+	}](stripeURL("checkout/sessions/" + session + "?expand[]=payment_intent"))
+	return err == nil && found.Intent.Status == "succeeded"
+}
+
 // Hedge sends the order's payment once more, as a second attempt.
 func Hedge(o Order, _ string) Write {
 	w := Payment(o, "")

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -20,13 +21,18 @@ type StripeEvent struct {
 
 // OnPayment takes Stripe's webhooks, and hands on those of a payment that succeeded. Handle reports whether the event need not come again.
 func OnPayment(handle func(context.Context, StripeEvent) bool) http.HandlerFunc {
+	return OnEvents(handle, "payment_intent.succeeded")
+}
+
+// OnEvents is OnPayment for any types of event.
+func OnEvents(handle func(context.Context, StripeEvent) bool, types ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var e StripeEvent
 		body, err := io.ReadAll(r.Body)
 		switch {
 		case err != nil || !signed(r.Header.Get("Stripe-Signature"), body) || json.Unmarshal(body, &e) != nil:
 			w.WriteHeader(http.StatusBadRequest)
-		case e.Type == "payment_intent.succeeded" && !handle(r.Context(), e):
+		case slices.Contains(types, e.Type) && !handle(r.Context(), e):
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
 	}
