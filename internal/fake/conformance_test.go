@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -22,7 +23,8 @@ func TestARepeatIsReplayed(t *testing.T) {
 		faketest.Equal(t, "the ignored key", first.Call().IgnoredKey, "")
 		faketest.Equal(t, "the key among the parameters", strings.Contains(fields.JSON(first.Call().Params), "key-1"), false)
 		faketest.Equal(t, "the text among the parameters", strings.Contains(fields.JSON(first.Call().Params), "hello"), true)
-		faketest.Equal(t, "the kind", first.Effect.Kind, g.Contract.Kinds()[0])
+		faketest.Equal(t, "the kind", first.Effect.Kind, first.Call().Kind)
+		faketest.Equal(t, "the kind is listed", slices.Contains(g.Contract.Kinds(), first.Effect.Kind), true)
 
 		again := g.Run(s.write("key-1", "hello")).Is(history.Replayed, s.success).Says(first.Effect.ID)
 		faketest.Equal(t, "a replay's events", len(again.Events()), 0)
@@ -63,7 +65,7 @@ func TestADuplicateInFlightNeverCommitsTwice(t *testing.T) {
 	forEach(t, withKeys, func(t *testing.T, g *faketest.Rig, s specimen) {
 		first := g.Begun(s.write("k", "hello"))
 		second := g.Run(s.write("k", "hello"))
-		committed := len(first.Commit()) == 1
+		committed := len(first.Commit()) > 0
 		if s.inFlight == 0 {
 			second.Is(history.Committed, s.success)
 			first.Is(history.Replayed, s.success).Says(second.Effect.ID)
@@ -94,7 +96,7 @@ func TestAnErrorAfterTheCommitNeverCommitsAgain(t *testing.T) {
 		first := g.Begun(s.write("k", "hello"))
 		effect := first.CommitAndFail()[0]
 		first.Is(history.Committed, 500).Says(s.errorShape)
-		faketest.Equal(t, "it has events", len(first.Events()) > 0, g.Contract.SendsWebhooks())
+		faketest.Equal(t, "it has events", len(first.Events()) > 0, g.Contract.SendsWebhooks() && !s.silent)
 		if retry := g.Run(s.write("k", "hello")); s.storesErrors {
 			retry.Is(history.Replayed, 500).Says(first.Response().Body)
 		} else {

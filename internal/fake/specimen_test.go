@@ -35,6 +35,8 @@ type specimen struct {
 	storesDeclines, storesErrors bool
 	marker                       string
 	needsCredential              bool
+	// silent is set if the write has no event.
+	silent bool
 	// keptOfDecline counts the objects that tell of a declined write.
 	keptOfDecline int
 	// errorShape is in the body of every refusal.
@@ -64,6 +66,20 @@ const (
 	day         = 24 * time.Hour
 )
 
+// stripeV1 is a further resource of stripe-v1. Query finds it, if it can be searched.
+func stripeV1(path, form, query string) specimen {
+	s := specimen{
+		destination: "stripe-v1", write: keyed("POST /v1/"+path, form+"&metadata[op]=%s"), list: lookUp("GET /v1/" + path + "?limit=100"),
+		success: 200, declined: 402, retention: day, maxKey: 255, mismatch: 400, inFlight: 409, storesDeclines: true, storesErrors: true,
+		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError,
+		silent: path == "checkout/sessions", lagsElsewhere: query == "",
+	}
+	if query != "" {
+		s.laggingList = lookUp("GET /v1/" + path + "/search?query=" + query)
+	}
+	return s
+}
+
 var specimens = map[string]specimen{
 	"stripe-v1": {
 		destination: "stripe-v1",
@@ -72,6 +88,11 @@ var specimens = map[string]specimen{
 		success: 200, declined: 402, retention: day, maxKey: 255, mismatch: 400, inFlight: 409, storesDeclines: true, storesErrors: true,
 		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError, keptOfDecline: 2,
 	},
+	"stripe-v1, a session":      stripeV1("checkout/sessions", "mode=payment&line_items[0][price]=price_1", ""),
+	"stripe-v1, a subscription": stripeV1("subscriptions", "customer=cus_1&items[0][price]=price_1", "status:'active'"),
+	"stripe-v1, an invoice":     stripeV1("invoices", "customer=cus_1", "customer:'cus_1'"),
+	"stripe-v1, a transfer":     stripeV1("transfers", "amount=5&currency=usd&destination=acct_1", ""),
+	"stripe-v1, a product":      stripeV1("products", "name=Tea", "name:'Tea'"),
 	"stripe-v2": {
 		destination: "stripe-v2",
 		write:       keyed("POST /v2/core/accounts", `{"display_name":%q}`, "Stripe-Version", apiVersion),

@@ -20,6 +20,10 @@ documented:
   https://github.com/stripe/stripe-go: [in_flight, decline, lag]
   https://docs.stripe.com/webhooks: [webhooks]
 assumed:
+  - "[Stripe](stripe.md) says what counts, and how the harness plays the payer."
+  - "Documented in [stripe-go](https://github.com/stripe/stripe-go): the fields of objects, the parameters and filters, `expand`, single-use
+    tokens, a deleted customer's answer, and the intent and charge in a decline. The values that no request sets are assumed."
+  - That `Stripe-Account` divides objects is documented. That an event has the API version of its request is assumed.
   - Without `payer`, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
   - "`confirm=true` succeeds with any payment method or none, except one whose name holds `chargeDeclined`."
   - A customer id on a write need not exist. A price, product, payment method or account from configuration is assumed.
@@ -27,6 +31,8 @@ assumed:
   - The types of a purchase's events are documented. Their order is assumed, and Stripe promises none.
   - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
   - Discounts, tax, shipping rates and fees are accepted, and change no amount.
+  - A change to a subscription is billed only under `always_invoice`, for the whole difference, or when it ends a trial.
+  - Every account is fully onboarded, and starts with 1,000,000.00 USD. A transfer never lacks funds.
   - Time does nothing by itself. No session expires, no subscription renews, and no draft is finalized.
 native:
   create: {status: 200, set: {object: "${route.kind}", created: "${now.unix}", livemode: false, metadata: "${metadata|{}}"}}
