@@ -109,6 +109,22 @@ func (f *Fake) commit(x *fake.Exchange) {
 	f.events = append(f.events, x.Events()...)
 }
 
+// Pay plays the customer. It pays the last open Checkout Session whose id or URL is in a text, such as a reply of the code
+// under test. Under `payer: true` it pays an intent too, given its id or client secret.
+func (f *Fake) Pay(shown string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	paid, ok := f.destination.Pay(f.destination.Offer(shown))
+	if !ok {
+		return errors.New("the text names no open Checkout Session and, under payer: true, no unconfirmed intent")
+	}
+	for _, effect := range paid.Effects {
+		f.effects = append(f.effects, Effect{Kind: effect.Kind, ID: effect.ID, Params: paid.Call.Params})
+	}
+	f.events = append(f.events, paid.Events...)
+	return nil
+}
+
 // Advance moves the destination's clock. Keys expire by nothing else.
 func (f *Fake) Advance(by time.Duration) { f.advanced.Add(int64(by)) }
 

@@ -81,8 +81,8 @@ func TestStripeGoPaymentFlowAndWebhooks(t *testing.T) {
 		types = append(types, event.Type)
 	}
 	g.Expect(types).To(Equal([]stripe.EventType{
-		"customer.created", "payment_intent.created", "payment_intent.amount_capturable_updated", "payment_intent.succeeded",
-		"refund.created", "charge.refunded",
+		"customer.created", "payment_intent.created", "charge.succeeded", "payment_intent.amount_capturable_updated",
+		"charge.captured", "payment_intent.succeeded", "refund.created", "charge.refunded",
 	}))
 }
 
