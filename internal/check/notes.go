@@ -15,6 +15,7 @@ func (l *Lesson) Notes() []string {
 		for _, endpoint := range l.endpoints() {
 			notes = append(notes, l.fieldsNote(endpoint))
 		}
+		notes = slices.Compact(notes) // one request may make effects of several kinds
 	}
 	var atOnce []string
 	for _, w := range l.Writes {
