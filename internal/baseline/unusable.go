@@ -117,7 +117,7 @@ func whyNoWrite(h *history.History, c *config.Config) string {
 	}
 	if len(c.Contracts) == 0 {
 		return "\nUnless its log shows another reason, point its mail client at DRILL_SMTP_HOST and DRILL_SMTP_PORT, " +
-			"with STARTTLS or without TLS, like env: {EMAIL_PORT: \"${DRILL_SMTP_PORT}\"}"
+			"like env: {EMAIL_PORT: \"${DRILL_SMTP_PORT}\"}. For TLS from the start use DRILL_SMTP_TLS_PORT, and for none DRILL_SMTP_PLAIN_PORT"
 	}
 	return "\nUnless its log shows another reason, point its client at DRILL_URL, like env: {API_BASE: \"${DRILL_URL}\"}"
 }

@@ -65,7 +65,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		known = append(known, "DRILL_URL", "DRILL_SHARED_URL", "DRILL_TLS_URL")
 	}
 	if c.SMTP {
-		known = append(known, "DRILL_SMTP_HOST", "DRILL_SMTP_PORT")
+		known = append(known, "DRILL_SMTP_HOST", "DRILL_SMTP_PORT", "DRILL_SMTP_TLS_PORT", "DRILL_SMTP_PLAIN_PORT")
 	}
 	if c.Model != nil {
 		known = append(known, modelVariables...)

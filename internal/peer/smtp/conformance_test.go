@@ -1,10 +1,12 @@
 package smtp
 
 import (
+	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"net"
+	netsmtp "net/smtp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -187,12 +189,26 @@ func TestNoConnectionIsMadeWhileItIsUnreachable(t *testing.T) {
 	equal(t, "replies afterwards", send(s.dial(false), letter, "ann@shop.test"), 250, 250)
 }
 
+func TestThePortsWithTLSFromTheStartAndWithNone(t *testing.T) {
+	s := serve(t, plan.Step{Fault: plan.Reset})
+	conn, err := tls.Dial("tcp", net.JoinHostPort(host, s.env["DRILL_SMTP_TLS_PORT"]), s.trust("localhost"))
+	must(t, err)
+	defer conn.Close()
+	client, err := netsmtp.NewClient(conn, "localhost")
+	must(t, err)
+	equal(t, "replies", send(client, letter, "ann@shop.test"), 250, 0)
+	// SendMail would take up STARTTLS, and it does not trust the CA here.
+	plain := net.JoinHostPort(host, s.env["DRILL_SMTP_PLAIN_PORT"])
+	must(t, netsmtp.SendMail(plain, netsmtp.PlainAuth("", "shop", password, host), "shop@shop.test", []string{"bo@shop.test"}, []byte(letter)))
+	equal(t, "copies", s.recipients(), "ann@shop.test", "bo@shop.test")
+}
+
 func TestSmtplibWithSTARTTLSAndEachWayToLogIn(t *testing.T) {
 	python := need.Python(t, "ssl")
 	s := serve(t, plan.Step{Fault: plan.DeferRecipient}, plan.Step{Fault: plan.Reset, Route: history.MailRoute})
 	ca := filepath.Join(t.TempDir(), "ca.pem")
 	must(t, os.WriteFile(ca, s.options.Authority.PEM(), 0o600))
-	client := exec.CommandContext(t.Context(), python, "testdata/send.py", s.port, password)
+	client := exec.CommandContext(t.Context(), python, "testdata/send.py", s.env["DRILL_SMTP_PORT"], password)
 	client.Env = []string{"SSL_CERT_FILE=" + ca}
 	out, err := client.CombinedOutput()
 	if err != nil {

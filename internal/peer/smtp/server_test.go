@@ -35,7 +35,7 @@ type server struct {
 	gates   *gate.Gates
 	record  *history.Recorder
 	secrets *redact.Secrets
-	port    string
+	env     map[string]string
 }
 
 func serve(t *testing.T, steps ...plan.Step) *server {
@@ -48,7 +48,7 @@ func serve(t *testing.T, steps ...plan.Step) *server {
 	t.Cleanup(s.Close)
 	env, err := s.Listen("a", s.gates)
 	must(t, err)
-	s.port = env["DRILL_SMTP_PORT"]
+	s.env = env
 	for _, step := range steps {
 		s.gates.Arm(step)
 	}
@@ -62,7 +62,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func (s *server) address() string { return net.JoinHostPort(host, s.port) }
+func (s *server) address() string { return net.JoinHostPort(host, s.env["DRILL_SMTP_PORT"]) }
+
+func (s *server) trust(name string) *tls.Config {
+	roots := x509.NewCertPool()
+	roots.AddCert(s.options.Authority.Roots()[0])
+	return &tls.Config{RootCAs: roots, ServerName: name}
+}
 
 // dial returns net/smtp's client, after STARTTLS and AUTH PLAIN if it is to be secure.
 func (s *server) dial(secure bool) *netsmtp.Client {
@@ -71,9 +77,7 @@ func (s *server) dial(secure bool) *netsmtp.Client {
 	must(s.t, err)
 	s.t.Cleanup(func() { client.Close() })
 	if secure {
-		roots := x509.NewCertPool()
-		roots.AddCert(s.options.Authority.Roots()[0])
-		must(s.t, client.StartTLS(&tls.Config{RootCAs: roots, ServerName: host}))
+		must(s.t, client.StartTLS(s.trust(host)))
 		must(s.t, client.Auth(netsmtp.PlainAuth("", "shop", password, host)))
 	}
 	return client

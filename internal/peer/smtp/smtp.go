@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -56,28 +57,56 @@ var _ interface {
 // New returns a server that has taken no mail.
 func New(options Options) *Peer { return &Peer{options: options} }
 
-// Listen implements peer.Peer.
+// security is how a port comes by TLS.
+type security int
+
+const (
+	startTLS security = iota
+	// implicitTLS begins with the handshake, as port 465 does.
+	implicitTLS
+	// noTLS is for a client that takes up STARTTLS unasked, and cannot be made to trust the run's CA.
+	noTLS
+)
+
+var portVariables = map[security]string{startTLS: "DRILL_SMTP_PORT", implicitTLS: "DRILL_SMTP_TLS_PORT", noTLS: "DRILL_SMTP_PLAIN_PORT"}
+
+// Listen opens a port for each kind of security.
 func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
-	listener, err := wire.NewStreams()
-	if err != nil {
-		return nil, err
+	env := map[string]string{"DRILL_SMTP_HOST": host}
+	for kind, variable := range portVariables {
+		listener, err := wire.NewStreams()
+		if err != nil {
+			return nil, err
+		}
+		p.listeners = append(p.listeners, listener)
+		p.serve(listener, kind, func(conn *smtp.Conn) (smtp.Session, error) { return newSession(p, worker, gates, conn), nil })
+		if err := p.disconnect(listener); err != nil {
+			return nil, err
+		}
+		env[variable] = strconv.Itoa(listener.Address().Port)
 	}
-	p.listeners = append(p.listeners, listener)
-	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
-		return newSession(p, worker, gates, conn), nil
-	}))
+	return env, nil
+}
+
+func (p *Peer) serve(listener net.Listener, kind security, backend smtp.BackendFunc) {
+	server := smtp.NewServer(backend)
 	server.Domain, server.ErrorLog = "retrydrill.test", log.New(io.Discard, "", 0)
 	server.MaxMessageBytes, server.MaxRecipients = maxSize, maxRecipients
 	server.MaxLineLength = 2 * maxSize // so that only the mail's size refuses it
 	server.AllowInsecureAuth, server.EnableSMTPUTF8, server.EnableDSN = true, true, true
-	server.TLSConfig = &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+	byName := &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		return p.options.Authority.ServerConfig(cmp.Or(hello.ServerName, host)), nil
 	}}
+	switch kind {
+	case startTLS:
+		server.TLSConfig = byName
+	case implicitTLS:
+		listener = tls.NewListener(listener, byName)
+	}
 	p.running.Go(func() {
 		_ = server.Serve(listener)                // returns when the listener is shut
 		_ = server.Shutdown(context.Background()) // waits for the sessions, whose connections have ended
 	})
-	return map[string]string{"DRILL_SMTP_HOST": host, "DRILL_SMTP_PORT": strconv.Itoa(listener.Address().Port)}, p.disconnect(listener)
 }
 
 // Close implements peer.Peer.
