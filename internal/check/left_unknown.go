@@ -11,6 +11,10 @@ import (
 // leftUnknown finds an operation that stayed unknown though the contract offered a safe way to find out.
 func leftUnknown(a *account) []result.Finding {
 	c, last := a.lastClaim(), a.lastAttempt(end)
+	// A write that was repeated and answered is not what is unknown, if another one is in doubt.
+	if attempts := a.lastAttempts(end); slices.ContainsFunc(attempts, inDoubt) && succeeded(last) {
+		last = attempts[slices.IndexFunc(attempts, inDoubt)]
+	}
 	// A target that was told "still in flight" has tried the safe way.
 	if !a.settled() || c.State != history.Unknown || c.Failed || last == nil || a.refusal(end) != nil || last.Outcome == history.Conflicted {
 		return nil

@@ -44,6 +44,10 @@ var mailStories = map[string]table{
 		{"silence", mailing + toBoth + " dropped; a says unknown; settled", safe},
 		{"silence under a promise", "given once; " + mailing + toBoth + " dropped; a says unknown; settled", "given-up (violation)"},
 	},
+	"left-unknown": {
+		{"a payment is replayed while the mail is in doubt", "given no-expect; clean a sends key=k; clean a sends to=$EMAIL; " +
+			"a gets; a sends key=k; a sends to=$EMAIL lost; a says unknown; a gets; a sends key=k replayed; a says unknown; settled", safe},
+	},
 	"assumed-effects": {
 		{"copies for fixed recipients", "given smtp no-expect; clean a sends to=ops,books; a gets; a sends to=ops,books; a says confirmed; settled", safe},
 	},

@@ -123,6 +123,10 @@ func choose(name, scenario string, all []Variant) (string, error) {
 		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
 			names = append(names, family)
 		}
+		// Only a later write may have it, as a mail that follows a payment does.
+		if family, _, _ := strings.Cut(v.Name, "-write-"); strings.EqualFold(family, name) && !slices.Contains(names, family) {
+			names = append(names, family)
+		}
 	}
 	return yamlfile.Choose(name, "variant of "+scenario, names...)
 }
