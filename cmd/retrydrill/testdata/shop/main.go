@@ -5,6 +5,7 @@
 //	shop trust DURATION   the same, but only for so long after the first try
 //	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
 //	shop stripe METHOD PATH KEY BODY  a request to Stripe, whose answer it prints
+//	shop mail [again]     mails a receipt instead; with again, once more after any error
 //	shop serve [PORT]     as an HTTP service
 //	shop ask              as that service's client
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
@@ -42,6 +43,8 @@ func main() {
 		stripe(os.Args[2], os.Args[3], os.Args[4], os.Args[5])
 	case "serve":
 		serve(option)
+	case "mail":
+		fmt.Println(mail(given(), option == "again"))
 	case "ask":
 		ask()
 	case "agent":
