@@ -23,9 +23,10 @@ const destinationsPage = "../../docs/destinations.md"
 
 const pageIntroduction = `# Destinations
 
-<!-- Generated from the providers' YAML files in internal/fake by: go test ./internal/fake -run DestinationsPage -update -->
+<!-- Generated from the providers' YAML files in internal/fake, and internal/peer/smtp/behaviour.md, by: go test ./internal/fake -run DestinationsPage -update -->
 
 Name one of these as a config's ` + "`destination`" + `. To change one, or to describe your own API, write a [contract](contracts.md).
+The mail server, [smtp](#smtp), has no contract.
 
 A behaviour is **documented** if the provider's documentation, API model or SDK states it, and **assumed** where the fake
 had to choose. None was checked against a live API. Any credential that is not empty will do, as Bearer or Basic.
@@ -169,6 +170,11 @@ func TestDestinationsPageIsCurrent(t *testing.T) {
 	for _, c := range named() {
 		text += section(t, c)
 	}
+	smtp, err := os.ReadFile("../peer/smtp/behaviour.md") // it has no contract to generate this from
+	if err != nil {
+		t.Fatal(err)
+	}
+	text += "\n" + string(smtp)
 	if *update {
 		if err := os.WriteFile(destinationsPage, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
