@@ -53,8 +53,8 @@ var examples = []example{
 	{config: "container/broken.yaml", maxLines: 25, needs: containers, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "middleware/safe.yaml", strict: true, maxLines: 20, needs: postgres},
 	{config: "middleware/broken.yaml", maxLines: 20, needs: postgres, caught: catch{"store-race", "duplicate-effect"}},
-	{config: "django/safe.yaml", maxLines: 35, needs: shop, only: []string{"lost-response/reset", "worker-restart/kill-after-commit", "key-expiry"}},
-	{config: "django/broken.yaml", maxLines: 35, needs: shop, only: []string{"worker-restart/kill-after-commit"}, caught: catch{"worker-restart", "duplicate-effect"}},
+	{config: "django/safe.yaml", maxLines: 35, needs: shop, only: []string{"lost-response/reset", "worker-restart/kill-after-commit-write-2", "duplicate-webhook/in-turn"}},
+	{config: "django/broken.yaml", maxLines: 35, needs: shop, only: []string{"worker-restart/kill-after-commit-write-2"}, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "booking/safe.yaml", needs: commands("python3")},
 	{config: "booking/broken.yaml", needs: commands("python3"), caught: catch{"lost-response", "duplicate-effect"}},
 }

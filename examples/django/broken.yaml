@@ -1,6 +1,6 @@
-# The same shop, but its task leaves the key to the SDK, so each run of the task charges again.
+# The same shop, but it marks a receipt only once that is sent, so a task that runs again mails it again.
 version: 1
-destination: stripe-v1
+destination: [stripe-v1, smtp]
 target:
   postgres: true
   redis: true
@@ -15,18 +15,21 @@ target:
       form: {csrfmiddlewaretoken: "${DRILL_CAPTURE_CSRF}", username: "${DRILL_OP}", password1: open-sesame, password2: open-sesame}
       capture: {csrf: {cookie: csrftoken}} # logging in changes it
     - http: POST /orders/
-      form: {csrfmiddlewaretoken: "${DRILL_CAPTURE_CSRF}", amount: "${DRILL_AMOUNT}"}
+      form: {csrfmiddlewaretoken: "${DRILL_CAPTURE_CSRF}", amount: "${DRILL_AMOUNT}", email: "${DRILL_EMAIL}"}
       capture: {order: id}
   deliver: {http: "POST /orders/${DRILL_CAPTURE_ORDER}/pay/", headers: {X-CSRFToken: "${DRILL_CAPTURE_CSRF}"}}
   status: {http: "GET /orders/${DRILL_CAPTURE_ORDER}/"}
-  idle: {sql: "SELECT count(*) FROM shop_order WHERE state = 'pending'"}
+  webhook: /webhook/
+  idle: {sql: "SELECT count(*) FROM shop_order WHERE state IN ('paid', 'mailing')"}
   recover: /usr/bin/python3 manage.py requeue
-  claim: {states: {new: absent}}
+  claim: {http: {303: pending}, states: {new: absent, open: pending, paid: pending, mailing: pending}}
   clock: auto
   env:
-    CHARGE: broken
+    RECEIPTS: broken
     SECRET_KEY: only-for-drills
     DATABASE_URL: ${DRILL_DATABASE_URL}
     REDIS_URL: ${DRILL_REDIS_URL}
     STRIPE_URL: ${DRILL_URL}
     STRIPE_API_KEY: ${DRILL_API_KEY}
+    STRIPE_WEBHOOK_SECRET: ${DRILL_WEBHOOK_SECRET}
+    SMTP_SERVER: ${DRILL_SMTP_HOST}:${DRILL_SMTP_PORT}

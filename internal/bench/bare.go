@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync/atomic"
 	"syscall"
 
@@ -83,8 +84,8 @@ func (b *bare) trial(url string, steps func() error) error {
 	if len(b.config.Target.Start) == 0 { // a server's steps include reading its status
 		b.do(b.config.Target.Recover, b.config.Target.Status)
 	}
-	if effects := len(fake.Effects()); effects != 1 {
-		return fmt.Errorf("a trial without the harness made %d effects", effects)
+	if payments := len(slices.DeleteFunc(fake.Effects(), func(e fakes.Effect) bool { return e.Kind != "payment" })); payments != 1 {
+		return fmt.Errorf("a trial without the harness made %d payments", payments)
 	}
 	return nil
 }

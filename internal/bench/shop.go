@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/retrydrill/retrydrill/fakes"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/postgres"
 	"github.com/retrydrill/retrydrill/internal/process"
@@ -36,8 +38,13 @@ func (b *bench) shop() error {
 		return err
 	}
 	defer floor.mock.Close()
+	mail, err := newMailbox()
+	if err != nil {
+		return err
+	}
+	defer mail.server.Close()
 	times, err := inTurns(b.harness(shopConfig, "--jobs", "1", "--scenario", "clean", "--repeat", strconv.Itoa(shopTrials)),
-		func() error { return bareShop{floor}.run(b.ctx) })
+		func() error { return bareShop{floor, mail}.run(b.ctx) })
 	if err != nil {
 		return err
 	}
@@ -48,7 +55,10 @@ func (b *bench) shop() error {
 }
 
 // bareShop runs the shop with no harness.
-type bareShop struct{ *bare }
+type bareShop struct {
+	*bare
+	mail *mailbox
+}
 
 // run migrates once, and gives each trial a copy of that database.
 func (s bareShop) run(ctx context.Context) error {
@@ -86,7 +96,7 @@ func (s bareShop) run(ctx context.Context) error {
 	return nil
 }
 
-// sell starts Redis and each role, and has one customer pay.
+// sell starts Redis and each role, and has one customer pay and get a receipt.
 func (s bareShop) sell(databaseURL string) error {
 	var ports [2]string
 	for i := range ports {
@@ -99,6 +109,8 @@ func (s bareShop) sell(databaseURL string) error {
 	}
 	s.variables["DRILL_DATABASE_URL"] = databaseURL
 	s.variables["DRILL_PORT"], s.variables["DRILL_REDIS_URL"] = ports[0], "redis://127.0.0.1:"+ports[1]
+	s.variables["DRILL_SMTP_HOST"], s.variables["DRILL_SMTP_PORT"] = "127.0.0.1", s.mail.port
+	s.variables["DRILL_WEBHOOK_SECRET"] = fakes.WebhookSecret
 	commands := []*exec.Cmd{s.command("redis-server --bind 127.0.0.1 --save '' --port " + ports[1])}
 	for _, role := range s.config.Target.Start {
 		commands = append(commands, s.command(role.Value))
@@ -117,18 +129,27 @@ func (s bareShop) sell(databaseURL string) error {
 		return err
 	}
 	client := &http.Client{Jar: jar, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return customer{client, &url.URL{Scheme: "http", Host: "127.0.0.1:" + ports[0]}}.buy()
+	if err := (customer{client, &url.URL{Scheme: "http", Host: "127.0.0.1:" + ports[0]}, s.fake.Load()}).buy(); err != nil {
+		return err
+	}
+	if mails := s.mail.taken.Swap(0); mails != 1 {
+		return fmt.Errorf("a trial without the harness sent %d mails", mails)
+	}
+	return nil
 }
 
 // customer makes the requests that the shop's config has.
 type customer struct {
 	client *http.Client
 	shop   *url.URL
+	stripe *fakes.Fake
 }
 
 type order struct {
 	ID    int
 	State string
+	// location is where the reply redirects to.
+	location string
 }
 
 func (c customer) buy() error {
@@ -138,16 +159,40 @@ func (c customer) buy() error {
 	if _, err := c.ask("/signup/", url.Values{"username": {"op-1"}, "password1": {"open-sesame"}, "password2": {"open-sesame"}}); err != nil {
 		return err
 	}
-	made, err := c.ask("/orders/", url.Values{"amount": {"4711"}})
+	made, err := c.ask("/orders/", url.Values{"amount": {"4711"}, "email": {"ann@shop.test"}})
 	if err != nil {
 		return err
 	}
 	page := fmt.Sprintf("/orders/%d/", made.ID)
-	if _, err := c.ask(page+"pay/", url.Values{}); err != nil {
+	checkout, err := c.ask(page+"pay/", url.Values{})
+	if err != nil {
+		return err
+	}
+	if err := c.pay(checkout.location); err != nil {
 		return err
 	}
 	if err := poll(func() bool { shown, _ := c.ask(page, nil); return shown.State == "confirmed" }); err != nil {
 		return fmt.Errorf("the order is not confirmed: %w", err)
+	}
+	return nil
+}
+
+// pay completes a Checkout Session, and tells the shop as Stripe would.
+func (c customer) pay(session string) error {
+	if err := c.stripe.Pay(session); err != nil {
+		return err
+	}
+	for _, webhook := range c.stripe.Webhooks() {
+		request, err := http.NewRequest(http.MethodPost, c.shop.String()+"/webhook/", bytes.NewReader(webhook.Body))
+		if err != nil {
+			return err
+		}
+		request.Header = webhook.Header
+		reply, err := c.client.Do(request)
+		if err != nil {
+			return err
+		}
+		reply.Body.Close()
 	}
 	return nil
 }
@@ -172,6 +217,7 @@ func (c customer) ask(path string, form url.Values) (shown order, err error) {
 	if reply.StatusCode >= http.StatusBadRequest {
 		return shown, fmt.Errorf("%s: %s", path, reply.Status)
 	}
+	shown.location = reply.Header.Get("Location")
 	if reply.Header.Get("Content-Type") == "application/json" {
 		err = json.NewDecoder(reply.Body).Decode(&shown)
 	}

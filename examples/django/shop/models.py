@@ -1,5 +1,3 @@
-import uuid
-
 from django.conf import settings
 from django.db import models
 
@@ -7,10 +5,12 @@ from django.db import models
 class Order(models.Model):
     customer = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE)
     amount = models.PositiveIntegerField()
-    # new, then pending once its customer has asked to pay, then confirmed, failed or unknown.
+    email = models.EmailField()
+    # new, then open at Checkout, paid, mailing its receipt, and at last confirmed. One that a person must look at is unknown.
     state = models.CharField(max_length=16, default="new")
-    key = models.UUIDField(default=uuid.uuid4)
-    requested_at = models.DateTimeField(null=True)
-    attempts = models.PositiveIntegerField(default=0)
+    changed_at = models.DateTimeField(null=True)
+    checkout_url = models.TextField(blank=True)
+    # The payment's id at Stripe.
     receipt = models.CharField(max_length=255, blank=True)
+    attempts = models.PositiveIntegerField(default=0)
     evidence = models.TextField(blank=True)

@@ -29,5 +29,10 @@ DATABASES = {
 CELERY_BROKER_URL = os.environ["REDIS_URL"]
 STRIPE_URL = os.environ.get("STRIPE_URL", "https://api.stripe.com")
 STRIPE_API_KEY = os.environ["STRIPE_API_KEY"]
+STRIPE_WEBHOOK_SECRET = os.environ["STRIPE_WEBHOOK_SECRET"]
+
+EMAIL_HOST, _, EMAIL_PORT = os.environ["SMTP_SERVER"].rpartition(":")
+EMAIL_TIMEOUT = 3
+DEFAULT_FROM_EMAIL = "shop@shop.test"
 # "broken" switches on the defect in tasks.py.
-CHARGE = os.environ.get("CHARGE", "safe")
+RECEIPTS = os.environ.get("RECEIPTS", "safe")

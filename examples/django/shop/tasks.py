@@ -1,46 +1,46 @@
-from datetime import timedelta
+import smtplib
+from contextlib import suppress
 
-import stripe
 from celery import shared_task
 from django.conf import settings
+from django.core import mail
 from django.db import DatabaseError
 from django.db.models import F
 from django.utils import timezone
 
 from .models import Order
 
-stripe.api_base, stripe.api_key = settings.STRIPE_URL, settings.STRIPE_API_KEY
-stripe.default_http_client = stripe.http_client.RequestsClient(timeout=3)
 
-# Stripe may forget a key after 24 hours.
-KEY_LIFE = timedelta(hours=23)
-
-
-@shared_task(bind=True, acks_late=True, autoretry_for=(DatabaseError,), max_retries=3, default_retry_delay=1)
-def charge(self, pk):
-    """Charges a pending order. Celery may run it again at any time, also beside itself."""
-    pending = Order.objects.filter(pk=pk, state="pending")
-    order = pending.first()
+@shared_task(bind=True, acks_late=True, autoretry_for=(DatabaseError, OSError), max_retries=3, default_retry_delay=1)
+def send_receipt(self, pk):
+    """Mails a paid order's receipt. Celery may run it again at any time, also beside itself."""
+    order = Order.objects.filter(pk=pk, state="paid").first()
     if order is None:
         return
-    if timezone.now() - order.requested_at > KEY_LIFE:
-        pending.update(state="unknown", evidence="its key may have expired")
-        return
-    pending.update(attempts=F("attempts") + 1)
+    connection = mail.get_connection()
+    connection.open()  # until this has succeeded, nothing can have been sent
     try:
-        intent = stripe.PaymentIntent.create(
-            amount=order.amount,
-            currency="usd",
-            payment_method="pm_card_visa",
-            confirm=True,
-            # The defect: without a key, the SDK makes one that lasts for this call alone.
-            idempotency_key=str(order.key) if settings.CHARGE == "safe" else None,
-        )
-    except stripe.error.CardError as error:
-        pending.update(state="failed", evidence=str(error))
-    except stripe.error.StripeError as error:
-        if self.request.retries < self.max_retries:
-            raise self.retry(exc=error)
-        pending.update(state="unknown", evidence=str(error))
+        send_once(order, connection)
+    finally:
+        with suppress(OSError):  # a failed QUIT says nothing about the mail
+            connection.close()
+
+
+def send_once(order, connection):
+    orders = Order.objects.filter(pk=order.pk)
+    # The defect: the broken shop leaves the order as paid while it sends, so a task that runs again sends again.
+    claimed = "mailing" if settings.RECEIPTS == "safe" else "paid"
+    if not orders.filter(state="paid").update(state=claimed, changed_at=timezone.now(), attempts=F("attempts") + 1):
+        return
+    text = f"Thank you. You have paid ${order.amount / 100:.2f}."
+    try:
+        mail.send_mail(f"Your receipt for order {order.pk}", text, None, [order.email], connection=connection)
+    except smtplib.SMTPResponseException as error:
+        for_now = 400 <= error.smtp_code < 500
+        orders.update(state="paid" if for_now else "unknown", evidence=str(error))
+        if for_now:
+            raise
+    except OSError as error:  # the server may have taken it, and cannot tell a repeat
+        orders.update(state="unknown", evidence=str(error))
     else:
-        Order.objects.filter(pk=pk).update(state="confirmed", receipt=intent.id)
+        orders.update(state="confirmed")

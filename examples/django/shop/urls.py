@@ -1,10 +1,11 @@
 from django.urls import path
 
-from . import views
+from . import checkout, views
 
 urlpatterns = [
     path("signup/", views.sign_up),
     path("orders/", views.create_order),
     path("orders/<int:pk>/", views.show_order),
-    path("orders/<int:pk>/pay/", views.pay_order),
+    path("orders/<int:pk>/pay/", checkout.pay_order),
+    path("webhook/", checkout.webhook),
 ]

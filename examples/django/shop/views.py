@@ -1,17 +1,14 @@
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import UserCreationForm
-from django.db import transaction
 from django.forms import model_to_dict, modelform_factory
 from django.http import JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from . import tasks
 from .models import Order
 
-OrderForm = modelform_factory(Order, fields=["amount"])
+OrderForm = modelform_factory(Order, fields=["amount", "email"])
 
 
 def sign_up(request):
@@ -35,15 +32,3 @@ def create_order(request):
 def show_order(request, pk):
     order = get_object_or_404(Order, pk=pk, customer=request.user)
     return JsonResponse(model_to_dict(order, ["state", "amount", "attempts", "receipt", "evidence"]))
-
-
-@login_required
-@require_POST
-@transaction.atomic
-def pay_order(request, pk):
-    order = get_object_or_404(Order.objects.select_for_update(), pk=pk, customer=request.user)
-    if order.state == "new":
-        order.state, order.requested_at = "pending", timezone.now()
-        order.save()
-        transaction.on_commit(lambda: tasks.charge.delay(pk))
-    return JsonResponse({"state": order.state}, status=202)
