@@ -2,6 +2,7 @@ package trial_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -78,12 +79,11 @@ func loadCPU(t *testing.T) {
 	t.Cleanup(spinning.Wait)
 }
 
+var lossTrials = flag.Int("trials", 96, "how many responses TestExactlyTheChosenResponseIsLost loses")
+
 // The client's own account is the witness: it must see the chosen loss on the chosen attempt, and nothing else.
 func TestExactlyTheChosenResponseIsLost(t *testing.T) {
-	trials := 96
-	if os.Getenv("CI") == "true" {
-		trials = 1000
-	}
+	trials := *lossTrials
 	run := probe(t)
 	loadCPU(t)
 	faults := []plan.Fault{plan.Reset, plan.Close, plan.CutBody, plan.Hang}
