@@ -20,6 +20,7 @@ import (
 //	a gets [op=2] [changed]    a delivery to worker a
 //	a sends [DETAIL...]        an attempt, which commits a payment unless an outcome or a kind is among the details
 //	a looks [stale]            a look-up
+//	a asks turn=1 [DETAIL...]  a request to the model; see ask
 //	a runs NAME [DETAIL...]    a statement
 //	release [OUTCOME]          the oldest attempt that was sent "held" or "late" goes on
 //	a says STATE [DETAIL...]   the reply to a's delivery
@@ -127,6 +128,8 @@ func (b *builder) add(words []string) {
 		b.Operations = append(b.Operations, op)
 	case "clock":
 		b.Clocks = append(b.Clocks, history.Clock{Name: "a clock", Unmoved: d["unmoved"], Unread: d.has("unread")})
+	case "asks":
+		b.ask(worker, d)
 	case "gets":
 		b.busy[worker] = len(b.Deliveries) + 1
 		b.Deliveries = append(b.Deliveries, history.Delivery{

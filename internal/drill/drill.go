@@ -175,6 +175,7 @@ func (d *Drill) prepare() (err error) {
 	}
 	d.noteLesson()
 	d.noteBackground()
+	d.noteTurns()
 	d.noteRecover()
 	for _, p := range d.config.Plans {
 		d.noteHorizon(p)

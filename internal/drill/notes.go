@@ -33,6 +33,13 @@ func (d *Drill) noteBackground() {
 	}
 }
 
+// noteTurns tells of a script that the agent did not follow to its end.
+func (d *Drill) noteTurns() {
+	if m := d.config.Model; m != nil && len(d.run.Baseline.Turns) < len(m.Turns) {
+		d.note("In the clean run the agent asked for %d of the script's %d turns. The rest get no faults.", len(d.run.Baseline.Turns), len(m.Turns))
+	}
+}
+
 // noteRecover tells of a reconciler that fails with nothing to do. That stops no run: some exit 1 when they find nothing.
 func (d *Drill) noteRecover() {
 	if how := d.run.Baseline.RecoverFailure; how != "" {
