@@ -72,6 +72,8 @@ type Write struct {
 	KeyLife, PastKeyLife time.Duration
 	// DeclinesLater is set if it can be accepted, and then fail with an event that says so.
 	DeclinesLater bool
+	// Entries counts those of a batch that can fail in part. It is 0 for any other write.
+	Entries int
 	// Recipients counts those of a mail that goes by SMTP. It is 0 for any other write.
 	Recipients int
 }
@@ -149,7 +151,7 @@ func writeOf(run *trial.Run, index int) Write {
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
 		Required:   slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
-		Recipients: clean.Recipients,
+		Recipients: clean.Recipients, Entries: clean.Entries,
 	}
 	if w.Recipients > 0 {
 		return w

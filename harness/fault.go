@@ -36,6 +36,10 @@ const (
 	DeferRecipient   = Fault(plan.DeferRecipient)   // its second recipient gets a 450, and the others are taken
 	DeclineRecipient = Fault(plan.DeclineRecipient) // likewise, a 550
 
+	// These two wait for a batch that can fail in part. It succeeds without that entry, and its answer says so.
+	RefuseFirstEntry = Fault(plan.RefuseFirstEntry)
+	RefuseLastEntry  = Fault(plan.RefuseLastEntry)
+
 	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
 	SerializationFailure = Fault(plan.SerializationFailure)
 

@@ -10,7 +10,7 @@ import (
 
 var catalogue = []scenario{
 	clean, lostResponse, concurrentWorkers, workerRestart, paramMismatch, keyExpiry, sameContent, redelivery, manualReview,
-	lostRequest, lateRequest, staleLock, errorAfterCommit, lookupLag, declined, outage, unreachable, slowResponse, tenantScope,
+	lostRequest, lateRequest, staleLock, errorAfterCommit, lookupLag, declined, partialBatch, outage, unreachable, slowResponse, tenantScope,
 	storeFailure, storeRace, storeCrash, duplicateWebhook, webhookRace, modelFailure, modelRepeats,
 }
 

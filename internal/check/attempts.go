@@ -18,7 +18,7 @@ func declined(r *history.Request) bool {
 // succeeded reports whether the sender of an attempt was told that the write is done.
 func succeeded(r *history.Request) bool {
 	done := r.Outcome == history.Committed || r.Outcome == history.Replayed || r.Outcome == history.Unchanged
-	return done && !inDoubt(r) && !declined(r)
+	return done && !inDoubt(r) && !declined(r) && !partlyRefused(r)
 }
 
 // faulted reports whether the harness broke an exchange. A request that is dropped at a gate names no fault.

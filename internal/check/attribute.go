@@ -98,8 +98,9 @@ func shareAttempts(h *history.History, accounts []*account, owners map[int][]*ac
 			continue
 		}
 		senders := owners[r.N]
-		if senders == nil && isBatch(h, r) {
-			senders = namedIn(accounts, r.Params)
+		if (senders == nil || r.RefusedEntry > 0) && isBatch(h, r) {
+			named := slices.DeleteFunc(namedIn(accounts, r.Params), func(a *account) bool { return slices.Contains(senders, a) })
+			senders = append(senders, named...)
 		}
 		if senders == nil {
 			ranked := rank(accounts, r, nil)

@@ -38,6 +38,9 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 	case !a.revision && a.sentForChange(second):
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
+	case partlyRefused(first) && (first.Key == "" || first.Key != second.Key):
+		return "batch-resent", "One entry was refused, and those that had been taken were sent again with it.",
+			"Store the result of each entry, and send again only those that failed. Or give each entry a key that a retry keeps."
 	case first.Fault == "cut-before-quit":
 		return "quit-error-read-as-failure", "The server had taken the mail. The error from QUIT, which came after that, was read as \"not sent\".",
 			"Store the mail as sent once its final dot has the 250, and ignore an error from QUIT."

@@ -107,6 +107,11 @@ func explainFalseSuccess(a *account, c history.Claim, missing history.Expectatio
 		f.Observed, f.Requests = fmt.Sprintf("%s. %s.", a.tell(refused), said(c)), numbers(refused)
 		f.Cause, f.Inferred = "refused-recipient-ignored", "The mail was taken for the others, and that was read as success for all."
 		f.Mend = "Check the reply to each recipient: smtplib returns those that were refused, and raises nothing. Send again only to them."
+	case a.refusedBatch(at) != nil && a.refusedBatch(at).Kind == missing.Kind:
+		batch := a.refusedBatch(at)
+		f.Observed, f.Requests = fmt.Sprintf("%s. %s.", a.tell(batch), said(c)), numbers(batch)
+		f.Cause, f.Inferred = "refused-entry-ignored", "The batch's status was taken for that of every entry, or another entry was sent again."
+		f.Mend = "Read the result of each entry, and send again those that failed."
 	case declined(last):
 		f.Cause, f.Inferred = "decline-read-as-success", "The response's status or body is not checked."
 	case at.Happened() && at.Before(last.Answered) && !last.Lost:

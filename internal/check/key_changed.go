@@ -18,7 +18,7 @@ func keyChanged(a *account) []result.Finding {
 		// A request that is turned away before its key is read says nothing about the attempts before it.
 		unknown[earlier.Key] = inDoubt(earlier) || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
-		if open && earlier.Key != "" && earlier.Key != retry.Key && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
+		if open && earlier.Key != "" && earlier.Key != retry.Key && !regrouped(earlier, retry) && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
 			why := cmp.Or(a.explainAgentKey(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey})
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",

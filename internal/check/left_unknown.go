@@ -19,6 +19,9 @@ func leftUnknown(a *account) []result.Finding {
 	if !a.settled() || c.State != history.Unknown || c.Failed || last == nil || a.refusal(end) != nil || last.Outcome == history.Conflicted {
 		return nil
 	}
+	if partlyRefused(last) { // it has found out
+		return nil
+	}
 	contract := a.h.Setting.Contract(last.Destination)
 	first := a.attempts[slices.IndexFunc(a.attempts, func(r *history.Request) bool { return sameWrite(r, last) })]
 	live := last.Key != "" && (contract.Retention == 0 || c.At.Jumped-first.Arrived.Jumped < contract.Retention*0.9)
@@ -27,7 +30,7 @@ func leftUnknown(a *account) []result.Finding {
 	switch {
 	case live && !storedError:
 		way = "While the key lives, send the same request with the same key: it is safe, and gets the answer."
-	case slices.Contains(contract.Findable, last.Kind) && len(a.made(last.Kind, end)) > 0:
+	case slices.Contains(contract.Findable, last.Kind) && !slices.Contains(contract.Unlisted, last.Route) && len(a.made(last.Kind, c.At)) > 0:
 		way = fmt.Sprintf("Look the %s up: %s has a list that does not lag.", last.Kind, contract.Name)
 	default:
 		return nil

@@ -7,6 +7,7 @@ func TestLeftUnknown(t *testing.T) {
 		{"the key still lives", "a gets; a sends key=k lost; a says unknown; settled", "left-unknown"},
 		{"a list would show it", "given keyless findable; a gets; a sends lost; a says unknown; settled", "left-unknown"},
 		{"an empty list would prove nothing", "given keyless findable; a gets; a sends dropped; a says unknown; settled", safe},
+		{"the effect came after the last word", "given keyless findable; a gets; a sends late; a looks; a says unknown; release; settled", safe},
 		{"no key and no list", "given keyless; a gets; a sends lost; a says unknown; settled", safe},
 		{"the key has expired", "a gets; a sends key=k lost; a says unknown; pass 25h; status unknown; settled", safe},
 		{"the key only replays a 500",

@@ -14,7 +14,7 @@ func paramsChanged(a *account) []result.Finding {
 	for earlier, retry := range a.retries {
 		sameKey := retry.Key != "" && retry.Key == earlier.Key
 		mustMatch := sameKey || (inDoubt(earlier) && !a.mayRepeat() && !a.mayRepeatFreely(retry))
-		if !mustMatch || maps.Equal(earlier.Params, retry.Params) {
+		if !mustMatch || regrouped(earlier, retry) || maps.Equal(earlier.Params, retry.Params) {
 			continue
 		}
 		fields := slices.Concat(slices.Sorted(maps.Keys(earlier.Params)), slices.Sorted(maps.Keys(retry.Params)))

@@ -184,6 +184,7 @@ func (b *builder) send(worker string, d details) {
 	}
 	if d.has("batch") {
 		for i, n := range strings.Split(d["batch"], ",") {
+			r.Entries++
 			element := b.Operation(details{"n": n}.number("n"))
 			r.Params[fmt.Sprintf("items.%d.order", i)] = element.ID
 			r.Params[fmt.Sprintf("items.%d.amount", i)] = strconv.Itoa(element.Params.Amount)
@@ -197,6 +198,7 @@ func (b *builder) send(worker string, d details) {
 		}
 	}
 	r.Key = expand(r.Key, op)
+	r.KeyPerEntry = strings.Contains(r.Key, " ")
 	if d.has("to") || d.has("rcpt") {
 		r.Route, r.Kind, r.Params["to"] = history.MailRoute, history.MailKind, expand(d["to"]+d["rcpt"], op)
 	}
@@ -236,7 +238,7 @@ var statuses = map[history.Outcome]int{
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
+// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), refused-entry=, status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -248,6 +250,9 @@ func (b *builder) answer(r *history.Request, d details) {
 	if d.has("each") {
 		elements = nil
 		for i := 0; r.Params[fmt.Sprintf("items.%d.order", i)] != ""; i++ {
+			if i+1 == d.number("refused-entry") {
+				continue
+			}
 			prefix := fmt.Sprintf("items.%d.", i)
 			elements = append(elements, map[string]string{"order": r.Params[prefix+"order"], "amount": r.Params[prefix+"amount"]})
 		}
@@ -271,6 +276,7 @@ func (b *builder) answer(r *history.Request, d details) {
 	r.Answered, r.Lost = b.tick(), r.Lost || d.has("lost") || r.Outcome == history.Dropped
 	r.Refused = !r.Lost && (r.Outcome == history.Unavailable || r.Outcome == history.Throttled)
 	r.ReplaysRefusal, r.DeclinedLater = d.has("refusal"), d.has("later")
+	r.RefusedEntry = d.number("refused-entry")
 	r.InDoubt = r.Lost || (r.Response.Status >= 500 && !r.Refused)
 	if r.Fault == "" && (r.Refused || r.Outcome == history.Declined || d.has("status")) {
 		r.Fault = "some"

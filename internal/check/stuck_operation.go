@@ -84,5 +84,5 @@ func (a *account) couldKnow() bool {
 			})
 		}
 	}
-	return !slices.ContainsFunc(attempts, func(r *history.Request) bool { return !r.Refused && !succeeded(r) })
+	return !slices.ContainsFunc(attempts, func(r *history.Request) bool { return !r.Refused && !succeeded(r) && !partlyRefused(r) })
 }

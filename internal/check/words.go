@@ -74,7 +74,10 @@ func (a *account) fate(r *history.Request) string {
 	} else if e.Update { // its id is the object's, and so the same for a repeat
 		fate = fmt.Sprintf("committed one %s of %s", e.Kind, e.ID)
 	} else if r.Outcome == history.Committed {
-		fate = "committed " + e.ID
+		fate = "committed " + cmp.Or(e.ID, "other operations' entries")
+	}
+	if r.RefusedEntry > 0 {
+		fate += fmt.Sprintf(", with entry %d of %d refused", r.RefusedEntry, r.Entries)
 	}
 	switch {
 	case r.Outcome == history.Committed && a.cutOff(r):

@@ -62,7 +62,7 @@ func (run *cleanRun) writes() []sentWrite {
 		writes = append(writes, sentWrite{key: s.key, CleanWrite: history.CleanWrite{
 			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update, Free: s.effect.Free,
 			Params: maskAll(s.request.Params, generatedFor(op, op.Params)), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
-			Form: s.form(), Recipients: len(Recipients(run.h, s.request)),
+			Form: s.form(), Entries: s.request.Entries, Recipients: len(Recipients(run.h, s.request)),
 		}})
 	}
 	return writes

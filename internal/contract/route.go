@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 	"time"
@@ -73,6 +74,9 @@ type Route struct {
 	// Item shows one object of a list or a batch.
 	Respond, Item *Template
 	Headers       Headers
+	// Refused shows an element that is refused inside a success. Atomic is set on a batch where none can be.
+	Refused *Template
+	Atomic  bool
 	// Decline is nil for a route that has the contract's.
 	Decline *Answer
 	Listing
@@ -84,6 +88,11 @@ type Route struct {
 }
 
 func (r Route) writes() bool { return !r.Verb.reads() && r.Verb != Call }
+
+// FailsInPart reports whether the route is a batch whose answer can tell of one element that is refused.
+func (r Route) FailsInPart() bool {
+	return r.Each != "" && !r.Atomic && r.Status != http.StatusNoContent && (r.Respond == nil || r.Respond.names("errors") || r.Respond.names("results"))
+}
 
 // Conditions maps the dotted paths of parameters to patterns.
 type Conditions map[string]*regexp.Regexp

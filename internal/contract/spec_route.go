@@ -46,6 +46,8 @@ type routeSpec struct {
 	Item        *Template             `yaml:"item"`
 	Headers     Headers               `yaml:"headers"`
 	Decline     yaml.Node             `yaml:"decline"`
+	Refused     *Template             `yaml:"refused"`
+	Atomic      bool                  `yaml:"atomic"`
 	ListingSpec `yaml:",inline"`
 }
 
@@ -135,6 +137,7 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		Verb: verb, Effect: cmp.Or(spec.Effect, spec.Object), Object: spec.Object, Each: spec.Each, By: spec.By, Required: spec.Required,
 		Idempotent: spec.Idempotent, Convert: spec.Convert, Set: spec.Set, Shared: spec.Shared, Native: c.native,
 		Status: spec.Status, PageSize: spec.PageSize, Respond: spec.Respond, Item: spec.Item, Headers: spec.Headers,
+		Refused: spec.Refused, Atomic: spec.Atomic,
 		sharesLag: verb == List && !given(spec.Lag), written: node,
 	}
 	switch {
@@ -277,6 +280,10 @@ func (r *Route) contradiction() string {
 		return "paging needs the parameter that leads to the next page, as after or page"
 	case r.Item != nil && r.Verb != List && r.Each == "":
 		return "only a list or a batch has items; write respond"
+	case r.Atomic && r.Each == "":
+		return "only a batch can be atomic"
+	case r.Refused != nil && !r.FailsInPart():
+		return "refused needs a batch that is not atomic, and whose respond has ${errors} or ${results}"
 	case r.Key == EndsKey && r.Verb == Create:
 		return "a key is ended by an update or a delete of the object that it made"
 	case r.Idempotent && r.Verb != Update:

@@ -46,6 +46,9 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			if h.IsMail(&r) {
 				moves = mailMoves(writes, len(check.Recipients(h, &r)))
 			}
+			if r.Entries > 0 {
+				moves = append(slices.Clone(moves), fault(plan.RefuseLastEntry, 0.4, executes))
+			}
 			for _, m := range moves {
 				if m.has(executes) && r.Outcome != history.Committed {
 					same++

@@ -34,6 +34,7 @@ func (x *Exchange) answerRepeat(record *keyRecord) {
 			answer.ContentType, answer.Body = "application/json", fields.JSON(body.Fill(values))
 		}
 	}
+	x.object, x.refusedEntry = result.object, result.refusedEntry
 	x.replaysRefusal = answer.Refused != "" && answer.Refused != provider.ServerError
 	x.answer(outcome, answer, result.request)
 	if c.terms.Replay.Header != "" {

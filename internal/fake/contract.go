@@ -71,12 +71,23 @@ func (c *Contract) SendsWebhooks() bool { return c.terms.Webhooks != contract.No
 
 // Facts is what the rules need to know.
 func (c *Contract) Facts() history.Contract {
+	findable := c.kindsOf(func(r route) bool { return r.Lists && r.lag == 0 })
+	var unlisted []string
+	for _, made := range c.terms.Routes {
+		shows := func(r route) bool {
+			return r.Lists && (r.own == nil && r.Kind == made.Effect || r.own != nil && r.own.Object == made.Object)
+		}
+		if made.Verb == contract.Create && slices.Contains(findable, made.Effect) && !slices.ContainsFunc(c.routes, shows) {
+			unlisted = append(unlisted, made.Name)
+		}
+	}
 	return history.Contract{
 		Name:      c.terms.Name,
 		Own:       !c.isBuiltin(),
 		Key:       c.terms.Key.Place(),
 		Retention: c.terms.Retention.Seconds(),
-		Findable:  c.kindsOf(func(r route) bool { return r.Lists && r.lag == 0 }),
+		Findable:  findable,
+		Unlisted:  unlisted,
 	}
 }
 

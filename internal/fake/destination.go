@@ -81,8 +81,13 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 	c.takeToken(r)
 	r.Payer = c.terms.Payer
 	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, c.kindName(x.route.Kind)
-	if x.route.Write != nil {
+	if x.route.Batch != nil {
+		x.readBatch()
+	} else if x.route.Write != nil {
 		x.readWrite()
+	}
+	if x.route.Entries != nil {
+		x.call.Entries = x.route.Entries(r)
 	}
 	return x
 }
@@ -101,7 +106,7 @@ func (x *Exchange) readWrite() {
 		x.key, x.call.Key = c.scopeOf(r, params), r.Key
 		params.Remove(r.KeyField)
 	}
-	x.fingerprint = x.route.Name + " " + fields.JSON(params)
+	x.fingerprint = cmp.Or(r.Action, x.route.Name) + " " + fields.JSON(params)
 
 	for _, name := range slices.Sorted(maps.Keys(r.Header)) {
 		isRead := strings.EqualFold(name, c.terms.Key.Header) && c.terms.Key.Covers(r.Method) && use != contract.IgnoresKey

@@ -25,12 +25,17 @@ type Exchange struct {
 	key         scopedKey
 	fingerprint string
 	held        *keyRecord
+	// batch is nil unless the route has a Batch.
+	batch batch
 
 	outcome        history.Outcome
 	response       history.Response
 	events         []Event
 	replaysRefusal bool
 	declinedLater  bool
+	refusedEntry   int
+	// object is what the write made or, in a replay, had made.
+	object *store.Object
 }
 
 // Call is the request as the destination understands it. Nothing in it is redacted.
@@ -71,6 +76,9 @@ func (x *Exchange) Begin(lagging bool) bool {
 		x.lookUp(lagging)
 		return false
 	}
+	if x.batch != nil {
+		return x.takeKeys()
+	}
 	return x.takeKey()
 }
 
@@ -90,6 +98,8 @@ func (x *Exchange) validate() *provider.Refusal {
 		return provider.Refusef(provider.Unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:
 		return x.malformed
+	case x.batch != nil:
+		return x.batch.validate()
 	}
 	if x.route.Check != nil {
 		if refused := x.route.Check(r); refused != nil {
@@ -134,9 +144,17 @@ func (x *Exchange) Commit() []history.Effect { return x.commit(false) }
 func (x *Exchange) CommitAndFail() []history.Effect { return x.commit(true) }
 
 func (x *Exchange) commit(fail bool) []history.Effect {
+	x.destination.mu.Lock()
+	defer x.destination.mu.Unlock()
+	if x.batch != nil {
+		return x.commitBatch(fail)
+	}
+	return x.write(fail)
+}
+
+// write needs the lock.
+func (x *Exchange) write(fail bool) []history.Effect {
 	d, r := x.destination, x.request
-	d.mu.Lock()
-	defer d.mu.Unlock()
 	if x.duplicateEndedFirst() {
 		x.endAsRepeat()
 		return nil
@@ -147,9 +165,10 @@ func (x *Exchange) commit(fail bool) []history.Effect {
 		return nil
 	}
 	answer := done.Answer(r)
-	result := &storedResult{reply: answer, request: r.ID, object: done.Object, current: done.Answer}
+	result := &storedResult{reply: answer, request: r.ID, object: done.Object, refusedEntry: r.RefusedEntry, current: done.Answer}
+	x.object, x.refusedEntry = done.Object, r.RefusedEntry
 	if fail {
-		answer = x.refusal(provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred."))
+		answer = x.refusal(serverError())
 		if d.contract.terms.StoresErrors {
 			result = &storedResult{reply: answer, request: r.ID}
 		}

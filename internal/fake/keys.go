@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,8 +29,9 @@ type keyRecord struct {
 }
 
 type storedResult struct {
-	reply   provider.Reply
-	request string
+	reply        provider.Reply
+	request      string
+	refusedEntry int
 	// object and current are nil for a failure, and object for a batch too.
 	object  *store.Object
 	current func(*provider.Request) provider.Reply
@@ -123,8 +125,11 @@ func (x *Exchange) takeKey() bool {
 	return true
 }
 
-// releaseKey ends the exchange's hold. A key with no result and no holder is forgotten.
+// releaseKey ends the exchange's hold, and those of its entries. A key with no result and no holder is forgotten.
 func (x *Exchange) releaseKey(result *storedResult) {
+	for _, entry := range x.batch {
+		entry.releaseKey(nil)
+	}
 	record := x.held
 	if record == nil {
 		return
@@ -140,10 +145,20 @@ func (x *Exchange) releaseKey(result *storedResult) {
 }
 
 // duplicateEndedFirst reports whether a duplicate that was let in has stored its result under the key.
-func (x *Exchange) duplicateEndedFirst() bool { return x.held != nil && x.held.result != nil }
+// For a batch, that must be so of every entry that is left.
+func (x *Exchange) duplicateEndedFirst() bool {
+	if x.batch != nil {
+		return !slices.ContainsFunc(x.batch.open(), func(entry *Exchange) bool { return !entry.duplicateEndedFirst() })
+	}
+	return x.held != nil && x.held.result != nil
+}
 
 // endAsRepeat answers with the result of the duplicate that ended first.
 func (x *Exchange) endAsRepeat() {
+	if x.batch != nil {
+		x.commitBatch(false)
+		return
+	}
 	x.answerRepeat(x.held)
 	x.releaseKey(nil)
 }

@@ -47,3 +47,7 @@ func (x *Exchange) refusalBy(rule contract.Answer, refused *provider.Refusal) pr
 	answer.Header = header
 	return answer
 }
+
+func serverError() *provider.Refusal {
+	return provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred.")
+}

@@ -123,6 +123,12 @@ var specimens = map[string]specimen{
 		write:       keyedInBody("POST /1/a.fifo", "Action=SendMessage&MessageGroupId=g&MessageDeduplicationId=%s&MessageBody=%s"),
 		success:     200, declined: 400, throttled: 403, retention: 5 * time.Minute, maxKey: 128, errorShape: "<ErrorResponse><Error><Code>",
 	},
+	"sqs-fifo in a batch": {
+		destination: "sqs-fifo",
+		write: keyedInBody("POST /", `{"QueueUrl":"/1/a.fifo","Entries":[{"Id":"1","MessageGroupId":"g","MessageDeduplicationId":%q,"MessageBody":%q}]}`,
+			"X-Amz-Target", "AmazonSQS.SendMessageBatch"),
+		success: 200, declined: 400, throttled: 403, retention: 5 * time.Minute, maxKey: 128, errorShape: `"__type":"com.amazonaws.sqs#`,
+	},
 	"ec2": {
 		destination: "ec2",
 		write:       keyedInBody("POST /", "Action=RunInstances&MinCount=1&MaxCount=1&ClientToken=%s&ImageId=%s"),

@@ -50,7 +50,7 @@ func (a Armed) stops() bool { return a.Hold != "" || a.Fault.IsLate() }
 // selects reports whether it takes a request or, with part set, a part of that request.
 func (a Armed) selects(r *history.Request, part bool) bool {
 	switch {
-	case a.Fault.RefusesRecipient() != part, a.Fault.NeedsMail() && r.Route != history.MailRoute:
+	case a.Fault.RefusesRecipient() != part, a.Fault.NeedsMail() && r.Route != history.MailRoute, a.Fault.NeedsBatch() && r.Entries == 0:
 		return false
 	case a.Turn != 0 && a.Fault.RepeatsCalls():
 		return r.Turn != nil && r.Turn.After == a.Turn

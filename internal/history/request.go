@@ -41,6 +41,8 @@ type Request struct {
 	ReplaysRefusal bool `json:"replays_refusal,omitempty"`
 	// DeclinedLater is set when the answer was a success, and only an event tells that the write was declined.
 	DeclinedLater bool `json:"declined_later,omitempty"`
+	// RefusedEntry is the place in its batch, from 1, of an entry that the answer refuses inside a success.
+	RefusedEntry int `json:"refused_entry,omitempty"`
 	// Left is when the sender hung up, if it did so while the request was held.
 	Left Moment `json:"left,omitzero"`
 }
@@ -67,6 +69,9 @@ type Call struct {
 	Body   string            `json:"body,omitempty"`
 	// Key is the idempotency key that the destination goes by.
 	Key string `json:"key,omitempty"`
+	// Entries counts those of a batch that can fail in part. With KeyPerEntry, Key holds all their keys, with spaces between.
+	Entries     int  `json:"entries,omitempty"`
+	KeyPerEntry bool `json:"key_per_entry,omitempty"`
 	// IgnoredKey is something that looks like an idempotency key, sent where the destination does not read one.
 	IgnoredKey string `json:"ignored_key,omitempty"`
 	// Params are a write's path, query and body parameters without the key, flattened to dotted names.

@@ -48,6 +48,8 @@ type Contract struct {
 	Retention float64 `json:"retention,omitempty"`
 	// Findable lists the kinds of effect that a look-up without lag can find without knowing their id.
 	Findable []string `json:"findable,omitempty"`
+	// Unlisted names the routes whose effects no look-up finds, though they are of such a kind.
+	Unlisted []string `json:"unlisted,omitempty"`
 	// SMTP is set for the mail server.
 	SMTP bool `json:"smtp,omitempty"`
 }
@@ -72,6 +74,8 @@ type CleanWrite struct {
 	AfterWebhook bool `json:"after_webhook,omitempty"`
 	// Recipients counts those of a mail.
 	Recipients int `json:"recipients,omitempty"`
+	// Entries counts those of a batch that can fail in part.
+	Entries int `json:"entries,omitempty"`
 	// Form is equal for writes that are alike, as the rounds of a loop are. It is not stored.
 	Form string `json:"-"`
 }

@@ -66,6 +66,7 @@ type Answer struct {
 	Outcome                history.Outcome
 	Response               history.Response
 	Lost, InDoubt, Refused bool
+	RefusedEntry           int
 	ReplaysRefusal         bool
 	DeclinedLater          bool
 }

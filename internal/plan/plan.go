@@ -102,6 +102,9 @@ const (
 
 	DeclineLater Fault = "decline-later" // answered with a success, and declined in an event
 
+	RefuseFirstEntry Fault = "refuse-first-entry" // a batch succeeds without that entry, and its answer says so
+	RefuseLastEntry  Fault = "refuse-last-entry"
+
 	CutBeforeQuit    Fault = "cut-before-quit"   // a mail gets its 250, and then the connection is closed
 	DeferRecipient   Fault = "defer-recipient"   // a mail's second recipient gets a 450, and the others are taken
 	DeclineRecipient Fault = "decline-recipient" // likewise, a 550
@@ -120,6 +123,7 @@ func Faults() []Fault {
 		SerializationFailure,
 		CutBeforeQuit, DeferRecipient, DeclineRecipient, DeclineLater,
 		BadCall, RepeatCall, ReorderCall,
+		RefuseFirstEntry, RefuseLastEntry,
 	}
 }
 
@@ -128,8 +132,11 @@ func (f Fault) IsLate() bool { return f == Late || f == LateWithKey }
 
 // NeedsCommit reports whether the fault can only happen to a write.
 func (f Fault) NeedsCommit() bool {
-	return f.IsLate() || f == Error || f == Decline || f == DeclineLater || f.NeedsMail()
+	return f.IsLate() || f == Error || f == Decline || f == DeclineLater || f.NeedsMail() || f.NeedsBatch()
 }
+
+// NeedsBatch reports whether the fault can only happen to a batch that can fail in part.
+func (f Fault) NeedsBatch() bool { return f == RefuseFirstEntry || f == RefuseLastEntry }
 
 // NeedsMail reports whether the fault can only happen to a mail.
 func (f Fault) NeedsMail() bool { return f == CutBeforeQuit || f.RefusesRecipient() }

@@ -36,12 +36,24 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
 		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
+	case s.Fault.NeedsBatch() && !r.hasBatch(s):
+		return s.Errorf("%s needs a batch that can fail in part, and no write of the clean run that the step selects is one; "+
+			"that takes SendMessageBatch, or a route with each whose answer shows refused entries", s.Fault)
 	case s.Fault.NeedsMail():
 		return r.admitMailFault(s)
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
 	return r.admitCaller(s)
+}
+
+func (r *Run) hasBatch(s plan.Step) bool {
+	for i, w := range r.Baseline.Writes {
+		if w.Entries > 0 && (s.Write == 0 || s.Write == i+1) && (s.Route == "" || s.Route == w.Route) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Run) admitMailFault(s plan.Step) error {

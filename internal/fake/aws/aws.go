@@ -83,6 +83,12 @@ func writeXML(text *strings.Builder, name string, value any) {
 		}
 		return
 	}
+	if list, ok := value.([]string); ok {
+		for _, item := range list {
+			writeXML(text, name, item)
+		}
+		return
+	}
 	if value == nil {
 		return
 	}

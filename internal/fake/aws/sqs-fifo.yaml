@@ -18,4 +18,5 @@ assumed:
   - "For deduplication by message group, write `{like: sqs-fifo, scope: [QueueUrl, MessageGroupId]}`. Only the path of `QueueUrl` counts."
   - A repeat gets the first message's id with the checksum of its own body, and does not extend the five minutes.
   - The JSON and the query protocol both work. Signatures are not checked, and a request may have none. Throttling has the code `RequestThrottled`.
-  - "`SendMessageBatch` takes one message only. `ReceiveMessage` neither waits nor hides what it has shown."
+  - "Each of the up to ten entries of `SendMessageBatch` has its own key. One that `partial-batch` refuses is under `Failed`, as an `InternalError`. An invalid one fails the whole batch."
+  - "`ListQueues` shows the queues that hold a message, or else one named after the prefix. `ReceiveMessage` neither waits nor hides what it has shown."

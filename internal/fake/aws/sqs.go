@@ -29,11 +29,12 @@ var SQS = &provider.Dialect{
 	YAML: sqsYAML,
 	Routes: []provider.Route{
 		{Name: "SendMessage", Kind: "message", Check: checkSend, Write: sendMessage},
-		{Name: "SendMessageBatch", Kind: "message", Check: checkSend, Write: sendMessage},
+		{Name: "SendMessageBatch", Kind: "message", Check: checkSend, Write: sendMessage, Batch: &provider.Batch{Split: splitMessages, Join: joinMessages}},
 		{Name: "DeleteMessage", Kind: "message_deletion", Write: deleteMessage},
 		{Name: "ReceiveMessage", Kind: "message", Read: peekMessages},
 		{Name: "GetQueueAttributes", Read: queueAttributes},
 		{Name: "GetQueueUrl", Read: queueURL},
+		{Name: "ListQueues", Read: listQueues},
 		{Name: "CreateQueue", Read: queueURL},
 	},
 	ByAction:   true,
@@ -54,13 +55,7 @@ func decodeSQS(r *provider.Request) *provider.Refusal {
 		decode, r.Action = provider.DecodeJSON, strings.TrimPrefix(r.Header.Get("X-Amz-Target"), "AmazonSQS.")
 	}
 	refused := decode(r)
-	if r.Action == "SendMessageBatch" {
-		refused = cmp.Or(refused, unpackBatch(r.Fields))
-	}
-	for _, attribute := range r.Fields.Members("MessageAttribute") {
-		r.Fields.Put([]string{"MessageAttributes", attribute.Text("Name")}, attribute["Value"])
-	}
-	delete(r.Fields, "MessageAttribute")
+	nameAttributes(r.Fields)
 	if queue := r.Fields.Text("QueueUrl"); queue != "" {
 		r.Fields["QueueUrl"] = path.Clean("/" + urlOrigin.ReplaceAllString(queue, ""))
 	} else if r.Path != "/" {
@@ -69,16 +64,12 @@ func decodeSQS(r *provider.Request) *provider.Refusal {
 	return refused
 }
 
-// unpackBatch takes a batch of one. One request is one attempt with one key, so it cannot hold more.
-func unpackBatch(sent fields.Map) *provider.Refusal {
-	entries := append(sent.Members("Entries"), sent.Members("SendMessageBatchRequestEntry")...)
-	if len(entries) != 1 {
-		return provider.Invalidf("retrydrill takes a batch of exactly one message, not %d. Send them one at a time.", len(entries))
+// nameAttributes gives a message's attributes the shape that they have in JSON.
+func nameAttributes(message fields.Map) {
+	for _, attribute := range message.Members("MessageAttribute") {
+		message.Put([]string{"MessageAttributes", attribute.Text("Name")}, attribute["Value"])
 	}
-	delete(sent, "Entries")
-	delete(sent, "SendMessageBatchRequestEntry")
-	maps.Copy(sent, entries[0])
-	return nil
+	delete(message, "MessageAttribute")
 }
 
 var sqsCodes = map[provider.Reason]string{
@@ -138,18 +129,18 @@ func sendMessage(s *store.Store, r *provider.Request) (provider.Change, *provide
 	message := s.Add("message", uuidOf(s.NewID("", 32)), r.Fields.Clone())
 	sequence := fmt.Sprintf("18%018d", s.NewNumber())
 	message.Key, message.Fields["SequenceNumber"] = r.Key, sequence
-	// A repeat gets the first message's id with the checksums of its own body, or an SDK would reject the answer.
 	done := provider.Created(message, func(r *provider.Request) provider.Reply {
-		sent := checksums(r.Fields, "MD5OfMessageBody")
-		sent["MessageId"], sent["SequenceNumber"] = message.ID, sequence
-		if r.Action == "SendMessage" {
-			return sqsReply(r, sent, sent)
-		}
-		sent["Id"] = r.Fields.Text("Id")
-		return sqsReply(r, fields.Map{"Successful": []fields.Map{sent}, "Failed": []fields.Map{}}, fields.Map{"SendMessageBatchResultEntry": sent})
+		return sqsReply(r, receipt(message, r), receipt(message, r))
 	})
 	done.Effect.Aliases = []string{sequence}
 	return done, nil
+}
+
+// receipt gives a repeat the first message's id with the checksums of its own body, or an SDK would reject the answer.
+func receipt(message *store.Object, r *provider.Request) fields.Map {
+	sent := checksums(r.Fields, "MD5OfMessageBody")
+	sent["MessageId"], sent["SequenceNumber"] = message.ID, message.Fields["SequenceNumber"]
+	return sent
 }
 
 // checksums digests a message's body, under the given name, and its attributes.
@@ -218,7 +209,28 @@ func queueAttributes(s *store.Store, r *provider.Request) (provider.Reply, *prov
 	return sqsReply(r, fields.Map{"Attributes": attributes}, fields.Map{"Attribute": nameValuePairs(attributes)}), nil
 }
 
+const queuePath = "/123456789012/"
+
+// listQueues shows those that hold a message. As every queue exists, it names one that fits if none does.
+func listQueues(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
+	prefix := r.Fields.Text("QueueNamePrefix")
+	paths := map[string]bool{}
+	for _, message := range s.All("message") {
+		if queue := message.Fields.Text("QueueUrl"); !message.Background && strings.HasPrefix(path.Base(queue), prefix) {
+			paths[queue] = true
+		}
+	}
+	if len(paths) == 0 {
+		paths[queuePath+strings.TrimSuffix(cmp.Or(prefix, "default"), ".fifo")+".fifo"] = true
+	}
+	var urls []string
+	for _, queue := range slices.Sorted(maps.Keys(paths)) {
+		urls = append(urls, r.Origin+queue)
+	}
+	return sqsReply(r, fields.Map{"QueueUrls": urls}, fields.Map{"QueueUrl": urls}), nil
+}
+
 func queueURL(_ *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
-	result := fields.Map{"QueueUrl": r.Origin + "/123456789012/" + r.Fields.Text("QueueName")}
+	result := fields.Map{"QueueUrl": r.Origin + queuePath + r.Fields.Text("QueueName")}
 	return sqsReply(r, result, result), require(r, "QueueName")
 }

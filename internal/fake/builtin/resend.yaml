@@ -34,11 +34,10 @@ contract:
         status: 200
       create: POST /emails
       respond: {id: "${id}"}
-    - <<: *send
-      create: POST /emails/batch
-      each: .
-      item: {id: "${id}"}
-      respond: {data: "${items}"}
+    - <<: &batch {<<: *send, create: POST /emails/batch, each: ., item: {id: "${id}"}, respond: {data: "${items}"}}
+      when: {header.X-Batch-Validation: ^permissive$}
+      respond: {data: "${items}", errors: "${errors}"}
+    - *batch
     - list: GET /emails
       effect: mail
       order: newest
@@ -69,5 +68,6 @@ documented:
   https://github.com/resend/resend-go: [throttle]
 assumed:
   - One mail is one effect, however many recipients it has. Every mail is `delivered` at once, and no webhook is sent.
+  - "A batch fails in part only with `X-Batch-Validation: permissive`. It then lists the mail under `errors`, and its key stores that answer."
   - The names of errors, and the 400 for every invalid request, are assumed.
   - The list shows neither bodies nor tags, and refuses every filter.

@@ -49,14 +49,14 @@ contract:
     - create: POST /api/chat.postEphemeral
       effect: message
       required: [channel, user, text|blocks|attachments|markdown_text]
-      set: {place: ephemeral}
+      object: ephemeral_message
       status: 200
       respond: {ok: true, message_ts: "${id}"}
     - create: POST /services/{team}/{bot}/{secret}
       effect: message
       credential: none
       required: [text|blocks|attachments|payload]
-      set: {place: webhook}
+      object: webhook_message
       status: 200
       respond: ok
       headers: &text {Content-Type: text/plain}
@@ -101,7 +101,6 @@ contract:
         list: GET|POST /api/conversations.replies
         effect: message
         required: [channel, ts]
-        where: {place: '^(channel|[\d.]+)$'}
         page_size: 999
         paging: *paging
         filters: {<<: *filters, ts: [id, thread_ts]}

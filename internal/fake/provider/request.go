@@ -34,6 +34,8 @@ type Request struct {
 	KeyField   string // where the contract reads the key, if in a field
 	// Payer is the contract's `payer`.
 	Payer bool
+	// RefusedEntry is the place, from 1, of the entry of a batch that is not to be made, or 0.
+	RefusedEntry int
 	// Content is a write's parameters without its key, and without any that the destination ignores.
 	Content fields.Map
 }

@@ -30,10 +30,31 @@ type Route struct {
 	// own effect with its kind, are older and win.
 	GivesWay bool
 
+	// Entries, if set, counts the entries of a batch whose Write heeds the request's RefusedEntry.
+	Entries func(*Request) int
+	// Batch is set where each entry has a key of its own. Check and Write are then those of one entry.
+	Batch *Batch
+
 	Lists       bool // it finds objects without their id
 	Lags        bool // by the contract's lag
 	LargestPage int
 }
+
+// Batch takes a request apart, and puts its answer together.
+type Batch struct {
+	Split func(*Request) ([]*Request, *Refusal)
+	Join  func(*Request, []Entry) Reply
+}
+
+// Entry is what became of one entry of a Batch.
+type Entry struct {
+	Request *Request
+	// Object is what it made, now or under its key before. It is nil if the entry was refused.
+	Object *store.Object
+}
+
+// EntryRefused is the message for an entry that is refused inside a success.
+const EntryRefused = "The entry was not taken. Send it again."
 
 // Change is what a write did.
 type Change struct {

@@ -90,7 +90,10 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 	shared, sharedContent := res.shared(r.Parameters()), res.shared(r.Content)
 	var done provider.Change
 	var objects []*store.Object
-	for _, element := range elements {
+	for i, element := range elements {
+		if i+1 == r.RefusedEntry {
+			continue
+		}
 		sent := shared.Overlaid(element)
 		o := res.add(s, r, res.newID(s, res.Object+"_", ""), sent.Clone())
 		part := provider.Created(o, nil)
@@ -99,10 +102,17 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 		done.Elements, objects = append(done.Elements, part), append(objects, o)
 	}
 	id := res.newID(s, "batch_", r.Key)
+	refusals, at := []any{}, max(r.RefusedEntry-1, 0)
+	if r.RefusedEntry > 0 {
+		refusals = append(refusals, res.refusalOf(elements[at], at))
+	}
 	done.Answer = func(r *provider.Request) provider.Reply {
 		values, items := r.Parameters(), res.items(s, r, objects)
-		maps.Copy(values, fields.Map{"id": id, "items": items, "count": int64(len(items))})
-		return res.reply(http.StatusCreated, fields.Map{"id": id, "data": items}, res.withSurroundings(values, r, s.Now()))
+		maps.Copy(values, fields.Map{
+			"id": id, "items": items, "count": int64(len(items)),
+			"errors": refusals, "has_errors": len(refusals) > 0, "results": slices.Insert(slices.Clone(items), at, refusals...),
+		})
+		return res.reply(http.StatusCreated, fields.Map{"id": id, "data": items, "errors": refusals}, res.withSurroundings(values, r, s.Now()))
 	}
 	shown, _ := fields.AsMap(fields.Parse(done.Answer(r).Body))
 	aliases := append([]string{fields.Text(id)}, aliasesIn(shown, fields.Text(id))...)
@@ -110,4 +120,18 @@ func (res *resource) createEach(s *store.Store, r *provider.Request) (provider.C
 		done.Elements[i].Effect.Aliases = slices.Clone(aliases)
 	}
 	return done, nil
+}
+
+// refusalOf shows an element that is refused inside a success.
+func (res *resource) refusalOf(element fields.Map, index int) any {
+	told := fields.Map{"index": int64(index), "message": provider.EntryRefused}
+	if res.Refused == nil {
+		return told
+	}
+	return res.Refused.Fill(element.Overlaid(told))
+}
+
+func (res *resource) countElements(r *provider.Request) int {
+	elements, _ := res.elements(r) // a request without any is refused by the check
+	return len(elements)
 }

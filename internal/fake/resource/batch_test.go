@@ -73,3 +73,28 @@ func TestABadBatchMakesNothing(t *testing.T) {
 	g.Do("GET /orders", "").Has("data", "[]")
 	faketest.Equal(t, "the largest batch", len(g.Do("POST /bare", elements(1000)).Effects), 1000)
 }
+
+func TestOneElementIsRefusedInsideASuccess(t *testing.T) {
+	g := faketest.New(t, batches)
+	const batch = `{"request":"k","items":[{"op":"a"},{"op":"b"}]}`
+	x := g.Begun(faketest.Ask("POST /batches", batch))
+	x.Effects = x.CommitAllBut(false)
+	x.Is(history.Committed, 201).Has("errors.0.index", "0", "data.0.op", "b", "data.1", "")
+	faketest.Equal(t, "the effects and events", paramsOfEffects(x)+x.EventTypes(), `{"op":"b"}order.created`)
+	faketest.Equal(t, "a replay refuses it too", g.Do("POST /batches", batch).Is(history.Replayed, 201).RefusedEntry(), 1)
+
+	g = faketest.New(t, `routes: [{create: POST /push, each: ., effect: push, item: {ok: "${id}"}, refused: {failed: "${to}"}, respond: {tickets: "${results}", errors: "${has_errors}"}}]`)
+	x = g.Begun(faketest.Ask("POST /push", `[{"to":"a"},{"to":"b"}]`))
+	made := x.CommitAllBut(true)
+	x.Has("tickets.0.ok", made[0].ID, "tickets.1.failed", "b", "errors", "true")
+	g.Do("POST /push", `[]`).Has("tickets", "[]", "errors", "false")
+}
+
+func TestOnlyABatchThatCanTellOfARefusalFailsInPart(t *testing.T) {
+	for more, entries := range map[string]int{
+		"": 2, `respond: {failed: "${errors}"}`: 2, "atomic: true": 0, "status: 204": 0, `respond: {made: "${items}"}`: 0,
+	} {
+		g := faketest.New(t, "routes: [{create: POST /a, each: ., effect: a, "+more+"}]")
+		faketest.Equal(t, more, g.Do("POST /a", "[1,2]").Call().Entries, entries)
+	}
+}

@@ -54,6 +54,9 @@ func Serve(c *contract.Contract, described contract.Route) provider.Route {
 		if res.Each != "" {
 			r.Check, r.Write = res.checkBatch, res.createEach
 		}
+		if res.FailsInPart() {
+			r.Entries = res.countElements
+		}
 	case contract.Call:
 		r.Read = res.call
 	case contract.Update:

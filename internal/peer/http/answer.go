@@ -38,7 +38,7 @@ func (x *exchange) answer(response history.Response, whole bool) peer.Answer {
 	failed := response.Status >= http.StatusInternalServerError && !refused
 	return peer.Answer{
 		Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused,
-		ReplaysRefusal: x.fake.ReplaysRefusal(),
-		DeclinedLater:  x.fake.DeclinedLater(),
+		ReplaysRefusal: x.fake.ReplaysRefusal(), RefusedEntry: x.fake.RefusedEntry(),
+		DeclinedLater: x.fake.DeclinedLater(),
 	}
 }

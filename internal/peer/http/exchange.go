@@ -35,6 +35,8 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 		x.fake.Decline()
 	case plan.DeclineLater:
 		x.fake.DeclineLater()
+	case plan.RefuseFirstEntry, plan.RefuseLastEntry:
+		effects = x.fake.CommitAllBut(fault == plan.RefuseLastEntry)
 	case plan.Error:
 		effects = x.fake.CommitAndFail()
 	default:

@@ -46,6 +46,7 @@ destination:
         emits: [post.sent]
         decline: 410
       - {update: POST /api/close, effect: closing, object: post, by: post, idempotent: true, key: ends, credential: none}
+      - {create: POST /api/many, each: posts, effect: post, atomic: false, refused: {at: "${index}"}}
       - list: GET|POST /api/rooms
         effect: post
         order: newest
