@@ -10,7 +10,7 @@ const (
 )
 
 func defects() []flaw {
-	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, storeDefects, agentDefects, clientDefects, contractDefects)
+	return slices.Concat(resendDefects, keyDefects, raceDefects, answerDefects, lookupDefects, recordDefects, serviceDefects, storeDefects, agentDefects, clientDefects, contractDefects, providerDefects)
 }
 
 var resendDefects = []flaw{
@@ -141,6 +141,16 @@ var contractDefects = []flaw{
 	{"derived-sqs", "", "key-expiry", duplicate, "key-expired", "Callers retry for an hour, and SQS keeps a key for five minutes."},
 	{"derived-sqs", "", "param-mismatch", "mismatch-ignored", "params-not-compared", "Leaves comparing parameters to SQS, which acknowledges and drops another body."},
 	{"derived-keyless", "", "lost-response/reset", duplicate, "key-ignored", "Relies on a key that the contract does not have."},
+}
+
+var providerDefects = []flaw{
+	{"slack", "ok-unread", "declined", falseSuccess, "decline-read-as-success", "Takes a 200 for a success, though it says ok: false."},
+	{"slack", "first-page-only", "lookup-lag", duplicate, "first-page-trusted", "Posts again if the first page of the history lacks the message."},
+	{"twilio", "empty-list-trusted", "late-request", duplicate, "lookup-trusted-too-early", "Sends again as soon as the list lacks the message."},
+	{"resend", "no-key", "lost-response/reset", duplicate, "no-key", "Sends a mail again without a key."},
+	{"github", "search-trusted", "lookup-lag", duplicate, "lookup-trusted-too-early", "Opens another issue if search, which lags, finds none."},
+	{"sqs-batch", "failed-list-unread", "partial-batch", falseSuccess, "refused-entry-ignored", "Takes a batch's 200 for the success of every entry."},
+	{"sqs-batch", "whole-batch-resent", "partial-batch", duplicate, "batch-resent", "Resends the whole batch under new ids when one entry fails."},
 }
 
 // habits are risky but do no harm in their scenario, so they must give a warning and exit 0.

@@ -79,6 +79,8 @@ func (i integration) needs(t *testing.T) {
 		need.Python(t, "requests")
 	case "smtplib":
 		need.Python(t, "ssl")
+	case "slack", "twilio", "resend", "github", "sqs":
+		need.Python(t)
 	case "python":
 		need.Python(t, "stripe")
 	case "outbox", "inbox", "jobs", "wallet", "pgx", "pq":

@@ -24,6 +24,7 @@ var quick = map[string]integration{
 	"error-after-commit": {"pay", "new-key-after-500"},
 	"lookup-lag":         {"pay", "search-trusted"},
 	"declined":           {"pay", "status-unchecked"},
+	"partial-batch":      {"sqs-batch", "failed-list-unread"},
 	"outage":             {"pay", "hot-loop"},
 	"unreachable":        {"pay", "connect-error-swallowed"},
 	"slow-response":      {"pay", "body-read-once"},
