@@ -60,6 +60,7 @@ func TestAListTakesOnlyALagThatItsOwnContractStates(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(`routes: [{create: "POST /a/{b}", effect: a, each: ., when: {c: ^d}, respond: ["${id}"]}, {call: GET /e/:f}]`)
 	f.Add("key: {field: a.b}\nscope: [c]\nmismatch: {status: 409}\nroutes: [{delete: DELETE /a, effect: a}]\nobjects: {a: [{id: 1}]}")
+	f.Add(`routes: [{create: POST /a, effect: a, ids: uuid, convert: {b: list}}, {list: GET|POST /a, filters: {q: {field: b, is: search, terms: {c: d}}}}]`)
 	f.Add("routes: [{call: !!binary R0VUIC//}]")
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := yamlfile.Parse([]byte(text)); err != nil {

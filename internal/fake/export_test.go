@@ -4,3 +4,13 @@ import "github.com/retrydrill/retrydrill/internal/fake/store"
 
 // Objects lets tests see what a destination holds.
 func (d *Destination) Objects() []*store.Object { return d.store.Everything() }
+
+// KeepCatalog returns a function that takes back whatever is registered meanwhile.
+func KeepCatalog() (restore func()) {
+	kept := named()
+	return func() {
+		catalog.Lock()
+		defer catalog.Unlock()
+		catalog.contracts = kept
+	}
+}
