@@ -43,3 +43,25 @@ func TestBoto3(t *testing.T) {
 	python(t, "boto3", "boto3_calls.py", queueURL, cloudURL, serve.Faulty(t, "sqs-fifo", serve.Decline, serve.Throttle))
 	NewWithT(t).Expect(append(kinds(queue), kinds(cloud)...)).To(Equal([]string{"message", "message_deletion", "instance", "tagging"}))
 }
+
+func TestBoto3Batches(t *testing.T) {
+	python(t, "boto3", "boto3_batch.py", serve.Faulty(t, "sqs-fifo", serve.Throttle, serve.RefuseEntry), serve.Faulty(t, "ec2", serve.Throttle))
+}
+
+func TestPythonTwilio(t *testing.T) {
+	fake, url := serve.Fake(t, "twilio")
+	python(t, "twilio", "twilio_calls.py", url, serve.Faulty(t, "twilio", serve.Decline, serve.Throttle))
+	NewWithT(t).Expect(kinds(fake)).To(Equal([]string{"message", "message", "message"}))
+}
+
+func TestPythonStripeOnNativeRoutes(t *testing.T) {
+	fake, url := serve.Fake(t, `
+like: stripe-v1
+native: true
+routes:
+  - {create: POST /v1/topups, effect: topup, convert: {amount: json}, emits: [topup.succeeded]}
+  - {list: GET /v1/topups}
+  - {get: "GET /v1/topups/{id}"}`)
+	python(t, "stripe", "stripe_native.py", url)
+	NewWithT(t).Expect(kinds(fake)).To(Equal([]string{"topup", "topup", "topup"}))
+}

@@ -26,7 +26,7 @@ func Fake(t *testing.T, destination string) (*fakes.Fake, string) {
 // Fault ends an exchange.
 type Fault func(*fake.Exchange)
 
-// Throttle answers 429.
+// Throttle answers as the provider does to a client that is too fast.
 func Throttle(x *fake.Exchange) { x.Refuse(history.Throttled) }
 
 // Outage answers 503.
@@ -43,6 +43,13 @@ func Decline(x *fake.Exchange) {
 func Fail(x *fake.Exchange) {
 	if x.Begin(false) {
 		x.CommitAndFail()
+	}
+}
+
+// RefuseEntry commits a batch without its last entry.
+func RefuseEntry(x *fake.Exchange) {
+	if x.Begin(false) {
+		x.CommitAllBut(true)
 	}
 }
 
