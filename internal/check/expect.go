@@ -84,7 +84,7 @@ func (l *Lesson) finalKinds() []string {
 				}
 			}
 			if final {
-				kinds = append(kinds, w.Kind)
+				kinds = append(kinds, run.madeWith(w.Kind)...)
 			}
 		}
 		for _, s := range run.effects {
@@ -94,6 +94,20 @@ func (l *Lesson) finalKinds() []string {
 		}
 	}
 	return kinds
+}
+
+// madeWith lists a kind, and the others that its requests make too, as a subscription's makes its first payment.
+func (run *cleanRun) madeWith(kind string) (kinds []string) {
+	requests := map[*history.Request]bool{}
+	for _, s := range run.effects {
+		requests[s.request] = requests[s.request] || s.Kind == kind
+	}
+	for _, s := range run.effects {
+		if requests[s.request] {
+			kinds = append(kinds, s.Kind)
+		}
+	}
+	return sortedSet(kinds)
 }
 
 // expectationOf returns the bounds of a kind. One that is not listed must not occur.

@@ -71,9 +71,11 @@ func (a *account) leftToPayer(kind string) bool {
 		!slices.ContainsFunc(a.h.Setting.Writes, func(w history.CleanWrite) bool { return slices.Contains(paidKinds, w.Kind) })
 }
 
-// neverConfirmed reports whether every one of some effects is an intent that nothing confirmed.
+// neverConfirmed reports whether every one of some effects is an intent or a subscription that nothing confirmed or paid.
 func (a *account) neverConfirmed(effects []*history.Effect) bool {
 	return !slices.ContainsFunc(effects, func(e *history.Effect) bool {
-		return !e.Unconfirmed || slices.ContainsFunc(a.effects, func(step *history.Effect) bool { return step.Confirms && step.Parent == e.ID })
+		return !e.Unconfirmed || slices.ContainsFunc(a.effects, func(step *history.Effect) bool {
+			return (step.Confirms && step.Parent == e.ID) || slices.Contains(step.Aliases, e.ID)
+		})
 	})
 }

@@ -63,6 +63,7 @@ func (do action) write(s *store.Store, r *provider.Request) (provider.Change, *p
 	if refused != nil {
 		return provider.Change{}, refused
 	}
+	c.assumeCustomerOf(o)
 	done := c.change()
 	done.Answer = func(r *provider.Request) provider.Reply { return newCall(s, r).show(o.Fields) }
 	return done, nil

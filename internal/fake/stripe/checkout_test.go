@@ -141,6 +141,14 @@ func TestPricesFromConfiguration(t *testing.T) {
 	g.Do(newSession, "mode=payment&line_items[0][price]=price_2").Is(history.Invalid, 400).Has("error.code", "resource_missing").Says("objects")
 }
 
+func TestACustomerFromTheTargetsRecords(t *testing.T) {
+	g := faketest.New(t, "stripe-v1")
+	g.Do("GET /v1/customers/cus_1", "").Is(history.Read, 404)
+	g.Do(newSession, "mode=subscription&customer=cus_1&"+configured)
+	g.Do("GET /v1/customers/cus_1", "").Has("id", "cus_1")
+	g.Do("POST /v1/customers/cus_1", "invoice_settings[default_payment_method]=pm_1").Has("invoice_settings.default_payment_method", "pm_1")
+}
+
 func TestWhatTheFakeLacksIsNamed(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
 	for request, named := range map[[2]string]string{

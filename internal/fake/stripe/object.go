@@ -64,6 +64,15 @@ func (c *call) assume(object, id string) *store.Object {
 	return o
 }
 
+// assumeCustomerOf lets a customer from the target's own records be retrieved, once a session, a subscription or the
+// like has named it. A payment's does not become one.
+func (c *call) assumeCustomerOf(o *store.Object) {
+	id := o.Fields.Text("customer")
+	if id != "" && resources[o.Kind].Kind != "payment" && c.store.Find(customerObject, id) == nil && !c.store.WasDeleted(customerObject, id) {
+		c.assume(customerObject, id).Hidden[hiddenNoList] = true
+	}
+}
+
 // setFields echoes only the parameters whose type is known, so that typed SDKs can read the object whatever else
 // a request holds. An empty value unsets a field, as at Stripe.
 func setFields(o *store.Object, sent fields.Map) {

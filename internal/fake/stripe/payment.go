@@ -39,8 +39,11 @@ func (c *call) awaitConfirmation(intent *store.Object) {
 // countPayment enters an intent as the payment that it is.
 func (c *call) countPayment(intent *store.Object, e history.Effect) {
 	e.Kind, e.Aliases = "payment", append(e.Aliases, chargeIDOf(intent))
-	if invoice := intent.Fields.Text("invoice"); invoice != "" {
-		e.Aliases = append(e.Aliases, invoice)
+	if invoice := c.get(invoiceObject, intent.Fields.Text("invoice")); invoice != nil {
+		e.Aliases = append(e.Aliases, invoice.ID)
+		if subscription := invoice.Fields.Text("subscription"); subscription != "" {
+			e.Aliases = append(e.Aliases, subscription)
+		}
 	}
 	intent.Hidden[hiddenCounted] = true
 	c.count(intent, e)
