@@ -62,6 +62,13 @@ func (run *cleanRun) orLastFree(expect []history.Expectation) []history.Expectat
 	return expect
 }
 
+// offersAnew reports whether a reply shows the payer something that its own delivery made.
+func (a *account) offersAnew(c history.Claim) bool {
+	return c.Offer != "" && slices.ContainsFunc(a.free, func(e *history.Effect) bool {
+		return !e.Update && a.h.Request(e.Request).Delivery == c.Delivery
+	})
+}
+
 // paidKinds are the kinds of effect that the payer can make.
 var paidKinds = []string{"payment", "subscription"}
 

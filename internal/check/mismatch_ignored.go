@@ -21,6 +21,13 @@ func mismatchIgnored(a *account) []result.Finding {
 		}
 		observed := fmt.Sprintf("%s. %s.", tellChange(a.Params, a.Changed, c.Delivery), said(c))
 		switch refusedLater := a.refusedInStatus(i); {
+		case a.offersAnew(c) && (c.Inferred || c.State != history.Confirmed):
+			warnings = one(result.Finding{
+				Message: "a delivery with changed parameters got something new to pay", Severity: result.Warning, Advisory: true,
+				Observed: observed + " It showed " + c.Offer + ", which the payer left unpaid.", Cause: "change-offered",
+				Inferred: "A repeated id is not compared with its first parameters, so a customer could pay another amount for the same order.",
+				Mend:     "If the id names an order with a fixed price, answer rejected when the parameters differ.",
+			})
 		case c.State == history.Confirmed && (!c.Inferred || !refusedLater):
 			return one(result.Finding{
 				Message: "a delivery with changed parameters was confirmed", Observed: observed, Cause: "params-not-compared",

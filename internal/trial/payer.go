@@ -34,8 +34,9 @@ func (d *driver) payNext() bool {
 	})
 	for _, c := range slices.Backward(claims) {
 		due := purchase{operation: c.Operation, revision: d.revised(c.Operation)}
-		outdated := due.revision && !c.IsStatus() && !d.shows(func(h *history.History) bool { return h.Changed(c) })
-		if slices.Contains(d.paid, due) || outdated || d.offerIn(target.Reply{Output: c.Offer}) == "" {
+		// The payer pays for the operation as it is authorised now.
+		forOtherParams := !c.IsStatus() && due.revision != d.shows(func(h *history.History) bool { return h.Changed(c) })
+		if slices.Contains(d.paid, due) || forOtherParams || d.offerIn(target.Reply{Output: c.Offer}) == "" {
 			continue
 		}
 		if !d.down() {
