@@ -75,6 +75,7 @@ func (a *account) differences(e *history.Effect, params map[string]string, clean
 			differences = append(differences, difference{want: want, got: got})
 		}
 	}
+	differences = withoutReordered(differences, clean.Follows, params)
 	for _, name := range clean.Beyond {
 		if params[name] != "" && len(earlier) == 0 {
 			differences = append(differences, difference{want: history.Field{Name: name}, got: params[name], surplus: true})

@@ -28,6 +28,9 @@ var mailStories = map[string]table{
 		{"forgotten with time", mailing + toBoth + "; a says confirmed; pass 25h; a gets; " + toBoth, "record-lapsed"},
 		{"sent twice with no fault", "clean " + toBoth + "; clean " + toBoth + ";" + mailing + toBoth + ";" + toBoth, "sent-twice"},
 	},
+	"wrong-effect": {
+		{"a retry with a further part", mailing + toBoth + " unavailable; " + toBoth + " .attachments.0.content=again", "unauthorised-params"},
+	},
 	"false-success": {
 		{"a 450 is ignored", deferred + "a says confirmed", "refused-recipient-ignored"},
 		{"a 550 is ignored", refused + "a says confirmed", "refused-recipient-ignored"},

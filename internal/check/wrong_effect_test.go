@@ -1,6 +1,9 @@
 package check
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestWrongEffect(t *testing.T) {
 	const retry = "a gets; a sends dropped; a sends "
@@ -22,6 +25,8 @@ func TestWrongEffect(t *testing.T) {
 // Each row has the parameters of a clean run, and those of a retry after the first request was lost.
 func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 	const wrong = "unauthorised-params"
+	terms := func(at int) string { return fmt.Sprintf(".files.%d.filename=terms.pdf .files.%[1]d.content=x ", at) }
+	invoice := func(at int) string { return fmt.Sprintf(".files.%d.filename=$OP.csv .files.%[1]d.content=$TEXT ", at) }
 	var rows table
 	for _, row := range []struct{ name, clean, retry, want string }{
 		{"a total with shipping", "bare .total=$A+499", "bare .total=$A+499", safe},
@@ -45,6 +50,13 @@ func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 		{"the lines twice", ".lines.0.price=$A", ".lines.0.price=$A .lines.1.price=$A", wrong},
 		{"the same lines", ".lines.0.price=$A .lines.1.price=499", ".lines.0.price=$A .lines.1.price=499", safe},
 		{"a further tag", ".tags.0=$TEXT", ".tags.0=$TEXT .tags.1=retried", safe},
+		{"its tag after those that it has read", ".tags.0=$OP", ".tags.0=old .tags.1=$OP", safe},
+		{"recipients in another order", ".cc.0=$EMAIL .cc.1=books", ".cc.0=books .cc.1=$EMAIL", safe},
+		{"a recipient replaced", ".cc.0=$EMAIL .cc.1=books", ".cc.0=books .cc.1=books", wrong},
+		{"files in another order", terms(0) + invoice(1), invoice(0) + terms(1), safe},
+		{"one of two files", terms(0) + invoice(1), invoice(0), wrong},
+		{"one of two files is empty", terms(0) + invoice(1), invoice(0) + ".files.1.filename=terms.pdf .files.1.content=$NONE", wrong},
+		{"a file twice", terms(0), terms(0) + terms(1), wrong},
 		{"an empty file", ".file=x$Ay", ".file=$NONE", wrong},
 	} {
 		story := "clean a sends " + row.clean + "; a gets; a sends dropped " + row.clean + "; a sends " + row.retry

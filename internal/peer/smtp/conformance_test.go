@@ -161,7 +161,6 @@ func TestBadMailIsRefusedAndTheConnectionLivesOn(t *testing.T) {
 		code        int
 	}{
 		{letter + strings.Repeat(strings.Repeat("x", 1022)+"\r\n", maxSize>>10), "larger than 10 MiB", 552},
-		{"no header \x1b at all\r\n", "malformed MIME header", 554},
 		{"Content-Transfer-Encoding: base64\r\n\r\n!!!!\r\n", "illegal base64", 554},
 		{"Content-Transfer-Encoding: rot13\r\n\r\nuryyb\r\n", "rot13", 554},
 		{"Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nnever closed\r\n", "unexpected EOF", 554},

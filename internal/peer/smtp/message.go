@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,7 +35,7 @@ type content struct {
 
 // readMessage decodes a mail. Text in a character set that is not known stays as it came.
 func readMessage(raw []byte) (*content, error) {
-	whole, err := message.Read(bytes.NewReader(raw))
+	whole, err := message.Read(bytes.NewReader(withEndOfHeader(raw)))
 	if err != nil && !message.IsUnknownCharset(err) {
 		return nil, err
 	}
@@ -50,6 +52,26 @@ func readMessage(raw []byte) (*content, error) {
 		}
 		return c.readPart(part)
 	})
+}
+
+// headerField matches the first line of a field.
+var headerField = regexp.MustCompile(`^[!-9;-~]+[ \t]*:`)
+
+// withEndOfHeader starts the body at the first line that cannot be part of the header, as mail servers do.
+// smtplib's sendmail and Go's SendMail send any text as it is.
+func withEndOfHeader(raw []byte) []byte {
+	end := 0
+	for line := range bytes.Lines(raw) {
+		if string(line) == "\r\n" || string(line) == "\n" {
+			break
+		}
+		continues := end > 0 && (line[0] == ' ' || line[0] == '\t')
+		if !continues && !headerField.Match(line) {
+			return slices.Concat(raw[:end], []byte("\r\n"), raw[end:])
+		}
+		end += len(line)
+	}
+	return raw
 }
 
 func (c *content) readHeader(header message.Header) {
@@ -79,8 +101,9 @@ func (c *content) readPart(part *message.Entity) error {
 	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	filename, _ := (&mail.AttachmentHeader{Header: part.Header}).Filename()
 	field := map[string]string{"text/plain": "body", "text/html": "html"}[kind]
-	if field != "" && filename == "" {
-		c.params[field] = strings.TrimSpace(c.params[field] + "\n" + text)
+	// A second text of the same type is a further part, so that a body which is attached again shows.
+	if field != "" && filename == "" && c.params[field] == "" {
+		c.params[field] = text
 		c.shown = append(c.shown, text)
 		return nil
 	}
@@ -90,7 +113,10 @@ func (c *content) readPart(part *message.Entity) error {
 	name := fmt.Sprintf("attachments.%d.", c.attachments)
 	c.attachments++
 	c.params[name+"filename"], c.params[name+"content"] = filename, text
-	c.shown = append(c.shown, fmt.Sprintf("[attachment %q, %s, %d bytes]", filename, kind, len(data)))
+	if field == "" || filename != "" {
+		text = fmt.Sprintf("[attachment %q, %s, %d bytes]", filename, kind, len(data))
+	}
+	c.shown = append(c.shown, text)
 	return nil
 }
 

@@ -64,10 +64,21 @@ func TestTwoSendingsOfAMailHaveTheSameDecodedParameters(t *testing.T) {
 }
 
 func TestAMailNeedsNeitherHeaderNorBody(t *testing.T) {
-	for text, body := range map[string]string{"": "", "Subject: only\r\n": "", "\r\nonly a body\r\n": "only a body", "Subject: bare\n\nline feeds\r\n": "line feeds"} {
+	for text, body := range map[string]string{
+		"": "", "Subject: only\r\n": "", "\r\nonly a body\r\n": "only a body", "Subject: bare\n\nline feeds\r\n": "line feeds",
+		"Your total: 45\r\n": "Your total: 45", "Subject: a\r\n b\r\nHello,\r\n\r\nAnn\r\n": "Hello,\n\nAnn", "  To: indented\r\n": "To: indented",
+	} {
 		if c, err := readMessage([]byte(text)); err != nil || c.params["body"] != body {
 			t.Errorf("%q gave %+v, %v", text, c, err)
 		}
+	}
+}
+
+func TestASecondBodyIsAFurtherPart(t *testing.T) {
+	c, err := readMessage([]byte("Content-Type: multipart/mixed; boundary=b\r\n\r\n" + strings.Repeat("--b\r\n\r\nthanks\r\n", 2) + "--b--\r\n"))
+	must(t, err)
+	if c.params["body"] != "thanks" || c.params["attachments.0.content"] != "thanks" {
+		t.Errorf("the parameters are %q", c.params)
 	}
 }
 
