@@ -45,6 +45,10 @@ type Filter struct {
 	Is     Relation
 	// Default stands for a value that is not sent, and Any is a value that keeps every object.
 	Default, Any string
+	// None is a value that keeps the objects which have nothing in the fields.
+	None string
+	// AnyCase is set if letter case does not count.
+	AnyCase bool
 	// Inclusive names a parameter that, if it is true, lets an equal value pass too.
 	Inclusive string
 	// Accepts, if set, is the pattern of the values that may be sent.
@@ -66,6 +70,8 @@ const (
 	Range   Relation = "range"
 	AllOf   Relation = "all_of"
 	Search  Relation = "search"
+	// Within is for a search's term that names the fields in which its words must be.
+	Within Relation = "within"
 )
 
 // ListingSpec is a Listing as it is written. It is exported only so that YAML can fill it.
@@ -98,6 +104,11 @@ func (s *ListingSpec) read() (l Listing, err error) {
 	if given(s.Filters) {
 		l.Filters, err = readFilters(yamlfile.Resolve(&s.Filters))
 	}
+	for _, filter := range l.Filters {
+		if filter.Is == Within {
+			return Listing{}, yamlfile.Errorf(&s.Filters, "`is: within` goes with one of a search's terms, such as in:title")
+		}
+	}
 	return l, err
 }
 
@@ -125,6 +136,8 @@ type filterSpec struct {
 	Is        yaml.Node `yaml:"is"`
 	Default   string    `yaml:"default"`
 	Any       string    `yaml:"any"`
+	None      string    `yaml:"none"`
+	AnyCase   bool      `yaml:"any_case"`
 	Inclusive string    `yaml:"inclusive"`
 	Accepts   string    `yaml:"accepts"`
 	Terms     yaml.Node `yaml:"terms"`
@@ -137,14 +150,14 @@ func readFilter(node *yaml.Node) (f Filter, err error) {
 	} else if err := yamlfile.Decode(node, &spec); err != nil {
 		return Filter{}, err
 	}
-	f = Filter{Is: Equal, Default: spec.Default, Any: spec.Any, Inclusive: spec.Inclusive}
+	f = Filter{Is: Equal, Default: spec.Default, Any: spec.Any, None: spec.None, AnyCase: spec.AnyCase, Inclusive: spec.Inclusive}
 	if given(spec.Field) {
 		if f.Fields, err = words(yamlfile.Resolve(&spec.Field)); err != nil {
 			return Filter{}, err
 		}
 	}
 	if given(spec.Is) {
-		f.Is, err = yamlfile.Word(yamlfile.Resolve(&spec.Is), "relation", Equal, Above, AtLeast, Below, AtMost, SameDay, Range, AllOf, Search)
+		f.Is, err = yamlfile.Word(yamlfile.Resolve(&spec.Is), "relation", Equal, Above, AtLeast, Below, AtMost, SameDay, Range, AllOf, Search, Within)
 		if err != nil {
 			return Filter{}, err
 		}

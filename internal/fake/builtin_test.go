@@ -102,17 +102,19 @@ func TestGitHubListsAndSearch(t *testing.T) {
 
 	for query, want := range map[string]string{
 		"": "b a", "state=all": "c b a", "state=closed": "c", "direction=asc": "a b", "labels=bug,p+1": "a", "assignee=ann": "a",
-		"creator=retrydrill&since=2030-01-02T04:00:00Z": "b", "per_page=1&page=2": "a", "page=9": "",
+		"creator=retrydrill&since=2030-01-02T04:00:00Z": "b", "per_page=1&page=2": "a", "page=9": "", "labels=BUG": "b a", "assignee=none": "b",
 	} {
 		faketest.Equal(t, query, texts(g.Do("GET /repos/o/r/issues?"+query, ""), "", "title"), want)
 	}
+	faketest.Equal(t, "another letter case", texts(g.Do("GET /repos/O/R/issues", ""), "", "title"), "b a")
 	search := func(query string) faketest.Exchange { return g.Do("GET /search/issues?q="+url.QueryEscape(query), "") }
 	for query, want := range map[string]string{
 		`repo:o/r is:issue is:open`: "b a", `"order x-1" in:body`: "a", `label:"p 1"`: "a", `org:o created:<2030-01-02T04:00:00Z`: "elsewhere a", "x-2": "",
+		"x-1 in:title": "", "in:title x-1 in:body": "a", "x-1 in:title,body": "a", "repo:O/R label:BUG state:OPEN": "b a",
 	} {
 		faketest.Equal(t, query, texts(search(query), "items", "title"), want)
 	}
-	for query, named := range map[string]string{"a OR b": "OR", "-label:bug": "-label", "no:label": "term no", "is:locked": "locked", `"a`: "quote"} {
+	for query, named := range map[string]string{"a OR b": "OR", "-label:bug": "-label", "no:label": "term no", "is:locked": "locked", `"a`: "quote", "a in:comments": "comments"} {
 		search(query).Is(history.Invalid, 422).Says(named)
 	}
 	for query, named := range map[string]string{"milestone=1": "milestone", "sort=comments": "comments", "assignee=*": "assignee"} {

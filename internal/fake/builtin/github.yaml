@@ -65,10 +65,11 @@ contract:
         list: GET /repos/{owner}/{repo}/issues
         effect: issue
         filters:
+          <<: &repository {owner: {field: owner, any_case: true}, repo: {field: repo, any_case: true}}
           state: {field: state, default: open, any: all, accepts: ^(open|closed)$}
-          labels: {field: labels.name, is: all_of}
-          creator: author
-          assignee: &assignee {field: [assignee.login, assignees.login], accepts: '^[\w-]+$'}
+          labels: {field: labels.name, is: all_of, any_case: true}
+          creator: {field: author, any_case: true}
+          assignee: &assignee {field: [assignee.login, assignees.login], any_case: true, none: none, accepts: '^[\w-]+$'}
           since: &since {field: updated_at, is: at_least}
           sort: &sort {accepts: ^(created|updated)$}
           direction: &direction {accepts: ^(asc|desc)$}
@@ -85,6 +86,7 @@ contract:
         q:
           field: [title, body]
           is: search
+          any_case: true
           terms:
             repo: repository
             org: owner
@@ -97,7 +99,7 @@ contract:
             assignee: *assignee
             created: {field: created_at, is: range}
             updated: {field: updated_at, is: range}
-            in: {accepts: "^(title|body|title,body|body,title)$"}
+            in: {field: [title, body], is: within}
         sort: *sort
         order: {accepts: ^desc$}
         advanced_search: {}
@@ -127,7 +129,7 @@ contract:
       respond: *comment
     - {delete: "DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}", effect: comment_deletion, object: comment, status: 204}
     - {get: "GET /repos/{owner}/{repo}/issues/comments/{comment_id}", effect: comment, respond: *comment}
-    - <<: &comments {<<: *pages, effect: comment, filters: {since: *since, sort: *sort, direction: *direction}, item: *comment}
+    - <<: &comments {<<: *pages, effect: comment, filters: {<<: *repository, since: *since, sort: *sort, direction: *direction}, item: *comment}
       list: GET /repos/{owner}/{repo}/issues/{issue_number}/comments
     - {<<: *comments, list: "GET /repos/{owner}/{repo}/issues/comments", when: {sort: ., direction: ^desc$}, order: newest}
     - {<<: *comments, list: "GET /repos/{owner}/{repo}/issues/comments"}
@@ -160,5 +162,6 @@ assumed:
   - "Every repository exists, and the user is `retrydrill`. A path may start with `/api/v3`. No `User-Agent` is needed, and no webhook is sent."
   - "An issue's `number` is its `id`, and its count of `comments` stays 0. Any issue takes comments. To read or change one that the trial did not make, list it under `objects`."
   - "Lists never lag, and are sorted by creation. Issues filter on `state`, `labels`, `creator`, `assignee` and `since`, and comments on `since`. Any other filter is refused."
-  - "Search finds words and phrases in the title or the body, whatever `in` says. It knows `repo`, `org`, `user`, `is`, `type`, `state`, `label`, `author`, `assignee`, `created` and `updated`, and refuses other syntax."
+  - "Search finds words and phrases in the title or the body, also inside a longer word, and never in a comment. It knows `in`, `repo`, `org`, `user`, `is`, `type`, `state`, `label`, `author`, `assignee`, `created` and `updated`, and refuses other syntax."
+  - Lists and search take the names of owners, repositories, labels and users in any letter case.
   - "An issue has a `state`. A command that prints GitHub's answer as it is needs `target.claim.states: {open: confirmed}`."

@@ -33,9 +33,11 @@ func (res *resource) statedFilters(r *provider.Request) (test, *provider.Refusal
 		switch value, inPath := r.PathParams[name]; {
 		case isFilter || res.Paging.Has(name):
 		case inPath:
-			tests = append(tests, func(o *store.Object) bool { return !o.Fields.Has(name) || o.Fields.Text(name) == value })
+			tests = append(tests, orWithout(name, func(o *store.Object) bool { return o.Fields.Text(name) == value }))
 		default:
-			return nil, provider.Invalidf("retrydrill's %s has no parameter %s. Its filters are: %s.", res.Name, name, namesOf(res.Filters))
+			outsidePath := maps.Clone(res.Filters)
+			maps.DeleteFunc(outsidePath, func(name string, _ contract.Filter) bool { return r.PathParams[name] != "" })
+			return nil, provider.Invalidf("retrydrill's %s has no parameter %s. Its filters are: %s.", res.Name, name, namesOf(outsidePath))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(res.Filters)) {
@@ -47,9 +49,17 @@ func (res *resource) statedFilters(r *provider.Request) (test, *provider.Refusal
 		if refused != nil {
 			return nil, refused
 		}
+		if _, inPath := r.PathParams[name]; inPath {
+			keeps = orWithout(name, keeps)
+		}
 		tests = append(tests, keeps)
 	}
 	return allOf(tests), nil
+}
+
+// orWithout keeps an object that lacks the field of a path's parameter, as one under `objects` may.
+func orWithout(name string, keeps test) test {
+	return func(o *store.Object) bool { return !o.Fields.Has(name) || keeps(o) }
 }
 
 func namesOf(filters contract.Filters) string {
@@ -70,16 +80,22 @@ func testOf(name string, filter contract.Filter, sent string) (test, *provider.R
 		return nil, provider.Invalidf("retrydrill does not take %q for %s. It must match %s.", sent, name, filter.Accepts)
 	case len(filter.Fields) == 0:
 		return allOf(nil), nil
+	case sent == filter.None:
+		hasSome := inFields(filter, func(string) bool { return true })
+		return func(o *store.Object) bool { return !hasSome(o) }, nil
+	}
+	equal := func(held, wanted string) bool {
+		return held == wanted || filter.AnyCase && strings.EqualFold(held, wanted)
 	}
 	switch filter.Is {
 	case contract.Search:
 		return search(name, filter, sent)
 	case contract.Equal:
-		return inFields(filter, func(held string) bool { return held == sent }), nil
+		return inFields(filter, func(held string) bool { return equal(held, sent) }), nil
 	case contract.AllOf:
 		var tests []test
 		for wanted := range strings.SplitSeq(sent, ",") {
-			tests = append(tests, inFields(filter, func(held string) bool { return held == strings.TrimSpace(wanted) }))
+			tests = append(tests, inFields(filter, func(held string) bool { return equal(held, strings.TrimSpace(wanted)) }))
 		}
 		return allOf(tests), nil
 	case contract.Range:

@@ -55,7 +55,7 @@ destination:
         where: {room: .}
         item: {id: "${id}"}
         filters:
-          room: {field: room, default: main, any: all, accepts: '^\w+$'}
+          room: {field: room, default: main, any: all, none: none, any_case: true, accepts: '^\w+$'}
           from: {field: id, is: above, inclusive: inclusive}
           q: {field: text, is: search, terms: {tag: tags}}
       - {list: GET /api/posts, page_size: 10, paging: {page: page}}
