@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,6 +104,9 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 			if problem := r.contradiction(); problem != "" {
 				return nil, yamlfile.Errorf(item, "%s: %s", r.Name, problem)
 			}
+			if c.declinesLikeSuccess(r) {
+				return nil, yamlfile.Errorf(item, "%s: its decline has the status and the body of its success, so no client could tell them apart", r.Name)
+			}
 			shape := pathParameter.ReplaceAllString(r.Name, "{}")
 			if slices.ContainsFunc(earlier[shape], r.When.includes) {
 				return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
@@ -113,6 +117,15 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 		}
 	}
 	return routes, nil
+}
+
+func (c *Contract) declinesLikeSuccess(r Route) bool {
+	decline, success := cmp.Or(r.Decline, &c.Decline), http.StatusOK
+	if r.Verb == Create {
+		success = http.StatusCreated
+	}
+	return r.writes() && r.Respond != nil && decline.Status == cmp.Or(r.Status, success) &&
+		reflect.DeepEqual(decline.Respond, r.Respond) && maps.Equal(decline.Headers, r.Headers)
 }
 
 var (
@@ -286,6 +299,8 @@ func (r *Route) contradiction() string {
 		return "refused needs a batch that is not atomic, and whose respond has ${errors} or ${results}"
 	case r.Key == EndsKey && r.Verb == Create:
 		return "a key is ended by an update or a delete of the object that it made"
+	case r.Key == IgnoresKey && r.IDs.Form == FromKey:
+		return "its ids cannot be keys, as it reads none"
 	case r.Idempotent && r.Verb != Update:
 		return "only an update can be idempotent; a create is so by its key"
 	case r.By != "" && r.Verb != Update && r.Verb != Delete && r.Verb != Get:

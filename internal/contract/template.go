@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -17,6 +18,7 @@ type Template struct{ value any }
 
 var (
 	placeholder        = regexp.MustCompile(`\$\{\s*([^{}\s]+(?:\{\})?)\s*\}`)
+	timePlaceholder    = regexp.MustCompile(`\$\{\s*now\.(\w+)`)
 	foreignPlaceholder = regexp.MustCompile(`\{\{ *\.?([A-Za-z_][\w.]*) *\}\}`)
 )
 
@@ -33,6 +35,11 @@ func (t *Template) UnmarshalYAML(node *yaml.Node) error {
 	}
 	if name := foreignPlaceholder.FindSubmatch(text); name != nil {
 		return yamlfile.Errorf(node, "write ${%s} instead of %s", name[1], name[0])
+	}
+	for _, now := range timePlaceholder.FindAllSubmatch(text, -1) {
+		if !slices.Contains([]string{"unix", "rfc3339", "rfc2822"}, string(now[1])) {
+			return yamlfile.Errorf(node, "there is no ${now.%s}; write ${now.unix}, ${now.rfc3339} or ${now.rfc2822}", now[1])
+		}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()

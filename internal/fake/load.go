@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -106,6 +108,9 @@ func loadContract(node *yaml.Node, name string) (*Contract, error) {
 }
 
 func termsOf(name string) (contract.Contract, error) {
+	if strings.EqualFold(name, history.SMTP) {
+		return contract.Contract{}, errors.New("the mail server has no contract to change; write destination: smtp")
+	}
 	c, err := Builtin(name)
 	if err != nil {
 		return contract.Contract{}, err
