@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -20,7 +21,7 @@ const (
 
 // explainDuplicate infers from the events between two attempts why both were made. The most telling sign wins.
 func explainDuplicate(a *account, first, second *history.Request) (cause, inferred, mend string) {
-	contract := a.h.Setting.Contract(first.Destination)
+	contract := a.contractAt(first)
 	mend = mendKeyless
 	if contract.Key != "" {
 		mend = mendKey
@@ -91,6 +92,10 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 			"A 5xx leaves the outcome unknown, and a 409, 429 or 503 says nothing of earlier attempts. Keep the key, and look the effect up."
 	case first.Key != second.Key:
 		return a.explainOtherKey(first, kept, second)
+	case first.Key != "":
+		return "key-forgotten", fmt.Sprintf("The key was the same, but %s did not know it. Either a write in between had ended it, "+
+				"or it came in another scope, such as another path or account.", contract.Name),
+			"Store each write's receipt, and never go back to a write once the one that ends its key may have been sent. Send a retry where its first attempt went."
 	case contract.Key != "" && first.Key == "":
 		return "no-key", fmt.Sprintf("No key was sent, so %s could not tell a retry from a new request.", contract.Name),
 			"Send a key in " + contract.Key + ". " + mendKey
@@ -98,6 +103,15 @@ func explainDuplicate(a *account, first, second *history.Request) (cause, inferr
 		return "blind-resend", fmt.Sprintf("No answer was read as \"nothing happened\", and %s cannot tell a repeat.", contract.Name), mend
 	}
 	return a.explainForgetting(first, second)
+}
+
+// contractAt is the contract as it holds for a request. It has no key on a route that reads none.
+func (a *account) contractAt(r *history.Request) history.Contract {
+	contract := a.h.Setting.Contract(r.Destination)
+	if slices.Contains(contract.Keyless, r.Route) {
+		contract.Key = ""
+	}
+	return contract
 }
 
 // explainOtherKey tells why a second attempt under another key was made. Kept is the last attempt under the first key.

@@ -1,6 +1,9 @@
 package check
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestDuplicateCause(t *testing.T) {
 	table{
@@ -19,6 +22,7 @@ func TestDuplicateCause(t *testing.T) {
 		{"a look-up before a late commit", "a gets; a sends key=k late; a looks; a sends key=l; release", "lookup-trusted-too-early"},
 		{"a look-up that saw the effect is not to blame", "a gets; a sends key=k lost; a looks; a sends key=l", "key-changed"},
 		{"an expired key", "given clock; a gets; a sends key=k lost; pass 25h; a sends key=k", "key-expired"},
+		{"a key that has ended", "given forever; a gets; a sends key=k; a says unknown; b gets; b sends key=k", "key-forgotten"},
 		{"a key that is not read", "given keyless; a gets; a sends ignored=k lost; a sends ignored=k", "key-ignored"},
 		{"a lease taken over", "given keyless; a gets; a sends held; a paused; pass 1h; b gets; b sends; release", "lease-taken-over"},
 		{"a target without a clock has no lease",
@@ -43,4 +47,20 @@ func TestDuplicateCause(t *testing.T) {
 		{"no key where one is read", "a gets; a sends lost; a sends", "no-key"},
 		{"a success forgotten", "given keyless; a gets; a sends; a says confirmed; a gets; a sends", "not-remembered"},
 	}.judge(t, "duplicate-effect")
+}
+
+func TestNoKeyIsAdvisedOnARouteThatReadsNone(t *testing.T) {
+	for _, key := range []string{"", " ignored=k"} {
+		h := story("a gets; a sends lost" + key + "; a sends" + key)
+		h.Setting.Contracts[0].Keyless = []string{h.Requests[0].Route}
+		findings := Judge(h).Findings
+		if len(findings) == 0 {
+			t.Error("the duplicate is not found")
+		}
+		for _, f := range findings {
+			if strings.Contains(f.Mend, "Idempotency-Key") {
+				t.Errorf("%s: %s", f.Cause, f.Mend)
+			}
+		}
+	}
 }

@@ -20,7 +20,7 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 		}
 		finding := result.Finding{Message: "1 operation, " + count(len(made), expected.Kind)}
 		if a.hasParts(expected) {
-			finding.Message += ", of which one repeats another"
+			finding.Message += ", of which " + a.howManyRepeat(made)
 		}
 		if kept, extra := a.repeat(standing, a.unexplainedByClock); extra != nil {
 			first, second = kept, extra
@@ -56,6 +56,13 @@ func duplicateEffect(a *account) (findings []result.Finding) {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+func (a *account) howManyRepeat(made []*history.Effect) string {
+	if _, extra := a.extra(made); len(extra) > 1 {
+		return fmt.Sprintf("%d repeat others", len(extra))
+	}
+	return "one repeats another"
 }
 
 // partlyUndone tells of an undoing effect that left an effect standing, if there is one.

@@ -22,7 +22,7 @@ func keyNotHonoured(a *account) []result.Finding {
 			Inferred: "The key protects nothing here, and an Idempotency-Key header makes Go's HTTP client resend by itself.",
 			Mend:     "Leave the key out, and never resend what has an unknown outcome.",
 		}
-		if place := a.h.Setting.Contract(r.Destination).Key; place != "" {
+		if place := a.contractAt(r).Key; place != "" {
 			f.Mend = "Put the key in " + place + "."
 		}
 		return one(f)

@@ -6,7 +6,9 @@
 package fake
 
 import (
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
@@ -85,10 +87,29 @@ func (c *Contract) Facts() history.Contract {
 		Name:      c.terms.Name,
 		Own:       !c.isBuiltin(),
 		Key:       c.terms.Key.Place(),
+		Keyless:   c.keylessWrites(),
 		Retention: c.terms.Retention.Seconds(),
 		Findable:  findable,
 		Unlisted:  unlisted,
 	}
+}
+
+// keylessWrites leaves out a name that is shared with a route which does read the key.
+func (c *Contract) keylessWrites() (names []string) {
+	if !c.terms.Key.Exists() {
+		return nil
+	}
+	for _, write := range c.Routes() {
+		method, _, hasMethod := strings.Cut(write.Name, " ")
+		if !hasMethod {
+			method = http.MethodPost // an action of AWS
+		}
+		readsKey := func(r route) bool { return r.Name == write.Name && r.keyUse() == "" && c.terms.Key.Covers(method) }
+		if write.Class == history.Write && !slices.ContainsFunc(c.routes, readsKey) {
+			names = append(names, write.Name)
+		}
+	}
+	return names
 }
 
 // RouteInfo describes one route of a contract.

@@ -44,6 +44,8 @@ type Contract struct {
 	Own bool `json:"own,omitempty"`
 	// Key says where the key goes, such as "the Idempotency-Key header"; empty if there are no keys.
 	Key string `json:"key,omitempty"`
+	// Keyless names the writes that read no key, though the destination has keys.
+	Keyless []string `json:"keyless,omitempty"`
 	// Retention is a key's life in seconds; 0 if keys never expire or there are none.
 	Retention float64 `json:"retention,omitempty"`
 	// Findable lists the kinds of effect that a look-up without lag can find without knowing their id.

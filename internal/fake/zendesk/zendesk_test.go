@@ -23,6 +23,7 @@ func TestTickets(t *testing.T) {
 		faketest.Equal(t, "the ignored key", x.Call().IgnoredKey, "j")
 	}
 	g.Do("GET /api/v2/tickets/"+id+"/comments", "").Has("count", "3")
+	faketest.Equal(t, "the keyless writes", fmt.Sprint(g.Contract.Facts().Keyless), "[PUT /api/v2/tickets/{id} DELETE /api/v2/tickets/{id}]")
 
 	g.Crowd()
 	g.Do("GET /api/v2/tickets", "").Has("tickets.0.custom_fields.0.id", "9")
