@@ -1,47 +1,63 @@
 package check
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// unorderedField matches a bare value in a list, such as a tag or a recipient, and the fields of a file in one.
-var unorderedField = regexp.MustCompile(`^(.+\.)(\d+)(\.filename|\.content)?$`)
-
-// element is a field of a member of a list whose order means nothing. Its three parts, joined, are its name.
-type element struct{ list, position, field string }
-
-func elementOf(name string) (e element, isElement bool) {
-	parts := unorderedField.FindStringSubmatch(name)
-	if parts == nil {
-		return element{}, false
+// withoutReordered drops the differences in lists that only have another order.
+// A sender may take the elements from a set or from a query without an order, or add its own to those that it has read.
+func withoutReordered(differences []difference, follows []history.Field, params map[string]string) []difference {
+	known := map[string]bool{}
+	isReordered := func(list string) bool {
+		if _, asked := known[list]; !asked {
+			known[list] = hasEveryElement(list, follows, params)
+		}
+		return known[list]
 	}
-	return element{parts[1], parts[2], parts[3]}, true
+	return slices.DeleteFunc(differences, func(d difference) bool { return slices.ContainsFunc(listsAround(d.want.Name), isReordered) })
 }
 
-// reordered reports whether a list has an element of its own for each one of a clean effect's, at any position.
-// A sender may take them from a set or from a query without an order, or add its own to what it has read.
-func reordered(list string, follows []history.Field, params map[string]string) bool {
+// listsAround names the lists that a field is in, each with a final dot: "lines." for lines.0.price.
+func listsAround(name string) (lists []string) {
+	path := strings.Split(name, ".")
+	for i := 1; i < len(path); i++ {
+		if path[i] != "" && strings.Trim(path[i], "0123456789") == "" {
+			lists = append(lists, strings.Join(path[:i], ".")+".")
+		}
+	}
+	return lists
+}
+
+// elementOf splits the name of a field in a list into that of its element and the rest: lines.0 and .price.
+func elementOf(list, name string) (element, rest string, inList bool) {
+	rest, inList = strings.CutPrefix(name, list)
+	position, _, _ := strings.Cut(rest, ".")
+	return list + position, rest[len(position):], inList
+}
+
+// hasEveryElement reports whether a list has an element of its own for each one of a clean effect's, at any position.
+func hasEveryElement(list string, follows []history.Field, params map[string]string) bool {
 	wanted := map[string][]history.Field{}
 	for _, f := range follows {
-		if e, _ := elementOf(f.Name); e.list == list {
-			f.Name = e.field
-			wanted[e.position] = append(wanted[e.position], f)
+		if element, rest, inList := elementOf(list, f.Name); inList {
+			f.Name = rest
+			wanted[element] = append(wanted[element], f)
 		}
 	}
 	var sent []string
 	for name := range params {
-		if e, _ := elementOf(name); e.list == list {
-			sent = append(sent, e.position)
+		if element, _, inList := elementOf(list, name); inList {
+			sent = append(sent, element)
 		}
 	}
 	sent = sortedSet(sent)
 	fitting := map[string][]string{}
-	for position, fields := range wanted {
-		fitting[position] = slices.DeleteFunc(slices.Clone(sent), func(at string) bool {
-			return slices.ContainsFunc(fields, func(f history.Field) bool { return !meets(f, params[list+at+f.Name]) })
+	for element, fields := range wanted {
+		fitting[element] = slices.DeleteFunc(slices.Clone(sent), func(other string) bool {
+			return slices.ContainsFunc(fields, func(f history.Field) bool { return !meets(f, params[other+f.Name]) })
 		})
 	}
 	return canPair(fitting)
@@ -70,19 +86,4 @@ func canPair(fitting map[string][]string) bool {
 		}
 	}
 	return true
-}
-
-// withoutReordered drops the differences in lists that only have another order.
-func withoutReordered(differences []difference, follows []history.Field, params map[string]string) []difference {
-	lists := map[string]bool{}
-	for _, d := range differences {
-		e, isElement := elementOf(d.want.Name)
-		if _, known := lists[e.list]; isElement && !known {
-			lists[e.list] = reordered(e.list, follows, params)
-		}
-	}
-	return slices.DeleteFunc(differences, func(d difference) bool {
-		e, _ := elementOf(d.want.Name)
-		return lists[e.list]
-	})
 }
