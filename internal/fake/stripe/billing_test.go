@@ -32,7 +32,9 @@ func TestASubscriptionChargesAtOnce(t *testing.T) {
 
 	g.Do("GET /v1/subscriptions?customer=cus_1&price=price_1&expand[]=data.customer", "").Has("data.0.customer.id", "cus_1")
 	faketest.Equal(t, "events", g.Do("DELETE /v1/subscriptions/"+id, "").Has("status", "canceled").EventTypes(), "customer.subscription.deleted")
-	g.Do("DELETE /v1/subscriptions/"+id, "").Is(history.Invalid, 400)
+	g.Do("DELETE /v1/subscriptions/"+id, "").Is(history.Invalid, 404).Has("error.code", "resource_missing").Says("No such subscription")
+	g.Do(subscribe+"/"+id, "cancel_at_period_end=false").Is(history.Invalid, 400).Says("can only update")
+	g.Do(subscribe+"/"+id, "metadata[why]=moved").Has("metadata.why", "moved", "status", "canceled")
 	g.Do("GET /v1/subscriptions", "").Has("data", "[]")
 	g.Do("GET /v1/subscriptions?status=all", "").Has("data.0.id", id)
 }

@@ -101,8 +101,7 @@ func passesFilter(o *store.Object, sent fields.Map, name string) bool {
 	wanted, actual := sent.Text(name), o.Fields.Text(name)
 	switch {
 	case o.Kind == subscriptionObject && name == "status":
-		ended := actual == "canceled" || actual == "incomplete_expired"
-		return wanted == "all" || wanted == actual || (wanted == "ended" && ended) || (wanted == "" && actual != "canceled")
+		return wanted == "all" || wanted == actual || (wanted == "ended" && hasEnded(o)) || (wanted == "" && actual != "canceled")
 	case wanted == "":
 		return true
 	case name == "type":

@@ -2,6 +2,7 @@ package stripe
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -158,13 +159,18 @@ func (c *call) activate(subscription *store.Object) {
 	c.emitUpdate("customer.subscription.updated", subscription, before)
 }
 
-var running = []string{"active", "trialing", "incomplete", "past_due", "unpaid", "paused"}
+func hasEnded(subscription *store.Object) bool {
+	return slices.Contains([]string{"canceled", "incomplete_expired"}, subscription.Fields.Text("status"))
+}
 
 // updateSubscription bills the whole difference in price under always_invoice, and a whole period when a trial is ended.
 func updateSubscription(c *call) (*store.Object, *provider.Refusal) {
-	subscription, refused := c.findIn(subscriptionObject, "updated", running...)
+	subscription, refused := c.find(subscriptionObject, c.id, "id")
 	if refused != nil {
 		return nil, refused
+	}
+	if hasEnded(subscription) && checkKnown(c.sent, []string{"cancellation_details", "metadata"}) != nil {
+		return nil, provider.Invalidf("A canceled subscription can only update its cancellation_details and metadata.")
 	}
 	items, refused := c.changedItems(subscription)
 	if refused != nil {
@@ -235,9 +241,13 @@ func (c *call) changedItems(subscription *store.Object) ([]fields.Map, *provider
 }
 
 func cancelSubscription(c *call) (*store.Object, *provider.Refusal) {
-	subscription, refused := c.findIn(subscriptionObject, "canceled", running...)
+	subscription, refused := c.find(subscriptionObject, c.id, "id")
 	if refused != nil {
 		return nil, refused
+	}
+	// To Stripe, one that has ended is deleted, though a look-up still finds it. Clients take this answer for "done already".
+	if hasEnded(subscription) {
+		return nil, provider.Refusef(provider.NotFound, http.StatusNotFound, "No such subscription: '%s'", c.id).Coded("resource_missing", "id")
 	}
 	c.count(subscription, history.Effect{Update: true, Free: !subscription.Hidden.Flag(hiddenCounted)})
 	c.endSubscription(subscription)
