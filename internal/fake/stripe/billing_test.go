@@ -123,3 +123,28 @@ func TestSavingACard(t *testing.T) {
 	g.Do("GET /v1/payment_methods?customer=cus_2&type=card", "").Has("data.0.id", card, "data.1", "")
 	faketest.Equal(t, "the portal", kindsOf(g.Do("POST /v1/billing_portal/sessions", "customer=cus_2").Says("https://billing.stripe.com/").Effects), "(portal)")
 }
+
+func TestWhatWouldBeAnEmptySuccessIsRefused(t *testing.T) {
+	g := faketest.New(t, "stripe-v1")
+	for path, says := range map[string]string{
+		"subscriptions?status=paid":             "Invalid status",
+		"invoices?status=all":                   "Invalid status",
+		"charges?created[gte]=2026-01-01":       "whole seconds",
+		"charges?created=today":                 "whole seconds",
+		"payment_methods?customer=cus_1":        "objects",
+		"customers/cus_1/payment_methods":       "objects",
+		"invoices/upcoming?subscription=sub_12": "lacks the route",
+	} {
+		g.Do("GET /v1/"+path, "").Says(says).Has("error.type", "invalid_request_error")
+	}
+	paid := g.Do(pay, "amount=900&currency=usd&confirm=true").JSON()
+	const transfer = "amount=5&currency=usd&destination=acct_1&source_transaction="
+	g.Do("POST /v1/transfers", transfer+paid.Text("id")).Is(history.Invalid, 400).Says("latest_charge")
+	g.Do("POST /v1/transfers", transfer+paid.Text("latest_charge")).Is(history.Committed, 200)
+}
+
+func TestACardFromBeforeTheTrial(t *testing.T) {
+	g := faketest.New(t, "{like: stripe-v1, objects: {payment_method: [{id: pm_1, customer: cus_1}], customer: [{id: cus_2}]}}")
+	g.Do("GET /v1/customers/cus_1/payment_methods?type=card", "").Has("data.0.id", "pm_1")
+	g.Do("GET /v1/payment_methods?customer=cus_2", "").Has("data", "[]")
+}

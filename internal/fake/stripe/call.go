@@ -142,8 +142,11 @@ func (c *call) find(object, id, param string) (*store.Object, *provider.Refusal)
 		return c.assume(object, id), nil
 	}
 	advice := "If it should exist before the trial, put it under `objects` in a contract like stripe-v1."
-	if c.store.Find(object, id) != nil {
+	switch {
+	case c.store.Find(object, id) != nil:
 		advice = "It belongs to another account: see the Stripe-Account header."
+	case param == "id" && !strings.HasPrefix(id, resources[object].Prefix):
+		advice += " If that word is part of a route, retrydrill's fake lacks the route."
 	}
 	return nil, provider.Refusef(provider.NotFound, status, "No such %s: '%s'. %s", object, id, advice).Coded("resource_missing", param)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -53,8 +54,9 @@ func (res *resource) listRoute(path string, from source) provider.Route {
 		if c.id != "" {
 			delete(sent, "id")
 		}
+		c.sent = sent
 		size, refused := pageSize(sent)
-		if refused := cmp.Or(checkKnown(sent, known), refused, checkFilters(sent), checkExpand(sent, res, "data.")); refused != nil {
+		if refused := cmp.Or(checkKnown(sent, known), refused, res.checkFilters(sent), checkExpand(sent, res, "data.")); refused != nil {
 			return provider.Reply{}, refused
 		}
 		found, refused := from(c, res.object)
@@ -83,14 +85,30 @@ func (res *resource) listRoute(path string, from source) provider.Route {
 }
 
 // checkFilters names a part of a filter that would otherwise match everything, or nothing.
-func checkFilters(sent fields.Map) *provider.Refusal {
+func (res *resource) checkFilters(sent fields.Map) *provider.Refusal {
 	return cmp.Or(
-		checkKnown(sent.Child("created"), slices.Collect(maps.Keys(bounds))),
+		checkCreated(sent),
 		checkKnown(sent.Child("customer_details"), []string{"email"}),
 		checkKnown(sent.Child("recurring"), []string{"interval", "usage_type", "meter"}),
-		checkChoice(sent, "status", strings.Fields(`all ended open complete expired draft paid uncollectible void
-			active trialing incomplete incomplete_expired past_due paused unpaid canceled`)...),
+		checkChoice(sent, "status", res.Statuses...),
 	)
+}
+
+func checkCreated(sent fields.Map) *provider.Refusal {
+	names := []string{"created"}
+	if sent.Child("created") != nil {
+		names = nil
+		for _, word := range slices.Sorted(maps.Keys(bounds)) {
+			names = append(names, "created."+word)
+		}
+	}
+	for _, name := range names {
+		if _, err := strconv.ParseInt(sent.Text(name), 10, 64); sent.Has(name) && err != nil {
+			return provider.Invalidf("Invalid integer: %s. The filter created takes whole seconds since 1970.", sent.Text(name)).
+				Coded("parameter_invalid_integer", "created")
+		}
+	}
+	return checkKnown(sent.Child("created"), slices.Collect(maps.Keys(bounds)))
 }
 
 func (res *resource) passes(o *store.Object, sent fields.Map) bool {

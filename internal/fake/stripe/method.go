@@ -1,6 +1,7 @@
 package stripe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -30,6 +31,18 @@ func (c *call) attach(method *store.Object, customer string) *store.Object {
 		c.emit("payment_method.attached", method)
 	}
 	return method
+}
+
+// methodsOfKnownCustomer refuses to list for a customer of whom the trial knows nothing. An empty list would claim that
+// they have no card.
+func methodsOfKnownCustomer(c *call, object string) ([]*store.Object, *provider.Refusal) {
+	id := c.sent.Text("customer")
+	named := func(kind string) bool { return len(c.whereField(kind, "customer", id)) > 0 }
+	if id != "" && c.get(customerObject, id) == nil && !slices.ContainsFunc([]string{methodObject, intentObject}, named) {
+		return nil, provider.Invalidf("No such customer: '%s'. If they should exist before the trial, put them or their payment_method "+
+			"under `objects` in a contract like stripe-v1.", id).Coded("resource_missing", "customer")
+	}
+	return c.all(object)
 }
 
 func attachMethod(c *call) (*store.Object, *provider.Refusal) {

@@ -51,14 +51,11 @@ func (res *resource) plainRoutes() (routes []provider.Route) {
 func (res *resource) lookUp(path string, find action) provider.Route {
 	return provider.Route{Name: "GET /v1/" + path, Kind: res.Kind, Read: func(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 		c := newCall(s, r)
-		if refused := checkKnown(c.sent, []string{"client_secret"}); refused != nil && len(res.Accepts) > 0 {
-			return provider.Reply{}, refused
-		}
-		if refused := checkExpand(c.sent, res, ""); refused != nil {
-			return provider.Reply{}, refused
-		}
 		o, refused := find(c)
-		if refused != nil {
+		if len(res.Accepts) > 0 {
+			refused = cmp.Or(refused, checkKnown(c.sent, []string{"client_secret"}))
+		}
+		if refused := cmp.Or(refused, checkExpand(c.sent, res, "")); refused != nil {
 			return provider.Reply{}, refused
 		}
 		return c.show(o.Fields), nil

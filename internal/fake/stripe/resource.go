@@ -55,6 +55,8 @@ type resource struct {
 	Needs, Takes, Accepts names
 	// Filters are those of its list, and Search the fields that can be searched.
 	Filters, Search names
+	// Statuses are the values that its list's status filter takes.
+	Statuses names
 }
 
 // names is a list that is written with spaces between its words.

@@ -150,6 +150,7 @@ checkout.session:
     customer_email expires_at locale mode payment_method_collection payment_method_types return_url submit_type success_url ui_mode
   includable: line_items
   filters: customer customer_details payment_intent payment_link status subscription
+  statuses: complete expired open
   starts:
     automatic_tax: &untaxed {enabled: false, liability: null, status: null}
     custom_fields: []
@@ -192,6 +193,7 @@ subscription:
     automatic_tax cancel_at cancel_at_period_end collection_method customer days_until_due default_payment_method default_source
     description on_behalf_of pause_collection transfer_data
   filters: collection_method customer price status
+  statuses: active all canceled ended incomplete incomplete_expired past_due paused trialing unpaid
   search: status
   starts:
     automatic_tax: *untaxed
@@ -228,6 +230,7 @@ invoice:
     statement_descriptor subscription
   includable: confirmation_secret payments
   filters: collection_method customer status subscription
+  statuses: draft open paid uncollectible void
   search: currency customer number status subscription total
   starts:
     amount_overpaid: 0
@@ -291,7 +294,7 @@ payment_method:
   prefix: pm_
   kind: payment_method
   free: true
-  serves: create update retrieve list
+  serves: create update retrieve
   takes: allow_redisplay billing_details type
   filters: allow_redisplay customer type
   assumed: {type: card}

@@ -85,7 +85,8 @@ func methodRoutes() []provider.Route {
 	return []provider.Route{
 		methods.route("POST", "/{id}/attach", "payment_method_update", attachMethod, needs("customer")),
 		methods.route("POST", "/{id}/detach", "payment_method_update", detachMethod),
-		methods.listRoute("customers/{customer}/payment_methods", (*call).all),
+		methods.listRoute("payment_methods", methodsOfKnownCustomer),
+		methods.listRoute("customers/{customer}/payment_methods", methodsOfKnownCustomer),
 		setups.route("POST", "", "setup", createSetup),
 		setups.route("POST", "/{id}/confirm", "setup_update", confirmSetup),
 		setups.route("POST", "/{id}/cancel", "setup_update", cancelSetup),

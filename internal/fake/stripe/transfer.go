@@ -15,6 +15,10 @@ func createTransfer(c *call) (*store.Object, *provider.Refusal) {
 	if _, refused := c.find(accountV1Object, c.sent.Text("destination"), "destination"); refused != nil {
 		return nil, refused
 	}
+	if source := c.sent.Text("source_transaction"); c.get(intentObject, source) != nil {
+		return nil, provider.Invalidf("No such charge: '%s'. That is a payment intent: name its latest_charge.", source).
+			Coded("resource_missing", "source_transaction")
+	}
 	transfer := c.add(transferObject, "", c.sent)
 	setMoney(transfer, c.sent)
 	transfer.Fields["reversals"] = listOf("/v1/transfers/"+transfer.ID+"/reversals", nil)
