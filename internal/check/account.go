@@ -119,7 +119,7 @@ func (a *account) missing(before history.Moment) []history.Expectation {
 func (a *account) required() []*history.Effect {
 	var required []*history.Effect
 	for _, expected := range a.expect {
-		if expected.Min > 0 {
+		if expected.Min > 0 && !a.onlyPrepares(expected.Kind) {
 			required = append(required, a.standing(expected.Kind, end)...)
 		}
 	}

@@ -15,6 +15,7 @@ func (l *Lesson) expectations(own []*cleanRun) []history.Expectation {
 	if !slices.ContainsFunc(required, func(kind string) bool { return own[0].count(kind) > 0 }) && len(own[0].free) == 0 {
 		required = l.kinds()
 	}
+	required = append(required, own[0].owedKinds()...)
 	for _, kind := range l.kinds() {
 		if isListed(expect, kind) || (l.stated != nil && !l.isUpdate(kind)) {
 			continue

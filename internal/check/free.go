@@ -72,6 +72,27 @@ func (a *account) offersAnew(c history.Claim) bool {
 // paidKinds are the kinds of effect that the payer can make.
 var paidKinds = []string{"payment", "subscription"}
 
+const invoiceItemKind = "invoice_item"
+
+// owedKinds lists the kinds that other writes wait for, and that get-or-create still cannot explain away: an invoice's
+// items, and the charge that a transfer pays out.
+func (run *cleanRun) owedKinds() (kinds []string) {
+	if slices.ContainsFunc(run.effects, func(s sample) bool { return s.Kind == invoiceItemKind && s.effect.Update }) {
+		kinds = append(kinds, invoiceItemKind)
+	}
+	if run.count("transfer") > 0 {
+		kinds = append(kinds, "payment", "capture")
+	}
+	return kinds
+}
+
+// onlyPrepares reports whether a kind is needed for success, and yet is no part of it: items on an invoice that never
+// goes out do not belie "failed".
+func (a *account) onlyPrepares(kind string) bool {
+	return kind == invoiceItemKind && a.h.Setting.Inferred &&
+		slices.ContainsFunc(a.expect, func(e history.Expectation) bool { return e.Min > 0 && e.Kind != kind })
+}
+
 // leftToPayer reports whether a kind can only come from the payer: the target makes something free, and charges nothing itself.
 func (a *account) leftToPayer(kind string) bool {
 	return slices.Contains(paidKinds, kind) && len(a.free) > 0 &&
