@@ -20,9 +20,13 @@ func keyChanged(a *account) []result.Finding {
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
 		if open && earlier.Key != "" && earlier.Key != retry.Key && !regrouped(earlier, retry) && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
 			why := cmp.Or(a.explainAgentKey(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey})
+			next := "the next"
+			if !unknown[earlier.Key] {
+				next = "the next, which came before that answer,"
+			}
 			return one(result.Finding{
 				Message:  "the key changed while an outcome was unknown",
-				Observed: fmt.Sprintf("%s. It had the key %q; the next had %q.", a.tell(earlier), earlier.Key, retry.Key),
+				Observed: fmt.Sprintf("%s. It had the key %q; %s had %q.", a.tell(earlier), earlier.Key, next, retry.Key),
 				Requests: numbers(earlier, retry), Cause: why.cause, Inferred: why.inferred, Mend: why.mend,
 			})
 		}

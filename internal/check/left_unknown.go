@@ -22,6 +22,9 @@ func leftUnknown(a *account) []result.Finding {
 	if partlyRefused(last) { // it has found out
 		return nil
 	}
+	if succeeded(last) && a.mayRepeatFreely(last) { // to repeat it would tell nothing of what counts
+		return nil
+	}
 	contract := a.h.Setting.Contract(last.Destination)
 	first := a.attempts[slices.IndexFunc(a.attempts, func(r *history.Request) bool { return sameWrite(r, last) })]
 	live := last.Key != "" && (contract.Retention == 0 || c.At.Jumped-first.Arrived.Jumped < contract.Retention*0.9)

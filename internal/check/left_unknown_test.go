@@ -13,6 +13,8 @@ func TestLeftUnknown(t *testing.T) {
 		{"the key only replays a 500",
 			"a gets; a sends key=k status=500; a sends key=k replayed status=500; a says unknown; settled", safe},
 		{"the key was still in flight", "a gets; a sends key=k late; a sends key=k conflicted; a says unknown; release; settled", safe},
+		{"only what costs nothing was sent",
+			"clean a sends kind=checkout free; a gets; a sends kind=checkout key=k free; a says unknown; settled", safe},
 		{"nothing was sent", "a gets; a says unknown; settled", safe},
 		{"it was found out", "a gets; a sends key=k lost; a says unknown; status confirmed; settled", safe},
 		{"not before settling", "a gets; a sends key=k lost; a says unknown", safe},

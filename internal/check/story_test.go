@@ -238,7 +238,7 @@ var statuses = map[history.Outcome]int{
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), refused-entry=, status=, retry-after=, parent=, alias=, update and each (an effect for each element of a batch).
+// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), refused-entry=, status=, retry-after=, parent=, alias=, update, free and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -265,7 +265,7 @@ func (b *builder) answer(r *history.Request, d details) {
 		if n := len(b.Effects) + 1; r.Outcome == history.Committed {
 			b.Effects = append(b.Effects, history.Effect{
 				N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
-				Update: d.has("update"), Params: params, Request: r.N, At: b.tick(),
+				Update: d.has("update"), Free: d.has("free"), Params: params, Request: r.N, At: b.tick(),
 			})
 			if r.Route == history.MailRoute {
 				b.Effect(n).Recipient = recipients[i]

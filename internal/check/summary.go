@@ -79,7 +79,11 @@ func (a *account) pendingDoubt() string {
 		return "The operation is still pending, though the idle action says that no work is left, so nothing will finish it. " +
 			"Keep its job until the outcome is stored, or name the reconciler in target.recover. If a job does remain, mend target.idle."
 	}
-	return "The operation was accepted and was still pending at the deadline. If the target needs longer, raise " +
+	advice := "The operation was accepted and was still pending at the deadline. If the target needs longer, raise " +
 		"timeouts.settle; if it waits for a lock to expire, set target.clock and target.lease; if it waits for a " +
 		"redelivery, it should say unknown, not pending."
+	if a.marked(history.Watched) {
+		advice += " If nothing will finish it, as when a webhook was answered and not acted on, set target.idle: a lost operation then shows."
+	}
+	return advice
 }

@@ -15,6 +15,7 @@ func TestDoubt(t *testing.T) {
 		{"so it is within retention", "a gets; a sends key=k lost; pass 23h; a sends key=l", ""},
 		{"a jump without a duplicate", "a gets; a sends key=k dropped; pass 25h; a sends key=k", ""},
 		{"still pending", "a gets; a says pending; status pending; settled", "timeouts.settle"},
+		{"still pending, without an idle action", "a gets; a says pending; watched; status pending; settled", "set target.idle"},
 		{"still pending, with no work left", "a gets; a says pending; a sends; idle; status pending; settled", "nothing will finish it"},
 		{"pending, then confirmed", "a gets; a says pending; a sends; status confirmed; settled", ""},
 		{"no status and no effect", "a gets; a says pending; settled", "Add target.status"},
