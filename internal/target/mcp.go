@@ -164,12 +164,7 @@ func (w *Worker) IdempotentTool() string {
 
 func (w *Worker) callTool(ctx context.Context, name string, arguments json.RawMessage) Reply {
 	if w.site.target.config.Target.MCP.Path != "" {
-		session, err := w.dialMCP(ctx)
-		if err != nil {
-			return noAnswer(err)
-		}
-		defer session.Close()
-		return callIn(ctx, session, name, arguments)
+		return w.callOverHTTP(ctx, name, arguments)
 	}
 	w.mu.Lock()
 	session := w.session

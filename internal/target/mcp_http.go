@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
@@ -23,6 +24,23 @@ func (w *Worker) startMCPOverHTTP(ctx context.Context) error {
 		return fmt.Errorf("no MCP server answers at %s on DRILL_PORT: %w", t.config.Target.MCP.Path, err)
 	}
 	return w.checkTools()
+}
+
+// callOverHTTP gives deliveries that follow each other different message ids, as an agent's repeats have.
+// Every session numbers its messages alike, so it uses some up first.
+func (w *Worker) callOverHTTP(ctx context.Context, name string, arguments json.RawMessage) Reply {
+	session, err := w.dialMCP(ctx)
+	if err != nil {
+		return noAnswer(err)
+	}
+	defer session.Close()
+	if name == w.site.target.config.Target.Deliver.Tool {
+		const ids = 4
+		for range (w.site.toolCalls.Add(1) - 1) % ids {
+			_, _ = session.ListTools(ctx, nil) // if the server has gone, the call will say so
+		}
+	}
+	return callIn(ctx, session, name, arguments)
 }
 
 // dialMCP opens a session. Each action has one of its own, as each of several agents would.

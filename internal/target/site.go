@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
@@ -27,6 +28,8 @@ type Site struct {
 	sessions  sessions
 	services  []*service
 	clocks    clocks
+	// toolCalls counts the deliveries to an MCP server over HTTP.
+	toolCalls atomic.Int32
 }
 
 // Terms are what a trial's destinations tell the target.

@@ -12,7 +12,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
@@ -28,6 +27,8 @@ import (
 type operation struct {
 	ID     string `json:"id"`
 	Amount int    `json:"amount"`
+	// salt is added to the key.
+	salt string
 }
 
 func main() {
@@ -84,7 +85,7 @@ func order(op operation) string {
 	if url := os.Getenv("ORDER_URL"); url != "" {
 		request, _ = http.NewRequest("POST", url, strings.NewReader(string(body)))
 	}
-	if request.Header.Set("Idempotency-Key", op.ID); os.Getenv("KEY") == "new" {
+	if request.Header.Set("Idempotency-Key", op.ID+op.salt); os.Getenv("KEY") == "new" {
 		request.Header.Set("Idempotency-Key", rand.Text())
 	}
 	request.Header.Set("Content-Type", "application/json")
@@ -148,6 +149,7 @@ func serve(port string) {
 		}
 		io.WriteString(w, order(op))
 	})
+	http.HandleFunc("POST /rpc", mcpOverHTTP)
 	accounts()
 	log.Print("shop is opening")
 	log.Fatal(http.ListenAndServe("127.0.0.1:"+port, nil))
@@ -160,33 +162,4 @@ func ask() {
 		log.Fatal(err)
 	}
 	io.Copy(os.Stdout, response.Body)
-}
-
-func mcp(manner string) {
-	fmt.Println("a banner that does not belong on stdout")
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		var call struct {
-			ID     json.RawMessage
-			Method string
-			Params struct{ Arguments operation }
-		}
-		if json.Unmarshal(lines.Bytes(), &call) != nil || call.ID == nil {
-			continue
-		}
-		answer := func(field, value string) {
-			fmt.Printf(`{"jsonrpc": "2.0", "id": %s, %q: %s}`+"\n", call.ID, field, value)
-		}
-		switch {
-		case call.Method == "initialize":
-			answer("result", `{"protocolVersion": "2024-11-05", "capabilities": {"tools": {}}, "serverInfo": {"name": "shop", "version": "1"}}`)
-		case call.Method == "tools/list":
-			answer("result", `{"tools": [{"name": "place_order", "inputSchema": {"type": "object"}, "annotations": {"idempotentHint": true}}]}`)
-		case call.Method == "tools/call":
-			answer("result", fmt.Sprintf(`{"content": [{"type": "text", "text": %q}]}`, order(call.Params.Arguments)))
-		case manner == "frail":
-			log.Fatal("unknown method ", call.Method)
-		case manner != "deaf":
-			answer("error", `{"code": -32601, "message": "Method not found"}`)
-		}
-	}
 }
