@@ -108,6 +108,8 @@ type Turn struct {
 	Answered bool
 	// Reorders is set if its calls, or their arguments, can be put in another order.
 	Reorders bool
+	// Writes is set if a write came after it, and before the next turn.
+	Writes bool
 }
 
 // Facts returns what is known of the target before any fault.

@@ -16,6 +16,17 @@ var modelRepeats = scenario{"model-repeats", "The model calls a tool again, unde
 		} else {
 			s.skip(n.variantName("reordered"), "The turn has one call with at most one argument, so there is no other order.")
 		}
+		if n.Writes {
+			n.add("after-lost-response", "A tool's responses are lost. The model gets its result, and calls it again.",
+				func(t *harness.Trial, op harness.Operation) {
+					gate := t.Hold(harness.BeforeAnswer, n.on)
+					t.Worker("a").Deliver(op)
+					gate.Wait()
+					t.Inject(harness.Reset, harness.Throughout())
+					t.Inject(harness.RepeatCall, n.on, harness.Optional()) // an agent may stop at a tool's error
+					gate.Release()
+				})
+		}
 	}
 	s.skipIfEmpty("The agent never gave the model a tool's result, so the model has no occasion to call again.")
 }}

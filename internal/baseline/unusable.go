@@ -39,7 +39,7 @@ func Unusable(h *history.History, c *config.Config, known Baseline) error {
 		err = fmt.Errorf("the first clean run went well, but not a further one with the same parameters and another id: %w\n"+
 			"If the target remembers the first, keep its state in DRILL_STATE_DIR or the trial's database, or empty it in target.setup", err)
 	}
-	if strays := Strays(h); len(strays) > 0 {
+	if strays := append(Strays(h), turnsTaken(h)...); len(strays) > 0 {
 		return fmt.Errorf("%w\n%s", err, strings.Join(strays, "\n"))
 	}
 	return err
