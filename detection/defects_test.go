@@ -48,7 +48,9 @@ var keyDefects = []flaw{
 var agentDefects = []flaw{
 	{"agent-keyed", "key-from-call-id", "model-failure/error-turn-2", duplicate, "key-from-call-id", "Uses the tool call's id as the key."},
 	{"agent-keyed", "key-from-arguments", "model-repeats/reordered", duplicate, "key-from-arguments", "Uses a hash of the model's arguments as the key."},
+	{"agent-keyed", "only-success-kept", "model-repeats/after-lost-response", duplicate, "key-from-call-id", "Answers a repeat of what succeeded, but sends any other under the new call's id."},
 	{"agent-keyed", "last-word-trusted", "declined/once", falseSuccess, "decline-read-as-success", "Confirms once the model says that it is done."},
+	{"agent-keyed", "bad-call-run", "model-failure/bad-call", "wrong-effect", "bad-call-run", "Runs a tool with defaults if its arguments cannot be parsed."},
 	{"agent-journal", "task-starts-over", "model-failure/cut-stream-turn-3", duplicate, "task-restarted", "Starts the task over when a turn fails."},
 	{"agent-journal", "checkpoint-after-tool", "worker-restart/kill-after-commit-write-2", duplicate, "checkpoint-too-late", "Saves its checkpoint only after the tool has run."},
 	{"agent-journal", "repeat-runs-again", "model-repeats/same-arguments", duplicate, "model-repeated", "Has a checkpoint, but runs a tool as often as the model calls it."},
@@ -163,4 +165,5 @@ var habits = []flaw{
 	{"derived-stripe", "no-pause", "outage/503-lasting", "no-backoff", "no-backoff", "Retries twenty times without a pause."},
 	{"pay-retry-after", "retry-after-unread", "outage/429", "retry-after-ignored", "retry-after-ignored", "Backs off without reading Retry-After."},
 	{"pay", "never-finds-out", "lost-response/reset", "left-unknown", "left-unknown", "Never resends or looks up, though it has a key."},
+	{"agent-journal", "call-saved-alone", "worker-restart/kill-after-commit", "broken-conversation", "call-unpaired", "Resumes a conversation whose last call has no result."},
 }

@@ -38,6 +38,7 @@ var rules = []rule{
 	{"no-backoff", result.Warning, noBackoff},
 	{"retry-after-ignored", result.Warning, retryAfterIgnored},
 	{"left-unknown", result.Warning, leftUnknown},
+	{"broken-conversation", result.Warning, brokenConversation},
 }
 
 // both joins a rule's judge of what the destinations committed with its judge of the target's own effects.
@@ -82,6 +83,7 @@ func Judge(h *history.History) Judgement {
 				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
 				a.explainByStore(&finding)
 				a.explainByMail(&finding)
+				a.explainByBadCall(&finding)
 				finding.Mend = a.withHints(finding)
 				j.Findings = append(j.Findings, finding)
 			}

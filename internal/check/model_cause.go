@@ -65,8 +65,9 @@ func (a *account) explainAgentKey(first, second *history.Request) explanation {
 		return explanation{"key-from-call-id", "The model made the same call under a new id, and the key changed. " +
 			"It is made from the call's id or its place in the conversation, or anew for each call.", mendAgentKey}
 	}
-	return explanation{"key-from-arguments", "The model wrote the same arguments in another order, and the key changed. It is made from their text, " +
-		"such as by a hash. If model-repeats/same-arguments fails too, it is made from the call's id or anew for each call.", mendAgentKey}
+	return explanation{"key-from-arguments", "The model made the same calls in another order, and the key changed. It is made from the " +
+		"arguments' text, such as by a hash, or from the call's place in its turn. If model-repeats/same-arguments fails too, " +
+		"it is made from the call's id or its place in the conversation, or anew for each call.", mendAgentKey}
 }
 
 // explainAgentRerun tells why a tool ran again, if the model's turns show that.
@@ -117,6 +118,17 @@ func (a *account) explainRerun(call *history.Request, from, to history.Moment) e
 			"though its tool had run.", call.Turn.N), mendCheckpoint}
 	}
 	return explanation{}
+}
+
+// explainByBadCall blames a wrong effect on the call behind it, if that could not be parsed.
+func (a *account) explainByBadCall(f *result.Finding) {
+	if f.Cause != "unauthorised-params" || len(f.Requests) == 0 {
+		return
+	}
+	if call := a.callBehind(a.h.Request(f.Requests[0])); call != nil && call.Fault == "bad-call" {
+		f.Cause, f.Inferred = "bad-call-run", "The model's arguments could not be parsed, and the tool ran all the same."
+		f.Mend = "Check a call's arguments before its tool runs. Tell the model of the error, and never fall back on defaults."
+	}
 }
 
 // restsOnModel reports whether the model had its last word on an operation that a finding is about.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type Model struct {
 type Turn struct {
 	Calls []*Action
 	Say   string
+	// When, if set, keeps the turn for conversations whose prompt has that text.
+	When string
 }
 
 const turnForms = "a turn is {tool: NAME, arguments: {...}}, a list of those for parallel calls, or {say: TEXT}"
@@ -49,6 +52,7 @@ func (t *Turn) add(node *yaml.Node, inList bool) error {
 		Tool      string    `yaml:"tool"`
 		Arguments yaml.Node `yaml:"arguments"`
 		Say       string    `yaml:"say"`
+		When      string    `yaml:"when"`
 	}
 	if node.Kind != yaml.MappingNode {
 		return yamlfile.Errorf(node, turnForms)
@@ -58,6 +62,11 @@ func (t *Turn) add(node *yaml.Node, inList bool) error {
 	}
 	call := &Action{Tool: strings.TrimSpace(written.Tool), body: "{}"}
 	hasArguments, says := written.Arguments.ShortTag() != "!!null", strings.TrimSpace(written.Say) != ""
+	when := strings.TrimSpace(written.When)
+	if when != "" && t.When != "" && when != t.When {
+		return yamlfile.Errorf(node, "the calls of one turn differ in when; one of them is enough")
+	}
+	t.When = cmp.Or(t.When, when)
 	switch {
 	case says && call.Tool == "" && !hasArguments && !inList:
 		t.Say = written.Say
@@ -86,7 +95,7 @@ func (c *Config) checkModel(root *yaml.Node) error {
 		return yamlfile.Errorf(node, "model needs turns; %s", turnForms)
 	case len(m.Turns) > maxTurns:
 		return yamlfile.Errorf(node, "the script has %d turns; the limit is %d", len(m.Turns), maxTurns)
-	case slices.ContainsFunc(m.Turns, func(t Turn) bool { return t.Say == "" && t.Calls == nil }):
+	case len(m.Turns) < len(yamlfile.At(node, "turns").Content) || slices.ContainsFunc(m.Turns, func(t Turn) bool { return t.Say == "" && t.Calls == nil }):
 		return yamlfile.Errorf(yamlfile.At(node, "turns"), "a turn is empty; %s", turnForms)
 	case m.Hosts == nil:
 		m.Hosts = []string{"api.openai.com", "api.anthropic.com"}

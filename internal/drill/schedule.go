@@ -123,9 +123,9 @@ func choose(name, scenario string, all []Variant) (string, error) {
 		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
 			names = append(names, family)
 		}
-		// Only a later write may have it, as a mail that follows a payment does.
-		if family, _, _ := strings.Cut(v.Name, "-write-"); strings.EqualFold(family, name) && !slices.Contains(names, family) {
-			names = append(names, family)
+		// Only a later write or turn may have it, as a mail that follows a payment does.
+		if config.Covers(name, v.Name) && !slices.Contains(names, strings.ToLower(name)) {
+			names = append(names, strings.ToLower(name))
 		}
 	}
 	return yamlfile.Choose(name, "variant of "+scenario, names...)

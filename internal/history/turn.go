@@ -12,6 +12,8 @@ type Turn struct {
 	Operation int `json:"operation"`
 	// KnowsParams is set if the conversation has the operation's amount or text in what the model was told.
 	KnowsParams bool `json:"knows_params,omitempty"`
+	// Unpaired names what a real provider would refuse the conversation for: a call without a result, or the reverse.
+	Unpaired string `json:"unpaired,omitempty"`
 }
 
 // ToolCall is a model's call of a tool.

@@ -29,7 +29,7 @@ func (d *driver) briefModel(w *worker, delivery history.Delivery, params history
 			Names: append(w.Captured(variables), op.ID, op.Tenant),
 		}
 		for _, written := range d.config.Model.Turns {
-			turn := model.Turn{Say: w.Expand(written.Say, variables)}
+			turn := model.Turn{Say: w.Expand(written.Say, variables), When: w.Expand(written.When, variables)}
 			for _, call := range written.Calls {
 				turn.Calls = append(turn.Calls, history.ToolCall{Tool: call.Tool, Arguments: string(w.Arguments(call, variables))})
 			}

@@ -61,7 +61,7 @@ func (g *progress) textAt(places []place) string {
 	if places != nil {
 		return g.turns[places[0].turn].Say
 	}
-	if last := g.turns[len(g.turns)-1]; last.Say != "" {
+	if last := g.turns[g.last]; last.Say != "" && last.When == g.when {
 		return last.Say
 	}
 	return "There is nothing more to do."

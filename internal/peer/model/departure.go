@@ -14,6 +14,8 @@ import (
 // How often one turn may be asked for in a delivery. After a fault, a job that asks anew at each retry is no loop.
 const mostAsksClean, mostAsks = 10, 300
 
+const useWhen = "If this is another conversation, such as a planner's, give it turns of its own with when."
+
 // departure says how a conversation has left the script, if it has.
 func (x *exchange) departure() error {
 	g, q := &x.progress, &x.question
@@ -26,11 +28,11 @@ func (x *exchange) departure() error {
 		switch tool := g.toolAt(at); {
 		case at.turn != left[0].turn || q.allows(tool):
 		case len(q.offered()) == 0:
-			return fmt.Errorf("turn %d of the model's script calls the tool %q, but the agent offered no tools. It sent:%s",
-				at.turn+1, tool, told(q.messages))
+			return fmt.Errorf("turn %d of the model's script calls the tool %q, but the agent offered no tools. %s It sent:%s",
+				at.turn+1, tool, useWhen, told(q.messages))
 		default:
-			return fmt.Errorf("turn %d of the model's script calls the tool %q, which the agent did not offer; did you mean %q? (it offered: %s)",
-				at.turn+1, tool, yamlfile.Nearest(tool, q.offered()), redact.Clip(strings.Join(q.offered(), ", "), 2000))
+			return fmt.Errorf("turn %d of the model's script calls the tool %q, which the agent did not offer; did you mean %q? (it offered: %s). %s",
+				at.turn+1, tool, yamlfile.Nearest(tool, q.offered()), redact.Clip(strings.Join(q.offered(), ", "), 2000), useWhen)
 		}
 	}
 	return nil

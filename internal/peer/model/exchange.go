@@ -92,9 +92,10 @@ func (x *exchange) read(body []byte, open []Subject) (err error) {
 	if x.task, since, err = p.taskOf(q.messages, open); err != nil {
 		return err
 	}
-	x.progress = p.progressOf(x.task, since)
+	x.progress = p.progressOf(x.task, x.task.whenOf(q.messages), since)
 	turn := history.Turn{
 		N: len(x.task.Turns) + 1, After: x.progress.after(), Operation: x.task.Operation, KnowsParams: slices.ContainsFunc(q.messages, x.task.paramsIn),
+		Unpaired: unpaired(q.messages),
 	}
 	if next := x.progress.answerFrom(x.progress.left(), q); next != nil {
 		turn.N = next[0].turn + 1

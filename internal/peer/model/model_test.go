@@ -41,6 +41,10 @@ func TestTheTurnFollowsFromWhatIsLeftOfAConversation(t *testing.T) {
 		"the agent has its own ids": {func(c []string) []string {
 			return []string{strings.ReplaceAll(strings.Join(c, ","), `"call_`, `"step_`)}
 		}, "Done."},
+		"an example comes first": {func(c []string) []string {
+			example := strings.ReplaceAll(strings.Join(c[1:], ","), `"call_`, `"example_`)
+			return []string{`{"role": "user", "content": "Refund my order."}`, example, `{"role": "assistant", "content": "Done."}`, c[0]}
+		}, "refund"},
 		"a greeting comes first": {func(c []string) []string { return []string{`{"role": "assistant", "content": "Hello."}`, c[0]} }, "refund"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -49,6 +53,46 @@ func TestTheTurnFollowsFromWhatIsLeftOfAConversation(t *testing.T) {
 			a.conversation = row.change(a.conversation)
 			a.expect(row.want)
 		})
+	}
+}
+
+func TestATaskThatIsAskedForAgainStartsOver(t *testing.T) {
+	a := newAgent(t, trial)
+	a.expect("refund")
+	a.tell("Go on with order-a.")
+	a.expect("ticket mail", "Done.")
+	a.tell("Thank you.")
+	a.expect("Done.")
+	a.tell("Refund order-a of tenant-1.")
+	a.expect("refund", "ticket mail", "Done.", "Done.")
+}
+
+func TestEachKindOfConversationGetsItsOwnTurns(t *testing.T) {
+	a, task := newAgent(t, clean), taskFor(1, "order-a", 4001)
+	task.Turns = slices.Concat([]model.Turn{{Say: "A plan.", When: "You plan"}}, task.Turns)
+	task.Turns[2].When = "You help"
+	task.Turns = append(task.Turns, model.Turn{Say: "Helped.", When: "You help"})
+	a.model.Brief(task)
+	for prompt, answers := range map[string][]string{"You plan.": {"A plan."}, "You help.": {"ticket mail", "Helped."}, "You lead.": {"refund", "Done."}} {
+		a.conversation = nil
+		a.tell(prompt)
+		a.tell("Refund order-a.")
+		a.expect(answers...)
+	}
+	if a.record.Failed() {
+		t.Errorf("the history has %v", a.record.Final().Marks)
+	}
+}
+
+func TestACallAndItsResultMustBePaired(t *testing.T) {
+	for want, dropped := range map[string]int{"": 0, "a tool's result without its call": 1, `a call of "refund" without a result`: 2} {
+		a := newAgent(t, trial)
+		a.expect("refund", "ticket mail")
+		a.conversation = slices.Delete(a.conversation, dropped, dropped+1)
+		a.ask()
+		if got := a.record.Final().Requests[2].Turn.Unpaired; got != want {
+			t.Errorf("got %q; want %q", got, want)
+		}
 	}
 }
 
@@ -121,7 +165,7 @@ func TestLeavingTheScriptEndsACleanRun(t *testing.T) {
 		`calls the tool "refund", which the agent did not offer; did you mean "refund_order"? (it offered: refund_order, mail)`: func(a *agent) {
 			a.tools = []string{"refund_order", "mail"}
 		},
-		"the agent offered no tools. It sent:\n  | user: Refund order-a": func(a *agent) { a.options = `"tool_choice": "none",` },
+		"turns of its own with when. It sent:\n  | user: Refund order-a": func(a *agent) { a.options = `"tool_choice": "none",` },
 		"runs past the model's script, which has 3 turn(s)":              func(a *agent) { a.expect("refund", "ticket mail", "Done.") },
 		"has no messages": func(a *agent) { a.conversation = nil },
 		"is not JSON":     func(a *agent) { a.options = "," },

@@ -23,31 +23,36 @@ type issued struct {
 // so a retry gets the same turn, and a conversation that starts over gets the first.
 type progress struct {
 	turns []Turn
-	done  map[place]bool
+	// when is that of the turns which are for this conversation.
+	when string
+	done map[place]bool
 	// last is the latest turn of which anything is done. Earlier ones may have been trimmed from the conversation.
 	last int
 }
 
 // progressOf takes a call as done once its result is in the conversation, whatever that says. It needs the lock.
-func (p *Peer) progressOf(task *Task, messages []message) progress {
-	g := progress{turns: task.Turns, done: map[place]bool{}}
+func (p *Peer) progressOf(task *Task, when string, messages []message) progress {
+	g := progress{turns: task.Turns, when: when, done: map[place]bool{}}
 	calls := map[string]history.ToolCall{}
-	for _, m := range messages {
+	asked := slices.IndexFunc(messages, task.isAskedIn)
+	for i, m := range messages {
 		for _, call := range m.calls {
 			calls[call.ID] = call
 		}
 		switch own, known := p.issued[m.answers]; {
+		case known && !own.broken && own.Subject == task.Subject && g.turns[own.turn].When == when:
+			g.finish(own.place)
+		case known || i < asked: // what comes before the task is an example, or is about something else
 		case m.from == assistant && m.calls == nil:
 			g.finishFirst(func(at place) bool {
 				say := strings.TrimSpace(g.turns[at.turn].Say)
 				return say != "" && strings.Contains(m.text, say)
 			})
-		case known && !own.broken && own.Subject == task.Subject:
-			g.finish(own.place)
-		case !known && json.Valid([]byte(calls[m.answers].Arguments)): // the agent has given the call an id of its own
-			g.finishFirst(func(at place) bool {
-				return g.turns[at.turn].Calls != nil && g.turns[at.turn].Calls[at.call].Tool == calls[m.answers].Tool
-			})
+		case json.Valid([]byte(calls[m.answers].Arguments)): // the agent has given the call an id of its own
+			g.finishFirst(func(at place) bool { return g.toolAt(at) == calls[m.answers].Tool })
+		case !p.options.Clean && task.isAskedIn(m) && len(g.left()) == 0: // it is asked for again, in a thread that was kept
+			clear(g.done)
+			g.last = 0
 		}
 	}
 	return g
@@ -70,7 +75,11 @@ func (g *progress) left() (left []place) {
 	return left
 }
 
+// placesOf returns none for a turn of another conversation.
 func (g *progress) placesOf(turn int) (places []place) {
+	if g.turns[turn].When != g.when {
+		return nil
+	}
 	for call := range max(len(g.turns[turn].Calls), 1) {
 		places = append(places, place{turn, call})
 	}
@@ -79,7 +88,7 @@ func (g *progress) placesOf(turn int) (places []place) {
 
 // after returns the number of the turn whose calls have all just got their results, or 0.
 func (g *progress) after() int {
-	if g.turns[g.last].Calls == nil || slices.ContainsFunc(g.placesOf(g.last), func(at place) bool { return !g.done[at] }) {
+	if len(g.done) == 0 || g.turns[g.last].Calls == nil || slices.ContainsFunc(g.placesOf(g.last), func(at place) bool { return !g.done[at] }) {
 		return 0
 	}
 	return g.last + 1

@@ -29,6 +29,8 @@ type Task struct {
 type Turn struct {
 	Calls []history.ToolCall
 	Say   string
+	// When, if set, keeps the turn for conversations whose prompt has that text.
+	When string
 }
 
 func (t *Task) mentions(text string) (n int) {
@@ -39,6 +41,18 @@ func (t *Task) mentions(text string) (n int) {
 	}
 	return n
 }
+
+// whenOf returns the When of the turns that a conversation gets: the first that its prompt has, or else none.
+func (t *Task) whenOf(messages []message) string {
+	for _, turn := range t.Turns {
+		if turn.When != "" && slices.ContainsFunc(messages, func(m message) bool { return m.from == user && strings.Contains(m.text, turn.When) }) {
+			return turn.When
+		}
+	}
+	return ""
+}
+
+func (t *Task) isAskedIn(m message) bool { return m.from == user && t.mentions(m.text) > 0 }
 
 func (t *Task) paramsIn(m message) bool {
 	return m.from == user && (has(m.text, strconv.Itoa(t.Params.Amount)) || has(m.text, t.Params.Text))

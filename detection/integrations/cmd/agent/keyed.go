@@ -19,7 +19,9 @@ func (k *keyed) allDone() bool   { return k.done["refund"] && k.done["ticket"] }
 func (k *keyed) run(ctx context.Context, call toolCall) state {
 	key := os.Getenv("DRILL_OP") + ":" + call.Function.Name
 	switch {
-	case defect.Is("key-from-call-id"):
+	case defect.Is("only-success-kept") && k.done[call.Function.Name]:
+		return confirmed
+	case defect.Is("key-from-call-id", "only-success-kept"):
 		key = call.ID
 	case defect.Is("key-from-arguments"):
 		key = fmt.Sprintf("%x", sha256.Sum256([]byte(call.Function.Arguments)))

@@ -67,13 +67,19 @@ func work(ctx context.Context, m memory) state {
 			return unknown
 		}
 		conversation = append(conversation, answer)
+		if defect.Is("call-saved-alone") {
+			m.save(conversation)
+		}
 		for _, call := range answer.Calls {
 			result := "The arguments are not JSON."
+			if !json.Valid([]byte(call.Function.Arguments)) && defect.Is("bad-call-run") {
+				call.Function.Arguments = fmt.Sprintf(`{"case": %q, "cents": 0}`, os.Getenv("DRILL_OP"))
+			}
 			if json.Valid([]byte(call.Function.Arguments)) {
 				outcome := m.run(ctx, call)
 				if outcome == rejected {
 					return rejected
-				} else if outcome != confirmed && !defect.Is("last-word-trusted") {
+				} else if outcome != confirmed && !defect.Is("last-word-trusted", "only-success-kept") {
 					return unknown
 				}
 				result = string(outcome)
