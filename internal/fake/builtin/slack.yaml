@@ -143,7 +143,7 @@ documented:
 assumed:
   - "A message's id is its `ts`. A decline is `is_archived`. An invalid request gets a 200 with `ok: false` too, but an unknown method gets a 404."
   - The token may be a parameter, and `/api` may be left out of a path. A form may hold `blocks`, `attachments` and `metadata` as JSON.
-  - Every channel and user exists, and a channel's id is whatever was sent. Read the history under the name that you posted to.
+  - Every channel, thread and user exists, and a channel's id is whatever was sent. Read the history under the name that you posted to.
   - "A history shows `metadata` only with `include_all_metadata`. It leaves out replies, unless they are broadcast, and refuses a parameter that it lacks."
   - An incoming webhook needs no token, answers `ok`, and is declined with a 410. No history shows its messages.
   - "`chat.update` is an effect only if it changes something. A reaction is no effect. The Events API is not faked."

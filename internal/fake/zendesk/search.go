@@ -15,6 +15,8 @@ import (
 var (
 	termPattern = regexp.MustCompile(`(-?)(?:(\w+)(:|[<>]=?))?(?:"([^"]*)"|(\S+))`)
 	utcTime     = regexp.MustCompile(`^\d{4}-\d\d-\d\d(t\d\d:\d\d:\d\d(z|\+00:00)?)?$`)
+	// logic finds, outside a phrase, an operator or a quote that is never closed.
+	logic = regexp.MustCompile(`^(OR|AND|NOT)$|^"`)
 
 	// ranks has the values of the fields that can be compared, the least first.
 	ranks = map[string][]string{
@@ -22,7 +24,7 @@ var (
 		"priority": {"low", "normal", "high", "urgent"},
 	}
 	// lacking are Zendesk's keywords for what the fake does not keep.
-	lacking = strings.Fields("assignee submitter group organization brand form via cc commenter recipient solved due_date " +
+	lacking = strings.Fields("assignee submitter group organization brand form via cc comment commenter recipient solved due_date " +
 		"has_attachment satisfaction custom_status_id support_type user name email phone role details notes")
 	// sortFields maps the words of order_by and sort_by to a ticket's fields.
 	sortFields = map[string]string{
@@ -74,15 +76,15 @@ func searchTickets(s *store.Store, r *provider.Request) (provider.Reply, *provid
 
 // parseQuery puts the terms that ask for one keyword to equal something in one group, since any of them will do.
 func parseQuery(text string) (q query, _ *provider.Refusal) {
-	found := termPattern.FindAllStringSubmatch(strings.ToLower(text), -1)
+	found := termPattern.FindAllStringSubmatch(text, -1)
 	if len(found) == 0 {
 		return q, provider.Invalidf("The parameter query is required.")
 	}
 	for _, parts := range found {
-		t := term{negated: parts[1] == "-", keyword: parts[2], operator: parts[3], value: parts[4] + parts[5]}
+		t := term{negated: parts[1] == "-", keyword: strings.ToLower(parts[2]), operator: parts[3], value: strings.ToLower(parts[4] + parts[5])}
 		alike := slices.IndexFunc(q.groups, func(group []term) bool { return group[0].keyword == t.keyword && group[0].isChoice() })
 		switch {
-		case !t.isServed():
+		case !t.isServed(), logic.MatchString(parts[5]):
 			return q, lacks(parts[0])
 		case t.keyword == "order_by":
 			q.orderBy = t.value

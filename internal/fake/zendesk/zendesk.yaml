@@ -19,7 +19,7 @@ assumed:
   - A write's answer has an `audit`, with its comment and its changes to the subject, status, priority, type, tags and external id.
   - Every path may end in `.json`. Search knows `type:ticket`, `status`, `priority`, `ticket_type`, `external_id`, `requester`, `tags`, `subject`, `description`, `created`, `updated`, custom fields, free text, `none`, a final `*`, `order_by` and `sort`.
   - It is [documented](https://support.zendesk.com/hc/en-us/articles/4408886879258) that `tags:"a b"` needs both tags, and `tags:a tags:b` either. Other repeated fields are assumed to work like the second.
-  - Zendesk's other keywords, and times that are relative or not in UTC, get a 400 that names them. Any other word before a colon is searched for as text.
+  - Zendesk's other keywords, `OR`, `AND` and `NOT`, an open quote, and times that are relative or not in UTC, get a 400 that names them. Any other word before a colon is searched for as text.
 native:
   create: {set: {created_at: &now "${now.rfc3339}", updated_at: *now}, respond: &one {"${route.kind}": "${object}"}}
   update: {set: {updated_at: *now}, respond: *one}

@@ -91,7 +91,7 @@ func TestSearchServesSyntaxOrNamesIt(t *testing.T) {
 		}
 		faketest.Equal(t, query, got, want)
 	}
-	for _, term := range []string{"assignee:me", "created>4hours", "type:user", "status:done", "tags:a,b", "tags>a", "a*b", "sort:up"} {
+	for _, term := range []string{"assignee:me", "created>4hours", "type:user", "status:done", "tags:a,b", "tags>a", "a*b", "sort:up", "OR", `"open`, "comment:x"} {
 		search("tags:a "+term).Is(history.Invalid, 400).Has("description",
 			"retrydrill's zendesk destination lacks "+term+" in a search. See docs/destinations.md for what it has.")
 	}
