@@ -75,8 +75,10 @@ func TestPageTellsATrial(t *testing.T) {
 }
 
 func TestPageTellsNotesCallsBatchesAndAnyMark(t *testing.T) {
-	b := open(t, written(t, annotated()))
+	finished := newScript().deliver("a").attempt("k", history.Committed).trial("redelivery", "")
+	b := open(t, written(t, reportOf(annotated().Trials[0], finished)))
 	b.visit("")
+	b.texts(".trial").Should(HaveLen(2))
 	b.click(".totals .unfinished a")
 	b.texts(".trial > summary").Should(ConsistOf("pass outage/503-write-3 write 3 of 3: POST /refunds unfinished The outage was cut short. 2 effects"))
 	b.click(".trial > summary")
