@@ -39,6 +39,9 @@ type Facts struct {
 	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
 	Events    int
 	Envelopes bool
+	// HandlerLooksUp is set if a webhook's handler makes a look-up before it answers. StatusLooksUp is set if the
+	// status does so for an operation that the payer has yet to pay.
+	HandlerLooksUp, StatusLooksUp bool
 
 	// Hang is timeouts.hang, and RetryHorizon is target.retry_horizon or 0.
 	Hang, RetryHorizon time.Duration
@@ -125,6 +128,7 @@ func (t *Trial) Facts() Facts {
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
 	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.RedisAges()
 	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst
+	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
 	f.PastLease, f.NoLease = run.Stall()
 	for i := range clean.Writes {
 		f.Writes = append(f.Writes, writeOf(run, i))

@@ -22,13 +22,6 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 		s.skip("new-envelope", "This destination's events keep their ids, so the trial could not differ from in-turn.")
 	}
 
-	// Only a handler that writes can be held, or be made to fail, from outside.
-	var handler write
-	for w := range s.eachWrite {
-		if w.AfterWebhook && handler.N == 0 {
-			handler = w
-		}
-	}
 	withheld := func(name, story string, steps func(*harness.Trial)) {
 		s.add(name, story, func(t *harness.Trial, op harness.Operation) {
 			t.WithholdWebhooks()
@@ -36,32 +29,44 @@ var duplicateWebhook = scenario{"duplicate-webhook", "One event arrives twice.",
 			steps(t)
 		})
 	}
-	if handler.N == 0 {
+	request, found := s.handlersRequest()
+	if !found {
 		withheld("at-once", "Every event reaches two workers at the same time.", func(t *harness.Trial) {
 			t.SendWebhooks(harness.Twice)
 		})
-		s.skip("after-failure", "The webhook's handler makes no write, so its handling cannot be made to fail.")
+		s.skip("after-failure", "The webhook's handler makes no request, so its handling cannot be made to fail.")
 		return
 	}
 
-	withheld("at-once", "An event reaches a second worker while the first one's handling is held at its write.", func(t *harness.Trial) {
-		gate := t.Hold(harness.BeforeKey, handler.on)
+	withheld("at-once", "An event reaches a second worker while the first one's handling is held at its request.", func(t *harness.Trial) {
+		gate := t.Hold(harness.BeforeKey, request)
 		t.SendWebhooks(harness.Twice)
 		gate.Wait()
 		gate.Release()
 	})
-	withheld("after-failure", "The handler's write meets an outage. The event comes again if it was not acknowledged.", func(t *harness.Trial) {
-		t.Inject(harness.Unavailable, handler.on, harness.Throughout())
+	withheld("after-failure", "The handler's request meets an outage. The event comes again if it was not acknowledged.", func(t *harness.Trial) {
+		t.Inject(harness.Unavailable, request, harness.Throughout())
 		t.SendWebhooks(harness.InOrder)
 	})
 	withheld("after-crash", "The worker is killed while it handles an event, which then comes again.", func(t *harness.Trial) {
-		gate := t.Hold(harness.BeforeKey, handler.on)
+		gate := t.Hold(harness.BeforeKey, request)
 		t.SendWebhooks(harness.InOrder)
 		gate.Wait()
 		t.Sender().Kill()
 		gate.Drop()
 	})
 }}
+
+// handlersRequest selects where a webhook's handler can be held, or be made to fail, from outside: at its first write,
+// or else at a look-up.
+func (s *stage) handlersRequest() (request harness.Option, found bool) {
+	for w := range s.eachWrite {
+		if w.AfterWebhook {
+			return w.on, true
+		}
+	}
+	return harness.OnLookups(), s.HandlerLooksUp
+}
 
 // takesWebhooks skips the scenario unless the target gets events.
 func (s *stage) takesWebhooks() bool {

@@ -6,15 +6,10 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 	if !s.takesWebhooks() {
 		return
 	}
+	if s.Pays && s.HasStatus {
+		s.raceSuccessPage()
+	}
 	for w := range s.eachWrite {
-		if w.AfterWebhook && s.Pays && s.HasStatus {
-			w.add("beside-status", "The payer is back, and asks for the status while the webhook's handler waits for its write.",
-				func(t *harness.Trial, op harness.Operation) {
-					gate := w.holdWithRival(t, op, harness.AfterCommit)
-					t.Status(op)
-					gate.Release()
-				})
-		}
 		if w.AfterWebhook || (!w.SendsWebhooks && !s.PaidFirst) {
 			continue
 		}
@@ -53,3 +48,42 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 		t.SendWebhooks(harness.Reversed)
 	})
 }}
+
+// raceSuccessPage races the status with the webhook's handler, wherever one of the two can be held.
+func (s *stage) raceSuccessPage() {
+	const story = "The payer is back, and asks for the status while the webhook's handler waits for its "
+	readStatus := func(t *harness.Trial, op harness.Operation) { t.Status(op) }
+	sendEvents := func(t *harness.Trial, _ harness.Operation) { t.SendWebhooks(harness.InOrder) }
+	for w := range s.eachWrite {
+		if w.AfterWebhook {
+			w.add("beside-status", story+"write.", func(t *harness.Trial, op harness.Operation) {
+				gate := w.holdWithRival(t, op, harness.AfterCommit)
+				t.Status(op)
+				gate.Release()
+			})
+		}
+	}
+	if len(s.variants) == 0 && s.HandlerLooksUp {
+		s.add("beside-status", story+"look-up.", s.raceAtLookup(sendEvents, readStatus))
+	}
+	if s.StatusLooksUp {
+		s.add("during-status", "The payer is back, and the events arrive while the status waits for its look-up.", s.raceAtLookup(readStatus, sendEvents))
+	}
+	if len(s.variants) == 0 {
+		s.skip("beside-status", "Neither the webhook's handler nor the status makes a request, so neither can be held while the other runs.")
+	}
+}
+
+// raceAtLookup has an operation paid, and then plays the rival while the first look-up of the other is held.
+func (s *stage) raceAtLookup(held, rival play) play {
+	return func(t *harness.Trial, op harness.Operation) {
+		s.start(t, "a", "b")
+		t.WithholdWebhooks()
+		t.Worker("a").Deliver(op)
+		gate := t.Hold(harness.BeforeKey, harness.OnLookups())
+		held(t, op)
+		gate.Wait()
+		rival(t, op)
+		gate.Release()
+	}
+}

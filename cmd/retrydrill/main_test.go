@@ -53,8 +53,9 @@ func TestScripts(t *testing.T) {
 			need.Image(t, "retrydrill-redis:local")
 			need.Command(t, "redis-cli")
 		},
-		"node": func(t *testing.T) { need.Command(t, "node") },
-		"java": func(t *testing.T) { need.Command(t, "javac") },
+		"python": func(t *testing.T) { need.Python(t, "sqlite3") },
+		"node":   func(t *testing.T) { need.Command(t, "node") },
+		"java":   func(t *testing.T) { need.Command(t, "javac") },
 		"redis": func(t *testing.T) {
 			need.Command(t, "redis-server")
 			need.Command(t, "redis-cli")

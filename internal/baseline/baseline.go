@@ -23,6 +23,8 @@ type Baseline struct {
 	FromSetup bool
 	// Pays is set if the payer paid, and PaidFirst if that was in preparation.
 	Pays, PaidFirst bool
+	// HandlerLooksUp is set if a webhook's handler made a look-up before it answered, in every clean run.
+	HandlerLooksUp bool
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
 
@@ -37,6 +39,8 @@ type Baseline struct {
 
 	// RecoverFailure is how the recover action ended, if it did not succeed.
 	RecoverFailure string
+	// StatusLooksUp is set if the status of an unpaid operation makes a look-up, as a success page does.
+	StatusLooksUp bool
 	// Redirects is set if deliver was answered with a redirect.
 	Redirects bool
 	// LeavesChildren is set if a command left a process running.
@@ -55,8 +59,10 @@ func Learn(evidence check.Evidence, c *config.Config) Baseline {
 	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Redirects: strings.HasPrefix(reply.How, "HTTP 3")}
 	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
 	b.addTurns(evidence.Clean[0])
+	b.HandlerLooksUp = true
 	for _, h := range evidence.Clean {
 		b.addPace(h)
+		b.HandlerLooksUp = b.HandlerLooksUp && handlerLooksUp(h)
 		if !c.HasDestination() {
 			b.addRowPace(h)
 		}
@@ -89,12 +95,19 @@ func (b *Baseline) addPace(h *history.History) {
 				since = recovered
 			}
 		}
-		inHandler := slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(r.Arrived) && r.Arrived.Before(w.Ended) })
-		b.Background = b.Background || (reply.At.Before(r.Arrived) && !inHandler)
+		b.Background = b.Background || (reply.At.Before(r.Arrived) && !duringWebhook(h, r.Arrived))
 		b.FromSetup = b.FromSetup || (r.Worker == history.SetupWorker && r.Arrived.Seq > h.Delivery(1).Began.Seq)
 		b.Lead = max(b.Lead, between(since, r.Arrived))
 		since = e.At
 	}
+}
+
+func duringWebhook(h *history.History, at history.Moment) bool {
+	return slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(at) && at.Before(w.Ended) })
+}
+
+func handlerLooksUp(h *history.History) bool {
+	return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.Lookup && duringWebhook(h, r.Arrived) })
 }
 
 // repliedWhileHeld reports whether a success was replied while the sender of a held write still waited.

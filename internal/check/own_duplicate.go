@@ -104,7 +104,8 @@ func (a *account) explainExtraRow(r history.Reading, w window) (cause, inferred,
 		return "sent-twice", "Nothing had gone wrong: the target writes this row more than once by itself, or the action lists more than the operation's rows.",
 			fmt.Sprintf("If that is intended, say how many there should be, like expect: {%s: %d}.", r.Kind, r.Count)
 	case len(w.webhooks) > 0 && len(w.deliveries) == 0:
-		return "webhook-repeated", "A webhook's handler wrote a row that was there already. Providers send events again, at once and under new ids.",
+		return "webhook-repeated", "A webhook's handler wrote a row that was there already. Providers send events again, at once and under new ids. " +
+				"Or a success page wrote it too.",
 			"Give the row a unique key made from the id of the object, not of the event."
 	case len(w.deliveries) == 0:
 		return "job-ran-twice", "The row had been written, and its job ran again: it was queued twice, or taken up again before it was marked as done.", mendRow

@@ -87,8 +87,8 @@ func (s Step) checkDetails() error {
 		return errors.New("write, route and lookups belong to a fault or a hold")
 	case !s.Selects() && s.Optional:
 		return errors.New("optional belongs to a fault or a hold")
-	case s.Lookups && (s.Write != 0 || s.NeedsCommit()):
-		return errors.New("look-ups have no write number, and can only be lost, refused or throttled")
+	case s.Lookups && (s.Write != 0 || (s.NeedsCommit() && s.Hold != BeforeKey)):
+		return errors.New("look-ups have no write number, and can only be lost, refused, throttled or held at before-key")
 	case s.Throughout && (!s.Selects() || s.Hold != "" || s.Fault.IsLate()):
 		return errors.New("throughout belongs to a fault, and not to a late request")
 	case s.Then != nil && s.Hold == "":

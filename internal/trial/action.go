@@ -169,6 +169,7 @@ func (d *driver) status(n int, why reading) {
 			claim.Failed = claim.Inferred && claim.State == history.Unknown && claim.Unread == "" && reply.Failed()
 			claim.Offer = d.offerIn(reply)
 			markReturn(h, n, w, began)
+			d.statusLooksUp = d.statusLooksUp || (why == beforePaying && sentSince(h, w, history.Lookup, began))
 			if why == beforePaying && (claim.State != history.Confirmed || claim.Inferred) {
 				return
 			}

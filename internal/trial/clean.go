@@ -162,6 +162,7 @@ func (run *cleanRun) concluded() result.Trial {
 func (run *cleanRun) baseline(evidence check.Evidence) baseline.Baseline {
 	b := baseline.Learn(evidence, run.run.Config)
 	b.RecoverFailure, b.LeavesChildren, b.Events = run.current.recoverFailure, run.leavesChildren, len(run.events)
+	b.StatusLooksUp = run.current.statusLooksUp
 	b.Envelopes = slices.ContainsFunc(run.events, func(e peer.Event) bool { return e.Rewrapped != nil })
 	for _, e := range run.events {
 		b.Announced = append(b.Announced, run.history.EndpointOf(run.history.Effect(e.Effect)).Route)

@@ -74,6 +74,8 @@ type driver struct {
 	hungUp time.Time
 	// recoverFailure is how recover last ended without success.
 	recoverFailure string
+	// statusLooksUp is set once a status has made a look-up, just before the payer paid.
+	statusLooksUp bool
 }
 
 // newDriver makes fresh peers and target state, and runs the target's setup. The caller must close it.

@@ -83,9 +83,13 @@ func (d *driver) awaitsNews(n int) bool {
 
 // markReturn marks a reading of a paid operation's status during which its worker sent a write. That is no retry of the target's own.
 func markReturn(h *history.History, n int, w *worker, began history.Moment) {
-	if h.Paid(n) && slices.ContainsFunc(h.Requests, func(r history.Request) bool {
-		return r.Class == history.Write && r.Worker == w.Name && began.Before(r.Arrived)
-	}) {
+	if h.Paid(n) && sentSince(h, w, history.Write, began) {
 		h.Marks = append(h.Marks, history.Mark{Kind: history.Returned, At: began, Worker: w.Name, Text: "the payer has returned, and asks for the status"})
 	}
+}
+
+func sentSince(h *history.History, w *worker, class history.Class, since history.Moment) bool {
+	return slices.ContainsFunc(h.Requests, func(r history.Request) bool {
+		return r.Class == class && r.Worker == w.Name && since.Before(r.Arrived)
+	})
 }

@@ -96,8 +96,20 @@ func (d *driver) sendWebhooks(how plan.Sending) {
 		}
 		d.post(event, first)
 		d.drain(false)
+		if how == plan.Reversed && d.holds.seen == seen {
+			d.readUnconfirmed()
+		}
 	}
 	d.follow(false)
+}
+
+// readUnconfirmed records how far each operation has come, so that it shows if an older event takes one back.
+func (d *driver) readUnconfirmed() {
+	for _, n := range d.delivered() {
+		if !d.confirmed(n) {
+			d.status(n, poll)
+		}
+	}
 }
 
 // post starts to send an event, and reports whether it did.
