@@ -23,6 +23,10 @@ var hints = []struct {
 		"One request carried several operations. If it is a batch, name its array with each in the contract.",
 	},
 	{
+		[]string{"false-success", "merged-operations"}, sharesAnObject,
+		"Two operations changed one object, so the second may have had nothing to do. If so, make an object for each in target.prepare.",
+	},
+	{
 		[]string{"duplicate-effect", "wrong-effect", "mismatch-ignored"}, wasChanged,
 		"If changed parameters are meant as a new revision, say target.on_change: revise.",
 	},
@@ -92,6 +96,15 @@ func sharesARequest(a *account, _ result.Finding) bool {
 			return slices.Contains(strings.Split(name, "."), "1")
 		})
 		return hasSecondElement && len(namedIn(accounts, params)) > 1
+	})
+}
+
+// sharesAnObject reports whether an attempt's path names an object that another operation has changed in the same way.
+func sharesAnObject(a *account, _ result.Finding) bool {
+	return slices.ContainsFunc(a.others, func(other *account) bool {
+		return slices.ContainsFunc(other.effects, func(e *history.Effect) bool {
+			return e.Update && slices.ContainsFunc(a.attempts, func(r *history.Request) bool { return r.Kind == e.Kind && hasWord(r.URL, e.ID) })
+		})
 	})
 }
 

@@ -43,9 +43,11 @@ func (a *account) summary() result.Operation {
 	return summary
 }
 
-// abandoned reports whether the target accepted the operation and still calls it pending after settling.
+// abandoned reports whether the target accepted the operation and still calls it pending after settling,
+// though the next move is not the customer's.
 func (a *account) abandoned() bool {
-	return a.settled() && a.lastReply().State == history.Pending && a.lastClaim().State == history.Pending
+	awaitsCustomer := a.refusal(end) != nil && slices.ContainsFunc(a.attempts, func(r *history.Request) bool { return r.AwaitsCustomer })
+	return a.settled() && a.lastReply().State == history.Pending && a.lastClaim().State == history.Pending && !awaitsCustomer
 }
 
 // doneSilently reports whether a target without a status action has nothing left to do for the operation.

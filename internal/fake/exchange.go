@@ -33,6 +33,7 @@ type Exchange struct {
 	events         []Event
 	replaysRefusal bool
 	declinedLater  bool
+	awaitsCustomer bool
 	refusedEntry   int
 	// object is what the write made or, in a replay, had made.
 	object *store.Object
@@ -46,6 +47,9 @@ func (x *Exchange) Outcome() history.Outcome { return x.outcome }
 
 // Response has the whole body, and every header but Content-Length.
 func (x *Exchange) Response() history.Response { return x.response }
+
+// AwaitsCustomer reports whether a decline has left an object that the customer can still pay.
+func (x *Exchange) AwaitsCustomer() bool { return x.awaitsCustomer }
 
 // ReplaysRefusal reports whether the answer is a refusal that was stored under the key. Its status does not tell.
 func (x *Exchange) ReplaysRefusal() bool { return x.replaysRefusal }
@@ -214,6 +218,10 @@ func (x *Exchange) refuseWithKey(refused *provider.Refusal) {
 		}
 	}
 	answer := x.refusalBy(rule, refused)
+	if refused.Incomplete != nil {
+		answer, x.awaitsCustomer = *refused.Incomplete, true
+		answer.Refused = refused.Reason
+	}
 	var result *storedResult
 	if c.terms.StoresDeclines {
 		result = &storedResult{reply: answer, request: x.request.ID}

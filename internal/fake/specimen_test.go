@@ -89,7 +89,7 @@ var specimens = map[string]specimen{
 		marker: "Idempotent-Replayed: true", needsCredential: true, errorShape: stripeError, keptOfDecline: 2,
 	},
 	"stripe-v1, a session":      stripeV1("checkout/sessions", "mode=payment&line_items[0][price]=price_1", ""),
-	"stripe-v1, a subscription": stripeV1("subscriptions", "customer=cus_1&items[0][price]=price_1", "status:'active'"),
+	"stripe-v1, a subscription": stripeV1("subscriptions", "customer=cus_1&items[0][price]=price_1&payment_behavior=error_if_incomplete", "status:'active'"),
 	"stripe-v1, an invoice":     stripeV1("invoices", "customer=cus_1", "customer:'cus_1'"),
 	"stripe-v1, a transfer":     stripeV1("transfers", "amount=5&currency=usd&destination=acct_1", ""),
 	"stripe-v1, a product":      stripeV1("products", "name=Tea", "name:'Tea'"),

@@ -138,6 +138,7 @@ func (p *passage) recordAnswer(answer peer.Answer) {
 			r.Answered, r.Outcome, r.Response = now, answer.Outcome, answer.Response
 			r.Lost, r.InDoubt, r.Refused = answer.Lost, answer.InDoubt, answer.Refused
 			r.ReplaysRefusal, r.DeclinedLater, r.RefusedEntry = answer.ReplaysRefusal, answer.DeclinedLater, answer.RefusedEntry
+			r.AwaitsCustomer = answer.AwaitsCustomer
 		})
 		if toxic := p.step.Toxic; toxic != nil && toxic.Type == "limit_data" && !answer.Lost {
 			g.record.Mark(history.CutShort, "", "The toxic limit_data cut nothing: the response was shorter than its bytes.")

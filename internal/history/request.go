@@ -41,6 +41,8 @@ type Request struct {
 	ReplaysRefusal bool `json:"replays_refusal,omitempty"`
 	// DeclinedLater is set when the answer was a success, and only an event tells that the write was declined.
 	DeclinedLater bool `json:"declined_later,omitempty"`
+	// AwaitsCustomer is set when it was declined, and its answer is an object that the customer can still pay.
+	AwaitsCustomer bool `json:"awaits_customer,omitempty"`
 	// RefusedEntry is the place in its batch, from 1, of an entry that the answer refuses inside a success.
 	RefusedEntry int `json:"refused_entry,omitempty"`
 	// Left is when the sender hung up, if it did so while the request was held.

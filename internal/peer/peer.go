@@ -69,6 +69,7 @@ type Answer struct {
 	RefusedEntry           int
 	ReplaysRefusal         bool
 	DeclinedLater          bool
+	AwaitsCustomer         bool
 }
 
 // Admission is a statement's way on. A real server does the work, so the peer goes by these answers, where an Exchange is called.

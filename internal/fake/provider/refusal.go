@@ -33,6 +33,8 @@ type Refusal struct {
 	Code, Param string
 	// Details are further fields of the provider's error.
 	Details fields.Map
+	// Incomplete, if set, is the answer in place of an error: an object that waits for the customer to pay another way.
+	Incomplete *Reply
 }
 
 // Refusef makes a refusal. The status may be 0 where the contract decides it.

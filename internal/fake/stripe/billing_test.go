@@ -39,6 +39,32 @@ func TestASubscriptionChargesAtOnce(t *testing.T) {
 	g.Do("GET /v1/subscriptions?status=all", "").Has("data.0.id", id)
 }
 
+func TestADeclinedSubscriptionIsIncomplete(t *testing.T) {
+	g := faketest.New(t, "stripe-v1")
+	decline := func(sent string) faketest.Exchange {
+		x := g.Begun(faketest.Ask(subscribe, twoSeats+sent))
+		x.Decline()
+		return x
+	}
+	decline("&payment_behavior=error_if_incomplete").Is(history.Declined, 402)
+	made := decline("&expand[]=latest_invoice.payment_intent").Is(history.Declined, 200).Has(
+		"status", "incomplete", "latest_invoice.payment_intent.last_payment_error.code", "card_declined").JSON()
+	g.Do("GET /v1/subscriptions", "").Has("data", "[]")
+	paid := g.Do("POST /v1/invoices/"+made.Text("latest_invoice.id")+"/pay", "payment_method=pm_card_visa")
+	faketest.Equal(t, "with another card", kindsOf(paid.Effects), "payment subscription")
+	g.Do("GET /v1/subscriptions", "").Has("data.0.id", made.Text("id"), "data.0.status", "active")
+}
+
+func TestATrialWithoutACardAsksForOne(t *testing.T) {
+	const trial = twoSeats + "&trial_period_days=7&payment_behavior=default_incomplete&expand[]=pending_setup_intent"
+	g := faketest.New(t, withPayer)
+	g.Do(subscribe, trial+"&default_payment_method=pm_1").Has("pending_setup_intent", "")
+	made := g.Do(subscribe, trial).Has("status", "trialing", "pending_setup_intent.customer", "cus_1")
+	payFor(t, g, made)
+	g.Do("GET /v1/subscriptions/"+made.JSON().Text("id")+"?expand[]=default_payment_method", "").Has(
+		"pending_setup_intent", "", "default_payment_method.customer", "cus_1")
+}
+
 func TestASubscriptionThatWaits(t *testing.T) {
 	const incomplete = twoSeats + "&payment_behavior=default_incomplete&expand[]=latest_invoice.confirmation_secret"
 	for _, c := range []struct{ destination, sent, status, kinds string }{

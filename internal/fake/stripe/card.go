@@ -67,6 +67,27 @@ func declineConfirmation(c *call) *provider.Refusal {
 	return c.failIntent(intent)
 }
 
+// declineNewSubscription fails the first payment. By default Stripe then answers 200, with a subscription that is incomplete.
+func declineNewSubscription(c *call) *provider.Refusal {
+	chargesNow := c.sent.Text("collection_method") != "send_invoice" && c.trialEnd(c.sent) == 0
+	if !chargesNow || cmp.Or(c.sent.Text("payment_behavior"), "allow_incomplete") != "allow_incomplete" {
+		return nil
+	}
+	lines, refused := c.firstLines()
+	if refused != nil || total(lines) == 0 {
+		return nil
+	}
+	subscription, invoice := c.subscribe(c.sent, lines, false)
+	subscription.Hidden[hiddenNoList] = !c.payer
+	if intent := c.openIntentOf(invoice); intent != nil {
+		intent.Hidden[hiddenNoList] = !c.payer
+		c.failIntent(intent)
+	}
+	declined := cardDeclined(nil)
+	declined.Incomplete = new(c.show(subscription.Fields))
+	return declined
+}
+
 // failIntent leaves an intent in need of another payment method.
 func (c *call) failIntent(intent *store.Object) *provider.Refusal {
 	failed := c.failedCharge(intent.Fields)

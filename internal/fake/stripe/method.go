@@ -109,6 +109,11 @@ func (c *call) completeSetup(setup *store.Object) {
 	method := c.attach(c.method(setup.Fields.Text("payment_method")), setup.Fields.Text("customer"))
 	setup.Fields["status"], setup.Fields["payment_method"] = "succeeded", method.ID
 	c.emit("setup_intent.succeeded", setup)
+	for _, subscription := range c.whereField(subscriptionObject, "pending_setup_intent", setup.ID) {
+		before := subscription.Fields.Clone()
+		subscription.Fields["pending_setup_intent"], subscription.Fields["default_payment_method"] = nil, method.ID
+		c.emitUpdate("customer.subscription.updated", subscription, before)
+	}
 }
 
 func cancelSetup(c *call) (*store.Object, *provider.Refusal) {

@@ -65,7 +65,7 @@ func checkoutRoutes() []provider.Route {
 func billingRoutes() []provider.Route {
 	subscriptions, invoices, items := resources[subscriptionObject], resources[invoiceObject], resources[invoiceItemObject]
 	return []provider.Route{
-		subscriptions.route("POST", "", "subscription", createSubscription, needs("customer")),
+		declining(subscriptions.route("POST", "", "subscription", createSubscription, needs("customer")), declineNewSubscription),
 		subscriptions.route("POST", "/{id}", "subscription_update", updateSubscription),
 		subscriptions.route("DELETE", "/{id}", "subscription_cancellation", cancelSubscription),
 		invoices.route("POST", "", "invoice", createInvoice, needs("customer")),

@@ -27,10 +27,11 @@ assumed:
   - Without `payer`, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
   - "`confirm=true` succeeds with any payment method or none, except one whose name holds `chargeDeclined`."
   - A customer id on a write need not exist. A price, product, payment method or account from configuration is assumed.
-  - A decline leaves its intent and its charge behind, as documented, but sends no event. Only with `payer` do lists show them.
+  - A decline leaves its intent, its charge and its `incomplete` subscription behind, as documented, but sends no event. Only with `payer` do lists show them.
   - The types of a purchase's events are documented. Their order is assumed, and Stripe promises none.
   - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
   - Discounts, tax, shipping rates and fees are accepted, and change no amount.
+  - A subscription with nothing to pay yet gets a `pending_setup_intent` only under `default_incomplete`, and only without a card.
   - A change to a subscription is billed only under `always_invoice`, for the whole difference, or when it ends a trial.
   - Every account is fully onboarded, and starts with 1,000,000.00 USD. A transfer never lacks funds.
   - Time does nothing by itself. No session expires, no subscription renews, and no draft is finalized.

@@ -91,6 +91,7 @@ func (c *call) subscribe(sent fields.Map, lines []line, active bool) (subscripti
 func (c *call) countSubscription(subscription *store.Object) {
 	if !subscription.Hidden.Flag(hiddenCounted) {
 		subscription.Hidden[hiddenCounted] = true
+		delete(subscription.Hidden, hiddenNoList)
 		c.count(subscription, history.Effect{Kind: "subscription"})
 	}
 }
@@ -110,10 +111,16 @@ func (c *call) issue(invoice *store.Object) {
 	c.finalize(invoice)
 }
 
-func createSubscription(c *call) (*store.Object, *provider.Refusal) {
+// firstLines reads what a new subscription's first invoice is for.
+func (c *call) firstLines() ([]line, *provider.Refusal) {
 	lines, refused := c.readLines("items", c.sent.Members("items"), true)
 	once, refusedOnce := c.readLines("add_invoice_items", c.sent.Members("add_invoice_items"), false)
-	if refused := cmp.Or(refused, refusedOnce, checkRecurring(lines)); refused != nil {
+	return append(lines, once...), cmp.Or(refused, refusedOnce, checkRecurring(lines))
+}
+
+func createSubscription(c *call) (*store.Object, *provider.Refusal) {
+	lines, refused := c.firstLines()
+	if refused != nil {
 		return nil, refused
 	}
 	behaviour, automatic := c.sent.Text("payment_behavior"), c.sent.Text("collection_method") != "send_invoice"
@@ -122,7 +129,7 @@ func createSubscription(c *call) (*store.Object, *provider.Refusal) {
 		return nil, cardDeclined(nil)
 	}
 	waits := automatic && (declined || behaviour == "default_incomplete")
-	subscription, invoice := c.subscribe(c.sent, append(lines, once...), !waits)
+	subscription, invoice := c.subscribe(c.sent, lines, !waits)
 	switch {
 	case subscription.Hidden.Flag(hiddenCounted):
 	case c.payer:
@@ -134,6 +141,10 @@ func createSubscription(c *call) (*store.Object, *provider.Refusal) {
 	c.count(invoice, history.Effect{Kind: "invoice", Free: true})
 	if intent := c.openIntentOf(invoice); intent != nil && automatic && !waits {
 		c.collect(intent, c.cardFor(c.sent))
+	}
+	// With nothing to pay yet, the customer is asked for a card instead.
+	if waits && !c.cardFor(c.sent).Has("payment_method") && c.openIntentOf(invoice) == nil {
+		subscription.Fields["pending_setup_intent"] = c.newSetup(pick(c.sent, "customer")).ID
 	}
 	return subscription, nil
 }

@@ -39,6 +39,6 @@ func (x *exchange) answer(response history.Response, whole bool) peer.Answer {
 	return peer.Answer{
 		Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused,
 		ReplaysRefusal: x.fake.ReplaysRefusal(), RefusedEntry: x.fake.RefusedEntry(),
-		DeclinedLater: x.fake.DeclinedLater(),
+		DeclinedLater: x.fake.DeclinedLater(), AwaitsCustomer: x.fake.AwaitsCustomer(),
 	}
 }
