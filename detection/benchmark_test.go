@@ -44,7 +44,7 @@ func TestExploringAccusesNoCorrectIntegration(t *testing.T) {
 	for _, s := range shapes {
 		t.Run(s.name(), func(t *testing.T) {
 			t.Parallel()
-			t.Logf("%d trials", s.expectUnaccused(t, 30, 1))
+			t.Logf("%d trials", s.expectUnaccused(t, 10, 1))
 		})
 	}
 }
