@@ -25,6 +25,8 @@ detection:
 soak:
 	go test -count=1 -v ./internal/check/composed -integrations 1000
 	go test $(RACE) -count=1 -timeout 30m -v ./internal/trial -run ExactlyTheChosen -trials 1000
+	go -C examples test $(RACE) -count=1 -timeout 30m -v . -run 'Verdicts/(river|container)/safe' -whole
+	ci/check-install
 	go -C detection test -tags soak -count=1 -timeout 6h -v -run 'Soak.*$(ONLY)' .
 
 bench:

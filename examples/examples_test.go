@@ -3,6 +3,7 @@ package examples
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 )
 
 const postgresImage = "retrydrill-postgres:local"
+
+var whole = flag.Bool("whole", false, "run the whole catalogue on each safe example")
 
 // catch is a violation that a scenario found.
 type catch struct{ scenario, rule string }
@@ -42,14 +45,14 @@ var examples = []example{
 	{config: "python/broken.yaml", maxLines: 6, needs: commands("python3"), caught: catch{"lookup-lag", "duplicate-effect"}},
 	{config: "python-service/safe.yaml", maxLines: 25, needs: commands("python3", "faketime")},
 	{config: "python-service/broken.yaml", maxLines: 25, needs: commands("python3", "faketime"), caught: catch{"key-expiry", "duplicate-effect"}},
-	{config: "river/safe.yaml", maxLines: 25, needs: postgres},
+	{config: "river/safe.yaml", maxLines: 25, needs: postgres, only: []string{"lost-response", "worker-restart", "stale-lock", "key-expiry"}},
 	{config: "river/broken.yaml", maxLines: 25, needs: postgres, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mcp-tool/safe.yaml", maxLines: 25},
 	{config: "mcp-tool/broken.yaml", maxLines: 25, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mcp-tool/http.yaml", maxLines: 25, only: []string{"lost-response/reset", "worker-restart/kill-after-commit", "concurrent-workers/after-key"}},
 	{config: "agent/safe.yaml", maxLines: 20, needs: commands("python3"), only: []string{"model-failure", "model-repeats", "worker-restart", "param-mismatch"}},
 	{config: "agent/broken.yaml", maxLines: 20, needs: commands("python3"), caught: catch{"model-repeats", "duplicate-effect"}},
-	{config: "container/safe.yaml", maxLines: 25, needs: containers},
+	{config: "container/safe.yaml", maxLines: 25, needs: containers, only: []string{"lost-response/reset", "worker-restart", "concurrent-workers", "stale-lock"}},
 	{config: "container/broken.yaml", maxLines: 25, needs: containers, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "middleware/safe.yaml", strict: true, maxLines: 20, needs: postgres},
 	{config: "middleware/broken.yaml", maxLines: 20, needs: postgres, caught: catch{"store-race", "duplicate-effect"}},
@@ -107,6 +110,8 @@ func (e example) drill(t *testing.T, binary string) {
 		if only == nil {
 			only = []string{e.caught.scenario}
 		}
+	} else if *whole {
+		only = nil
 	}
 	for _, name := range only {
 		args = append(args, "--scenario", name)
