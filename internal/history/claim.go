@@ -20,6 +20,8 @@ type Claim struct {
 	Text string `json:"text,omitempty"`
 	// How is how the action ended: "exit 0", "HTTP 202", "killed".
 	How string `json:"how"`
+	// HTTP is the status of the response, if there was one.
+	HTTP int `json:"http,omitempty"`
 	// Failed is set on a status whose action crashed, timed out or gave an error, and stated nothing.
 	Failed bool `json:"failed,omitempty"`
 	// Unread says why the state that the target gave has no meaning. State is then unknown.

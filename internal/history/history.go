@@ -86,9 +86,12 @@ type Effect struct {
 	Update bool `json:"update,omitempty"`
 	// Free is set when it costs nothing, as a Checkout Session does. It counts only where its kind is expected.
 	Free bool `json:"free,omitempty"`
-	// Unconfirmed is set on a payment that moves no money until an effect with Confirms acts on it.
+	// Unconfirmed is set on an object that is still to be paid, such as an intent or a session. It is paid once a later
+	// effect with Confirms has its ID as its own, as its Parent or among its Aliases.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	Confirms    bool `json:"confirms,omitempty"`
+	// Amount is how much money it moved or returned, in the smallest unit, where the destination knows that.
+	Amount int64 `json:"amount,omitempty"`
 	// Params are set only for one element of a batch: its flattened fields, laid over the request's
 	// parameters outside the array. Any other effect has the parameters of its request.
 	Params map[string]string `json:"params,omitempty"`

@@ -27,6 +27,11 @@ type Setting struct {
 	// Promise and OnChange are as the config states them.
 	Promise  Promise  `json:"promise,omitempty"`
 	OnChange OnChange `json:"on_change,omitempty"`
+	// Matters and Ignore are the config's. They win over the contracts.
+	Matters FieldLists `json:"matters,omitempty"`
+	Ignore  FieldLists `json:"ignore,omitempty"`
+	// Reviews is set if the config names claim.attempts or claim.evidence, and so asks for a status that an operator can work from.
+	Reviews bool `json:"reviews,omitempty"`
 	// Sets holds what the clean runs showed of each parameter set.
 	Sets []CleanSet `json:"sets,omitempty"`
 	// Inferred is set when the config has no expect, so that Expect comes from the clean runs.
@@ -52,6 +57,8 @@ type Contract struct {
 	Findable []string `json:"findable,omitempty"`
 	// Unlisted names the routes whose effects no look-up finds, though they are of such a kind.
 	Unlisted []string `json:"unlisted,omitempty"`
+	// Kinds holds what the contract states of each kind of effect that it can make.
+	Kinds []KindFacts `json:"kinds,omitempty"`
 	// SMTP is set for the mail server.
 	SMTP bool `json:"smtp,omitempty"`
 }
@@ -90,6 +97,7 @@ type Expectation struct {
 	Max int `json:"max"`
 	// Undoes names the kind that an effect of this kind takes back.
 	Undoes string `json:"undoes,omitempty"`
+	UndoAmounts
 }
 
 // Contract returns the contract of the named destination.

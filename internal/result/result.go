@@ -22,6 +22,8 @@ type Report struct {
 	NotRun int `json:"not_run,omitempty"`
 	// Notes say what the run learned or assumed, and what else limits the worth of its verdict.
 	Notes []string `json:"notes,omitempty"`
+	// Model is what the clean runs showed, as YAML that can be pasted into the config.
+	Model string `json:"model,omitempty"`
 	// Exploration is set by the explore command.
 	Exploration *Exploration `json:"exploration,omitempty"`
 	Trials      []Trial      `json:"trials"`
@@ -121,8 +123,10 @@ type Trial struct {
 	// Notes say where the trial fell short of its plan, as when a fault never fired or was cut short.
 	Notes []string `json:"notes,omitempty"`
 	// Effects counts all that the destinations committed, and the target's own that the last readings showed.
-	Effects    int         `json:"effects"`
-	Findings   []Finding   `json:"findings"`
+	Effects  int       `json:"effects"`
+	Findings []Finding `json:"findings"`
+	// Questions are what the config must say before the trial has a verdict. Reason then has the first one's Text.
+	Questions  []Question  `json:"questions,omitempty"`
 	Operations []Operation `json:"operations,omitempty"`
 	Rerun      string      `json:"rerun,omitempty"`
 	Ms         float64     `json:"ms"`
