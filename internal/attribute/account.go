@@ -1,67 +1,75 @@
-package check
+// Package attribute shares a history out among its operations, and holds each one's effects against the model.
+// It says what happened to an operation, and not whether that is harm.
+package attribute
 
 import (
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// end is the Moment that every event is before.
-var end history.Moment
+// End is the Moment that every event is before.
+var End history.Moment
 
-// account is one operation's share of a history. Under on_change: revise, its revision has an account of its own.
-type account struct {
+// Account is one operation's share of a history. Under on_change: revise, its revision has an account of its own.
+type Account struct {
 	// Operation has the revision's parameters in Params, in a revision's account.
 	history.Operation
-	h *history.History
-	// revision is set on a revision's account. Sibling links that and the original's.
-	revision bool
-	sibling  *account
-	// others holds the accounts of the other operations.
-	others []*account
+	H *history.History
+	// Revision is set on a revision's account. Sibling links that and the original's.
+	Revision bool
+	Sibling  *Account
+	// Others holds the accounts of the other operations.
+	Others []*Account
 
-	values []generated
-	// set is nil if there was no clean run with these parameters.
-	set    *history.CleanSet
-	expect []history.Expectation
+	// Set is nil if there was no clean run with these parameters.
+	Set    *history.CleanSet
+	Expect history.Expectations
 
-	deliveries []history.Delivery
-	attempts   []*history.Request
-	effects    []*history.Effect
-	claims     []history.Claim
-	// free holds the effects that do not count.
-	free []*history.Effect
-	// guessed holds the numbers of the effects whose parameters fit another operation just as well.
-	guessed map[int]bool
-	// mayBeFaulted is set when a fault hit an attempt that nothing tells to be this operation's or another's.
-	mayBeFaulted bool
+	Deliveries []history.Delivery
+	Attempts   []*history.Request
+	Claims     []history.Claim
+	// Effects holds those of the expected kinds, the target's own rows included.
+	Effects []*history.Effect
+	// Unplanned holds those that the clean run has nothing like, and Free those that cost nothing.
+	Unplanned []Unplanned
+	Free      []*history.Effect
+	// Undos holds the effects that act on one of Effects in order to take it back.
+	Undos []Undo
+	// MayBeFaulted is set when a fault hit an attempt that nothing tells to be this operation's or another's.
+	MayBeFaulted bool
+
+	trial  *trial
+	values content.Values
 	// undoneAt holds when each effect that was taken back whole was so, by its number.
 	undoneAt map[int]history.Moment
-	// cleanUntil is the trial's first disturbance.
-	cleanUntil history.Moment
 	// comparisons remembers how each effect compares with the clean run, by its number.
 	comparisons map[int]*comparison
 }
 
-func newAccount(h *history.History, op history.Operation) *account {
-	a := &account{
-		Operation: op, h: h, values: generatedFor(op, op.Params), set: setOf(h, op.Params), expect: h.Setting.Expect,
-		guessed: map[int]bool{}, comparisons: map[int]*comparison{}, cleanUntil: firstDisturbance(h),
+func newAccount(t *trial, op history.Operation) *Account {
+	a := &Account{
+		Operation: op, H: t.h, Set: setOf(t.h, op.Params), Expect: t.h.Setting.Expect,
+		trial: t, values: content.ValuesOf(op), undoneAt: map[int]history.Moment{}, comparisons: map[int]*comparison{},
 	}
-	if a.set != nil && a.set.Expect != nil {
-		a.expect = a.set.Expect
+	if a.Set != nil && a.Set.Expect != nil {
+		a.Expect = a.Set.Expect
 	}
-	for _, d := range h.Deliveries {
-		if d.Operation == op.N {
-			a.deliveries = append(a.deliveries, d)
-		}
-	}
-	for _, c := range h.Claims {
-		if c.Operation == op.N {
-			a.claims = append(a.claims, c)
-		}
-	}
+	a.Expect = slices.Clone(a.Expect)
+	a.Deliveries = keep(t.h.Deliveries, func(d history.Delivery) bool { return d.Operation == op.N })
+	a.Claims = keep(t.h.Claims, func(c history.Claim) bool { return c.Operation == op.N })
 	return a
+}
+
+// keep returns a new slice of the elements that match.
+func keep[T any](all []T, matches func(T) bool) (kept []T) {
+	for _, one := range all {
+		if matches(one) {
+			kept = append(kept, one)
+		}
+	}
+	return kept
 }
 
 func setOf(h *history.History, params history.Params) *history.CleanSet {
@@ -73,104 +81,105 @@ func setOf(h *history.History, params history.Params) *history.CleanSet {
 	return nil
 }
 
-// settled reports whether the target has had every chance to finish. It need not finish what has been revised.
-func (a *account) settled() bool {
-	return a.h.FirstMark(history.Settled).Happened() && (a.sibling == nil || a.revision)
+// Expectation returns the bounds of a kind, which are 0 if it has none.
+func (a *Account) Expectation(kind string) history.Expectation {
+	e, _ := a.Expect.Of(kind)
+	return e
 }
 
-func (a *account) expectation(kind string) history.Expectation { return expectationOf(a.expect, kind) }
+// Role returns what the contracts state of a kind.
+func (a *Account) Role(kind string) history.Role { return a.H.Setting.FactsOf(kind).Role }
 
-// made returns the effects of a kind that were committed before a moment.
-func (a *account) made(kind string, before history.Moment) []*history.Effect {
-	var made []*history.Effect
-	for _, e := range a.effects {
-		if e.Kind == kind && e.At.Before(before) {
-			made = append(made, e)
-		}
-	}
-	return made
-}
-
-// standing is made without the effects that had been undone by then.
-func (a *account) standing(kind string, before history.Moment) []*history.Effect {
-	return slices.DeleteFunc(a.made(kind, before), func(e *history.Effect) bool { return a.undone(e, before) })
-}
-
-// undone reports whether an effect had been taken back whole before a moment.
-func (a *account) undone(e *history.Effect, before history.Moment) bool {
-	return a.undoneAt[e.N].Before(before)
-}
-
-// missing returns the expectations that were not met before a moment.
-func (a *account) missing(before history.Moment) []history.Expectation {
-	if a.revisedInPlace(before) {
+// RequestOf returns the request that made an effect, or nil if the effect is a row.
+func (a *Account) RequestOf(e *history.Effect) *history.Request {
+	if e.Own() {
 		return nil
 	}
-	var missing []history.Expectation
-	for _, expected := range a.expect {
-		if expected.Min > 0 && a.done(expected, before) < expected.Min {
-			missing = append(missing, expected)
-		}
+	return a.H.Request(e.Request)
+}
+
+// All returns every effect of the operation, in order.
+func (a *Account) All() []*history.Effect {
+	all := slices.Concat(a.Effects, a.Free)
+	for _, u := range a.Unplanned {
+		all = append(all, u.Effect)
 	}
-	return missing
+	slices.SortFunc(all, func(x, y *history.Effect) int { return x.N - y.N })
+	return all
 }
 
-// required returns the effects that success and failure are about, net of those undone.
-func (a *account) required() []*history.Effect {
-	var required []*history.Effect
-	for _, expected := range a.expect {
-		if expected.Min > 0 && !a.onlyPrepares(expected.Kind) {
-			required = append(required, a.standing(expected.Kind, end)...)
+// Made returns the effects of a kind that were made before a moment. For a row it is enough that it may have been.
+func (a *Account) Made(kind string, before history.Moment) []*history.Effect {
+	return keep(a.Effects, func(e *history.Effect) bool {
+		if e.Kind != kind || !e.Own() {
+			return e.Kind == kind && e.At.Before(before)
 		}
-	}
-	return required
-}
-
-// aboutChange reports whether a claim replies to changed parameters that should have been rejected.
-func (a *account) aboutChange(c history.Claim) bool { return !a.revision && a.h.Changed(c) }
-
-// latest returns the last claim about the operation as it was authorised that matches, or the zero Claim.
-func (a *account) latest(match func(history.Claim) bool) history.Claim {
-	for _, c := range slices.Backward(a.claims) {
-		if !a.aboutChange(c) && match(c) {
-			return c
-		}
-	}
-	return history.Claim{}
-}
-
-func (a *account) lastClaim() history.Claim {
-	return a.latest(func(history.Claim) bool { return true })
-}
-func (a *account) lastStatus() history.Claim { return a.latest(history.Claim.IsStatus) }
-
-func (a *account) lastReply() history.Claim {
-	return a.latest(func(c history.Claim) bool { return !c.IsStatus() })
-}
-
-// deliveredBetween reports whether a delivery of the operation began between two moments.
-func (a *account) deliveredBetween(after, before history.Moment) bool {
-	return a.nextDelivery(after).Before(before)
-}
-
-// nextDelivery returns when the first delivery after a moment began, or end.
-func (a *account) nextDelivery(after history.Moment) history.Moment {
-	for _, d := range a.deliveries {
-		if after.Seq < d.Began.Seq {
-			return d.Began
-		}
-	}
-	return end
-}
-
-// markBetween reports whether the harness made a kind of mark between two moments.
-func (a *account) markBetween(kind history.MarkKind, after, before history.Moment) bool {
-	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool {
-		return m.Kind == kind && after.Seq < m.At.Seq && m.At.Before(before)
+		return before == End || a.ReadingOf(e).Since.Seq < before.Seq
 	})
 }
 
-// marked reports whether the harness made any of some kinds of mark.
-func (a *account) marked(kinds ...history.MarkKind) bool {
-	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool { return slices.Contains(kinds, m.Kind) })
+// Standing is Made without the effects that had been undone by then.
+func (a *Account) Standing(kind string, before history.Moment) []*history.Effect {
+	return keep(a.Made(kind, before), func(e *history.Effect) bool { return !a.Undone(e, before) })
+}
+
+// Undone reports whether an effect had been taken back whole before a moment.
+// A row is so only in the End: until then, a rival may just be replacing it.
+func (a *Account) Undone(e *history.Effect, before history.Moment) bool {
+	if e.Own() {
+		return before == End && (e.Gone.Happened() || a.undoneAt[e.N].Happened())
+	}
+	return a.undoneAt[e.N].Before(before)
+}
+
+// Missing returns the expectations that were not met before a moment.
+func (a *Account) Missing(before history.Moment) history.Expectations {
+	if a.revisedInPlace(before) {
+		return nil
+	}
+	return keep(a.Expect, func(e history.Expectation) bool { return e.Min > 0 && a.Done(e, before) < e.Min })
+}
+
+// Decisive returns the standing effects that show the operation to have happened, wholly or in part: money that has moved,
+// and required effects that are more than a step towards another. If all kinds are only steps, it takes them together.
+func (a *Account) Decisive() (effects []*history.Effect, together bool) {
+	together = !slices.ContainsFunc(a.Expect, func(e history.Expectation) bool { return e.Min > 0 && !e.Prepares })
+	if together && len(a.Missing(End)) > 0 {
+		return nil, false
+	}
+	for _, expected := range a.Expect {
+		effects = append(effects, keep(a.Standing(expected.Kind, End), func(e *history.Effect) bool {
+			return expected.Min > 0 && (together || !expected.Prepares || a.MovedMoney(e))
+		})...)
+	}
+	return effects, together
+}
+
+// MovedMoney reports whether an effect is one that moves money, and is not still waiting to be paid.
+func (a *Account) MovedMoney(e *history.Effect) bool {
+	return a.Role(e.Kind) == history.Money && !a.Unpaid(e)
+}
+
+// Unpaid reports whether an effect made something to be paid that nothing has paid.
+func (a *Account) Unpaid(e *history.Effect) bool {
+	return e.Unconfirmed && !slices.ContainsFunc(a.H.Effects[e.N:], func(later history.Effect) bool {
+		return later.Confirms && (later.ID == e.ID || later.Parent == e.ID || slices.Contains(later.Aliases, e.ID))
+	})
+}
+
+// Complete reports whether an operation has all the effects that it calls for, and at least one.
+func Complete(h *history.History, operation int) bool {
+	for _, a := range slices.Backward(Share(h, LatestFirst)) { // a revision comes after its original
+		if a.N == operation {
+			return a.complete()
+		}
+	}
+	return false
+}
+
+func (a *Account) complete() bool {
+	counts := func(e *history.Effect) bool {
+		return !e.Own() || (len(a.H.Setting.Contracts) == 0 && !e.Gone.Happened())
+	}
+	return (slices.ContainsFunc(a.Effects, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
 }

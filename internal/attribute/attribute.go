@@ -1,70 +1,101 @@
-package check
+package attribute
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// attribute shares a history out among the operations that were delivered.
-//
-// An effect belongs to the operation whose values it carries, else to the one whose delivery sent it, else to the one
-// whose receipt names it. Where parameters do not tell, it goes to an operation that still lacks it before one that
-// has it, which comes to comparing totals: a worker may well do another delivery's work.
-func attribute(h *history.History) []*account {
-	var accounts []*account
-	for _, op := range h.Operations {
-		a := newAccount(h, op)
-		if len(a.deliveries) == 0 {
-			continue
-		}
-		accounts = append(accounts, a)
-		if h.Setting.OnChange == history.Revise && a.splitRevision() != nil {
-			accounts = append(accounts, a.sibling)
-		}
-	}
-	if len(accounts) == 0 {
-		return nil
-	}
-	for _, a := range accounts {
-		a.others = slices.DeleteFunc(slices.Clone(accounts), func(other *account) bool { return other.N == a.N })
-		a.allowForID()
-		a.allowForReturningCustomer()
-	}
-	shareAttempts(h, accounts, shareEffects(h, accounts))
-	for _, a := range accounts {
-		a.undoneAt = a.findUndone()
-	}
-	return accounts
+// Tie says which operation gets an effect that nothing tells to be one's or another's.
+type Tie bool
+
+// The two ways to break a tie. A verdict that differs between them is not to be trusted.
+const (
+	LatestFirst   Tie = false
+	EarliestFirst Tie = true
+)
+
+// trial is what the accounts of one history have in common.
+type trial struct {
+	h        *history.History
+	tie      Tie
+	accounts []*Account
+	makers   content.Makers
+	// cleanUntil is the first disturbance.
+	cleanUntil history.Moment
+	unsteady   map[column]history.Unsteady
+	// owners holds the account of each effect by its number. Interchangeable has those whose fields fit another
+	// operation too, and guessed those of them that only a tie decided.
+	owners                   map[int]*Account
+	interchangeable, guessed map[int]bool
 }
 
+// Share returns an account for each operation that was delivered, and for each revision.
+func Share(h *history.History, tie Tie) []*Account {
+	t := &trial{
+		h: h, tie: tie, makers: content.MakersOf(h), cleanUntil: firstDisturbance(h),
+		unsteady: map[column]history.Unsteady{}, owners: map[int]*Account{}, interchangeable: map[int]bool{}, guessed: map[int]bool{},
+	}
+	for _, u := range h.Setting.Unsteady {
+		t.unsteady[column{u.Endpoint, u.Name}] = u
+	}
+	for _, op := range h.Operations {
+		a := newAccount(t, op)
+		if len(a.Deliveries) == 0 {
+			continue
+		}
+		t.accounts = append(t.accounts, a)
+		if h.Setting.OnChange == history.Revise && a.splitRevision() != nil {
+			t.accounts = append(t.accounts, a.Sibling)
+		}
+	}
+	if len(t.accounts) == 0 {
+		return nil
+	}
+	for _, a := range t.accounts {
+		a.Others = keep(t.accounts, func(other *Account) bool { return other.N != a.N })
+		a.allowForID()
+	}
+	t.shareAttempts(t.shareEffects())
+	for _, a := range t.accounts {
+		a.addRows()
+		a.setAsideUnplanned()
+		a.findUndos()
+	}
+	return t.accounts
+}
+
+// Interchangeable reports whether an effect's fields fit another operation just as well.
+func (a *Account) Interchangeable(e *history.Effect) bool { return a.trial.interchangeable[e.N] }
+
+// Guessed reports whether only a tie gave an effect to its operation.
+func (a *Account) Guessed(e *history.Effect) bool { return a.trial.guessed[e.N] }
+
 // shareEffects gives each effect to an operation, and returns the owners by the number of the request.
-func shareEffects(h *history.History, accounts []*account) map[int][]*account {
-	owners, tallies := map[int][]*account{}, map[*account]*tally{}
-	for _, a := range accounts {
+func (t *trial) shareEffects() map[int][]*Account {
+	owners, tallies := map[int][]*Account{}, map[*Account]*tally{}
+	for _, a := range t.accounts {
 		tallies[a] = a.newTally()
 	}
-	for _, e := range h.Committed() {
-		r := h.Request(e.Request)
-		candidates := accounts
-		if r.ByPayer() {
-			candidates = slices.DeleteFunc(slices.Clone(accounts), func(a *account) bool { return a.N != r.PaysFor })
-		}
+	for _, e := range t.h.Committed() {
+		r := t.h.Request(e.Request)
+		candidates := keep(t.accounts, func(a *Account) bool { return !r.ByPayer() || a.N == r.PaysFor })
 		if len(candidates) == 0 { // paid in preparation, and never delivered
 			continue
 		}
 		owner := candidates[0]
 		if len(candidates) > 1 {
-			ranked := rank(candidates, r, e)
-			owner = chooseOwner(ranked, tallies, r, e)
-			owner.guessed[e.N] = len(ranked) > 1
+			candidates, t.guessed[e.N] = t.likeliest(candidates, r, e)
+			owner, t.interchangeable[e.N] = withRoom(candidates, tallies, r, e), len(candidates) > 1
 		}
-		if owner.counts(e) {
-			owner.effects = append(owner.effects, e)
+		t.owners[e.N] = owner
+		if _, expected := owner.Expect.Of(e.Kind); e.Free && !expected {
+			owner.Free = append(owner.Free, e)
 		} else {
-			owner.free = append(owner.free, e)
+			owner.Effects = append(owner.Effects, e)
 		}
 		if !slices.Contains(owners[r.N], owner) {
 			owners[r.N] = append(owners[r.N], owner)
@@ -73,166 +104,139 @@ func shareEffects(h *history.History, accounts []*account) map[int][]*account {
 	return owners
 }
 
-// chooseOwner returns the likeliest operation that has room for an effect, or else the likeliest.
-// What no delivery sent goes first to one that is short of its minimum.
-func chooseOwner(ranked []*account, tallies map[*account]*tally, r *history.Request, e *history.Effect) *account {
-	for _, a := range ranked {
-		if t := tallies[a]; r.Delivery == 0 && t.count[e.Kind] < a.expectation(e.Kind).Min && t.take(e) {
+// withRoom returns the first candidate that still lacks such an effect, or else the first. The effect's fields fit all
+// of them, so this comes to comparing totals: a worker may well do another delivery's work.
+func withRoom(candidates []*Account, tallies map[*Account]*tally, r *history.Request, e *history.Effect) *Account {
+	for _, a := range candidates {
+		if t := tallies[a]; r.Delivery == 0 && t.count[e.Kind] < a.Expectation(e.Kind).Min && t.take(e) {
 			return a
 		}
 	}
-	for _, a := range ranked {
+	for _, a := range candidates {
 		if tallies[a].take(e) {
 			return a
 		}
 	}
-	return ranked[0]
+	return candidates[0]
 }
 
 // shareAttempts gives each attempt to the owners of its effects or, if it made none, to the likeliest operation.
 // A batch is an attempt of every operation that it names.
-func shareAttempts(h *history.History, accounts []*account, owners map[int][]*account) {
-	for i := range h.Requests {
-		r := &h.Requests[i]
+func (t *trial) shareAttempts(owners map[int][]*Account) {
+	for i := range t.h.Requests {
+		r := &t.h.Requests[i]
 		if r.Class != history.Write {
 			continue
 		}
 		senders := owners[r.N]
-		if (senders == nil || r.RefusedEntry > 0) && isBatch(h, r) {
-			named := slices.DeleteFunc(namedIn(accounts, r.Params), func(a *account) bool { return slices.Contains(senders, a) })
-			senders = append(senders, named...)
+		if (senders == nil || r.RefusedEntry > 0) && t.isBatch(r) {
+			senders = append(senders, keep(NamedIn(t.accounts, r.Params), func(a *Account) bool { return !slices.Contains(senders, a) })...)
 		}
 		if senders == nil {
-			ranked := rank(accounts, r, nil)
-			for _, a := range ranked {
-				a.mayBeFaulted = a.mayBeFaulted || (r.Delivery == 0 && faulted(r))
+			candidates, _ := t.likeliest(t.accounts, r, nil)
+			for _, a := range candidates {
+				a.MayBeFaulted = a.MayBeFaulted || (r.Delivery == 0 && r.Faulted())
 			}
-			senders = ranked[:1]
+			senders = candidates[:1]
 		}
 		for _, a := range senders {
-			a.attempts = append(a.attempts, r)
+			a.Attempts = append(a.Attempts, r)
 		}
 	}
 }
 
 // isBatch reports whether the elements of a request are effects of their own.
-func isBatch(h *history.History, r *history.Request) bool {
-	return len(h.Setting.Sets) > 0 && slices.ContainsFunc(h.Setting.Sets[0].Effects, func(e history.CleanEffect) bool {
+func (t *trial) isBatch(r *history.Request) bool {
+	return len(t.h.Setting.Sets) > 0 && slices.ContainsFunc(t.h.Setting.Sets[0].Effects, func(e history.CleanEffect) bool {
 		return e.Batch && e.Destination == r.Destination && e.Route == r.Route
 	})
 }
 
-// namedIn returns the operations whose id is among some parameters or, if none is, those whose text or amount is.
-func namedIn(accounts []*account, params map[string]string) []*account {
-	var byID, byValue []*account
-	text := paramText(params)
-	for _, a := range accounts {
-		if strings.Contains(text, a.ID) {
-			byID = append(byID, a)
-		} else if a.shownIn(text) {
-			byValue = append(byValue, a)
-		}
-	}
-	if byID != nil {
+// NamedIn returns the operations whose id is among some parameters or, if none is, those whose text or amount is.
+func NamedIn(accounts []*Account, params map[string]string) []*Account {
+	text := content.Joined(params)
+	if byID := keep(accounts, func(a *Account) bool { return strings.Contains(text, a.ID) }); byID != nil {
 		return byID
 	}
-	return byValue
+	return keep(accounts, func(a *Account) bool { return content.Shows(text, a.Params) })
 }
 
-// rank returns the operations that an effect, or a request without one, fits best. The likeliest comes first.
-func rank(accounts []*account, r *history.Request, e *history.Effect) []*account {
+// likeliest returns the operations that an effect, or a request without one, may belong to: those whose values are in the
+// fields that carried them in the clean run. The likeliest is first, and tied is set if nothing speaks for that one.
+func (t *trial) likeliest(accounts []*Account, r *history.Request, e *history.Effect) (left []*Account, tied bool) {
 	if len(accounts) == 1 {
-		return accounts
+		return accounts, false
 	}
-	params := r.Params
-	if e != nil {
-		params = ownParams(accounts[0].h, e)
+	left = slices.Clone(accounts)
+	if t.tie == LatestFirst {
+		slices.Reverse(left)
 	}
-	var best []*account
-	most := 0
-	for _, a := range slices.Backward(accounts) { // the latest first, other things being equal
-		score := a.carried(r, params)
-		if !a.deliveredBetween(history.Moment{}, r.Arrived) || score < most {
-			continue
+	narrow := func(among []*Account, matches func(*Account) bool) []*Account {
+		if len(among) > 1 {
+			if kept := keep(among, matches); kept != nil {
+				return kept
+			}
 		}
-		if score > most {
-			best, most = nil, score
-		}
-		best = append(best, a)
+		return among
 	}
-	if len(best) == 0 {
-		return accounts
+	left = narrow(left, func(a *Account) bool { return a.DeliveredBetween(history.Moment{}, r.Arrived) })
+	params, text := t.ownParams(r, e), content.Joined(r.Params)
+	for _, variable := range []string{content.Op, content.Tenant, content.Text, amount, content.Email, content.Name, content.Phone} {
+		left = narrow(left, func(a *Account) bool { return a.carries(r, params, variable) })
 	}
-	slices.SortStableFunc(best, func(a, b *account) int { return b.likelihood(r, e) - a.likelihood(r, e) })
-	return best
+	if e != nil && r.Write == 0 && t.makers[e.Parent] != nil { // no clean run shows whose it would be
+		left = narrow(left, func(a *Account) bool { return t.owners[t.makers[e.Parent].N] == a })
+	}
+	for _, variable := range []string{content.Op, content.Tenant, content.Text} { // last, since keys are what goes wrong
+		left = narrow(left, func(a *Account) bool { return slices.Contains(content.AllValuesOf(a.Operation).In(r.Key), variable) })
+	}
+
+	first := narrow(left, func(a *Account) bool {
+		return slices.ContainsFunc(a.Deliveries, func(d history.Delivery) bool { return d.N == r.Delivery })
+	})
+	first = narrow(first, func(a *Account) bool {
+		return e != nil && slices.ContainsFunc(a.Claims, func(c history.Claim) bool { return content.Names(c.Receipt, e) })
+	})
+	first = narrow(first, func(a *Account) bool {
+		const recent = 50 // keeps a flood of effects from costing its square
+		return slices.ContainsFunc(a.Effects[max(0, len(a.Effects)-recent):], func(own *history.Effect) bool { return content.Names(text, own) })
+	})
+	return append(first, keep(left, func(a *Account) bool { return !slices.Contains(first, a) })...), len(first) > 1
 }
 
-// ownParams returns an effect's parameters, without those that the elements of a batch share.
-func ownParams(h *history.History, e *history.Effect) map[string]string {
-	shared := h.Request(e.Request).Params
-	if e.Params == nil {
-		return shared
+// ownParams returns the parameters of an effect or a request, without those that the elements of a batch share.
+func (t *trial) ownParams(r *history.Request, e *history.Effect) map[string]string {
+	if e == nil || e.Params == nil {
+		return r.Params
 	}
 	own := maps.Clone(e.Params)
-	maps.DeleteFunc(own, func(name, value string) bool { return shared[name] == value })
+	maps.DeleteFunc(own, func(name, value string) bool { return r.Params[name] == value })
 	return own
 }
 
-// carried weighs the operation's own values among a request's parameters. One in the key counts least: keys are what goes wrong.
-func (a *account) carried(r *history.Request, params map[string]string) (score int) {
-	text, key := lower(paramText(params)), lower(r.Key)
-	weights := map[string]int{}
-	for _, value := range slices.Concat(a.values, generatedFor(history.Operation{}, a.Changed)) {
-		if strings.Contains(text, value.text) {
-			weights[value.variable] = 3
-		} else if strings.Contains(key, value.text) {
-			weights[value.variable] = max(weights[value.variable], 1)
+// amount stands among the variables for the numbers that follow the operation.
+const amount = "amount"
+
+// carries reports whether one of the operation's values is in a field that had it in the clean run.
+// On a route that the clean run lacks, any field will do.
+func (a *Account) carries(r *history.Request, params map[string]string, variable string) bool {
+	values, known := content.AllValuesOf(a.Operation), false
+	for _, set := range []*history.CleanSet{a.Set, setOf(a.H, a.Changed)} {
+		if set == nil {
+			continue
+		}
+		for _, e := range set.Effects {
+			if e.Destination != r.Destination || e.Route != r.Route {
+				continue
+			}
+			known = true
+			for _, f := range e.Follows {
+				if (variable == amount && content.HasNumbers(f, params[f.Name])) ||
+					(slices.Contains(f.Carries, variable) && slices.Contains(values.In(params[f.Name]), variable)) {
+					return true
+				}
+			}
 		}
 	}
-	for _, weight := range weights {
-		score += weight
-	}
-	if hasNumberOf(a.set, r, params) || hasNumberOf(setOf(a.h, a.Changed), r, params) {
-		score += 3
-	}
-	return score
-}
-
-// hasNumberOf reports whether a request has a number that only this parameter set gave that field.
-func hasNumberOf(set *history.CleanSet, r *history.Request, params map[string]string) bool {
-	if set == nil {
-		return false
-	}
-	for _, e := range set.Effects {
-		if e.Destination == r.Destination && e.Route == r.Route && slices.ContainsFunc(e.Follows, func(f history.Field) bool {
-			return !f.FewValues && hasNumbers(f, params[f.Name])
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
-func (a *account) likelihood(r *history.Request, e *history.Effect) (score int) {
-	const recent = 50 // keeps a flood of effects from costing its square
-	text := paramText(r.Params)
-	if slices.ContainsFunc(a.effects[max(0, len(a.effects)-recent):], func(own *history.Effect) bool { return names(text, own) }) {
-		score++ // it builds on one of this operation's effects, though a shared customer does so too
-	}
-	if e != nil && slices.ContainsFunc(a.claims, func(c history.Claim) bool { return names(c.Receipt, e) }) {
-		score += 2
-	}
-	if slices.ContainsFunc(a.deliveries, func(d history.Delivery) bool { return d.N == r.Delivery }) {
-		score += 4
-	}
-	return score
-}
-
-func paramText(params map[string]string) string {
-	return strings.Join(slices.Collect(maps.Values(params)), "\n")
-}
-
-// names reports whether one of an effect's identifiers stands in a text as a word of its own.
-func names(text string, e *history.Effect) bool {
-	return hasWord(text, e.ID) || slices.ContainsFunc(e.Aliases, func(alias string) bool { return hasWord(text, alias) })
+	return !known && slices.Contains(values.In(content.Joined(params)), variable)
 }

@@ -1,11 +1,15 @@
-package check
+package attribute
 
 import (
 	"maps"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
+
+// KeyField is the name under which a key is read like a parameter.
+const KeyField = "key"
 
 // Classify returns which of the clean run's writes a new request is an attempt at, or 0.
 // Among the writes to one route it goes by the key, then by content, and then by order.
@@ -23,8 +27,8 @@ func Classify(h *history.History, r *history.Request) int {
 	case 1:
 		return onRoute[0]
 	}
-	values, key := generatedInTrial(h), r.Key+r.IgnoredKey
-	like := closestParts(maskAll(r.Params, values), onRoute, func(n int) []history.Word { return writes[n-1].Part })
+	values, key := content.AllValuesOf(h.Operations...), r.SentKey()
+	like := closestParts(values.MaskAll(r.Params), onRoute, func(n int) []history.Word { return writes[n-1].Part })
 	mayBeRetry := false
 	for i := range h.Requests {
 		earlier := &h.Requests[i]
@@ -32,29 +36,19 @@ func Classify(h *history.History, r *history.Request) int {
 			continue
 		}
 		alike := slices.Contains(like, earlier.Write)
-		if key != "" && key == earlier.Key+earlier.IgnoredKey && (alike || !succeeded(earlier)) {
+		if key != "" && key == earlier.SentKey() && (alike || !earlier.Succeeded()) {
 			return earlier.Write
 		}
 		mayBeRetry = mayBeRetry || (alike && needsRetry(earlier, r))
 	}
 	// A key may count attempts, so for what may be a retry it only chooses among the writes that fit the content.
 	byKey := func(among []int) []int {
-		return namedParts(map[string]string{keyField: mask(key, values)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
+		return namedParts(map[string]string{KeyField: values.Mask(key)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
 	}
 	if named := byKey(onRoute); !mayBeRetry && len(named) == 1 && len(untried(h, named)) == 1 {
 		return named[0]
 	}
 	return besideIfTaken(h, r, byOrder(h, r, byKey(like)), onRoute)
-}
-
-func generatedInTrial(h *history.History) []generated {
-	var values []generated
-	for _, op := range h.Operations {
-		values = slices.Concat(values, generatedFor(op, op.Params), generatedFor(history.Operation{}, op.Changed))
-	}
-	// Whole values go before their parts.
-	slices.SortStableFunc(values, func(a, b generated) int { return len(b.text) - len(a.text) })
-	return values
 }
 
 // untried returns those of some writes that no request has been an attempt at.
@@ -97,7 +91,7 @@ func besideIfTaken(h *history.History, r *history.Request, write int, onRoute []
 			continue
 		}
 		for _, other := range untried(h, onRoute) {
-			if !needsRetry(&earlier, r) && beside(h.Setting.Writes, write, other) {
+			if !needsRetry(&earlier, r) && h.Setting.Beside(write, other) {
 				return other
 			}
 		}
@@ -113,10 +107,10 @@ func needsRetry(earlier, r *history.Request) bool {
 	switch {
 	case !earlier.Answered.Before(r.Arrived):
 		return earlier.Lost || !sameSender
-	case declined(earlier) && !earlier.Lost:
+	case earlier.RefusedForGood() && !earlier.Lost:
 		return !sameSender
 	}
-	return !succeeded(earlier)
+	return !earlier.Succeeded()
 }
 
 // ClassifyAll sets the write of every attempt in a history that was recorded before its setting was known.

@@ -1,156 +1,215 @@
-package check
+package attribute
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
+
+// Way is how a field differs from the clean run's.
+type Way int
+
+// The ways.
+const (
+	Changed Way = iota
+	Dropped
+	Added
+	// Reordered is said of a list that has the same elements.
+	Reordered
+	// Reworded is said of a text that still carries the operation's values.
+	Reworded
+)
+
+// Difference is how an effect differs from the clean run's in one field.
+type Difference struct {
+	Field string
+	Way   Way
+	// Got and Want are masked. Lacks is the variable or number that Got should carry and does not, if there is one.
+	Got, Want, Lacks string
+	// Follows is set if what differs follows the operation.
+	Follows bool
+	Bearing Bearing
+	// AmongOthers is set if another operation, rather than a retry, may be its cause.
+	AmongOthers bool
+	// clean is the index in the set of the effect that it was compared with.
+	clean int
+}
 
 // comparison is how an effect stands to the clean run of its operation's parameter set.
 type comparison struct {
 	// parts holds the indexes of the clean effects that it may be.
 	parts []int
 	// differences holds how it differs from each clean effect of its endpoint, the closest first.
-	// It is empty if there is one that it does not differ from.
-	differences [][]difference
+	differences [][]Difference
 }
 
-// difference is something that a clean effect has in one field, and an effect lacks.
-type difference struct {
-	// want holds only what is lacking.
-	want history.Field
-	// got is masked.
-	got string
-	// surplus is set if it is the other way round: the effect has the field, and no clean run had it.
-	surplus bool
+// column is a field of an endpoint, without its positions in lists.
+type column struct {
+	history.Endpoint
+	name string
 }
 
-func (a *account) compare(e *history.Effect) *comparison {
+func (a *Account) compare(e *history.Effect) *comparison {
 	if c := a.comparisons[e.N]; c != nil {
 		return c
 	}
-	c := &comparison{parts: a.parts(e.Kind)}
+	c := &comparison{parts: a.Parts(e.Kind)}
 	a.comparisons[e.N] = c
-	endpoint, params := a.h.EndpointOf(e), maskAll(a.h.ParamsOf(e), a.values)
-	candidates := slices.DeleteFunc(slices.Clone(c.parts), func(part int) bool { return a.set.Effects[part].Endpoint != endpoint })
+	endpoint := a.H.EndpointOf(e)
+	candidates := keep(c.parts, func(part int) bool { return a.Set.Effects[part].Endpoint == endpoint })
 	if len(candidates) == 0 {
 		return c
 	}
+	got := a.contentOf(e)
+	named := namedParts(got.Params, candidates, func(part int) []history.Word { return a.Set.Effects[part].Part })
 	var fitting []int
 	for _, part := range candidates {
-		if differences := a.differences(e, params, a.set.Effects[part]); len(differences) > 0 {
-			c.differences = append(c.differences, differences)
-		} else {
+		differences := a.weigh(e, part, a.trial.differ(&a.Set.Effects[part], got))
+		if !slices.ContainsFunc(differences, func(d Difference) bool { return d.Follows && (d.Bearing == Harmful || d.Bearing == Open) }) {
 			fitting = append(fitting, part)
 		}
+		c.differences = append(c.differences, differences)
 	}
+	slices.SortStableFunc(c.differences, closer)
+	c.parts = named
 	if len(fitting) > 0 {
-		candidates, c.differences = fitting, nil
+		c.parts = namedParts(got.Params, fitting, func(part int) []history.Word { return a.Set.Effects[part].Part })
 	}
-	slices.SortStableFunc(c.differences, func(a, b []difference) int { return len(a) - len(b) })
-	c.parts = namedParts(params, candidates, func(part int) []history.Word { return a.set.Effects[part].Part })
 	return c
 }
 
-// differences compares an effect's masked parameters with a clean effect's.
-func (a *account) differences(e *history.Effect, params map[string]string, clean history.CleanEffect) []difference {
-	r := a.h.Request(e.Request)
-	earlier := a.deliveredBefore(r.Arrived)
-	var differences []difference
-	for _, field := range clean.Follows {
-		got := params[field.Name]
-		if _, shared := r.Params[field.Name]; shared && e.Params != nil && len(earlier) > 0 {
-			continue // what stands outside a batch's elements may be about any of its operations
-		}
-		for _, want := range demands(field) {
-			if meets(want, got) {
-				continue
-			}
-			// Beside other operations, a number may depend on them, as a balance or a first order's discount does.
-			onlyNumber := isAboutNumbers(want) || field.Number != ""
-			if onlyNumber && len(earlier) > 0 && !isAnothers(earlier, clean.Endpoint, field.Name, got) {
-				continue
-			}
-			differences = append(differences, difference{want: want, got: got})
+// closer orders lists of differences by how many of the gravest they have.
+func closer(a, b []Difference) int {
+	for _, bearing := range []Bearing{Harmful, Open, Noted} {
+		has := func(d Difference) bool { return d.Bearing == bearing }
+		if order := cmp.Compare(len(keep(a, has)), len(keep(b, has))); order != 0 {
+			return order
 		}
 	}
-	differences = withoutReordered(differences, clean.Follows, params)
-	for _, name := range clean.Beyond {
-		if params[name] != "" && len(earlier) == 0 {
-			differences = append(differences, difference{want: history.Field{Name: name}, got: params[name], surplus: true})
-		}
-	}
-	// Those that are least likely to be chance come first.
-	byChance := func(d difference) bool { return d.want.FewValues }
-	telling := slices.DeleteFunc(slices.Clone(differences), byChance)
-	return append(telling, slices.DeleteFunc(differences, func(d difference) bool { return !byChance(d) })...)
+	return cmp.Compare(len(a), len(b))
 }
 
-// demands splits what is asked of a field into single things, beginning with its presence.
-func demands(f history.Field) []history.Field {
-	present := history.Field{Name: f.Name, FewValues: f.FewValues}
-	all := []history.Field{present}
-	add := func(change func(*history.Field)) {
-		demand := present
-		change(&demand)
-		all = append(all, demand)
-	}
-	if f.Number != "" || f.Currency != "" {
-		add(func(d *history.Field) { d.Number, d.Currency = f.Number, f.Currency })
-	}
-	for _, variable := range f.Carries {
-		add(func(d *history.Field) { d.Carries = []string{variable} })
-	}
-	for _, number := range f.Numbers {
-		add(func(d *history.Field) { d.Numbers = []string{number} })
-	}
-	return all
+// anothers is put before the kind in the variable of an id that belongs to another operation.
+const anothers = "another operation's "
+
+// contentOf masks an effect's fields as those of a clean run with this operation would be.
+func (a *Account) contentOf(e *history.Effect) history.Content {
+	return a.trial.makers.Read(a.H, e, a.values, func(maker *history.Effect) string {
+		if a.isAnothers(maker) {
+			return content.IDOf(anothers + maker.Kind)
+		}
+		return content.IDOf(maker.Kind)
+	})
 }
 
-// meets reports whether a masked value has all that is asked of its field.
-func meets(f history.Field, value string) bool {
-	switch {
-	case value == "":
-		return false
-	case f.Currency != "":
-		return strings.EqualFold(value, f.Currency)
-	case isAboutNumbers(f) && !hasNumbers(f, value):
+// isAnothers reports whether an effect is one that another operation made for itself, unlike a customer whom both share.
+func (a *Account) isAnothers(e *history.Effect) bool {
+	owner := a.trial.owners[e.N]
+	if owner == nil || owner.N == a.N || a.Interchangeable(e) {
 		return false
 	}
-	return !slices.ContainsFunc(f.Carries, func(variable string) bool { return !strings.Contains(value, variable) })
+	masked := a.values.Mask(content.Joined(a.H.ParamsOf(e)))
+	sameCustomer := slices.ContainsFunc(content.VariablesIn(masked), func(variable string) bool {
+		return variable == content.Email || variable == content.Name || variable == content.Phone
+	})
+	return a.Role(e.Kind) == history.Money || (owner.values.Mask(masked) != masked && !sameCustomer)
 }
 
-func isAboutNumbers(f history.Field) bool { return f.Number != "" || len(f.Numbers) > 0 }
-
-// hasNumbers reports whether a field has numbers, and a value has those.
-func hasNumbers(f history.Field, value string) bool {
-	if f.Number != "" {
-		return canonical(value) == f.Number
+// differ lists how some fields differ from a clean effect's, but for the ways in which clean runs differ among themselves.
+func (t *trial) differ(clean *history.CleanEffect, got history.Content) []Difference {
+	differences := t.differInPlace(clean, got)
+	var reordered []Difference
+	tried := map[string]bool{}
+	for i := 0; i < len(differences); i++ {
+		for _, list := range content.ListsAround(differences[i].Field) {
+			if tried[list] {
+				continue
+			}
+			tried[list] = true
+			aligned, moved, found := t.align(list, clean, got)
+			if !found {
+				continue
+			}
+			if name := strings.TrimSuffix(list, "."); moved && !t.shuffles(clean.Endpoint, name) {
+				reordered = append(reordered, Difference{Field: name, Way: Reordered})
+			}
+			got, differences, i = aligned, t.differInPlace(clean, aligned), -1
+			break
+		}
 	}
-	return len(f.Numbers) > 0 && containsAll(numbersIn(value), f.Numbers)
+	return append(differences, reordered...)
 }
 
-// deliveredBefore returns the other operations, and the other revision, that the target had been given by a moment.
-func (a *account) deliveredBefore(at history.Moment) []*account {
-	all := slices.Clone(a.others)
-	if a.sibling != nil {
-		all = append(all, a.sibling)
+func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (differences []Difference) {
+	for name := range clean.Params {
+		if d, differs := t.differField(clean, name, got, name); differs {
+			differences = append(differences, d)
+		}
 	}
-	return slices.DeleteFunc(all, func(other *account) bool { return !other.deliveredBetween(history.Moment{}, at) })
-}
-
-// isAnothers reports whether a value has the numbers that another operation's clean run had in that field.
-func isAnothers(others []*account, endpoint history.Endpoint, name, value string) bool {
-	for _, other := range others {
-		if other.set == nil {
+	for name, value := range got.Params {
+		if _, known := clean.Params[name]; known || t.comesAndGoes(clean.Endpoint, name) {
 			continue
 		}
-		for _, e := range other.set.Effects {
-			if e.Endpoint == endpoint && slices.ContainsFunc(e.Follows, func(f history.Field) bool { return f.Name == name && hasNumbers(f, value) }) {
-				return true
-			}
-		}
+		// A further line in a list of the operation's lines.
+		follows := slices.ContainsFunc(clean.Follows, func(f history.Field) bool {
+			return content.Column(f.Name) == content.Column(name) && (f.Number != "" || (len(f.Carries)+len(f.Numbers) > 0 && lacking(f, value) == ""))
+		})
+		differences = append(differences, Difference{Field: name, Way: Added, Got: value, Follows: follows})
 	}
-	return false
+	slices.SortFunc(differences, func(a, b Difference) int { return cmp.Compare(a.Field, b.Field) })
+	return differences
+}
+
+// differField compares one field of a clean effect with a field that has the same name, or that of another element of its list.
+func (t *trial) differField(clean *history.CleanEffect, name string, got history.Content, gotName string) (d Difference, differs bool) {
+	d = Difference{Field: name, Got: got.Params[gotName], Want: clean.Params[name]}
+	if content.Same(d.Got, d.Want) || content.Same(cmp.Or(got.Literal[gotName], d.Got), cmp.Or(clean.Literal[name], d.Want)) {
+		return d, false
+	}
+	var f history.Field
+	if i := slices.IndexFunc(clean.Follows, func(f history.Field) bool { return f.Name == name }); i >= 0 {
+		f = clean.Follows[i]
+	}
+	unsteady := t.unsteady[column{clean.Endpoint, content.Column(name)}]
+	switch d.Lacks = lacking(f, d.Got); {
+	case d.Got == "":
+		d.Way, d.Follows = Dropped, f.Name != ""
+		return d, !unsteady.Presence
+	case d.Lacks != "":
+		d.Follows = true
+		return d, true
+	case len(f.Carries)+len(f.Numbers) > 0:
+		d.Way = Reworded
+	}
+	return d, !unsteady.Value
+}
+
+// lacking returns the first number or variable that a field must hold and a masked value does not, if there is one.
+func lacking(f history.Field, value string) string {
+	if f.HasNumbers() && !content.HasNumbers(f, value) {
+		return f.Number + strings.Join(keep(f.Numbers, func(n string) bool { return !slices.Contains(content.NumbersIn(value), n) }), " and ")
+	}
+	if i := slices.IndexFunc(f.Carries, func(variable string) bool { return !strings.Contains(value, variable) }); i >= 0 {
+		return f.Carries[i]
+	}
+	return ""
+}
+
+// comesAndGoes reports whether clean runs differ in having a field. In an object whose keys are random, they do for any.
+func (t *trial) comesAndGoes(endpoint history.Endpoint, name string) bool {
+	parent := func(name string) string { return name[:strings.LastIndex(name, ".")+1] }
+	name = content.Column(name)
+	return slices.ContainsFunc(t.h.Setting.Unsteady, func(u history.Unsteady) bool {
+		return u.Endpoint == endpoint && u.Presence && (u.Name == name || (parent(name) != "" && parent(u.Name) == parent(name)))
+	})
+}
+
+// shuffles reports whether clean runs differ in the order of a list.
+func (t *trial) shuffles(endpoint history.Endpoint, list string) bool {
+	return slices.ContainsFunc(t.h.Setting.Unsteady, func(u history.Unsteady) bool {
+		return u.Endpoint == endpoint && u.Order && content.Covers(list, u.Name)
+	})
 }

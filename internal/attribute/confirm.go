@@ -1,84 +1,100 @@
-package check
+package attribute
 
 import (
-	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// How many fresh clean runs are made before a difference is a violation. A field with few values,
-// such as a shard's number, is repeated by chance far more easily.
+// How many fresh clean runs must repeat a value before a difference from it counts. Clean runs agree by chance far more
+// easily on an order, or on a field with few values such as a shard's number.
 const (
-	confirmations             = 2
-	confirmationsForFewValues = 8
+	confirmations            = 2
+	confirmationsAgainstLuck = 8
 )
 
-// CleanRunWanted names a clean run that a trial needs before it can be judged.
-type CleanRunWanted struct {
-	// Operation has the id and the parameters to deliver.
-	Operation history.Operation
-	// Changed is set when those are the changed parameters of the trial's operation.
-	Changed bool
-	// expect tells which free effects count.
-	expect []history.Expectation
+// Differences returns how an effect differs from the closest one of the clean run, the gravest first.
+// It has only what fresh clean runs have confirmed.
+func (a *Account) Differences(e *history.Effect) []Difference {
+	if e.Own() {
+		return a.overwritten(e)
+	}
+	if runs, _ := a.confirmations(); len(runs) > 0 {
+		return a.suspects(e, runs)
+	}
+	return nil
+}
+
+// Unconfirmed returns a difference that no clean run could confirm or clear, with its effect and why the run failed.
+func (a *Account) Unconfirmed() (e *history.Effect, d Difference, failure string) {
+	runs, failure := a.confirmations()
+	for _, e := range a.Effects {
+		if suspects := a.suspects(e, nil); len(runs) == 0 && len(suspects) > 0 && suspects[0].Bearing >= Open && !a.Undone(e, End) {
+			return e, suspects[0], failure
+		}
+	}
+	return nil, d, ""
 }
 
 // UnknownSets returns the parameters that a trial delivered and that have no clean run in its setting.
-func UnknownSets(h *history.History) []history.Params {
-	var unknown []history.Params
-	for _, a := range attribute(h) {
-		if a.set == nil && !slices.Contains(unknown, a.Params) {
+func UnknownSets(h *history.History) (unknown []history.Params) {
+	for _, a := range Share(h, LatestFirst) {
+		if a.Set == nil && !slices.Contains(unknown, a.Params) {
 			unknown = append(unknown, a.Params)
 		}
 	}
 	return unknown
 }
 
-// Unconfirmed returns the next clean run that must repeat an expected value before a trial's difference from it counts.
-// The caller adds that run's Confirmation to the setting, and asks again.
-func Unconfirmed(h *history.History) (wanted CleanRunWanted, found bool) {
-	for _, a := range attribute(h) {
-		runs, failure := a.confirmations()
-		if failure != "" {
-			continue
-		}
-		unconfirmed := func(e *history.Effect) bool {
-			d := a.suspect(e, runs)
-			return d != nil && (len(runs) < confirmations || (d.want.FewValues && len(runs) < confirmationsForFewValues))
-		}
-		if slices.ContainsFunc(a.effects, unconfirmed) || (len(runs) == 0 && a.kindsMayDependOnID()) {
-			return CleanRunWanted{history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params}, a.revision, a.expect}, true
+// Wanted returns the next clean run that a trial needs before it can be judged: the operation to deliver, and the
+// Confirmation to fill in. The caller adds that to the setting, and asks again.
+func Wanted(h *history.History) (op history.Operation, c history.Confirmation, found bool) {
+	for _, a := range Share(h, LatestFirst) {
+		if jumped, wanted := a.wantsCleanRun(); wanted {
+			return history.Operation{N: a.N, ID: a.ID, Tenant: a.Tenant, Params: a.Params},
+				history.Confirmation{Operation: a.N, Changed: a.Revision, Jumped: jumped}, true
 		}
 	}
-	return CleanRunWanted{}, false
+	return op, c, false
 }
 
-// Confirmation returns what a trial stores of the run, given its history or why it failed.
-func (w CleanRunWanted) Confirmation(h *history.History, failure error) history.Confirmation {
-	c := history.Confirmation{Operation: w.Operation.N, Changed: w.Changed}
-	if failure != nil {
-		c.Error = failure.Error()
-		return c
+func (a *Account) wantsCleanRun() (jumped float64, wanted bool) {
+	runs, failure := a.confirmations()
+	if failure != "" {
+		return 0, false
 	}
-	run := readCleanRun(h)
-	run.setAside(w.expect)
-	for _, s := range run.effects {
-		c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: s.Endpoint, Params: s.params})
+	madeAfter := func(jumped float64) int {
+		return len(keep(runs, func(run history.Confirmation) bool { return run.Jumped == jumped }))
 	}
-	for _, e := range h.Effects {
-		if e.Own() && !e.Gone.Happened() {
-			c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: history.Endpoint{Kind: e.Kind}})
+	for _, e := range a.Effects {
+		for _, d := range a.suspects(e, runs) {
+			if madeAfter(0) < a.confirmationsFor(e, d) {
+				return 0, true
+			}
+			if jumped = e.At.Jumped; d.Bearing < Harmful && madeAfter(jumped) == 0 {
+				return jumped, true
+			}
 		}
 	}
-	return c
+	return 0, len(runs) == 0 && a.kindsMayDependOnID()
+}
+
+func (a *Account) confirmationsFor(e *history.Effect, d Difference) int {
+	write := a.RequestOf(e).Write
+	atOnce := write > 0 && len(a.H.Setting.Writes[write-1].Beside) > 0
+	if atOnce || d.Way == Reordered || a.trial.unsteady[column{a.H.EndpointOf(e), content.Column(d.Field)}].FewValues {
+		return confirmationsAgainstLuck
+	}
+	return confirmations
 }
 
 // confirmations returns the clean runs that were made for the operation, and why one could not be.
-func (a *account) confirmations() (runs []history.Confirmation, failure string) {
-	for _, c := range a.h.Setting.Confirmations {
+func (a *Account) confirmations() (runs []history.Confirmation, failure string) {
+	for _, c := range a.H.Setting.Confirmations {
 		switch {
-		case c.Operation != a.N || c.Changed != a.revision:
+		case c.Operation != a.N || c.Changed != a.Revision:
 		case c.Error != "":
 			failure = c.Error
 		default:
@@ -88,67 +104,86 @@ func (a *account) confirmations() (runs []history.Confirmation, failure string) 
 	return runs, failure
 }
 
-// wrong returns how an effect differs from what fresh clean runs have repeated, or nil.
-func (a *account) wrong(e *history.Effect) *difference {
-	runs, _ := a.confirmations()
-	if len(runs) == 0 {
-		return nil
-	}
-	return a.suspect(e, runs)
-}
-
-// suspect returns an effect's difference from the closest clean effect, if it differs from every one
-// in something that all the given runs repeat. Otherwise it returns nil.
-func (a *account) suspect(e *history.Effect, runs []history.Confirmation) *difference {
-	endpoint := a.h.EndpointOf(e)
-	stands := func(d difference) bool {
-		return !a.variesByItself(e, d) && !slices.ContainsFunc(runs, func(run history.Confirmation) bool { return !repeatedIn(run, endpoint, d) })
-	}
-	var closest *difference
-	for _, differences := range a.compare(e).differences {
-		i := slices.IndexFunc(differences, stands)
-		if i < 0 {
-			return nil
+// suspects returns an effect's differences from the closest clean effect, without those that some runs explain.
+func (a *Account) suspects(e *history.Effect, runs []history.Confirmation) []Difference {
+	var closest []Difference
+	for i, differences := range a.compare(e).differences {
+		differences = keep(differences, func(d Difference) bool {
+			return d.Bearing != Allowed && !a.sentBeforeAnyFault(e, d) &&
+				!slices.ContainsFunc(runs, func(run history.Confirmation) bool { return a.explains(run, d) })
+		})
+		if i == 0 || closer(differences, closest) < 0 {
+			closest = differences
 		}
-		if closest == nil {
-			closest = &differences[i]
+		if len(closest) == 0 {
+			break
 		}
 	}
+	slices.SortStableFunc(closest, func(x, y Difference) int { return int(y.Bearing - x.Bearing) })
 	return closest
 }
 
-func repeatedIn(run history.Confirmation, endpoint history.Endpoint, d difference) bool {
-	return slices.ContainsFunc(run.Effects, func(e history.ConfirmedEffect) bool {
-		return e.Endpoint == endpoint && meets(d.want, e.Params[d.want.Name]) != d.surplus
+// explains reports whether a fresh clean run differs from the learned one in the same field.
+// A run on a later day shows which fields hold the date. It does not excuse one in which a change is known to be harm.
+func (a *Account) explains(run history.Confirmation, d Difference) bool {
+	clean := &a.Set.Effects[d.clean]
+	return (run.Jumped == 0 || d.Bearing < Harmful) && !slices.ContainsFunc(run.Effects, func(e history.ConfirmedEffect) bool {
+		return e.Endpoint == clean.Endpoint && !slices.ContainsFunc(a.trial.differ(clean, e.Content), func(own Difference) bool {
+			return own.Field == d.Field && (own.Way != Reworded || d.Way == Reworded) && (own.Way != Changed || own.Follows || d.Way != Dropped)
+		})
 	})
 }
 
-// variesByItself reports whether the field was as it is in the effect before anything had gone wrong.
+// sentBeforeAnyFault reports whether a field was as it is in an effect before anything had gone wrong.
 // Up to there a trial is a clean run too, with the trial's own id.
-func (a *account) variesByItself(e *history.Effect, d difference) bool {
-	own := a.h.Request(e.Request)
-	for _, r := range a.attempts {
-		if a.cleanUntil.Before(r.Arrived) {
+func (a *Account) sentBeforeAnyFault(e *history.Effect, d Difference) bool {
+	own := a.RequestOf(e)
+	field := func(r *history.Request) map[string]string {
+		params := maps.Clone(r.Params)
+		maps.DeleteFunc(params, func(name, _ string) bool { return !content.Covers(d.Field, name) })
+		return params
+	}
+	for _, r := range a.Attempts {
+		if a.trial.cleanUntil.Before(r.Arrived) {
 			break
 		}
-		if r == own || (e.Params == nil && sameWrite(r, own) && mask(r.Params[d.want.Name], a.values) == d.got) {
+		if r == own || (e.Params == nil && r.SameWrite(own) && maps.Equal(field(r), field(own))) {
 			return true
 		}
 	}
 	return false
 }
 
-// confirmationDoubt tells of a difference that no clean run could confirm or clear.
-func (a *account) confirmationDoubt() string {
-	runs, failure := a.confirmations()
-	if len(runs) > 0 {
-		return ""
-	}
-	for _, e := range a.effects {
-		if d := a.suspect(e, nil); d != nil && !a.undone(e, end) {
-			return fmt.Sprintf("The %s of %s differs from the clean run's, and no fresh clean run could show whether it varies by itself. %s",
-				d.want.Name, e.ID, failure)
+// kindsMayDependOnID reports whether the verdict may rest on a kind that the clean runs happened to make, or not to.
+// A target may pick a share of its operations for a further write.
+func (a *Account) kindsMayDependOnID() bool {
+	unexplained := slices.ContainsFunc(a.Unplanned, func(u Unplanned) bool { return u.Refusal == nil && !u.Allowed })
+	neverTried := slices.ContainsFunc(a.Missing(End), func(missing history.Expectation) bool {
+		return !missing.Stated && !slices.ContainsFunc(a.Attempts, func(r *history.Request) bool { return r.Kind == missing.Kind })
+	})
+	saidDone := slices.ContainsFunc(a.Claims, func(c history.Claim) bool { return c.State == history.Confirmed })
+	shouldBeDone := a.Settled() && (saidDone || a.H.Setting.Promise.MustFinish() || len(a.Others) > 0)
+	return unexplained || (neverTried && shouldBeDone && slices.ContainsFunc(a.Effects, func(e *history.Effect) bool { return !e.Own() }))
+}
+
+// allowForID goes by the clean runs that had the operation's own id. A kind that they made is allowed, and one that
+// they left out is optional. What the config states stays as it is.
+func (a *Account) allowForID() {
+	runs, _ := a.confirmations()
+	for _, run := range keep(runs, func(run history.Confirmation) bool { return run.Jumped == 0 }) {
+		made := map[string]int{}
+		for _, e := range run.Effects {
+			made[e.Kind]++
+		}
+		for _, kind := range slices.Sorted(maps.Keys(made)) {
+			if _, expected := a.Expect.Of(kind); !expected {
+				a.Expect = append(a.Expect, history.Expectation{Kind: kind, Max: made[kind]})
+			}
+		}
+		for i, expected := range a.Expect {
+			if !expected.Stated {
+				a.Expect[i].Min = min(expected.Min, made[expected.Kind])
+			}
 		}
 	}
-	return ""
 }

@@ -1,160 +1,156 @@
-package check
+package attribute
 
 import (
-	"maps"
+	"cmp"
 	"math"
 	"slices"
-	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // rounding is how far apart two amounts may be and still be the same.
 const rounding = 0.001
 
-// findUndone returns when each effect was taken back whole. An undoing effect that the operation
-// itself calls for, as in "pay, then refund", takes nothing away from it.
-func (a *account) findUndone() map[int]history.Moment {
-	undoneAt := map[int]history.Moment{}
-	// returned adds up the numbers of the undoing effects, by the number of the effect that they act on and by field.
-	returned := map[int]map[string]float64{}
-	for _, expected := range a.expect {
-		if expected.Undoes == "" {
-			continue
-		}
-		standing, undoing := a.made(expected.Undoes, end), a.made(expected.Kind, end)
-		for _, undo := range undoing[min(expected.Min, len(undoing)):] {
-			e := a.undoneBy(undo, standing)
-			if e == nil || undoneAt[e.N].Happened() {
-				continue
-			}
-			if returned[e.N] == nil {
-				returned[e.N] = map[string]float64{}
-			}
-			stated := a.amountsOfUndo(undo, e)
-			for name, amount := range stated {
-				returned[e.N][name] += amount
-			}
-			if len(stated) == 0 || covers(returned[e.N], a.amountsOf(e)) {
-				undoneAt[e.N] = undo.At
-				standing = slices.DeleteFunc(standing, func(other *history.Effect) bool { return other == e })
-			}
-		}
-	}
-	return undoneAt
+// Undo is an effect that acts on another in order to take it back.
+type Undo struct {
+	*history.Effect
+	Of *history.Effect
+	// Unread is set if it has numbers, and nothing says how they compare with the other's. It holds the likeliest fields.
+	Unread *history.UndoAmounts
 }
 
-// undoneBy returns the effect that an undoing effect acts on, else one that its parameters name,
-// else the latest before it that still stands.
-func (a *account) undoneBy(undo *history.Effect, standing []*history.Effect) *history.Effect {
-	earlier, _ := slices.BinarySearchFunc(standing, undo.N, func(e *history.Effect, n int) int { return e.N - n })
-	named := undo.Parent
-	if named == "" {
-		named = paramText(a.h.ParamsOf(undo))
+// findUndos finds when each effect was taken back whole. An undoing effect that the operation itself calls for,
+// as in "pay, then refund", takes nothing away from it.
+func (a *Account) findUndos() {
+	returned, seen := map[int]float64{}, map[string]int{}
+	for _, undo := range a.All() {
+		seen[undo.Kind]++
+		if seen[undo.Kind] <= a.Expectation(undo.Kind).Min || undo.Gone.Happened() {
+			continue
+		}
+		for _, way := range a.WaysOf(undo.Kind) {
+			e := a.undoneBy(undo, way.Kind)
+			if e == nil {
+				continue
+			}
+			share, unread := a.share(undo, e, way.UndoAmounts)
+			a.Undos = append(a.Undos, Undo{undo, e, unread})
+			if returned[e.N] += share; returned[e.N] > 1-rounding/1000 {
+				a.undoneAt[e.N] = undo.At
+			}
+		}
 	}
-	for _, e := range slices.Backward(standing[:earlier]) {
-		if names(named, e) {
+	// What was done to an object goes with it, as a capture does with its payment.
+	for _, e := range a.Effects {
+		if maker := a.trial.makers[e.Parent]; e.Update && maker != nil && e.At.Before(a.undoneAt[maker.N]) && a.undoneAt[maker.N].Happened() {
+			a.undoneAt[e.N] = a.undoneAt[maker.N]
+		}
+	}
+	for i, u := range a.Unplanned {
+		a.Unplanned[i].Allowed = u.Allowed || slices.ContainsFunc(a.Undos, func(undo Undo) bool {
+			return undo.Effect == u.Effect && (undo.Unread != nil || a.Undone(undo.Of, End))
+		})
+	}
+}
+
+// WaysOf returns what an effect of a kind can take back. The config wins over the contract.
+func (a *Account) WaysOf(kind string) []history.Undo {
+	ways := a.H.Setting.FactsOf(kind).Undoes
+	stated := a.Expectation(kind)
+	if stated.Undoes == "" {
+		return ways
+	}
+	way := history.Undo{Kind: stated.Undoes, UndoAmounts: stated.UndoAmounts}
+	if i := slices.IndexFunc(ways, func(known history.Undo) bool { return known.Kind == way.Kind }); i >= 0 {
+		way.UndoAmounts = cmp.Or(way.UndoAmounts, ways[i].UndoAmounts)
+	}
+	return []history.Undo{way}
+}
+
+// undoneBy returns the standing effect of a kind that an undoing effect acts on, else one that its parameters name,
+// else the latest before it. Rows are undone one for one.
+func (a *Account) undoneBy(undo *history.Effect, kind string) *history.Effect {
+	made, named := a.Made(kind, End), undo.Parent
+	if named == "" && !undo.Own() {
+		named = content.Joined(a.H.ParamsOf(undo))
+	}
+	made = keep(made, func(e *history.Effect) bool { return e.Own() || e.N < undo.N })
+	if byName := keep(made, func(e *history.Effect) bool { return !e.Own() && content.Names(named, e) }); byName != nil || undo.Parent != "" {
+		made = byName
+	}
+	for _, e := range slices.Backward(made) {
+		if !a.Undone(e, End) {
 			return e
 		}
 	}
-	if undo.Parent != "" || earlier == 0 {
-		return nil
-	}
-	// One that names an effect that is gone already takes back no other.
-	kind := standing[0].Kind
-	if slices.ContainsFunc(a.effects, func(e *history.Effect) bool { return e.Kind == kind && names(named, e) }) {
-		return nil
-	}
-	return standing[earlier-1]
+	return nil
 }
 
-// amountsOf returns an effect's numbers that follow the operation, by field. Where there are none,
-// as with a fixed price, it returns those that are as in the clean run.
-func (a *account) amountsOf(e *history.Effect) map[string]float64 {
-	params, r := a.h.ParamsOf(e), a.h.Request(e.Request)
-	amounts := numericFields(params)
-	following := maps.Clone(amounts)
-	maps.DeleteFunc(following, func(name string, _ float64) bool {
-		return !slices.ContainsFunc(a.compare(e).parts, func(part int) bool {
-			return slices.ContainsFunc(a.set.Effects[part].Follows, func(f history.Field) bool { return f.Name == name && f.Number != "" })
-		})
+// share returns how much of an effect an undoing effect takes back, from 0 to 1. One that states no amount takes back all.
+func (a *Account) share(undo, e *history.Effect, amounts history.UndoAmounts) (share float64, unread *history.UndoAmounts) {
+	if amounts.Whole || undo.Own() || e.Own() {
+		return 1, nil
+	}
+	if undo.Amount > 0 && e.Amount > 0 {
+		return float64(undo.Amount) / float64(e.Amount), nil
+	}
+	sent, made := a.H.ParamsOf(undo), a.H.ParamsOf(e)
+	if amounts.Amount != "" {
+		if sent[amounts.Amount] == "" {
+			return 1, nil
+		}
+		return ratio(sent[amounts.Amount], made[cmp.Or(amounts.Of, amounts.Amount)]) * cmp.Or(amounts.Scale, 1), nil
+	}
+
+	ofEffect := a.amountFields(e)
+	notes := a.H.Setting.FactsOf(undo.Kind).Notes
+	ofUndo := keep(content.FieldNames(sent), func(name string) bool {
+		return len(content.PlacedIn(sent[name])) > 0 && !content.Names(sent[name], e) && content.Covering(notes, name) == 0 &&
+			(slices.Contains(ofEffect, name) || made[name] != sent[name])
 	})
-	if len(following) > 0 {
-		return following
+	if len(ofUndo) == 0 || len(ofEffect) == 0 {
+		return 1, nil
 	}
-	maps.DeleteFunc(amounts, func(name string, _ float64) bool {
-		return r.Write == 0 || canonical(a.h.Setting.Writes[r.Write-1].Params[name]) != canonical(params[name])
-	})
-	return amounts
-}
-
-// amountsOfUndo returns the numbers by which an undoing effect says how much of an effect it takes back. Those are
-// the ones in the fields of the effect's own amounts. Without such a field, any number may be one, unless it names
-// the effect, is in a field that the effect has too, or is more than could be returned. With none, it takes back all.
-func (a *account) amountsOfUndo(undo, e *history.Effect) map[string]float64 {
-	params, whole := a.h.ParamsOf(undo), a.amountsOf(e)
-	sameField, otherField := map[string]float64{}, map[string]float64{}
-	for name, number := range numericFields(params) {
-		_, effectHasIt := a.h.ParamsOf(e)[name]
-		if own := fieldLike(name, whole); own != "" {
-			sameField[own] = number
-		} else if !effectHasIt && !names(params[name], e) && number > 0 && number < largest(whole)+rounding {
-			otherField[name] = number
+	for _, name := range ofUndo {
+		if share := ratio(sent[name], made[name]); slices.Contains(ofEffect, name) && share > 0 {
+			return share, nil
 		}
 	}
-	if len(sameField) > 0 {
-		return sameField
-	}
-	return otherField
-}
-
-// covers reports whether what was returned comes to the whole: in every field that both have or, if there is none, in any.
-func covers(returned, whole map[string]float64) bool {
-	shared := false
-	for name, amount := range whole {
-		if sum, stated := returned[name]; stated && sum < amount-rounding {
-			return false
-		} else if stated {
-			shared = true
+	for _, name := range ofUndo {
+		if math.Abs(ratio(sent[name], made[ofEffect[0]])-1) < rounding/1000 {
+			return 1, nil
 		}
 	}
-	for _, sum := range returned {
-		for _, amount := range whole {
-			// One side may count in cents and the other not.
-			shared = shared || math.Abs(sum-amount) < rounding || math.Abs(100*sum-amount) < rounding
-		}
-	}
-	return shared
+	return 0, &history.UndoAmounts{Amount: ofUndo[0], Of: ofEffect[0]}
 }
 
-// fieldLike returns the field among some whose dotted name is the given one, or ends as that does.
-func fieldLike(name string, fields map[string]float64) string {
-	if _, found := fields[name]; found {
-		return name
-	}
-	last := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
-	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		if last(field) == last(name) {
-			return field
+// amountFields lists an effect's fields whose numbers follow the operation or, as with a fixed price, all that hold a number.
+func (a *Account) amountFields(e *history.Effect) (names []string) {
+	for _, part := range a.compare(e).parts {
+		for _, f := range a.Set.Effects[part].Follows {
+			if f.HasNumbers() {
+				names = append(names, f.Name)
+			}
 		}
 	}
-	return ""
+	if params := a.H.ParamsOf(e); names == nil {
+		return keep(content.FieldNames(params), func(name string) bool { return len(content.PlacedIn(params[name])) == 1 })
+	}
+	return content.Set(names)
 }
 
-// numericFields returns the parameters that are numbers, without their signs: a reversal may be negative.
-func numericFields(params map[string]string) map[string]float64 {
-	fields := map[string]float64{}
-	for name, value := range params {
-		if number, isNumber := numberOf(value); isNumber {
-			fields[name] = math.Abs(number)
+// ratio divides the one number in a value by the one in another, without their signs: a reversal may be negative.
+// It is 0 unless each has just one.
+func ratio(part, whole string) float64 {
+	read := func(value string) (number float64) {
+		if numbers := content.PlacedIn(value); len(numbers) == 1 {
+			number, _ = content.NumberOf(numbers[0].Number)
 		}
+		return math.Abs(number)
 	}
-	return fields
-}
-
-func largest(amounts map[string]float64) (most float64) {
-	for _, amount := range amounts {
-		most = max(most, amount)
+	if read(whole) == 0 {
+		return 0
 	}
-	return most
+	return read(part) / read(whole)
 }

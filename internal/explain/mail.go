@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"cmp"
@@ -23,6 +23,9 @@ var mailWords = map[string]struct{ inferred, mend string }{
 	"timeout-read-as-failure": {
 		`No reply to the final dot was read as "not sent".`, "Say failed only if no attempt can have been taken; otherwise say unknown.",
 	},
+	"never-resumed":           {mend: "Where no mail can have been taken (no connection, a 4xx), send again or say failed, and store no such error as the result."},
+	"left-in-doubt":           {mend: "SMTP cannot tell a repeat, so show the operation to a person."},
+	"given-up":                {mend: "Keep the operation until it is confirmed or declined. SMTP cannot tell a repeat, so to resend what is in doubt takes expect: {mail: {min: 1}}."},
 	"sent-unrecorded":         {mend: "Record the attempt first, and stop if that fails."},
 	"crash-between-commits":   {mend: "Commit the attempt before sending the mail, and do not send one whose attempt has no outcome."},
 	"transaction-rerun":       {mend: "Keep the sending of mail out of what is retried."},
@@ -36,94 +39,42 @@ var mailWords = map[string]struct{ inferred, mend string }{
 }
 
 // explainByMail puts a finding about mail into SMTP's terms.
-func (a *account) explainByMail(f *result.Finding) {
+func (a account) explainByMail(f *result.Finding) {
 	if !a.isAboutMail(*f) {
 		return
 	}
 	words := mailWords[f.Cause]
 	f.Inferred, f.Mend = cmp.Or(words.inferred, f.Inferred), cmp.Or(words.mend, f.Mend)
 	if f.Cause == "twice-in-batch" {
-		f.Observed = a.tell(a.h.Request(f.Requests[0])) + "."
+		f.Observed = a.tell(a.H.Request(f.Requests[0])) + "."
 		f.Cause, f.Inferred = "extra-recipient", "The mail had more recipients than the operation calls for."
 		f.Mend = "Each recipient's copy is one mail. If all are meant, count them all under expect."
 	}
 }
 
 // isAboutMail reports whether a finding's requests all came by SMTP or, if it has none, whether any would have.
-func (a *account) isAboutMail(f result.Finding) bool {
-	if contracts := a.h.Setting.Contracts; len(f.Requests) == 0 {
+func (a account) isAboutMail(f result.Finding) bool {
+	if contracts := a.H.Setting.Contracts; len(f.Requests) == 0 {
 		return len(contracts) == 1 && contracts[0].SMTP
 	}
-	return !slices.ContainsFunc(f.Requests, func(n int) bool { return !a.h.IsMail(a.h.Request(n)) })
+	return !slices.ContainsFunc(f.Requests, func(n int) bool { return !a.H.IsMail(a.H.Request(n)) })
 }
 
 // refusedRecipient returns the last refusal of one recipient before a moment, or nil.
-func (a *account) refusedRecipient(before history.Moment) *history.Request {
-	for _, r := range slices.Backward(a.attempts) {
-		if r.Route == history.RecipientRoute && r.Arrived.Before(before) {
-			return r
-		}
-	}
-	return nil
+func (a account) refusedRecipient(before history.Moment) *history.Request {
+	return a.LastAttemptThat(func(r *history.Request) bool { return r.Route == history.RecipientRoute && r.Arrived.Before(before) })
 }
 
 // fateOfMail says what became of a mail or a recipient. It is empty where the words for any request will do.
-func (a *account) fateOfMail(r *history.Request) string {
+func (a account) fateOfMail(r *history.Request) string {
 	switch {
 	case r.Route == history.RecipientRoute:
 		return fmt.Sprintf("had the recipient %s refused (%d)", shortened(r.Params[history.RecipientField]), r.Response.Status)
 	case r.Outcome == history.Committed:
 		id, _, _ := strings.Cut(a.effectOf(r).ID, "-")
-		return fmt.Sprintf("was queued as %s for %s", id, shortened(listed(Recipients(a.h, r))))
+		return fmt.Sprintf("was queued as %s for %s", id, shortened(listed(a.H.Recipients(r))))
 	case r.Outcome == history.Dropped:
 		return "was cut off before the server took it"
 	}
 	return ""
-}
-
-// Recipients lists those who got a copy of a mail. It is empty for any other request.
-func Recipients(h *history.History, r *history.Request) (recipients []string) {
-	for _, e := range h.Effects {
-		if e.Request == r.N && e.Recipient != "" {
-			recipients = append(recipients, e.Recipient)
-		}
-	}
-	return recipients
-}
-
-// isRecipient reports whether a field tells the copies of a mail apart, as it does even where it never changes.
-func isRecipient(endpoint history.Endpoint, name string) bool {
-	return endpoint.Route == history.MailRoute && name == history.RecipientField
-}
-
-// inCopies returns stated expectations with mails counted by their copies. A bound that fits the clean run's mails,
-// and not its copies, was stated in whole mails, and so covers each one's recipients.
-func (run *cleanRun) inCopies(stated []history.Expectation) []history.Expectation {
-	requests := map[int]bool{}
-	further := 0
-	for _, s := range run.effects {
-		if s.effect.Recipient != "" && requests[s.request.N] {
-			further++
-		}
-		requests[s.request.N] = true
-	}
-	copies := run.count(history.MailKind)
-	mails, expect := copies-further, slices.Clone(stated)
-	for i, e := range expect {
-		if e.Kind == history.MailKind && e.Min == mails {
-			expect[i].Min = copies
-		}
-		if e.Kind == history.MailKind && mails <= e.Max && e.Max < copies {
-			expect[i].Max += further
-		}
-	}
-	return expect
-}
-
-// mailNotes says how a mail with several recipients is counted.
-func (l *Lesson) mailNotes() []string {
-	if !slices.ContainsFunc(l.Writes, func(w history.CleanWrite) bool { return w.Recipients > 1 }) {
-		return nil
-	}
-	return []string{fmt.Sprintf("Each recipient's copy counts as one mail, and the clean run made %d.", l.first[0].count(history.MailKind))}
 }

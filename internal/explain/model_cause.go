@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -15,14 +16,11 @@ const (
 	mendToolRecord = "Record each tool call under the operation's id and the action's name before it runs, and answer a repeat from that record."
 )
 
-// explanation is why a finding came about, and what to do. The zero explanation is none.
-type explanation struct{ cause, inferred, mend string }
-
 // callBehind returns the model's answer whose calls a request was sent for, or nil. That is the last one that its
 // worker got or, for a worker that took over from a checkpoint, that any did.
-func (a *account) callBehind(r *history.Request) *history.Request {
+func (a account) callBehind(r *history.Request) *history.Request {
 	var anyones *history.Request
-	for _, turn := range slices.Backward(a.turnsBetween(history.Moment{}, r.Arrived)) {
+	for _, turn := range slices.Backward(a.TurnsBetween(history.Moment{}, r.Arrived)) {
 		switch {
 		case turn.Response.Calls == nil || turn.Lost || !turn.Answered.Before(r.Arrived):
 		case turn.Worker == r.Worker:
@@ -34,22 +32,12 @@ func (a *account) callBehind(r *history.Request) *history.Request {
 	return anyones
 }
 
-// turnsBetween returns the operation's requests to the model.
-func (a *account) turnsBetween(from, to history.Moment) (turns []*history.Request) {
-	for i, r := range a.h.Requests {
-		if r.Turn != nil && r.Turn.Operation == a.N && from.Seq < r.Arrived.Seq && r.Arrived.Before(to) {
-			turns = append(turns, &a.h.Requests[i])
-		}
-	}
-	return turns
-}
-
 func repeatsCalls(turn *history.Request) bool {
 	return turn.Fault == "repeat-call" || turn.Fault == "reorder-call"
 }
 
 // explainAgentKey tells why two attempts had different keys, if the model's calls show that.
-func (a *account) explainAgentKey(first, second *history.Request) explanation {
+func (a account) explainAgentKey(first, second *history.Request) explanation {
 	earlier, later := a.callBehind(first), a.callBehind(second)
 	if earlier == nil || later == earlier || first.Key == second.Key || first.Key == "" {
 		return explanation{}
@@ -71,21 +59,21 @@ func (a *account) explainAgentKey(first, second *history.Request) explanation {
 }
 
 // explainAgentRerun tells why a tool ran again, if the model's turns show that.
-func (a *account) explainAgentRerun(first, second *history.Request) explanation {
+func (a account) explainAgentRerun(first, second *history.Request) explanation {
 	call := a.callBehind(first)
 	if call == nil {
 		return explanation{}
 	}
 	e := a.explainRerun(call, first.Arrived, second.Arrived)
-	if e.cause != "" && a.h.Setting.Contract(first.Destination).Key != "" && first.Key != second.Key {
+	if e.cause != "" && a.H.Setting.Contract(first.Destination).Key != "" && first.Key != second.Key {
 		e.mend += " " + mendAgentKey
 	}
 	return e
 }
 
 // explainAgentRow is explainAgentRerun for a row too many, whose call is taken to be the first.
-func (a *account) explainAgentRow(r history.Reading) explanation {
-	turns := a.turnsBetween(history.Moment{}, r.Ended)
+func (a account) explainAgentRow(r history.Reading) explanation {
+	turns := a.TurnsBetween(history.Moment{}, r.Ended)
 	if len(turns) == 0 || turns[0].Response.Calls == nil || a.overlapBefore(r.Ended) {
 		return explanation{}
 	}
@@ -93,12 +81,12 @@ func (a *account) explainAgentRow(r history.Reading) explanation {
 }
 
 // explainRerun reads the turns between two runs of a call's tool.
-func (a *account) explainRerun(call *history.Request, from, to history.Moment) explanation {
-	turns := a.turnsBetween(from, to)
-	stopped := a.markBetween(history.Killed, from, to) || a.markBetween(history.Terminated, from, to)
+func (a account) explainRerun(call *history.Request, from, to history.Moment) explanation {
+	turns := a.TurnsBetween(from, to)
+	stopped := a.H.MarkedBetween(history.Killed, from, to) || a.H.MarkedBetween(history.Terminated, from, to)
 	startedOver := slices.ContainsFunc(turns, func(turn *history.Request) bool { return turn.Turn.N == 1 && turn.Fault == "" })
-	modelFailed := slices.ContainsFunc(turns, faulted)
-	stepFailed := slices.ContainsFunc(a.h.Requests, func(r history.Request) bool { return faulted(&r) && from.Before(r.Arrived) && r.Arrived.Before(to) })
+	modelFailed := slices.ContainsFunc(turns, (*history.Request).Faulted)
+	stepFailed := slices.ContainsFunc(a.H.Requests, func(r history.Request) bool { return r.Faulted() && from.Before(r.Arrived) && r.Arrived.Before(to) })
 	const mendCheckpoint = "Save that a tool is about to run before it runs, and its result before the next turn. " +
 		"On resuming, treat a call without a result as unknown, or resend it under the operation's key."
 	switch {
@@ -121,19 +109,19 @@ func (a *account) explainRerun(call *history.Request, from, to history.Moment) e
 }
 
 // explainByBadCall blames a wrong effect on the call behind it, if that could not be parsed.
-func (a *account) explainByBadCall(f *result.Finding) {
+func (a account) explainByBadCall(f *result.Finding) {
 	if f.Cause != "unauthorised-params" || len(f.Requests) == 0 {
 		return
 	}
-	if call := a.callBehind(a.h.Request(f.Requests[0])); call != nil && call.Fault == "bad-call" {
+	if call := a.callBehind(a.H.Request(f.Requests[0])); call != nil && call.Fault == "bad-call" {
 		f.Cause, f.Inferred = "bad-call-run", "The model's arguments could not be parsed, and the tool ran all the same."
 		f.Mend = "Check a call's arguments before its tool runs. Tell the model of the error, and never fall back on defaults."
 	}
 }
 
 // restsOnModel reports whether the model had its last word on an operation that a finding is about.
-func restsOnModel(a *account, _ result.Finding) bool {
-	return slices.ContainsFunc(a.turnsBetween(history.Moment{}, end), func(turn *history.Request) bool {
+func restsOnModel(a account, _ judge.Finding, _ result.Finding) bool {
+	return slices.ContainsFunc(a.TurnsBetween(history.Moment{}, end), func(turn *history.Request) bool {
 		return turn.Outcome == history.Unchanged && turn.Response.Calls == nil
 	})
 }

@@ -1,138 +1,53 @@
-package check
+package explain
 
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 )
 
-// Notes says what was learned from the clean runs, and what was assumed.
-func (l *Lesson) Notes() []string {
-	var notes []string
-	if len(l.others) > 0 { // one run cannot show what follows the operation
-		for _, endpoint := range l.endpoints() {
-			notes = append(notes, l.fieldsNote(endpoint))
-		}
-		notes = slices.Compact(notes) // one request may make effects of several kinds
-	}
-	var atOnce []string
-	for _, w := range l.Writes {
+// Notes says what the clean runs showed beyond the Model's YAML. Clean is the first of them.
+func Notes(m *learn.Model, clean *history.History) (notes []string) {
+	var atOnce, free []string
+	for _, w := range m.Writes {
 		if len(w.Beside) > 0 {
 			atOnce = append(atOnce, w.Route)
 		}
+		if expected, isExpected := m.Expect.Of(w.Kind); w.Free && (!isExpected || (expected.Max < 0 && !expected.Stated)) {
+			free = append(free, w.Kind)
+		}
 	}
 	if len(atOnce) > 0 {
-		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(sortedSet(atOnce))))
+		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(content.Set(atOnce))))
 	}
-	return slices.Concat(notes, l.alikeNotes(), l.mailNotes(), l.freeNotes(), l.expectNotes(), l.ownNotes())
-}
-
-// endpoints lists those of the writes, in their order, and then the payer's and those that only other sets reach.
-func (l *Lesson) endpoints() []history.Endpoint {
-	var endpoints []history.Endpoint
-	add := func(endpoint history.Endpoint) {
-		if !slices.Contains(endpoints, endpoint) {
-			endpoints = append(endpoints, endpoint)
-		}
+	for _, writes := range m.ManyAlike() {
+		notes = append(notes, fmt.Sprintf("%d writes to %s are alike, so only the first, second and last get faults: writes %d, %d and %d. "+
+			"Another gets one when it is named, as in --scenario lost-response/reset-write-%d.",
+			len(writes), m.Writes[writes[0]-1].Route, writes[0], writes[1], writes[len(writes)-1], writes[2]))
 	}
-	for _, w := range l.Writes {
-		if !w.Free || l.first[0].count(w.Kind) > 0 {
-			add(history.Endpoint{Destination: w.Destination, Route: w.Route, Kind: w.Kind})
-		}
+	if i := slices.IndexFunc(m.Writes, func(w history.CleanWrite) bool { return w.Recipients > 1 }); i >= 0 {
+		copies := slices.DeleteFunc(clean.Committed(), func(e *history.Effect) bool { return e.Kind != m.Writes[i].Kind })
+		notes = append(notes, fmt.Sprintf("Each recipient's copy counts as one %s, and the clean run made %d.", m.Writes[i].Kind, len(copies)))
 	}
-	for _, run := range l.runs() {
-		for _, endpoint := range run.endpoints() {
-			add(endpoint)
-		}
+	if len(free) > 0 {
+		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", listed(content.Set(free))))
 	}
-	return endpoints
-}
-
-func (l *Lesson) fieldsNote(endpoint history.Endpoint) string {
-	var following, naming []string
-	for _, set := range l.sets {
-		for _, e := range set.Effects {
-			if e.Endpoint != endpoint {
-				continue
-			}
-			for _, f := range e.Follows {
-				following = append(following, f.Name)
-			}
-			for _, word := range e.Part {
-				naming = append(naming, word.Field)
-			}
-		}
-	}
-	note := fmt.Sprintf("From the clean runs, %s is checked in %s.", endpoint.Route, listed(sortedSet(following)))
-	if len(following) == 0 {
-		note = fmt.Sprintf("From the clean runs, nothing in %s follows the operation, so its content is not checked.", endpoint.Route)
-	}
-	if len(naming) > 0 {
-		note += fmt.Sprintf(" Its parts are told apart by %s.", listed(sortedSet(naming)))
-	}
-	if len(following) > 0 {
-		note += " Other fields may differ."
-	}
-	return note
-}
-
-// freeNotes tells what the payer did in the clean run, and which effects may repeat.
-func (l *Lesson) freeNotes() (notes []string) {
-	if len(l.first) == 0 {
-		return nil
-	}
-	run := l.first[0]
-	var kinds []string
-	for _, s := range run.free {
-		if !s.request.ByPayer() {
-			kinds = append(kinds, s.Kind)
-		}
-	}
-	if len(kinds) > 0 {
-		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", listed(sortedSet(kinds))))
-	}
-	if run.h.Paid(1) {
+	if clean.Paid(1) {
 		notes = append(notes, "The harness plays the payer: once for each operation, it pays the last session or intent that the target's replies showed.")
-	} else if slices.Contains(kinds, "checkout") || slices.Contains(kinds, "intent") {
+	} else if slices.ContainsFunc(clean.Effects, func(e history.Effect) bool { return e.Free && e.Unconfirmed }) &&
+		!slices.ContainsFunc(clean.Effects, func(e history.Effect) bool { return e.Confirms }) {
 		notes = append(notes, "The payer paid nothing: no reply or status showed the id, URL or client secret of an open session or intent.")
 	}
-	return notes
-}
-
-// expectNotes tells of an expectation that the user may want to correct: any but one effect of one kind.
-func (l *Lesson) expectNotes() []string {
-	if l.stated != nil || (len(l.Expect) == 1 && l.Expect[0].Max == 1) {
-		return nil
-	}
-	var required, optional []string
-	for _, e := range l.Expect {
-		if e.Min > 0 {
-			required = append(required, fmt.Sprintf("%s: %d", e.Kind, e.Min))
-		} else {
-			optional = append(optional, e.Kind)
+	for _, own := range m.Own {
+		if own.AfterWebhook > 0 {
+			notes = append(notes, fmt.Sprintf("In the clean run, %s came only after a webhook. That is due after settling, not at a claim.", count(own.AfterWebhook, own.Kind)))
+		}
+		if own.ListsOthers || own.ListsOtherTenants {
+			notes = append(notes, tellMixed(own)+" Until then, trials with such operations are inconclusive.")
 		}
 	}
-	note := fmt.Sprintf("From the clean run, {%s} is taken to be required", strings.Join(required, ", "))
-	if len(optional) > 0 {
-		note += fmt.Sprintf(", and %s to be optional, as in get-or-create", listed(optional))
-	}
-	note += "."
-	if slices.ContainsFunc(l.sets, func(set history.CleanSet) bool { return set.Expect != nil }) {
-		note += " Other parameters call for other effects, so each operation is held to its own clean run."
-	}
-	return []string{note + " If that is wrong, list every kind under expect."}
-}
-
-// listed joins names as a sentence does, and counts those beyond the first few.
-func listed(names []string) string {
-	const most = 8
-	if len(names) > most {
-		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return notes
 }

@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 type storeCause struct{ observed, cause, inferred, mend string }
 
 // explainByStore adds the window in the database to a violation. That is also the likeliest cause of one that races and crashes bring about.
-func (a *account) explainByStore(f *result.Finding) {
-	c := storeCauseOf(a.h)
+func (a account) explainByStore(f *result.Finding) {
+	c := storeCauseOf(a.H)
 	if c.observed == "" || f.Severity != result.Violation {
 		return
 	}
@@ -28,14 +28,14 @@ func (a *account) explainByStore(f *result.Finding) {
 }
 
 // confirmedAfterStoreError reports whether a reply said confirmed though the last statement of its delivery, a rollback aside, had failed.
-func (a *account) confirmedAfterStoreError() bool {
-	return slices.ContainsFunc(a.h.Claims, func(c history.Claim) bool {
+func (a account) confirmedAfterStoreError() bool {
+	return slices.ContainsFunc(a.H.Claims, func(c history.Claim) bool {
 		if c.Operation != a.N || c.IsStatus() || c.State != history.Confirmed {
 			return false
 		}
 		failed := false
-		for _, s := range a.h.Statements {
-			during := a.h.Delivery(c.Delivery).Began.Before(s.Arrived) && s.Arrived.Before(c.At)
+		for _, s := range a.H.Statements {
+			during := a.H.Delivery(c.Delivery).Began.Before(s.Arrived) && s.Arrived.Before(c.At)
 			if during && s.Worker == c.Worker && s.Result.Text != "ROLLBACK" {
 				failed = s.Result.Code != ""
 			}

@@ -1,4 +1,4 @@
-package baseline
+package explain
 
 import (
 	"cmp"
@@ -17,9 +17,9 @@ var goClient = regexp.MustCompile(`Go-http-client|GoBindings|aws-sdk-go|go-resty
 
 // Unusable says why a clean run gives nothing to compare faulty runs with, if it does not. Known is what earlier
 // ones showed. It adds the requests that went where no fake was, which often explain that.
-func Unusable(h *history.History, c *config.Config, known Baseline) error {
+func Unusable(h *history.History, c *config.Config, known history.Learned) error {
 	further, params := known.Writes != nil, h.Operation(1).Params
-	otherSet := further && params != known.FirstSet()
+	otherSet := further && params != known.Sets[0].Params
 	// With some parameters, there may rightly be nothing to do.
 	wrote := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.Write || r.Class == history.Unrouted })
 	if otherSet && !wrote && h.LastClaim(1).State == history.Confirmed {
@@ -92,7 +92,7 @@ func unusable(h *history.History, c *config.Config) error {
 
 // crashed reports whether a delivery ended badly with neither a state nor an HTTP status.
 func crashed(reply history.Claim) bool {
-	return reply.State == history.Unknown && reply.Inferred && reply.Unread == "" && !strings.HasPrefix(reply.How, "HTTP ")
+	return reply.State == history.Unknown && reply.Inferred && reply.Unread == "" && reply.HTTP == 0
 }
 
 // unexpanded names a variable under env that was written as in a shell, if there is one.
@@ -124,4 +124,24 @@ func whyNoWrite(h *history.History, c *config.Config) string {
 
 func shown(h *history.History) string {
 	return cmp.Or(redact.Clip(h.LastClaim(1).Text, 400), "(no output)")
+}
+
+// turnsTaken tells what the model answered, if it was asked.
+func turnsTaken(h *history.History) []string {
+	var taken []string
+	for _, r := range h.Requests {
+		if r.Turn == nil {
+			continue
+		}
+		var tools []string
+		for _, call := range r.Response.Calls {
+			tools = append(tools, call.Tool)
+		}
+		taken = append(taken, fmt.Sprintf("turn %d (%s)", r.Turn.N, cmp.Or(strings.Join(tools, ", "), "a text")))
+	}
+	if taken == nil {
+		return nil
+	}
+	return []string{"The model answered with " + redact.Clip(strings.Join(taken, ", "), 400) + ". " +
+		"It goes by what a conversation has of its earlier answers, so a new one starts at the first turn, unless when says otherwise."}
 }

@@ -1,4 +1,4 @@
-package check
+package explain
 
 import (
 	"cmp"
@@ -39,24 +39,36 @@ func duration(seconds float64) string {
 }
 
 // tell says what became of an attempt: "Attempt 1 (worker a) committed pi_1, but its response was lost".
-func (a *account) tell(r *history.Request) string {
+func (a account) tell(r *history.Request) string {
 	return a.name(r) + " " + a.fate(r)
 }
 
-func (a *account) name(r *history.Request) string {
+func (a account) name(r *history.Request) string {
 	if r.ByPayer() {
 		return "The payer"
 	}
-	n := 0
-	for _, attempt := range a.attempts {
+	return fmt.Sprintf("Attempt %d (worker %s)", a.ordinal(r), r.Worker)
+}
+
+// ordinal counts the operation's attempts up to one.
+func (a account) ordinal(r *history.Request) (n int) {
+	for _, attempt := range a.Attempts {
 		if attempt.N <= r.N {
 			n++
 		}
 	}
-	return fmt.Sprintf("Attempt %d (worker %s)", n, r.Worker)
+	return n
 }
 
-func (a *account) fate(r *history.Request) string {
+// origin says how an effect came about.
+func (a account) origin(e *history.Effect) string {
+	if e.Own() {
+		return "A reading showed " + tellRows(a.ReadingOf(e))
+	}
+	return a.tell(a.RequestOf(e))
+}
+
+func (a account) fate(r *history.Request) string {
 	fate := map[history.Outcome]string{
 		history.Unchanged:   "changed nothing",
 		history.Replayed:    fmt.Sprintf("got the key's stored answer (%d)", r.Response.Status),
@@ -69,7 +81,7 @@ func (a *account) fate(r *history.Request) string {
 		history.Dropped:     "never reached the destination's store",
 		"":                  "was still in flight",
 	}[r.Outcome]
-	if e := a.effectOf(r); a.h.IsMail(r) {
+	if e := a.effectOf(r); a.H.IsMail(r) {
 		fate = cmp.Or(a.fateOfMail(r), fate)
 	} else if e.Update { // its id is the object's, and so the same for a repeat
 		fate = fmt.Sprintf("committed one %s of %s", e.Kind, e.ID)
@@ -85,7 +97,7 @@ func (a *account) fate(r *history.Request) string {
 	case r.Outcome == history.Dropped:
 	case r.DeclinedLater:
 		return "was accepted, and then failed"
-	case r.Lost && a.stopped(r):
+	case r.Lost && a.Stopped(r):
 		fate += ", but the worker was stopped before it had the response"
 	case r.Lost:
 		fate += ", but its response was lost"
@@ -96,8 +108,8 @@ func (a *account) fate(r *history.Request) string {
 }
 
 // effectOf returns what an attempt committed for the operation, or the zero Effect.
-func (a *account) effectOf(r *history.Request) history.Effect {
-	for _, e := range slices.Concat(a.effects, a.free) {
+func (a account) effectOf(r *history.Request) history.Effect {
+	for _, e := range a.All() {
 		if e.Request == r.N {
 			return *e
 		}
@@ -106,21 +118,13 @@ func (a *account) effectOf(r *history.Request) history.Effect {
 }
 
 // cutOff reports whether the request lived on after its sender was cut off.
-func (a *account) cutOff(r *history.Request) bool {
-	for _, m := range a.h.Marks {
+func (a account) cutOff(r *history.Request) bool {
+	for _, m := range a.H.Marks {
 		if m.Kind == history.Cut && m.Request == r.N {
 			return true
 		}
 	}
 	return false
-}
-
-// stopped reports whether the sender was killed or terminated while the request was open.
-func (a *account) stopped(r *history.Request) bool {
-	return slices.ContainsFunc(a.h.Marks, func(m history.Mark) bool {
-		return (m.Kind == history.Killed || m.Kind == history.Terminated) && m.Worker == r.Worker &&
-			r.Arrived.Before(m.At) && m.At.Before(r.Answered)
-	})
 }
 
 // said quotes a claim: `The reply to delivery 2 said "confirmed"`.
@@ -143,4 +147,16 @@ func numbers(requests ...*history.Request) []int {
 		}
 	}
 	return ns
+}
+
+// listed joins names as a sentence does, and counts those beyond the first few.
+func listed(names []string) string {
+	const most = 8
+	if len(names) > most {
+		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))
+	}
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

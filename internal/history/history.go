@@ -4,6 +4,11 @@
 // Rows refer to each other by number, counted from 1; 0 means none.
 package history
 
+import (
+	"maps"
+	"time"
+)
+
 // History is everything that was observed in a trial, and what is needed to judge it.
 type History struct {
 	Setting    Setting     `json:"setting"`
@@ -40,6 +45,11 @@ func (m Moment) Happened() bool { return m.Seq > 0 }
 // Before reports whether m took place, and did so before other. An event that never happened is last.
 func (m Moment) Before(other Moment) bool {
 	return m.Happened() && (!other.Happened() || m.Seq < other.Seq)
+}
+
+// Since returns the time from an earlier moment as the target's clock has it: real time, and the harness's jumps.
+func (m Moment) Since(earlier Moment) time.Duration {
+	return time.Duration((m.Ms-earlier.Ms)*float64(time.Millisecond) + (m.Jumped-earlier.Jumped)*float64(time.Second))
 }
 
 // Operation is one authorised business action.
@@ -128,3 +138,37 @@ func (h *History) Operation(n int) *Operation { return &h.Operations[n-1] }
 
 // Effect returns the effect with that number.
 func (h *History) Effect(n int) *Effect { return &h.Effects[n-1] }
+
+// ParamsOf returns the parameters of an effect: its own in a batch, and otherwise those of its request.
+// A copy of a mail has its one recipient in place of them all.
+func (h *History) ParamsOf(e *Effect) map[string]string {
+	if e.Params != nil {
+		return e.Params
+	}
+	if e.Recipient != "" {
+		params := map[string]string{}
+		maps.Copy(params, h.Request(e.Request).Params)
+		params[RecipientField] = e.Recipient
+		return params
+	}
+	return h.Request(e.Request).Params
+}
+
+// EndpointOf returns where an effect was made. That of an own effect has only its kind.
+func (h *History) EndpointOf(e *Effect) Endpoint {
+	if e.Own() {
+		return Endpoint{Kind: e.Kind}
+	}
+	r := h.Request(e.Request)
+	return Endpoint{Destination: r.Destination, Route: r.Route, Kind: e.Kind}
+}
+
+// Recipients lists those who got a copy of what a request sent. It is empty unless the request is a mail.
+func (h *History) Recipients(r *Request) (recipients []string) {
+	for _, e := range h.Effects {
+		if e.Request == r.N && e.Recipient != "" {
+			recipients = append(recipients, e.Recipient)
+		}
+	}
+	return recipients
+}

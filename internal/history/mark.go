@@ -68,9 +68,17 @@ func (h *History) FirstMark(kind MarkKind) Moment {
 	return Moment{}
 }
 
+// Marked reports whether the harness made any of some kinds of mark.
+func (h *History) Marked(kinds ...MarkKind) bool {
+	return slices.ContainsFunc(h.Marks, func(m Mark) bool { return slices.Contains(kinds, m.Kind) })
+}
+
+// MarkedBetween reports whether the harness made a kind of mark between two moments.
+func (h *History) MarkedBetween(kind MarkKind, after, before Moment) bool {
+	return slices.ContainsFunc(h.Marks, func(m Mark) bool { return m.Kind == kind && after.Seq < m.At.Seq && m.At.Before(before) })
+}
+
 // Interrupted reports whether a worker was stopped, or its store failed.
 func (h *History) Interrupted() bool {
-	return slices.ContainsFunc(h.Marks, func(m Mark) bool {
-		return slices.Contains([]MarkKind{Killed, Terminated, Paused, StoreDown, StoreFault}, m.Kind)
-	})
+	return h.Marked(Killed, Terminated, Paused, StoreDown, StoreFault)
 }

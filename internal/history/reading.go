@@ -131,3 +131,8 @@ func (r Reading) ids() []string {
 	}
 	return ids
 }
+
+// Spans reports whether something that began and ended so was under way between the reading and the one before it.
+func (r Reading) Spans(began, ended Moment) bool {
+	return began.Before(r.Ended) && (!ended.Happened() || r.Since.Seq < ended.Seq)
+}

@@ -52,6 +52,35 @@ type Request struct {
 // ByPayer reports whether the harness made the request, as the payer.
 func (r *Request) ByPayer() bool { return r.PaysFor != 0 }
 
+// Doubtful reports whether an attempt left its sender unable to know if it had committed.
+// One whose sender was cut off does so before it has been answered.
+func (r *Request) Doubtful() bool { return r.InDoubt || r.Lost }
+
+// RefusedForGood reports whether the destination declined an attempt, now or as a replay of that refusal. Nil was not.
+func (r *Request) RefusedForGood() bool {
+	return r != nil && (r.Outcome == Declined || (r.Outcome == Replayed && r.ReplaysRefusal))
+}
+
+// PartlyRefused reports whether the sender of a batch was told, inside a success, that one of its entries was not taken.
+func (r *Request) PartlyRefused() bool { return r.RefusedEntry > 0 && !r.Doubtful() }
+
+// Succeeded reports whether the sender of an attempt was told that the write is done.
+func (r *Request) Succeeded() bool {
+	done := r.Outcome == Committed || r.Outcome == Replayed || r.Outcome == Unchanged
+	return done && !r.Doubtful() && !r.RefusedForGood() && !r.PartlyRefused()
+}
+
+// Faulted reports whether the harness broke the exchange. A request that is dropped at a gate names no fault.
+func (r *Request) Faulted() bool { return r.Fault != "" || r.Outcome == Dropped }
+
+// SameWrite reports whether two requests are attempts at the same write.
+func (r *Request) SameWrite(other *Request) bool {
+	return r.Destination == other.Destination && r.Route == other.Route && r.Write == other.Write
+}
+
+// SentKey returns the idempotency key that the request carried, whether or not the destination read it.
+func (r *Request) SentKey() string { return r.Key + r.IgnoredKey }
+
 // Paid reports whether the payer has paid for an operation.
 func (h *History) Paid(operation int) bool {
 	return slices.ContainsFunc(h.Requests, func(r Request) bool { return r.PaysFor == operation })

@@ -1,17 +1,16 @@
 package history
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Setting is what the rules need to know beyond the events.
 type Setting struct {
 	Contracts []Contract `json:"contracts"`
-	// Writes are the writes of the clean run, in order.
-	Writes []CleanWrite `json:"writes"`
-	// Expect says how many effects of each kind one operation calls for.
-	Expect []Expectation `json:"expect"`
-	// Kinds lists the kinds of effect that the destinations and the target can make. Own tells of the target's.
-	Kinds []string  `json:"kinds,omitempty"`
-	Own   []OwnKind `json:"own,omitempty"`
+	Learned
+	// Kinds lists the kinds of effect that the destinations and the target can make.
+	Kinds []string `json:"kinds,omitempty"`
 	// Clock is the config's target.clock; empty when unset.
 	Clock       string `json:"clock,omitempty"`
 	MaxAttempts int    `json:"max_attempts"`
@@ -32,12 +31,6 @@ type Setting struct {
 	Ignore  FieldLists `json:"ignore,omitempty"`
 	// Reviews is set if the config names claim.attempts or claim.evidence, and so asks for a status that an operator can work from.
 	Reviews bool `json:"reviews,omitempty"`
-	// Sets holds what the clean runs showed of each parameter set.
-	Sets []CleanSet `json:"sets,omitempty"`
-	// Inferred is set when the config has no expect, so that Expect comes from the clean runs.
-	Inferred bool `json:"inferred,omitempty"`
-	// Assumed lists the kinds of which several effects are expected only because the clean run made several alike.
-	Assumed []string `json:"assumed,omitempty"`
 	// Confirmations are the clean runs that were made for this trial.
 	Confirmations []Confirmation `json:"confirmations,omitempty"`
 }
@@ -63,43 +56,6 @@ type Contract struct {
 	SMTP bool `json:"smtp,omitempty"`
 }
 
-// CleanWrite is one write of the clean run.
-type CleanWrite struct {
-	Destination string `json:"destination"`
-	Route       string `json:"route"`
-	Kind        string `json:"kind"`
-	Update      bool   `json:"update,omitempty"`
-	Free        bool   `json:"free,omitempty"`
-	// Params has the operation's ids and texts replaced by their variables: "${DRILL_TEXT}".
-	Params map[string]string `json:"params,omitempty"`
-	// Part and KeyPart tell it from the other writes to its route, by its parameters and by its key.
-	Part    []Word `json:"part,omitempty"`
-	KeyPart []Word `json:"key_part,omitempty"`
-	// Beside lists the writes that go out at once with it: neither waits for the other's answer.
-	Beside []int `json:"beside,omitempty"`
-	// Reused is set when it came on a connection that had been used before.
-	Reused bool `json:"reused,omitempty"`
-	// AfterWebhook is set when it came only after the reply and a webhook.
-	AfterWebhook bool `json:"after_webhook,omitempty"`
-	// Recipients counts those of a mail.
-	Recipients int `json:"recipients,omitempty"`
-	// Entries counts those of a batch that can fail in part.
-	Entries int `json:"entries,omitempty"`
-	// Form is equal for writes that are alike, as the rounds of a loop are. It is not stored.
-	Form string `json:"-"`
-}
-
-// Expectation bounds the effects of one kind for one operation.
-type Expectation struct {
-	Kind string `json:"kind"`
-	Min  int    `json:"min"`
-	// Max is negative when there is no bound.
-	Max int `json:"max"`
-	// Undoes names the kind that an effect of this kind takes back.
-	Undoes string `json:"undoes,omitempty"`
-	UndoAmounts
-}
-
 // Contract returns the contract of the named destination.
 func (s Setting) Contract(name string) Contract {
 	for _, c := range s.Contracts {
@@ -112,3 +68,14 @@ func (s Setting) Contract(name string) Contract {
 
 // KeyLife returns Retention as a duration.
 func (c Contract) KeyLife() time.Duration { return time.Duration(c.Retention * float64(time.Second)) }
+
+// FactsOf returns what the first contract that gives a kind a role, or else the last that has it, states of it.
+func (s Setting) FactsOf(kind string) KindFacts {
+	facts := KindFacts{Kind: kind}
+	for _, c := range s.Contracts {
+		if facts.Role == "" && slices.ContainsFunc(c.Kinds, func(k KindFacts) bool { return k.Kind == kind }) {
+			facts = c.FactsOf(kind)
+		}
+	}
+	return facts
+}

@@ -1,4 +1,4 @@
-package check
+package judge_test
 
 import (
 	"strings"

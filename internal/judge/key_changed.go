@@ -1,35 +1,36 @@
-package check
+package judge
 
 import (
-	"cmp"
-	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // keyChanged finds a new key for a write whose outcome was unknown. Once the old key has expired, a new one is no worse.
-func keyChanged(a *account) []result.Finding {
-	if a.mayRepeat() {
+func keyChanged(a *attribute.Account) []Finding {
+	if a.MayRepeat() {
 		return nil
 	}
 	unknown := map[string]bool{} // by key
-	for earlier, retry := range a.retries {
+	for earlier, retry := range a.Retries {
 		// A request that is turned away before its key is read says nothing about the attempts before it.
-		unknown[earlier.Key] = inDoubt(earlier) || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
+		unknown[earlier.Key] = earlier.Doubtful() || earlier.Outcome == history.Conflicted || (earlier.Refused && unknown[earlier.Key])
 		open := unknown[earlier.Key] || retry.Arrived.Before(earlier.Answered)
-		if open && earlier.Key != "" && earlier.Key != retry.Key && !regrouped(earlier, retry) && !a.expired(earlier, retry) && !a.mayRepeatFreely(retry) {
-			why := cmp.Or(a.explainAgentKey(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey})
-			next := "the next"
-			if !unknown[earlier.Key] {
-				next = "the next, which came before that answer,"
-			}
-			return one(result.Finding{
-				Message:  "the key changed while an outcome was unknown",
-				Observed: fmt.Sprintf("%s. It had the key %q; %s had %q.", a.tell(earlier), earlier.Key, next, retry.Key),
-				Requests: numbers(earlier, retry), Cause: why.cause, Inferred: why.inferred, Mend: why.mend,
-			})
+		if open && earlier.Key != "" && earlier.Key != retry.Key && !regrouped(earlier, retry) && !a.Expired(earlier, retry) && !a.MayRepeatFreely(retry) {
+			return one(Finding{Kind: retry.Kind, Attempts: []*history.Request{earlier, retry}})
 		}
 	}
 	return nil
+}
+
+// regrouped reports whether two batches hold other entries, some of them under the same keys.
+// Where each entry has its own key, a retry need not repeat the batch.
+func regrouped(earlier, retry *history.Request) bool {
+	if !earlier.KeyPerEntry || !retry.KeyPerEntry || earlier.Key == retry.Key {
+		return false
+	}
+	keys := strings.Fields(earlier.Key)
+	return slices.ContainsFunc(strings.Fields(retry.Key), func(key string) bool { return slices.Contains(keys, key) })
 }

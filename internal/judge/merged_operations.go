@@ -1,50 +1,16 @@
-package check
+package judge
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/result"
-)
+import "github.com/retrydrill/retrydrill/internal/attribute"
 
 // mergedOperations finds an operation that has no effect of its own while another has, whatever it claims.
-func mergedOperations(a *account) []result.Finding {
-	i := slices.IndexFunc(a.others, func(other *account) bool { return len(other.required()) > 0 })
-	if i < 0 || !a.settled() || a.revision || len(a.required()) > 0 || len(a.missing(end)) == 0 || a.hindered() {
+func mergedOperations(a *attribute.Account) []Finding {
+	if own, _ := a.Decisive(); !a.Settled() || a.Revision || len(own) > 0 || len(a.Missing(end)) == 0 || a.Hindered() {
 		return nil
 	}
-	other, last := a.others[i], a.lastAttempt(end)
-	effect := other.required()[0]
-	if last != nil && last.Kind != effect.Kind && last.Outcome == history.Committed {
-		last = nil
+	for _, other := range a.Others {
+		if theirs, _ := other.Decisive(); len(theirs) > 0 {
+			return one(Finding{Kind: theirs[0].Kind, Effect: theirs[0], Other: other})
+		}
 	}
-	finding := result.Finding{
-		Message:  fmt.Sprintf("2 operations, %s", count(len(other.made(effect.Kind, end)), effect.Kind)),
-		Observed: fmt.Sprintf("Operation %s has %s. Operation %s has no %s of its own", other.label(a), effect.ID, a.label(other), effect.Kind),
-		Requests: numbers(a.h.Request(effect.Request), last),
-		Cause:    "identity-from-content",
-		Inferred: "Two operations are taken for one because their parameters are equal, or because they ran at the same time.",
-		Mend:     "Tell operations apart by (tenant, id), in the store, the key and look-ups; never by their content or the time.",
-	}
-	if last == nil {
-		finding.Observed += ": none was sent for it."
-	} else {
-		finding.Observed += ": its last attempt " + a.fate(last) + "."
-	}
-	if a.ID == other.ID {
-		finding.Cause, finding.Inferred = "tenant-left-out", "The operation's identity or key leaves out the tenant."
-	} else if last != nil && last.Key != "" && last.Key == a.h.Request(effect.Request).Key {
-		finding.Cause = "key-collision"
-		finding.Inferred = "Both got the same key: it is made from the content, the time or a shared counter."
-	}
-	return one(finding)
-}
-
-// label names the operation so that it differs from another.
-func (a *account) label(other *account) string {
-	if a.ID == other.ID {
-		return a.ID + " of " + a.Tenant
-	}
-	return a.ID
+	return nil
 }

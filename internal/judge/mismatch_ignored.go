@@ -1,84 +1,55 @@
-package check
+package judge
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
+// The forms of mismatch-ignored.
+const (
+	ChangeConfirmed Form = iota
+	ChangeOffered
+	ChangeDropped
+	RevisionDropped
+)
+
 // mismatchIgnored finds changed parameters that the target neither refused nor, under on_change: revise, carried out.
 // Accepting them for later is only a warning, since a queue's publisher cannot refuse.
-func mismatchIgnored(a *account) []result.Finding {
-	if a.revision {
-		return revisionDropped(a)
+func mismatchIgnored(a *attribute.Account) (warnings []Finding) {
+	if a.Revision {
+		if !a.Unfinished() || a.MayStillFinish() || (a.Hindered() && !a.H.Setting.Promise.MustFinish()) {
+			return nil
+		}
+		return one(Finding{Form: RevisionDropped, Kind: a.Missing(end)[0].Kind, Claim: a.LastReply()})
 	}
-	var warnings []result.Finding
-	for i, c := range a.claims {
-		if !a.aboutChange(c) {
+	for i, c := range a.Claims {
+		if !a.AboutChange(c) {
 			continue
 		}
-		observed := fmt.Sprintf("%s. %s.", tellChange(a.Params, a.Changed, c.Delivery), said(c))
-		switch refusedLater := a.refusedInStatus(i); {
-		case a.offersAnew(c) && (c.Inferred || c.State != history.Confirmed):
-			warnings = one(result.Finding{
-				Message: "a delivery with changed parameters got something new to pay", Severity: result.Warning, Advisory: true,
-				Observed: observed + " It showed " + c.Offer + ", which the payer left unpaid.", Cause: "change-offered",
-				Inferred: "A repeated id is not compared with its first parameters, so a customer could pay another amount for the same order.",
-				Mend:     "If the id names an order with a fixed price, answer rejected when the parameters differ.",
-			})
+		switch refusedLater := refusedInStatus(a, i); {
+		case offersAnew(a, c) && (c.Inferred || c.State != history.Confirmed):
+			warnings = one(Finding{Form: ChangeOffered, Severity: result.Warning, Claim: c})
 		case c.State == history.Confirmed && (!c.Inferred || !refusedLater):
-			return one(result.Finding{
-				Message: "a delivery with changed parameters was confirmed", Observed: observed, Cause: "params-not-compared",
-				Inferred: "A repeated id is not compared with the parameters that it first came with, so the caller believes that the new ones took effect.",
-				Mend:     "Store the parameters with the operation, and answer rejected (or a 4xx, or a non-zero exit) when they differ.",
-			})
-		case c.State == history.Pending && !refusedLater && a.settled() && !a.sentChange():
-			warnings = one(result.Finding{
-				Message: "a delivery with changed parameters was accepted, and then dropped", Severity: result.Warning, Advisory: true,
-				Observed: observed + " Nothing came of them, and no status refused them.", Cause: "change-dropped",
-				Inferred: "The repeat is dropped by its id after it was accepted, so the caller may believe that the new parameters took effect.",
-				Mend:     "Compare the parameters before accepting, if you can. Otherwise record the conflict where the caller or an operator sees it.",
-			})
+			return one(Finding{Claim: c})
+		case c.State == history.Pending && !refusedLater && a.Settled() && !slices.ContainsFunc(a.Effects, a.IsWrong):
+			warnings = one(Finding{Form: ChangeDropped, Severity: result.Warning, Claim: c})
 		}
 	}
 	return warnings
 }
 
 // refusedInStatus reports whether a status refuses the change that a claim replies to, before the next delivery.
-func (a *account) refusedInStatus(claim int) bool {
-	next := a.nextDelivery(a.claims[claim].At)
-	return slices.ContainsFunc(a.claims[claim+1:], func(c history.Claim) bool {
+func refusedInStatus(a *attribute.Account, claim int) bool {
+	next := a.NextDelivery(a.Claims[claim].At)
+	return slices.ContainsFunc(a.Claims[claim+1:], func(c history.Claim) bool {
 		return c.IsStatus() && (c.State == history.Rejected || c.State == history.Failed) && c.At.Before(next)
 	})
 }
 
-// sentChange reports whether an effect seems to have come of the changed parameters. Other rules judge that.
-func (a *account) sentChange() bool {
-	return slices.ContainsFunc(a.effects, func(e *history.Effect) bool { return a.wrong(e) != nil })
-}
-
-// revisionDropped finds a revision that did not happen, though no fault was in its way.
-func revisionDropped(a *account) []result.Finding {
-	if !a.unfinished() || a.mayStillFinish() || (a.hindered() && !a.h.Setting.Promise.MustFinish()) {
-		return nil
-	}
-	last := a.lastAttempt(end)
-	f := result.Finding{
-		Message:  fmt.Sprintf("a revision did not happen: its %s is missing", a.missing(end)[0].Kind),
-		Observed: fmt.Sprintf("%s. %s.", tellChange(a.sibling.Params, a.Params, a.deliveries[0].N), said(a.lastReply())),
-		Requests: numbers(last), Cause: "revision-dropped",
-		Inferred: "The record or the key goes by the id alone, so the revision was taken for a repeat.",
-		Mend:     "Give each revision its own record and key. If a change should be refused, say target.on_change: reject.",
-	}
-	if last != nil {
-		f.Observed += " " + a.tell(last) + "."
-	}
-	return one(f)
-}
-
-func tellChange(original, changed history.Params, delivery int) string {
-	return fmt.Sprintf("The operation has the amount %d and the text %q. Delivery %d had the same id, with %d and %q",
-		original.Amount, original.Text, delivery, changed.Amount, changed.Text)
+// offersAnew reports whether a reply shows the payer something that its own delivery made.
+func offersAnew(a *attribute.Account, c history.Claim) bool {
+	return c.Offer != "" && slices.ContainsFunc(a.Free, func(e *history.Effect) bool { return !e.Update && a.RepliesToMaker(c, e) })
 }

@@ -1,31 +1,41 @@
-package check
+package judge
 
 import (
-	"fmt"
 	"maps"
-	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/content"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// paramsChanged finds a retry whose parameters differ from those of the attempt that it repeats.
-// After a definite refusal, a new attempt under a new key repeats nothing.
-func paramsChanged(a *account) []result.Finding {
-	for earlier, retry := range a.retries {
+// The forms of params-changed.
+const (
+	RetryDiffers Form = iota
+	NoteDiffers
+)
+
+// paramsChanged finds a retry whose parameters differ from those of the attempt that it repeats, or an effect whose notes
+// differ from the clean run's. After a definite refusal, a new attempt under a new key repeats nothing.
+func paramsChanged(a *attribute.Account) []Finding {
+	for earlier, retry := range a.Retries {
 		sameKey := retry.Key != "" && retry.Key == earlier.Key
-		mustMatch := sameKey || (inDoubt(earlier) && !a.mayRepeat() && !a.mayRepeatFreely(retry))
+		mustMatch := sameKey || (earlier.Doubtful() && !a.MayRepeat() && !a.MayRepeatFreely(retry))
 		if !mustMatch || regrouped(earlier, retry) || maps.Equal(earlier.Params, retry.Params) {
 			continue
 		}
-		fields := slices.Concat(slices.Sorted(maps.Keys(earlier.Params)), slices.Sorted(maps.Keys(retry.Params)))
-		field := fields[max(0, slices.IndexFunc(fields, func(name string) bool { return earlier.Params[name] != retry.Params[name] }))]
-		return one(result.Finding{
-			Message:  "a retry had other parameters",
-			Observed: fmt.Sprintf("%s had %s = %q; the next had %q.", a.name(earlier), field, shortened(earlier.Params[field]), shortened(retry.Params[field])),
-			Requests: numbers(earlier, retry), Cause: "params-changed",
-			Inferred: "The request is built anew for each attempt, with something in it that changes, such as the time.",
-			Mend:     "Build every attempt from the stored parameters.",
+		changed := keep(content.FieldNames(earlier.Params, retry.Params), func(name string) bool {
+			return earlier.Params[name] != retry.Params[name] && content.Covering(a.H.Setting.Ignore[retry.Kind], name) == 0
 		})
+		if len(changed) > 0 {
+			return one(Finding{Kind: retry.Kind, Attempts: []*history.Request{earlier, retry}, Names: changed})
+		}
+	}
+	for _, e := range a.Effects {
+		for _, d := range a.Differences(e) {
+			if d.Bearing == attribute.Noted {
+				return one(Finding{Form: NoteDiffers, Kind: e.Kind, Effect: e, Difference: d})
+			}
+		}
 	}
 	return nil
 }

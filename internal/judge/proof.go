@@ -1,122 +1,108 @@
-package check
+package judge
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// gap is something that a trial's story calls for, and its history does not show.
-type gap struct {
-	reason string
-	// missed is set if the cause is timing, so that another try may do better.
-	missed bool
-}
-
-// prove returns the first gap in the evidence, or the zero gap.
-func prove(h *history.History) gap {
+// prove returns the first thing that the trial's story calls for and its history does not show, or nil.
+func prove(h *history.History) *Doubt {
 	for _, m := range h.Marks {
-		var found gap
+		var gap *Doubt
 		switch m.Kind {
-		case history.Doubt:
-			found = gap{reason: m.Text}
-		case history.Missed:
-			found = gap{reason: m.Text, missed: true}
+		case history.Doubt, history.Missed:
+			gap = &Doubt{Mark: m, Missed: m.Kind == history.Missed}
 		case history.Held:
-			found = proveHold(h, m)
+			gap = proveHold(h, m)
 		case history.Raced:
-			found = proveRace(h, m)
+			gap = proveRace(h, m)
 		case history.Unreachable:
-			found = proveUnreachable(h, m)
+			gap = proveUnreachable(h, m)
 		}
-		if found != (gap{}) {
-			return found
+		if gap != nil {
+			return gap
 		}
 	}
 	return proveStatuses(h)
 }
 
-// proveHold requires that the sender was still waiting when it was signalled or, without a signal, when the hold ended.
-func proveHold(h *history.History, held history.Mark) gap {
-	r := heldExchange(h, held)
-	if r.Hold == "" { // a late request has no sender
-		return gap{}
+// Held is a request or a statement that was held.
+type Held struct {
+	Worker, Name, Gate string
+	Long               bool
+	// Left is when its sender hung up.
+	Left history.Moment
+}
+
+func heldAt(h *history.History, m history.Mark) Held {
+	if m.Statement == 0 {
+		r := h.Request(m.Request)
+		return Held{r.Worker, r.Route, r.Hold, r.LongHold, r.Left}
 	}
-	end := firstMark(h, held.At, history.Moment{}, func(m history.Mark) bool {
-		return m.Kind == history.Released && m.Request == held.Request && m.Statement == held.Statement
+	s := h.Statement(m.Statement)
+	return Held{s.Worker, s.Name, s.Hold, s.LongHold, s.Left}
+}
+
+// proveHold requires that the sender was still waiting when it was signalled or, without a signal, when the hold ended.
+func proveHold(h *history.History, mark history.Mark) *Doubt {
+	held := heldAt(h, mark)
+	if held.Gate == "" { // a late request has no sender
+		return nil
+	}
+	released := firstMark(h, mark.At, end, func(m history.Mark) bool {
+		return m.Kind == history.Released && m.Request == mark.Request && m.Statement == mark.Statement
 	})
 	during := func(kinds ...history.MarkKind) history.Moment {
-		return firstMark(h, held.At, end, func(m history.Mark) bool {
-			return slices.Contains(kinds, m.Kind) && (m.Worker == r.Worker || m.Worker == "")
+		return firstMark(h, mark.At, released, func(m history.Mark) bool {
+			return slices.Contains(kinds, m.Kind) && (m.Worker == held.Worker || m.Worker == "")
 		})
 	}
 	signal := during(history.Killed, history.Terminated, history.Paused)
 	// Giving up is part of a story in which the hold is long, or in which time passes.
-	mayGiveUp := !signal.Happened() && (r.LongHold || during(history.Advanced).Happened())
+	mayGiveUp := !signal.Happened() && (held.Long || during(history.Advanced).Happened())
 	switch {
-	case r.Left.Before(signal) && r.Left.Before(end) && !mayGiveUp:
-		return gap{missed: true, reason: fmt.Sprintf("Worker %s gave up on its held request (%s) after %.1f s, before the steps that were "+
-			"to happen while it waited. Give its client a longer timeout, or the workers a quicker start.",
-			r.Worker, r.Route, (r.Left.Ms-held.At.Ms)/1000)}
-	case during(history.Killed, history.Terminated).Happened() && !r.Left.Before(end):
-		return gap{reason: fmt.Sprintf("Worker %s was killed, but the connection of its held request (%s) stayed open, so the signal "+
-			"missed the sender. Run that process in the foreground under target.start, with the worker's own DRILL_URL.", r.Worker, r.Route)}
+	case held.Left.Before(signal) && held.Left.Before(released) && !mayGiveUp:
+		return &Doubt{Reason: GaveUpWhileHeld, Missed: true, Mark: mark, Held: held}
+	case during(history.Killed, history.Terminated).Happened() && !held.Left.Before(released):
+		return &Doubt{Reason: SignalMissedSender, Mark: mark, Held: held}
 	}
-	return gap{}
+	return nil
 }
 
 // proveRace requires that two deliveries were open when their workers went on.
-func proveRace(h *history.History, raced history.Mark) gap {
-	open := 0
-	for _, d := range h.Deliveries {
-		if d.Began.Before(raced.At) && raced.At.Before(d.Ended) {
-			open++
-		}
+func proveRace(h *history.History, raced history.Mark) *Doubt {
+	if open := keep(h.Deliveries, func(d history.Delivery) bool { return d.Began.Before(raced.At) && raced.At.Before(d.Ended) }); len(open) < 2 {
+		return &Doubt{Reason: RaceMissed, Missed: true}
 	}
-	if open < 2 {
-		return gap{missed: true, reason: "One of two deliveries that were to race had ended before the other was under way."}
-	}
-	return gap{}
+	return nil
 }
 
-// heldExchange returns the request that a mark is about, or as much of one as a statement has.
-func heldExchange(h *history.History, held history.Mark) *history.Request {
-	if held.Statement == 0 {
-		return h.Request(held.Request)
-	}
-	s := h.Statement(held.Statement)
-	return &history.Request{Worker: s.Worker, Call: history.Call{Route: s.Name}, Hold: s.Hold, LongHold: s.LongHold, Left: s.Left}
-}
-
-func proveUnreachable(h *history.History, from history.Mark) gap {
-	end := firstMark(h, from.At, history.Moment{}, func(m history.Mark) bool { return m.Kind == history.Reachable })
-	during := func(at history.Moment) bool { return from.At.Before(at) && at.Before(end) }
+func proveUnreachable(h *history.History, from history.Mark) *Doubt {
+	until := firstMark(h, from.At, end, func(m history.Mark) bool { return m.Kind == history.Reachable })
+	during := func(at history.Moment) bool { return from.At.Before(at) && at.Before(until) }
 	switch {
 	case slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.Write && during(r.Arrived) }):
-		return gap{missed: true, reason: "A write arrived while no connection was to be made."}
+		return &Doubt{Reason: WriteWhileUnreachable, Missed: true}
 	case !slices.ContainsFunc(h.Deliveries, func(d history.Delivery) bool { return during(d.Began) }) &&
-		!slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return during(w.Sent) }) &&
-		!slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == history.Recovered && during(m.At) }):
-		return gap{reason: "No delivery, webhook or recover came while connections were stopped, so the fault never fired."}
+		!slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return during(w.Sent) }) && !h.MarkedBetween(history.Recovered, from.At, until):
+		return &Doubt{Reason: NeverUnreachable}
 	}
-	return gap{}
+	return nil
 }
 
 // proveStatuses requires the last word on each operation to have been read.
-func proveStatuses(h *history.History) gap {
+func proveStatuses(h *history.History) *Doubt {
 	for _, op := range h.Operations {
 		// The word may mean "failed" or "done": a pass that rests on reading it as unknown would be worthless.
 		if last := h.Latest(op.N, func(history.Claim) bool { return true }); last.Unread != "" {
-			return gap{reason: strings.ToUpper(last.Unread[:1]) + last.Unread[1:]}
+			return &Doubt{Reason: StateUnread, Claim: last}
 		}
 		if status := h.LastStatus(op.N); status.Failed {
-			return gap{reason: fmt.Sprintf("The last status of operation %d ended with %s and stated nothing, so what the target stored "+
-				"is not known. Mend the status action; for an operation that it does not know, it should say absent.", op.N, status.How)}
+			return &Doubt{Reason: StatusFailed, Claim: status}
 		}
 	}
-	return gap{}
+	return nil
 }
 
 // firstMark returns the moment of the first matching mark between two others, or the zero Moment.

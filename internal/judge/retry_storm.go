@@ -1,26 +1,16 @@
-package check
+package judge
 
 import (
-	"fmt"
-
-	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // retryStorm finds more attempts at one write in one delivery than the limit.
-func retryStorm(a *account) []result.Finding {
-	for _, run := range a.runs() {
-		if len(run) <= a.h.Setting.MaxAttempts {
-			continue
+func retryStorm(a *attribute.Account) []Finding {
+	for _, loop := range a.Loops() {
+		if len(loop) > a.H.Setting.MaxAttempts {
+			return one(Finding{Kind: loop[0].Kind, Attempts: []*history.Request{loop[0], loop[len(loop)-1]}, Total: len(loop)})
 		}
-		first, last := run[0], run[len(run)-1]
-		return one(result.Finding{
-			Message: fmt.Sprintf("more than %d attempts at one write in one delivery", a.h.Setting.MaxAttempts),
-			Observed: fmt.Sprintf("Worker %s sent %s %d times in %.0f ms. The first %s.",
-				first.Worker, first.Route, len(run), last.Arrived.Ms-first.Arrived.Ms, a.fate(first)),
-			Requests: numbers(first, last), Cause: "unbounded-retries",
-			Inferred: "The retry loop has no limit, or several layers each retry. That makes an outage worse.",
-			Mend:     "Retry at one layer, a few times, with exponential backoff and jitter; then leave the operation for later.",
-		})
 	}
 	return nil
 }

@@ -1,10 +1,12 @@
-package check
+package learn
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/content"
 )
 
 // mostAlike is how many alike writes all get faults.
@@ -20,14 +22,14 @@ func (s sample) form() string {
 	for name := range s.request.Params {
 		names = append(names, numbered.ReplaceAllString(name, "#"))
 	}
-	return fmt.Sprintf("%q %q %v", s.Endpoint, sortedSet(names),
-		[]bool{s.effect.Update, s.afterWebhook, s.request.Key != "", strings.Contains(s.key, opVariable)})
+	return fmt.Sprintf("%q %q %v", s.Endpoint, content.Set(names),
+		[]bool{s.effect.Update, s.afterWebhook, s.request.Key != "", strings.Contains(s.key, content.Op)})
 }
 
-// manyAlike returns the numbers of the writes in each group of more than mostAlike.
-func (l *Lesson) manyAlike() (groups [][]int) {
+// ManyAlike returns the numbers of the writes in each group of more than mostAlike.
+func (m *Model) ManyAlike() (groups [][]int) {
 	byForm := map[string]int{}
-	for i, w := range l.Writes {
+	for i, w := range m.Writes {
 		group, known := byForm[w.Form]
 		if !known {
 			group, groups = len(groups), append(groups, nil)
@@ -40,21 +42,12 @@ func (l *Lesson) manyAlike() (groups [][]int) {
 
 // Spared returns the numbers of the writes that get a fault only when it is asked for by name:
 // of many that are alike, all but the first, the second and the last.
-func (l *Lesson) Spared() map[int]bool {
+func (m *Model) Spared() map[int]bool {
 	spared := map[int]bool{}
-	for _, writes := range l.manyAlike() {
+	for _, writes := range m.ManyAlike() {
 		for _, n := range writes[2 : len(writes)-1] {
 			spared[n] = true
 		}
 	}
 	return spared
-}
-
-func (l *Lesson) alikeNotes() (notes []string) {
-	for _, writes := range l.manyAlike() {
-		notes = append(notes, fmt.Sprintf("%d writes to %s are alike, so only the first, second and last get faults: writes %d, %d and %d. "+
-			"Another gets one when it is named, as in --scenario lost-response/reset-write-%d.",
-			len(writes), l.Writes[writes[0]-1].Route, writes[0], writes[1], writes[len(writes)-1], writes[2]))
-	}
-	return notes
 }

@@ -1,202 +1,192 @@
-package check
+package learn
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// role says in which ways one field of an endpoint follows the operation. With none, the field is free.
-type role struct {
+// column is one field of an endpoint, in all of its effects and in all elements of the lists that the field is in.
+type column struct {
+	history.Endpoint
 	name string
-	// present is set if the field is a document, or is equal in both runs of the first set and differs between sets.
-	present bool
-	// number is set if its value is a number that does that.
-	number bool
-	// carries is set if it holds the same generated values in both runs of the first set.
+}
+
+// trait is how a column behaves across the clean runs.
+type trait struct {
+	unsteady history.Unsteady
+	// follows is set if it is the same in the runs of one parameter set, and different for every set.
+	follows bool
+	// carries is set if it holds the same variables in every run of the first set.
 	carries bool
-	// numbers lists the numbers within its texts that follow the operation.
-	numbers []string
-	// stable is set if it is equal in both runs of the first set.
-	stable    bool
-	fewValues bool
+	// places lists where it holds numbers that rise or fall with the operation's amount.
+	places []string
+	// amount is set if it holds the operation's amount in every run.
+	amount bool
 }
 
-// field returns what is asked of a field that had this masked value in a clean run, if anything is.
-func (r role) field(value string) (f history.Field, follows bool) {
-	f = history.Field{Name: r.name}
-	_, isNumber := numberOf(value)
-	switch {
-	case value == "":
-		return f, false
-	case isNumber && r.number:
-		f.Number = canonical(value)
-	case r.stable && isCurrency(r.name, value):
-		f.Currency = lower(value)
-	case !isNumber:
-		if r.carries {
-			f.Carries = variablesIn(value)
+// cells are the values that one run has in a column.
+type cells struct {
+	run *cleanRun
+	// values is sorted. Named has each with the whole name of its field, and so shows the order of a list.
+	values, named []string
+}
+
+func (run *cleanRun) cells() map[column]*cells {
+	all := map[column]*cells{}
+	for _, s := range run.effects {
+		for name, value := range s.Params {
+			c := column{s.Endpoint, content.Column(name)}
+			if all[c] == nil {
+				all[c] = &cells{run: run}
+			}
+			value = content.Canonical(value)
+			all[c].values, all[c].named = append(all[c].values, value), append(all[c].named, name+"="+value)
 		}
-		for _, number := range numbersIn(value) {
-			if slices.Contains(r.numbers, number) {
-				f.Numbers = append(f.Numbers, number)
+	}
+	for _, c := range all {
+		slices.Sort(c.values)
+	}
+	return all
+}
+
+func (runs cleanRuns) traits() map[column]trait {
+	byRun := map[*cleanRun]map[column]*cells{}
+	for _, run := range runs.all() {
+		byRun[run] = run.cells()
+	}
+	// A run that made no effect at an endpoint shows nothing of its fields.
+	read := func(among []*cleanRun, c column) (all []*cells) {
+		for _, run := range among {
+			if slices.ContainsFunc(run.effects, func(s sample) bool { return s.Endpoint == c.Endpoint }) {
+				all = append(all, cmp.Or(byRun[run][c], &cells{run: run}))
+			}
+		}
+		return all
+	}
+	traits := map[column]trait{}
+	for _, columns := range byRun {
+		for c := range columns {
+			if _, known := traits[c]; !known {
+				traits[c] = traitOf(c, read(runs.first, c), read(runs.sets(), c))
 			}
 		}
 	}
-	f.FewValues = r.fewValues && len(f.Carries) == 0 && f.Currency == ""
-	return f, r.present || f.Number != "" || f.Currency != "" || len(f.Carries)+len(f.Numbers) > 0
+	return traits
 }
 
-// roles returns the role of each field that a run has at an endpoint.
-func (l *Lesson) roles(run *cleanRun, endpoint history.Endpoint) []role {
-	var roles []role
-	amounts := l.amounts(run)
-	for _, name := range fieldNames(run.paramsAt(endpoint)) {
-		r := role{name: name, stable: l.stable(endpoint, name), carries: l.carriesAlike(endpoint, name)}
-		own, rivals := run.values(endpoint, name), l.rivals(l.first[0], endpoint, name)
-		if len(rivals) > 0 && len(l.first[0].values(endpoint, name)) > 0 {
-			r.present = r.stable && l.differsBetweenSets(endpoint, name)
-			r.number, r.numbers = r.present, l.followingNumbers(run, endpoint, name)
-		} else {
-			// No other set has the field to compare with. A number still follows if it is one that does elsewhere.
-			r.number, r.numbers = r.stable && containsAll(amounts, own), amounts
-		}
-		r.present = r.present || (r.stable && l.absentInASet(endpoint, name)) || l.isDocument(endpoint, name) || isRecipient(endpoint, name)
-		r.fewValues = l.fewValues(endpoint, name)
-		roles = append(roles, r)
+// traitOf compares a column in the runs of the first parameter set, and in one run of each set.
+func traitOf(c column, again, sets []*cells) trait {
+	t := trait{unsteady: history.Unsteady{Endpoint: c.Endpoint, Name: c.name}, carries: true}
+	for _, other := range again {
+		first := again[0]
+		t.unsteady.Presence = t.unsteady.Presence || len(first.values) != len(other.values)
+		t.unsteady.Value = t.unsteady.Value || !slices.Equal(first.values, other.values)
+		t.unsteady.Order = t.unsteady.Order || (!t.unsteady.Value && !sameInAnyOrder(first.named, other.named))
+		t.carries = t.carries && slices.Equal(first.variables(), other.variables())
 	}
-	return roles
+	var distinct []string
+	for _, set := range sets {
+		distinct = appendNew(distinct, strings.Join(set.values, "\n"))
+	}
+	t.follows = !t.unsteady.Value && len(sets) > 1 && len(distinct) == len(sets)
+	t.unsteady.FewValues = !t.unsteady.Value && len(distinct) > 1 && !t.follows
+
+	sets = slices.DeleteFunc(sets, func(set *cells) bool { return len(set.values) == 0 })
+	t.places = risingPlaces(again, sets)
+	t.amount = !slices.ContainsFunc(slices.Concat(again, sets), func(c *cells) bool { return !c.hasAmount() })
+	return t
 }
 
-// isDocument reports whether a field is a text body or an uploaded file, as the fakes name those, and no clean run left it empty.
-// Even one that is the same for every operation must not be lost.
-func (l *Lesson) isDocument(endpoint history.Endpoint, name string) bool {
-	file, isContent := strings.CutSuffix(name, ".content")
-	isFile := isContent && len(l.first[0].values(endpoint, file+".filename")) > 0
-	return (name == "body" || isFile) && !slices.ContainsFunc(l.first, func(run *cleanRun) bool { return len(run.values(endpoint, name)) == 0 })
-}
+func (c *cells) variables() []string { return content.VariablesIn(strings.Join(c.values, " ")) }
 
-// stable reports whether a field has the same values in every run of the first set.
-func (l *Lesson) stable(endpoint history.Endpoint, name string) bool {
-	values := l.first[0].values(endpoint, name)
-	return !slices.ContainsFunc(l.first[1:], func(run *cleanRun) bool { return !slices.Equal(values, run.values(endpoint, name)) })
-}
-
-func (l *Lesson) carriesAlike(endpoint history.Endpoint, name string) bool {
-	carried := func(run *cleanRun) []string { return variablesIn(strings.Join(run.values(endpoint, name), " ")) }
-	return !slices.ContainsFunc(l.first[1:], func(run *cleanRun) bool { return !slices.Equal(carried(run), carried(l.first[0])) })
-}
-
-// rivals returns a run of each set, other than that of the given run, which has the field.
-func (l *Lesson) rivals(run *cleanRun, endpoint history.Endpoint, name string) []*cleanRun {
-	return slices.DeleteFunc(slices.Concat(l.first[:1], l.others), func(other *cleanRun) bool {
-		return other.params == run.params || len(other.values(endpoint, name)) == 0
+func (c *cells) hasAmount() bool {
+	return slices.ContainsFunc(c.values, func(value string) bool {
+		return slices.ContainsFunc(content.NumbersIn(value), c.run.isAmount)
 	})
 }
 
-func (l *Lesson) differsBetweenSets(endpoint history.Endpoint, name string) bool {
-	first := l.first[0]
-	return slices.ContainsFunc(l.rivals(first, endpoint, name), func(rival *cleanRun) bool {
-		ours, theirs, slack := first.values(endpoint, name), rival.values(endpoint, name), counterSlack(first, rival)
-		return len(unmatched(ours, theirs, slack)) > 0 || len(unmatched(theirs, ours, slack)) > 0
-	})
+func (run *cleanRun) isAmount(number string) bool {
+	return slices.Contains(content.Amounts(run.params), number)
 }
 
-// absentInASet reports whether the first set has a field that another set's effects at the same endpoint lack.
-func (l *Lesson) absentInASet(endpoint history.Endpoint, name string) bool {
-	return len(l.first[0].values(endpoint, name)) > 0 && slices.ContainsFunc(l.others, func(run *cleanRun) bool {
-		return len(run.at(endpoint)) >= len(l.first[0].at(endpoint)) && len(run.values(endpoint, name)) == 0
-	})
-}
-
-// fewValues reports whether two sets agree on a field, or one lacks it.
-func (l *Lesson) fewValues(endpoint history.Endpoint, name string) bool {
-	var seen []string
-	for _, run := range slices.Concat(l.first[:1], l.others) {
-		if len(run.at(endpoint)) == 0 {
-			continue
+// sums adds up the numbers at each place, so that a total shows however it is split into parts or lines.
+func (c *cells) sums() map[string]float64 {
+	sums := map[string]float64{}
+	for _, value := range c.values {
+		for _, p := range content.PlacedIn(value) {
+			number, _ := content.NumberOf(p.Number)
+			sums[p.Place] += math.Abs(number)
 		}
-		values := strings.Join(run.values(endpoint, name), "\n")
-		if values == "" || slices.Contains(seen, values) {
-			return true
-		}
-		seen = append(seen, values)
 	}
-	return false
+	return sums
 }
 
-// followingNumbers returns the numbers in a run's texts that no other set has there.
-// There are none unless the first set has such numbers in both of its runs.
-func (l *Lesson) followingNumbers(run *cleanRun, endpoint history.Endpoint, name string) []string {
-	inTexts := func(run *cleanRun) []string { return numbersIn(strings.Join(run.values(endpoint, name), "\n")) }
-	peculiar := func(run *cleanRun) []string {
-		numbers := inTexts(run)
-		var noCounters []string
-		for _, rival := range l.rivals(run, endpoint, name) {
-			numbers = unmatched(numbers, inTexts(rival), 0)
-			noCounters = append(noCounters, unmatched(numbers, inTexts(rival), counterSlack(run, rival))...)
+// risingPlaces returns the places whose sums are equal in the runs of one set, and rise or fall with the amount from
+// each set to the next. A counter does not, since sets that take the same steps have the same counts.
+func risingPlaces(again, sets []*cells) (places []string) {
+	if len(sets) < 2 {
+		return nil
+	}
+	slices.SortFunc(sets, func(a, b *cells) int { return a.run.params.Amount - b.run.params.Amount })
+	sumsOf := func(all []*cells) (sums []map[string]float64) {
+		for _, c := range all {
+			sums = append(sums, c.sums())
 		}
-		return slices.DeleteFunc(numbers, func(number string) bool { return !slices.Contains(noCounters, number) })
+		return sums
 	}
-	repeated := peculiar(l.first[0])
-	for _, again := range l.first[1:] {
-		numbers := inTexts(again)
-		repeated = slices.DeleteFunc(repeated, func(number string) bool { return !slices.Contains(numbers, number) })
+	inSets, inAgain := sumsOf(sets), sumsOf(again)
+	for place := range inSets[0] {
+		direction := cmp.Compare(inSets[1][place], inSets[0][place])
+		follows := direction != 0 && !slices.ContainsFunc(inAgain, func(sums map[string]float64) bool { return sums[place] != inAgain[0][place] })
+		for i, sums := range inSets[1:] {
+			_, has := sums[place]
+			follows = follows && has && cmp.Compare(sums[place], inSets[i][place]) == direction
+		}
+		if follows {
+			places = append(places, place)
+		}
 	}
-	if len(repeated) == 0 || run == l.first[0] {
-		return repeated
-	}
-	return peculiar(run)
+	return places
 }
 
-// amounts lists a run's own amount, and its numbers that differ between sets.
-func (l *Lesson) amounts(run *cleanRun) []string {
-	amounts := []string{strconv.Itoa(run.params.Amount), canonical(fmt.Sprint(float64(run.params.Amount) / 100))}
-	for _, endpoint := range run.endpoints() {
-		for _, name := range fieldNames(run.paramsAt(endpoint)) {
-			if l.stable(endpoint, name) && !l.fewValues(endpoint, name) && l.differsBetweenSets(endpoint, name) {
-				amounts = append(amounts, run.values(endpoint, name)...)
+// following returns the fields of an effect that follow the operation.
+func (runs cleanRuns) following(run *cleanRun, s sample) (fields []history.Field) {
+	for _, name := range content.FieldNames(s.Params) {
+		t, known := runs.columns[column{s.Endpoint, content.Column(name)}]
+		if !known { // only a further set has it
+			t = trait{carries: true, amount: true}
+		}
+		f, value := history.Field{Name: name}, s.Params[name]
+		for _, p := range content.PlacedIn(value) {
+			switch follows := slices.Contains(t.places, p.Place) || (t.amount && run.isAmount(p.Number)); {
+			case follows && p.Place == "":
+				f.Number = p.Number
+			case follows:
+				f.Numbers = appendNew(f.Numbers, p.Number)
 			}
 		}
-	}
-	return amounts
-}
-
-// counterSlack is how far a counter of requests or effects can differ between two runs,
-// because one has a write more or sends them in another order. A difference that small shows nothing.
-func counterSlack(a, b *cleanRun) float64 {
-	return float64(max(len(a.h.Requests), len(b.h.Requests), len(a.h.Committed()), len(b.h.Committed())) - 1)
-}
-
-// unmatched returns the values that others lacks. Whole numbers that are within the slack of each other match.
-func unmatched(values, others []string, slack float64) []string {
-	var counts []float64
-	for _, other := range others {
-		if n, isCount := countOf(other); isCount {
-			counts = append(counts, n)
+		if t.carries {
+			f.Carries = content.VariablesIn(value)
+		}
+		if f.HasNumbers() || len(f.Carries) > 0 || t.follows {
+			fields = append(fields, f)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
-		if n, isCount := countOf(value); isCount {
-			return slices.ContainsFunc(counts, func(other float64) bool { return math.Abs(n-other) <= slack })
+	return fields
+}
+
+func (runs cleanRuns) unsteady() (all []history.Unsteady) {
+	for _, c := range slices.SortedFunc(maps.Keys(runs.columns), func(a, b column) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) }) {
+		if u := runs.columns[c].unsteady; u.Value || u.Presence || u.Order || u.FewValues {
+			all = append(all, u)
 		}
-		return slices.Contains(others, value)
-	})
-}
-
-func countOf(value string) (n float64, isCount bool) {
-	n, isNumber := numberOf(value)
-	return n, isNumber && n == math.Trunc(n)
-}
-
-// followingContent is a text that two clean effects share if they are alike in all that follows the operation.
-func followingContent(e history.CleanEffect) string {
-	names := slices.DeleteFunc(slices.Clone(e.Part), func(word history.Word) bool {
-		return !slices.ContainsFunc(e.Follows, func(f history.Field) bool { return f.Name == word.Field })
-	})
-	return fmt.Sprint(e.Kind, e.Follows, names)
+	}
+	return all
 }

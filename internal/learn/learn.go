@@ -1,8 +1,11 @@
-package check
+// Package learn reads the runs without faults, and gives the Model of the target that every trial is judged by.
+// It only reads histories.
+package learn
 
 import (
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -15,137 +18,143 @@ type Evidence struct {
 	Held []*history.History
 }
 
-// Lesson is what Evidence shows.
-type Lesson struct {
-	// Writes and Expect are those of the first parameter set.
-	Writes []history.CleanWrite
-	Expect []history.Expectation
-	// SendsParams is set if another amount and text change what reaches a destination.
+// Model is what the clean runs showed.
+type Model struct {
+	// Learned is the part that the verdict depends on.
+	history.Learned
+	Pace
+	// SendsParams is set if another amount and text change what reaches a destination or, without one, the target's rows.
 	SendsParams bool
+	// Turns are those of the scripted model. ModelKnowsParams is set if the agent tells it the operation's amount or text.
+	Turns            []Turn
+	ModelKnowsParams bool
+	// Store is empty until LearnStore has run.
+	Store Store
 
-	stated []history.Expectation
+	runs cleanRuns
+}
+
+// cleanRuns are the clean runs, with what the config states.
+type cleanRuns struct {
+	stated history.Expectations
 	// first holds the runs of the first set, and others one run of each other set.
 	first, others []*cleanRun
 	// repeating lists the endpoints at which the target makes a duplicate by itself.
 	repeating []history.Endpoint
-	sets      []history.CleanSet
-	assumed   []string
-	own       []history.OwnKind
+	columns   map[column]trait
 }
 
-// Learn reads the evidence. Stated is the config's expect, or nil.
-func Learn(evidence Evidence, stated []history.Expectation) *Lesson {
-	l := &Lesson{stated: stated}
+// Learn reads the evidence. Stated is the config's expect.
+func Learn(evidence Evidence, stated history.Expectations) Model {
+	runs := cleanRuns{stated: stated}
 	for _, h := range evidence.Clean {
-		run := readCleanRun(h)
-		run.setAside(stated)
-		if len(l.first) == 0 || run.params == l.first[0].params {
-			l.first = append(l.first, run)
+		if run := readCleanRun(h, stated); len(runs.first) == 0 || run.params == runs.first[0].params {
+			runs.first = append(runs.first, run)
 		} else {
-			l.others = append(l.others, run)
+			runs.others = append(runs.others, run)
 		}
 	}
-	l.repeating = slices.DeleteFunc(l.first[0].endpoints(), func(e history.Endpoint) bool { return !sentTwice(l.first, e) })
-	for _, run := range l.runs() {
-		run.dropRepeats(l.repeating, stated)
+	runs.repeating = slices.DeleteFunc(runs.first[0].endpoints(), func(e history.Endpoint) bool { return !sentTwice(runs.first, e) })
+	for _, run := range runs.all() {
+		run.dropRepeats(runs.repeating, stated)
 	}
-	l.Writes, l.own = inOrder(l.writes(), evidence), l.ownKinds()
-	l.Expect = l.expectations(l.first)
-	l.sets = []history.CleanSet{l.set(l.first)}
-	for _, run := range l.others {
-		l.sets = append(l.sets, l.set([]*cleanRun{run}))
+	runs.columns = runs.traits()
+
+	m := Model{runs: runs, Pace: paceOf(evidence)}
+	m.Writes, m.Own, m.Unsteady, m.Handled = inOrder(runs.writes(), evidence), runs.ownKinds(), runs.unsteady(), handled(evidence.Clean)
+	first := m.set(runs.first)
+	m.Expect, first.Expect = first.Expect, nil
+	m.Sets = []history.CleanSet{first}
+	for _, run := range runs.others {
+		m.Sets = append(m.Sets, m.set([]*cleanRun{run}))
 	}
-	l.SendsParams, l.assumed = l.sendsParams(), append(l.assumedKinds(), l.assumedOwnKinds()...)
-	return l
+	m.Sets = slices.Clip(m.Sets) // a trial appends its further sets
+	m.SendsParams = m.sendsParams()
+	m.addTurns(evidence.Clean[0])
+	return m
 }
 
-func (l *Lesson) runs() []*cleanRun { return slices.Concat(l.first, l.others) }
+func (runs cleanRuns) all() []*cleanRun { return slices.Concat(runs.first, runs.others) }
 
-// FirstSet returns the parameters of the first clean run.
-func (l *Lesson) FirstSet() history.Params { return l.first[0].params }
-
-// Apply puts what was learned into a trial's setting.
-func (l *Lesson) Apply(s *history.Setting) {
-	s.Writes, s.Expect, s.Sets = l.Writes, l.Expect, slices.Clip(l.sets)
-	s.Inferred, s.Assumed, s.Own = l.stated == nil, l.assumed, l.own
-}
+// sets returns one run of each parameter set.
+func (runs cleanRuns) sets() []*cleanRun { return slices.Concat(runs.first[:1], runs.others) }
 
 // Set reads the clean run of a further parameter set.
-func (l *Lesson) Set(h *history.History) history.CleanSet {
-	run := readCleanRun(h)
-	run.setAside(l.stated)
-	run.dropRepeats(l.repeating, l.stated)
-	return l.set([]*cleanRun{run})
+func (m *Model) Set(h *history.History) history.CleanSet {
+	run := readCleanRun(h, m.runs.stated)
+	run.dropRepeats(m.runs.repeating, m.runs.stated)
+	return m.set([]*cleanRun{run})
 }
 
-func (l *Lesson) set(runs []*cleanRun) history.CleanSet {
-	run := runs[0]
+// set reads the runs of one parameter set.
+func (m *Model) set(own []*cleanRun) history.CleanSet {
+	run := own[0]
 	set := history.CleanSet{Params: run.params, Effects: []history.CleanEffect{}}
-	if expect := l.expectations(runs); !slices.Equal(expect, l.Expect) {
-		set.Expect = expect
-	}
 	for _, endpoint := range run.endpoints() {
 		var inFirst [][]map[string]string
-		for _, first := range l.first {
+		for _, first := range m.runs.first {
 			inFirst = append(inFirst, first.paramsAt(endpoint))
 		}
-		places, roles := namingPlaces(inFirst), l.roles(run, endpoint)
+		places := namingPlaces(inFirst)
 		for _, s := range run.at(endpoint) {
-			clean := history.CleanEffect{
-				Endpoint: endpoint, Part: partName(s.params, places), Batch: s.effect.Params != nil, AfterWebhook: s.afterWebhook,
-			}
-			for _, role := range roles {
-				if field, follows := role.field(s.params[role.name]); follows {
-					clean.Follows = append(clean.Follows, field)
-				}
-			}
-			clean.Beyond = l.beyond(clean)
-			set.Effects = append(set.Effects, clean)
+			set.Effects = append(set.Effects, history.CleanEffect{
+				Endpoint: endpoint, Content: brief(s.Content), Follows: m.runs.following(run, s), Part: partName(s.Params, places),
+				Request: s.request.N, Batch: s.effect.Params != nil, Update: s.effect.Update, AfterWebhook: s.afterWebhook, ByPayer: s.request.ByPayer(),
+			})
 		}
+	}
+	if expect := m.expectations(own, set.Effects); !slices.Equal(expect, m.Expect) {
+		set.Expect = expect
 	}
 	return set
 }
 
-// sendsParams compares the first set with the one that differs from it only in its amount and text.
-func (l *Lesson) sendsParams() bool {
-	first := l.first[0]
-	for _, e := range l.sets[0].Effects {
-		if slices.ContainsFunc(e.Follows, func(f history.Field) bool { return slices.Contains(f.Carries, textVariable) }) {
-			return true
+func brief(c history.Content) history.Content {
+	shorten := func(params map[string]string) (short map[string]string) {
+		for name, value := range params {
+			if short == nil {
+				short = map[string]string{}
+			}
+			short[name] = content.Brief(value)
 		}
+		return short
 	}
-	i := slices.IndexFunc(l.others, func(run *cleanRun) bool { return run.params.Email == first.params.Email })
-	if i < 0 {
-		return false
+	return history.Content{Params: shorten(c.Params), Literal: shorten(c.Literal)}
+}
+
+func (m *Model) sendsParams() bool {
+	if len(m.runs.first[0].h.Setting.Contracts) == 0 {
+		return slices.ContainsFunc(m.Own, func(own history.OwnKind) bool {
+			return !slices.ContainsFunc(m.runs.all(), func(run *cleanRun) bool { return !content.RowsShow(run.h.LastReading(1, own.Kind), run.params) })
+		})
 	}
-	for _, e := range l.sets[0].Effects {
-		for _, f := range e.Follows {
-			// A text with an id in it may also hold something that changes by itself.
-			comparable := len(f.Numbers) > 0 || l.stable(e.Endpoint, f.Name)
-			if comparable && !slices.Equal(first.values(e.Endpoint, f.Name), l.others[i].values(e.Endpoint, f.Name)) {
-				return true
+	return len(m.runs.others) > 0 && slices.ContainsFunc(m.Sets[0].Effects, func(e history.CleanEffect) bool {
+		return slices.ContainsFunc(e.Follows, func(f history.Field) bool {
+			return f.HasNumbers() || slices.Contains(f.Carries, content.Text) || m.runs.columns[column{e.Endpoint, content.Column(f.Name)}].follows
+		})
+	})
+}
+
+func handled(runs []*history.History) (types []string) {
+	for _, h := range runs {
+		for _, w := range h.Webhooks {
+			if w.Status/100 == 2 {
+				types = append(types, w.Type)
 			}
 		}
 	}
-	return false
+	return content.Set(types)
 }
 
-// assumedKinds lists the kinds of which the first set made several that are alike in all that follows the operation.
-func (l *Lesson) assumedKinds() []string {
-	if l.stated != nil {
-		return nil
+// Confirm returns what a trial stores of a fresh clean run, which the given Confirmation names.
+func (m *Model) Confirm(c history.Confirmation, h *history.History) history.Confirmation {
+	for _, s := range readCleanRun(h, m.Expect).effects {
+		c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: s.Endpoint, Content: s.Content})
 	}
-	var kinds []string
-	for _, endpoint := range l.repeating {
-		kinds = append(kinds, endpoint.Kind)
-	}
-	var seen []string
-	for _, e := range l.sets[0].Effects {
-		if content := followingContent(e); slices.Contains(seen, content) {
-			kinds = append(kinds, e.Kind)
-		} else {
-			seen = append(seen, content)
+	for _, e := range h.Effects {
+		if e.Own() && !e.Gone.Happened() {
+			c.Effects = append(c.Effects, history.ConfirmedEffect{Endpoint: h.EndpointOf(&e)})
 		}
 	}
-	return sortedSet(kinds)
+	return c
 }

@@ -1,20 +1,15 @@
-// Package baseline says how a target behaves without faults. It only reads histories.
-package baseline
+package learn
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/check"
-	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// Baseline is what the clean runs showed.
-type Baseline struct {
-	// Lesson has no Writes until the first clean run has been read.
-	check.Lesson
+// Pace is what sets off the target's writes, and how long they take.
+type Pace struct {
 	// Background is set if the target's reply does not wait for its writes.
 	Background bool
 	// NeedsRecover is set if it is the recover action that makes the writes, as with an outbox.
@@ -27,61 +22,35 @@ type Baseline struct {
 	HandlerLooksUp bool
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
-
-	// Turns are those of the model. ModelKnowsParams is set if the agent tells it the operation's amount or text.
-	Turns            []Turn
-	ModelKnowsParams bool
-
-	// Store is empty until LearnStore has run.
-	Store Store
-
-	// The rest is not in a history, so Learn leaves it to the caller.
-
-	// RecoverFailure is how the recover action ended, if it did not succeed.
-	RecoverFailure string
-	// StatusLooksUp is set if the status of an unpaid operation makes a look-up, as a success page does.
-	StatusLooksUp bool
 	// Redirects is set if deliver was answered with a redirect.
 	Redirects bool
-	// LeavesChildren is set if a command left a process running.
-	LeavesChildren bool
-	// Events counts the events that the destinations had for the target. Envelopes is set if one had an envelope.
-	Events    int
-	Envelopes bool
-	// Announced lists the routes whose writes had events.
-	Announced []string
 }
 
-// Learn reads the runs without faults. A reply that came before a write shows work in the background.
-// One that came after shows nothing, unless the write was held.
-func Learn(evidence check.Evidence, c *config.Config) Baseline {
+// paceOf takes a reply that came before a write to show work in the background. One that came after shows nothing,
+// unless the write was held.
+func paceOf(evidence Evidence) Pace {
 	reply := evidence.Clean[0].LastReply(1)
-	b := Baseline{Lesson: *check.Learn(evidence, c.Expect.Kinds), Redirects: strings.HasPrefix(reply.How, "HTTP 3")}
-	b.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
-	b.addTurns(evidence.Clean[0])
-	b.HandlerLooksUp = true
+	p := Pace{Redirects: reply.HTTP/100 == 3, HandlerLooksUp: true}
+	p.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
 	for _, h := range evidence.Clean {
-		b.addPace(h)
-		b.HandlerLooksUp = b.HandlerLooksUp && handlerLooksUp(h)
-		if !c.HasDestination() {
-			b.addRowPace(h)
+		p.addWrites(h)
+		p.HandlerLooksUp = p.HandlerLooksUp && handlerLooksUp(h)
+		if len(h.Setting.Contracts) == 0 {
+			p.addRows(h)
 		}
 	}
-	if !c.HasDestination() {
-		b.SendsParams = b.StoresParams() || c.Target.Deliver.Names("DRILL_AMOUNT", "DRILL_TEXT")
-	}
-	return b
+	return p
 }
 
-// addPace reads from one clean run what sets off each write, and how long that takes. The slowest run counts.
-func (b *Baseline) addPace(h *history.History) {
+// addWrites reads from one clean run what sets off each write, and how long that takes. The slowest run counts.
+func (p *Pace) addWrites(h *history.History) {
 	reply, since := h.LastReply(1), h.Delivery(1).Began
-	b.Reply = max(b.Reply, between(since, reply.At))
+	p.Reply = max(p.Reply, between(since, reply.At))
 	recovered := h.FirstMark(history.Recovered)
 	for _, e := range h.Committed() {
 		r := h.Request(e.Request)
 		if r.ByPayer() {
-			b.Pays, b.PaidFirst = true, r.Arrived.Before(h.Delivery(1).Began)
+			p.Pays, p.PaidFirst = true, r.Arrived.Before(h.Delivery(1).Began)
 			continue
 		}
 		for _, w := range h.Webhooks {
@@ -90,15 +59,32 @@ func (b *Baseline) addPace(h *history.History) {
 			}
 		}
 		if recovered.Before(r.Arrived) {
-			b.NeedsRecover = true
+			p.NeedsRecover = true
 			if since.Before(recovered) {
 				since = recovered
 			}
 		}
-		b.Background = b.Background || (reply.At.Before(r.Arrived) && !duringWebhook(h, r.Arrived))
-		b.FromSetup = b.FromSetup || (r.Worker == history.SetupWorker && r.Arrived.Seq > h.Delivery(1).Began.Seq)
-		b.Lead = max(b.Lead, between(since, r.Arrived))
+		p.Background = p.Background || (reply.At.Before(r.Arrived) && !duringWebhook(h, r.Arrived))
+		p.FromSetup = p.FromSetup || (r.Worker == history.SetupWorker && r.Arrived.Seq > h.Delivery(1).Began.Seq)
+		p.Lead = max(p.Lead, between(since, r.Arrived))
 		since = e.At
+	}
+}
+
+// addRows is addWrites for a target without a destination. A row that the first reading after the reply lacks
+// was made in the background.
+func (p *Pace) addRows(h *history.History) {
+	reply, recovered := h.LastReply(1), h.FirstMark(history.Recovered)
+	for _, own := range h.Setting.Own {
+		readings, last := h.ReadingsOf(1, own.Kind), h.LastReading(1, own.Kind)
+		i := slices.IndexFunc(readings, func(r history.Reading) bool { return r.Count >= last.Count })
+		if last.Count == 0 || i < 0 {
+			continue
+		}
+		complete := readings[i]
+		p.Background = p.Background || reply.At.Seq < complete.Since.Seq
+		p.NeedsRecover = p.NeedsRecover || (recovered.Before(complete.Ended) && complete.Since.Before(recovered))
+		p.Lead = max(p.Lead, between(h.Delivery(1).Began, cmp.Or(complete.Since, reply.At)))
 	}
 }
 
@@ -124,9 +110,9 @@ func repliedWhileHeld(h *history.History) bool {
 }
 
 // LastDelivered returns the number of the last write that the delivery itself makes, rather than a webhook.
-func (b Baseline) LastDelivered() int {
-	n := len(b.Writes)
-	for n > 1 && b.Writes[n-1].AfterWebhook {
+func (m *Model) LastDelivered() int {
+	n := len(m.Writes)
+	for n > 1 && m.Writes[n-1].AfterWebhook {
 		n--
 	}
 	return n

@@ -1,4 +1,4 @@
-package baseline
+package learn
 
 import (
 	"fmt"
@@ -53,31 +53,31 @@ type StoreEvidence struct {
 const maxOccurrences = 3
 
 // LearnStore finds the fault points among the statements of the runs without faults.
-func (b *Baseline) LearnStore(evidence StoreEvidence) {
-	s := &b.Store
+func (m *Model) LearnStore(evidence StoreEvidence) {
+	s := &m.Store
 	if evidence.Idle != nil {
 		s.learnIdle(evidence.Idle, history.Moment{})
 	}
 	for _, h := range evidence.Clean {
 		s.learnIdle(h, h.Delivery(1).Began)
 	}
-	s.Points = s.points(evidence.Clean[0], b.ofTheOperation(evidence.Clean[0]))
+	s.Points = s.points(evidence.Clean[0], m.ofTheOperation(evidence.Clean[0]))
 	for _, h := range evidence.Clean[1:] {
-		s.keepSteady(new(Store).points(h, b.ofTheOperation(h)))
+		s.keepSteady(new(Store).points(h, m.ofTheOperation(h)))
 	}
 	clean := slices.Clone(s.Points)
 	for i, h := range evidence.Stalled {
 		if h == nil {
 			continue
 		}
-		for _, p := range s.points(h, b.ofRecover(h, clean)) {
+		for _, p := range s.points(h, m.ofRecover(h, clean)) {
 			p.Stalled = i + 1
 			s.Points = append(s.Points, p)
 		}
 	}
-	for _, m := range evidence.Clean[0].Marks {
-		if m.Kind == history.Unfollowed {
-			s.unfollowed = append(s.unfollowed, m.Text)
+	for _, mark := range evidence.Clean[0].Marks {
+		if mark.Kind == history.Unfollowed {
+			s.unfollowed = append(s.unfollowed, mark.Text)
 		}
 	}
 }
@@ -117,32 +117,32 @@ func (s *Store) learnIdle(h *history.History, until history.Moment) {
 }
 
 // ofTheOperation returns the statements of a clean run that its delivery set off.
-func (b *Baseline) ofTheOperation(h *history.History) []history.Statement {
+func (m *Model) ofTheOperation(h *history.History) []history.Statement {
 	var recovered []history.Moment
-	for _, m := range h.Marks {
-		if m.Kind == history.Recovered {
-			recovered = append(recovered, m.At)
+	for _, mark := range h.Marks {
+		if mark.Kind == history.Recovered {
+			recovered = append(recovered, mark.At)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
 		switch {
-		case slices.Contains(b.Store.Polled, s.ID):
-			return s.Result.Rows == 0 || slices.Contains(b.Store.chores, s.ID)
-		case slices.Contains(b.Store.Asked, s.ID): // work in the background cannot be told from a question that it overlaps
-			return b.Background || s.During == history.InQuestion
+		case slices.Contains(m.Store.Polled, s.ID):
+			return s.Result.Rows == 0 || slices.Contains(m.Store.chores, s.ID)
+		case slices.Contains(m.Store.Asked, s.ID): // work in the background cannot be told from a question that it overlaps
+			return m.Background || s.During == history.InQuestion
 		case s.During == history.InRecover: // only a recover that does the work counts, and only its first run
-			return !b.NeedsRecover || (len(recovered) > 1 && recovered[1].Before(s.Arrived))
+			return !m.NeedsRecover || (len(recovered) > 1 && recovered[1].Before(s.Arrived))
 		}
-		return s.During == history.InQuestion && !b.Background
+		return s.During == history.InQuestion && !m.Background
 	})
 }
 
 // ofRecover returns what recover did after time had passed. On a worker that also runs jobs, it leaves out theirs.
 // If recover is a command that makes statements itself, what the worker's roles do meanwhile comes by chance.
-func (b *Baseline) ofRecover(h *history.History, clean []Point) []history.Statement {
+func (m *Model) ofRecover(h *history.History, clean []Point) []history.Statement {
 	during := slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
-		ofAJob := b.Background && !b.NeedsRecover && slices.ContainsFunc(clean, func(p Point) bool { return p.ID == s.ID })
-		return s.During != history.InRecover || !h.FirstMark(history.Advanced).Before(s.Arrived) || slices.Contains(b.Store.Polled, s.ID) || ofAJob
+		ofAJob := m.Background && !m.NeedsRecover && slices.ContainsFunc(clean, func(p Point) bool { return p.ID == s.ID })
+		return s.During != history.InRecover || !h.FirstMark(history.Advanced).Before(s.Arrived) || slices.Contains(m.Store.Polled, s.ID) || ofAJob
 	})
 	if own := slices.DeleteFunc(slices.Clone(during), func(s history.Statement) bool { return s.Role != "" }); len(own) > 0 {
 		return own
@@ -212,11 +212,4 @@ func (s *Store) Notes() []string {
 		notes = append(notes, note)
 	}
 	return append(notes, s.unfollowed...)
-}
-
-func appendNew(all []string, one string) []string {
-	if slices.Contains(all, one) {
-		return all
-	}
-	return append(all, one)
 }

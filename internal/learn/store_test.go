@@ -1,4 +1,4 @@
-package baseline
+package learn
 
 import (
 	"fmt"
@@ -39,7 +39,7 @@ func runOf(words string) *history.History {
 func TestFaultPoints(t *testing.T) {
 	for _, c := range []struct {
 		name                        string
-		baseline                    Baseline
+		baseline                    Model
 		clean, again, idle, stalled string
 		// want has each point's ID and occurrence, in brackets if it is not raced.
 		want string
@@ -55,11 +55,11 @@ func TestFaultPoints(t *testing.T) {
 		{name: "a loop", clean: "deliver wait wait wait wait wait done!", want: "wait1 wait2 wait3 done1"},
 		{name: "what only one run has", clean: "deliver read chore read", again: "deliver read", want: "read1"},
 		{name: "a status that shares a statement", clean: "deliver read read@question idle read@question", want: "read1"},
-		{name: "a job that a status overlaps", baseline: Baseline{Background: true}, clean: "deliver read job@question idle read@question", want: "job1"},
+		{name: "a job that a status overlaps", baseline: Model{Pace: Pace{Background: true}}, clean: "deliver read job@question idle read@question", want: "job1"},
 		{name: "a recover with nothing to do", clean: "deliver write! recovered scan@recover", want: "write1"},
-		{name: "an outbox", baseline: Baseline{NeedsRecover: true}, clean: "deliver write! recovered scan@recover recovered scan@recover", want: "write1 scan1"},
+		{name: "an outbox", baseline: Model{Pace: Pace{NeedsRecover: true}}, clean: "deliver write! recovered scan@recover recovered scan@recover", want: "write1 scan1"},
 		{
-			name: "a recover that finds a stalled job", baseline: Baseline{Background: true}, clean: "deliver job!",
+			name: "a recover that finds a stalled job", baseline: Model{Pace: Pace{Background: true}}, clean: "deliver job!",
 			stalled: "deliver advanced scan@recover job!@recover reset!@recover", want: "job1 scan1 reset1",
 		},
 	} {

@@ -1,14 +1,10 @@
-package baseline
+package learn
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer/model"
-	"github.com/retrydrill/retrydrill/internal/redact"
 )
 
 // Turn is a turn of the model that the clean run asked for.
@@ -24,19 +20,19 @@ type Turn struct {
 }
 
 // addTurns reads the model's part in a clean run.
-func (b *Baseline) addTurns(h *history.History) {
+func (m *Model) addTurns(h *history.History) {
 	for _, r := range h.Requests {
-		if r.Class == history.Write && len(b.Turns) > 0 {
-			b.Turns[len(b.Turns)-1].Writes = true
+		if r.Class == history.Write && len(m.Turns) > 0 {
+			m.Turns[len(m.Turns)-1].Writes = true
 		}
 		if r.Turn == nil {
 			continue
 		}
-		b.ModelKnowsParams = b.ModelKnowsParams || r.Turn.KnowsParams
-		for i := range b.Turns {
-			b.Turns[i].Answered = b.Turns[i].Answered || b.Turns[i].N == r.Turn.After
+		m.ModelKnowsParams = m.ModelKnowsParams || r.Turn.KnowsParams
+		for i := range m.Turns {
+			m.Turns[i].Answered = m.Turns[i].Answered || m.Turns[i].N == r.Turn.After
 		}
-		if slices.ContainsFunc(b.Turns, func(t Turn) bool { return t.N == r.Turn.N }) {
+		if slices.ContainsFunc(m.Turns, func(t Turn) bool { return t.N == r.Turn.N }) {
 			continue
 		}
 		turn := Turn{N: r.Turn.N, Reorders: len(r.Response.Calls) > 1}
@@ -44,26 +40,6 @@ func (b *Baseline) addTurns(h *history.History) {
 			turn.Tools = append(turn.Tools, call.Tool)
 			turn.Reorders = turn.Reorders || model.Reordered(call.Arguments) != call.Arguments
 		}
-		b.Turns = append(b.Turns, turn)
+		m.Turns = append(m.Turns, turn)
 	}
-}
-
-// turnsTaken tells what the model answered, if it was asked.
-func turnsTaken(h *history.History) []string {
-	var taken []string
-	for _, r := range h.Requests {
-		if r.Turn == nil {
-			continue
-		}
-		var tools []string
-		for _, call := range r.Response.Calls {
-			tools = append(tools, call.Tool)
-		}
-		taken = append(taken, fmt.Sprintf("turn %d (%s)", r.Turn.N, cmp.Or(strings.Join(tools, ", "), "a text")))
-	}
-	if taken == nil {
-		return nil
-	}
-	return []string{"The model answered with " + redact.Clip(strings.Join(taken, ", "), 400) + ". " +
-		"It goes by what a conversation has of its earlier answers, so a new one starts at the first turn, unless when says otherwise."}
 }

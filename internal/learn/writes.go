@@ -1,10 +1,12 @@
-package check
+package learn
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -18,17 +20,17 @@ func (w sentWrite) route() string { return w.Destination + " " + w.Route }
 
 func (w sentWrite) params() map[string]string { return w.Params }
 
-func (w sentWrite) keyParams() map[string]string { return map[string]string{keyField: w.key} }
+func (w sentWrite) keyParams() map[string]string { return map[string]string{attribute.KeyField: w.key} }
 
 // writes returns a write for each request of the first clean run that made an effect, in the order of arrival.
-func (l *Lesson) writes() []history.CleanWrite {
-	var runs [][]sentWrite
-	for _, run := range l.first {
-		runs = append(runs, run.writes())
+func (runs cleanRuns) writes() []history.CleanWrite {
+	var sent [][]sentWrite
+	for _, run := range runs.first {
+		sent = append(sent, run.writes())
 	}
-	byParams, byKey := placesByRoute(runs, sentWrite.params), placesByRoute(runs, sentWrite.keyParams)
+	byParams, byKey := placesByRoute(sent, sentWrite.params), placesByRoute(sent, sentWrite.keyParams)
 	var writes []history.CleanWrite
-	for _, w := range runs[0] {
+	for _, w := range sent[0] {
 		w.Part, w.KeyPart = partName(w.params(), byParams[w.route()]), partName(w.keyParams(), byKey[w.route()])
 		writes = append(writes, w.CleanWrite)
 	}
@@ -54,15 +56,15 @@ func placesByRoute(runs [][]sentWrite, read func(sentWrite) map[string]string) m
 }
 
 func (run *cleanRun) writes() []sentWrite {
-	op := *run.h.Operation(1)
+	values := content.ValuesOf(*run.h.Operation(1))
 	samples := slices.DeleteFunc(slices.Concat(run.effects, run.free), func(s sample) bool { return s.request.ByPayer() })
 	slices.SortStableFunc(samples, func(a, b sample) int { return a.request.N - b.request.N })
 	var writes []sentWrite
 	for _, s := range slices.CompactFunc(samples, func(a, b sample) bool { return a.request == b.request }) {
 		writes = append(writes, sentWrite{key: s.key, CleanWrite: history.CleanWrite{
 			Destination: s.Destination, Route: s.Route, Kind: s.Kind, Update: s.effect.Update, Free: s.effect.Free,
-			Params: maskAll(s.request.Params, generatedFor(op, op.Params)), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
-			Form: s.form(), Entries: s.request.Entries, Recipients: len(Recipients(run.h, s.request)),
+			Params: values.MaskAll(s.request.Params), Reused: s.request.Reused, AfterWebhook: s.afterWebhook,
+			Form: s.form(), Entries: s.request.Entries, Recipients: len(run.h.Recipients(s.request)),
 		}})
 	}
 	return writes
@@ -108,7 +110,7 @@ func findAtOnce(writes []history.CleanWrite, evidence Evidence) map[[2]int]bool 
 		}
 		h := *run
 		h.Setting.Writes, h.Requests = writes, slices.Clone(run.Requests)
-		ClassifyAll(&h)
+		attribute.ClassifyAll(&h)
 		firstAttempt := map[int]*history.Request{}
 		for i, r := range slices.Backward(h.Requests) {
 			if r.Write > 0 {
@@ -124,9 +126,4 @@ func findAtOnce(writes []history.CleanWrite, evidence Evidence) map[[2]int]bool 
 		}
 	}
 	return atOnce
-}
-
-// beside reports whether two writes, by their numbers, go out at once.
-func beside(writes []history.CleanWrite, a, b int) bool {
-	return a > 0 && a <= len(writes) && slices.Contains(writes[a-1].Beside, b)
 }

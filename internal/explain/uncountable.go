@@ -1,30 +1,12 @@
-package baseline
+package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
-
-// addRowPace is addPace for a target without a destination. A row that the first reading after the reply lacks
-// was made in the background.
-func (b *Baseline) addRowPace(h *history.History) {
-	reply, recovered := h.LastReply(1), h.FirstMark(history.Recovered)
-	for _, own := range h.Setting.Own {
-		readings, last := h.ReadingsOf(1, own.Kind), h.LastReading(1, own.Kind)
-		i := slices.IndexFunc(readings, func(r history.Reading) bool { return r.Count >= last.Count })
-		if last.Count == 0 || i < 0 {
-			continue
-		}
-		complete := readings[i]
-		b.Background = b.Background || reply.At.Seq < complete.Since.Seq
-		b.NeedsRecover = b.NeedsRecover || (recovered.Before(complete.Ended) && complete.Since.Before(recovered))
-		b.Lead = max(b.Lead, between(h.Delivery(1).Began, cmp.Or(complete.Since, reply.At)))
-	}
-}
 
 // uncountable says which of the target's own effects a clean run could not count, if any.
 func uncountable(h *history.History, c *config.Config) error {

@@ -1,0 +1,91 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/content"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Bearing is what the model, the contract and the config say of a difference.
+type Bearing int
+
+// The bearings, from the lightest.
+const (
+	Allowed Bearing = iota
+	Noted
+	// Open means that nothing says whether it is harm.
+	Open
+	Harmful
+)
+
+// weigh sets the bearing of an effect's differences from one clean effect, and leaves out those that are not about it.
+func (a *Account) weigh(e *history.Effect, clean int, differences []Difference) (weighed []Difference) {
+	if len(differences) == 0 {
+		return nil
+	}
+	r := a.RequestOf(e)
+	earlier := a.deliveredBefore(r.Arrived)
+	for _, d := range differences {
+		if _, shared := r.Params[d.Field]; shared && e.Params != nil && len(earlier) > 0 {
+			continue // what stands outside a batch's elements may be about any of its operations
+		}
+		d.clean = clean
+		d.AmongOthers = len(earlier) > 0 && !a.changedOnRetry(e, d.Field) && !holdsAnothers(earlier, a.Set.Effects[clean].Endpoint, d)
+		d.Bearing = a.bearing(e, d)
+		weighed = append(weighed, d)
+	}
+	return weighed
+}
+
+func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
+	setting := &a.H.Setting
+	facts := setting.Contract(a.RequestOf(e).Destination).FactsOf(e.Kind)
+	// Of two names that cover a field, the longer wins.
+	stated := content.Covering(setting.Matters[e.Kind], d.Field) - content.Covering(setting.Ignore[e.Kind], d.Field)
+	known := content.Covering(facts.Matters, d.Field) - content.Covering(facts.Notes, d.Field)
+	// A balance and a cart that was never emptied look the same, and so do a set and a list whose order counts.
+	ambiguous := d.AmongOthers || d.Way == Reordered
+	switch {
+	case stated > 0:
+		return Harmful
+	case stated < 0 || (d.Way == Reworded && known <= 0):
+		return Allowed
+	case !ambiguous && (d.Follows || known > 0):
+		return Harmful
+	case known < 0:
+		return Noted
+	}
+	return Open
+}
+
+// deliveredBefore returns the other operations, and the other revision, that the target had been given by a moment.
+func (a *Account) deliveredBefore(at history.Moment) []*Account {
+	return keep(a.trial.accounts, func(other *Account) bool { return other != a && other.DeliveredBetween(history.Moment{}, at) })
+}
+
+// changedOnRetry reports whether an earlier attempt at the same write had another value in a field.
+func (a *Account) changedOnRetry(e *history.Effect, field string) bool {
+	own := a.RequestOf(e)
+	return e.Params == nil && slices.ContainsFunc(a.H.Requests[:own.N-1], func(r history.Request) bool {
+		sameSender := r.Delivery != 0 && slices.ContainsFunc(a.Deliveries, func(d history.Delivery) bool { return d.N == r.Delivery })
+		return sameSender && r.Class == history.Write && r.SameWrite(own) && !r.Succeeded() && r.Params[field] != own.Params[field]
+	})
+}
+
+// holdsAnothers reports whether a field that follows the operation has another operation's value in place of its own.
+func holdsAnothers(others []*Account, endpoint history.Endpoint, d Difference) bool {
+	if d.Lacks == "" {
+		return false
+	}
+	return strings.Contains(d.Got, anothers) || slices.ContainsFunc(others, func(other *Account) bool {
+		if slices.Contains(other.values.In(d.Got), d.Lacks) {
+			return true
+		}
+		return other.Set != nil && slices.ContainsFunc(other.Set.Effects, func(e history.CleanEffect) bool {
+			return e.Endpoint == endpoint && !strings.HasPrefix(d.Lacks, "$") &&
+				slices.ContainsFunc(e.Follows, func(f history.Field) bool { return f.Name == d.Field && content.HasNumbers(f, d.Got) })
+		})
+	})
+}

@@ -1,0 +1,94 @@
+package judge
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/history"
+)
+
+// Answer is what the config or a contract would say to settle a Question. It has one of its three parts.
+type Answer struct {
+	Expect *history.Expectation
+	// Matters or Ignore has one field of one kind.
+	Matters, Ignore history.FieldLists
+	// Role is that of the question's kind.
+	Role history.Role
+}
+
+// read judges a history under each reading of its open questions. A violation counts if every reading has it,
+// and a question is asked if its answer decides one.
+func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) (findings []Finding, asked []Question) {
+	asIs, open := apply(accounts), questionsOf(accounts)
+	// Every question but the one with that index gets its harmless answer.
+	under := func(harmful int) []Finding {
+		answered := *h
+		for i, q := range open {
+			if i == harmful {
+				answered.Setting = amend(answered.Setting, q.Kind, q.Harmful)
+			} else {
+				answered.Setting = amend(answered.Setting, q.Kind, q.Harmless)
+			}
+		}
+		return apply(attribute.Share(&answered, tie))
+	}
+	harmless := asIs
+	if len(open) > 0 {
+		harmless = under(-1)
+	}
+	counts := func(f Finding) bool { return f.violates() && h.Setting.Waivers[f.Rule] == "" }
+	violations, warnings := keep(harmless, Finding.violates), keep(harmless, func(f Finding) bool { return !f.violates() })
+	for i, q := range open {
+		harmful := under(i)
+		if h.Setting.Waivers[q.Rule] == "" && !slices.EqualFunc(keep(harmless, counts), keep(harmful, counts), Finding.sameHarm) {
+			asked = append(asked, q)
+			violations = keep(violations, func(f Finding) bool { return slices.ContainsFunc(harmful, f.sameHarm) })
+		}
+	}
+	for _, f := range asIs { // such as that a notice was left unfinished
+		if len(asked) == 0 && !f.violates() && !slices.ContainsFunc(warnings, f.sameHarm) {
+			warnings = append(warnings, f)
+		}
+	}
+	return append(violations, warnings...), asked
+}
+
+func (f Finding) sameHarm(other Finding) bool {
+	return f.Rule == other.Rule && f.Severity == other.Severity && f.Of.N == other.Of.N && f.Of.Revision == other.Of.Revision
+}
+
+// amend returns the setting that a trial would have had with an answer in its config.
+func amend(s history.Setting, kind string, answer Answer) history.Setting {
+	s.Matters, s.Ignore = joined(s.Matters, answer.Matters), joined(s.Ignore, answer.Ignore)
+	if answer.Expect != nil {
+		state := func(all history.Expectations) history.Expectations {
+			learned, _ := all.Of(kind)
+			stated := *answer.Expect
+			stated.Stated = true
+			stated.Prepares = learned.Prepares && slices.ContainsFunc(s.Own, func(own history.OwnKind) bool { return own.Kind == kind })
+			return append(keep(all, func(e history.Expectation) bool { return e.Kind != kind }), stated)
+		}
+		s.Expect, s.Sets = state(s.Expect), slices.Clone(s.Sets)
+		for i, set := range s.Sets {
+			if set.Expect != nil {
+				s.Sets[i].Expect = state(set.Expect)
+			}
+		}
+	}
+	if answer.Role != "" {
+		facts := s.FactsOf(kind)
+		facts.Role = answer.Role
+		s.Contracts = append(slices.Clone(s.Contracts), history.Contract{Kinds: []history.KindFacts{facts}})
+	}
+	return s
+}
+
+func joined(lists, more history.FieldLists) history.FieldLists {
+	all := history.FieldLists{}
+	maps.Copy(all, lists)
+	for kind, fields := range more {
+		all[kind] = slices.Concat(all[kind], fields)
+	}
+	return all
+}
