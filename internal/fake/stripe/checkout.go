@@ -58,7 +58,7 @@ func createSession(c *call) (*store.Object, *provider.Refusal) {
 		f["amount_total"] = f["amount_subtotal"]
 	}
 	session.Hidden[hiddenLines], session.Hidden[hiddenPayable] = items, true
-	c.count(session, history.Effect{Free: true})
+	c.count(session, history.Effect{Free: true, Unconfirmed: mode != "setup"})
 	return session, nil
 }
 
@@ -114,7 +114,8 @@ func (c *call) completeSession(session *store.Object) {
 		c.count(session, history.Effect{Kind: "checkout_update", Update: true, Free: true})
 	}
 	for i := range c.effects {
-		c.effects[i].Effect.Aliases = append(c.effects[i].Effect.Aliases, session.ID)
+		e := &c.effects[i].Effect
+		e.Aliases, e.Confirms = append(e.Aliases, session.ID), f.Text("mode") != "setup"
 	}
 	f["status"], f["url"] = "complete", nil
 	c.emit("checkout.session.completed", session)

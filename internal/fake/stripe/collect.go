@@ -49,6 +49,14 @@ func (c *call) openIntentOf(invoice *store.Object) *store.Object {
 	return intent
 }
 
+// subscriptionBilledBy returns the id of an invoice's subscription, if it has one, as aliases for the effect that pays it.
+func subscriptionBilledBy(invoice *store.Object) []string {
+	if id := invoice.Fields.Text("subscription"); id != "" {
+		return []string{id}
+	}
+	return nil
+}
+
 // cardFor names the payment method that an invoice or a subscription is paid with: its own, or else its customer's.
 func (c *call) cardFor(f fields.Map) fields.Map {
 	method := cmp.Or(f.Text("payment_method"), f.Text("default_payment_method"))
@@ -61,7 +69,7 @@ func (c *call) cardFor(f fields.Map) fields.Map {
 // collect charges an invoice's intent while the customer is away.
 func (c *call) collect(intent *store.Object, card fields.Map) {
 	intent.Fields["payment_method"], intent.Fields["setup_future_usage"] = card["payment_method"], nil
-	c.countPayment(intent, history.Effect{})
+	c.countPayment(intent, history.Effect{Confirms: true})
 	c.charge(intent)
 }
 
@@ -108,7 +116,7 @@ func payInvoice(c *call) (*store.Object, *provider.Refusal) {
 		return invoice, nil
 	}
 	// No money moves through Stripe.
-	c.count(invoice, history.Effect{Kind: "invoice_update", Update: true})
+	c.count(invoice, history.Effect{Kind: "invoice_update", Update: true, Confirms: true, Aliases: subscriptionBilledBy(invoice)})
 	if intent != nil {
 		c.cancel(intent, "duplicate")
 	}

@@ -56,6 +56,6 @@ func (c *call) payIntent(intent *store.Object) {
 	if !intent.Fields.Has("payment_method") {
 		intent.Fields["payment_method"] = c.method("").ID
 	}
-	c.countPayment(intent, history.Effect{})
+	c.countPayment(intent, history.Effect{Confirms: true})
 	c.charge(intent)
 }

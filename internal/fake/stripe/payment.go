@@ -38,20 +38,18 @@ func (c *call) awaitConfirmation(intent *store.Object) {
 
 // countPayment enters an intent as the payment that it is.
 func (c *call) countPayment(intent *store.Object, e history.Effect) {
-	e.Kind, e.Aliases = "payment", append(e.Aliases, chargeIDOf(intent))
+	e.Kind, e.Amount, e.Aliases = "payment", intent.Fields.Number("amount"), append(e.Aliases, chargeIDOf(intent))
 	if invoice := c.get(invoiceObject, intent.Fields.Text("invoice")); invoice != nil {
-		e.Aliases = append(e.Aliases, invoice.ID)
-		if subscription := invoice.Fields.Text("subscription"); subscription != "" {
-			e.Aliases = append(e.Aliases, subscription)
-		}
+		e.Aliases = slices.Concat(e.Aliases, []string{invoice.ID}, subscriptionBilledBy(invoice))
 	}
 	intent.Hidden[hiddenCounted] = true
 	c.count(intent, e)
 }
 
 // countStep enters a change to an intent. It is free until the intent has counted as a payment.
-func (c *call) countStep(intent *store.Object, confirms bool) {
-	c.count(intent, history.Effect{Update: true, Confirms: confirms, Free: !intent.Hidden.Flag(hiddenCounted), Aliases: []string{chargeIDOf(intent)}})
+func (c *call) countStep(intent *store.Object, e history.Effect) {
+	e.Update, e.Free, e.Aliases = true, !intent.Hidden.Flag(hiddenCounted), []string{chargeIDOf(intent)}
+	c.count(intent, e)
 }
 
 func createIntent(c *call) (*store.Object, *provider.Refusal) {
@@ -65,7 +63,7 @@ func createIntent(c *call) (*store.Object, *provider.Refusal) {
 	intent := c.newIntent("", c.sent)
 	c.emit("payment_intent.created", intent)
 	if c.payer && !confirm {
-		c.count(intent, history.Effect{Kind: "intent", Free: true})
+		c.count(intent, history.Effect{Kind: "intent", Free: true, Unconfirmed: true})
 		return intent, nil
 	}
 	c.countPayment(intent, history.Effect{Unconfirmed: !confirm})
@@ -125,7 +123,7 @@ func createCharge(c *call) (*store.Object, *provider.Refusal) {
 	}
 	o := c.newCharge("", c.sent, !c.sent.Has("capture") || c.sent.Flag("capture"))
 	setFields(o, c.sent)
-	c.count(o, history.Effect{})
+	c.count(o, history.Effect{Amount: o.Fields.Number("amount")})
 	c.emit("charge.succeeded", o)
 	return o, nil
 }
@@ -171,9 +169,9 @@ func confirmIntent(c *call) (*store.Object, *provider.Refusal) {
 	}
 	setFields(intent, c.sent)
 	if intent.Hidden.Flag(hiddenCounted) {
-		c.countStep(intent, true)
+		c.countStep(intent, history.Effect{Confirms: true, Amount: intent.Fields.Number("amount")})
 	} else {
-		c.countPayment(intent, history.Effect{})
+		c.countPayment(intent, history.Effect{Confirms: true})
 	}
 	c.charge(intent)
 	return intent, nil
@@ -193,7 +191,7 @@ func captureIntent(c *call) (*store.Object, *provider.Refusal) {
 	}
 	setFields(intent, pick(c.sent, "metadata"))
 	intent.Fields.Merge(fields.Map{"status": "succeeded", "amount_capturable": int64(0), "amount_received": held.Fields["amount_captured"]})
-	c.countStep(intent, false)
+	c.countStep(intent, history.Effect{Amount: held.Fields.Number("amount_captured")})
 	c.emit("payment_intent.succeeded", intent)
 	return intent, nil
 }
@@ -209,7 +207,7 @@ func captureCharge(c *call) (*store.Object, *provider.Refusal) {
 	if refused := c.capture(held, "amount"); refused != nil {
 		return nil, refused
 	}
-	c.count(held, history.Effect{Update: true})
+	c.count(held, history.Effect{Update: true, Amount: held.Fields.Number("amount_captured")})
 	return held, nil
 }
 
@@ -234,7 +232,7 @@ func cancelIntent(c *call) (*store.Object, *provider.Refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	c.countStep(intent, false)
+	c.countStep(intent, history.Effect{})
 	c.cancel(intent, c.sent.Text("cancellation_reason"))
 	return intent, nil
 }

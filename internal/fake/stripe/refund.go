@@ -60,7 +60,7 @@ func createRefund(c *call) (*store.Object, *provider.Refusal) {
 		refund.Fields["charge"] = paid.ID
 		paid.Fields["amount_refunded"], paid.Fields["refunded"] = paid.Fields.Number("amount_refunded")+amount, amount == left
 	}
-	c.count(refund, history.Effect{Parent: paymentID})
+	c.count(refund, history.Effect{Parent: paymentID, Amount: amount})
 	c.emit("refund.created", refund)
 	if paid != nil {
 		c.emit("charge.refunded", paid)

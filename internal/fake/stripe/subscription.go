@@ -133,12 +133,12 @@ func createSubscription(c *call) (*store.Object, *provider.Refusal) {
 	switch {
 	case subscription.Hidden.Flag(hiddenCounted):
 	case c.payer:
-		c.count(subscription, history.Effect{Kind: "intent", Free: true})
+		c.count(subscription, history.Effect{Kind: "intent", Free: true, Unconfirmed: true})
 	default:
 		subscription.Hidden[hiddenCounted] = true
 		c.count(subscription, history.Effect{Unconfirmed: true})
 	}
-	c.count(invoice, history.Effect{Kind: "invoice", Free: true})
+	c.count(invoice, history.Effect{Kind: "invoice", Free: true, Unconfirmed: subscription.Fields.Text("status") == "incomplete"})
 	if intent := c.openIntentOf(invoice); intent != nil && automatic && !waits {
 		c.collect(intent, c.cardFor(c.sent))
 	}

@@ -22,7 +22,7 @@ func createTransfer(c *call) (*store.Object, *provider.Refusal) {
 	transfer := c.add(transferObject, "", c.sent)
 	setMoney(transfer, c.sent)
 	transfer.Fields["reversals"] = listOf("/v1/transfers/"+transfer.ID+"/reversals", nil)
-	c.count(transfer, history.Effect{})
+	c.count(transfer, history.Effect{Amount: transfer.Fields.Number("amount")})
 	c.emit("transfer.created", transfer)
 	return transfer, nil
 }
@@ -42,7 +42,7 @@ func reverseTransfer(c *call) (*store.Object, *provider.Refusal) {
 	reversal.Fields.Merge(fields.Map{"amount": amount, "currency": f["currency"], "transfer": transfer.ID})
 	f["amount_reversed"], f["reversed"] = f.Number("amount_reversed")+amount, amount == left
 	f["reversals"] = listOf(f.Text("reversals.url"), append([]any{reversal.Fields}, f.Items("reversals.data")...))
-	c.count(reversal, history.Effect{Parent: transfer.ID})
+	c.count(reversal, history.Effect{Parent: transfer.ID, Amount: amount})
 	c.emit("transfer.reversed", transfer)
 	return reversal, nil
 }
