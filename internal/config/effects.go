@@ -94,14 +94,17 @@ func (c *Config) loadDestinations(root *yaml.Node) error {
 }
 
 func (c *Config) checkEffects() error {
-	for i, contract := range c.Contracts {
-		c.Contracts[i] = contract.GivingWay(c.Effects.Kinds())
-	}
-	taken := c.destinationKinds()
-	for _, own := range c.Effects {
+	for i, own := range c.Effects {
+		isOwn := func(kind string) bool { return strings.EqualFold(kind, own.Kind) }
+		for _, destination := range c.Destinations() {
+			if slices.ContainsFunc(destination.Kinds, func(k history.KindFacts) bool { return isOwn(k.Kind) }) {
+				return yamlfile.Errorf(own.key, "the destination %s has a kind of effect called %q already; rename this one under effects, such as to %s-row",
+					destination.Name, own.Kind, own.Kind)
+			}
+		}
 		switch action := own.Action; {
-		case slices.ContainsFunc(taken, func(kind string) bool { return strings.EqualFold(kind, own.Kind) }):
-			return yamlfile.Errorf(own.key, "there is a kind of effect called %q already; give this one another name, such as %s-row", own.Kind, own.Kind)
+		case slices.ContainsFunc(c.Effects[:i].Kinds(), isOwn):
+			return yamlfile.Errorf(own.key, "%s is under effects twice, since letter case does not tell kinds apart; rename one of them", own.Kind)
 		case len(action.Captures) > 0:
 			return yamlfile.Errorf(own.value, onlyInPrepare)
 		case action.Tool != "":
@@ -111,7 +114,6 @@ func (c *Config) checkEffects() error {
 		case action.Method != "" && len(c.Target.Start) == 0:
 			return yamlfile.Errorf(own.value, "an http action needs target.start, the command of a worker that listens on DRILL_PORT")
 		}
-		taken = append(taken, own.Kind)
 	}
 	return nil
 }

@@ -53,16 +53,11 @@ func (c *Config) loadNamed(node *yaml.Node) (err error) {
 	return err
 }
 
-// namesSMTP reports whether a destination is the mail server, or says that its name is not known. A registered smtp wins.
+// namesSMTP reports whether a destination is the mail server, or says that its name is not known.
 func namesSMTP(item *yaml.Node) (bool, error) {
 	if item.Kind != yaml.ScalarNode || item.Value == "" || strings.ContainsAny(item.Value, "./") {
 		return false, nil
 	}
-	if _, err := fake.Builtin(item.Value); err == nil {
-		return false, nil
-	}
-	if _, err := yamlfile.Choose(item.Value, "destination", append(fake.Names(), history.SMTP)...); err != nil {
-		return false, yamlfile.Errorf(item, "%w", err)
-	}
-	return true, nil
+	name, err := yamlfile.Word(item, "destination", append(fake.Names(), history.SMTP)...)
+	return name == history.SMTP, err
 }

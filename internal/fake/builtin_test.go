@@ -129,12 +129,12 @@ func TestAnOwnRouteWinsOverABuiltinOne(t *testing.T) {
 	faketest.New(t, "{name: slack, routes: [{create: POST /notes, effect: note}]}").Do("POST /api/auth.test", "").Is(history.Invalid, 404)
 }
 
-func TestARegisteredNameReplacesADescribedDestination(t *testing.T) {
+func TestANameThatIsTakenCannotBeRegistered(t *testing.T) {
 	t.Cleanup(fake.KeepCatalog())
 	contract := []byte("routes: [{create: POST /notes, effect: note}]")
-	faketest.Equal(t, "the error", fake.Register("Slack", contract, fake.Translator{}), nil)
-	faketest.New(t, "slack").Do("POST /notes", "").Is(history.Committed, 201)
-	for _, taken := range []string{"slack", "zendesk"} {
-		faketest.Equal(t, taken+" is refused", fake.Register(taken, contract, fake.Translator{}) != nil, true)
+	faketest.Equal(t, "the error", fake.Register("notes", contract, fake.Translator{}), nil)
+	for _, taken := range []string{"Slack", "zendesk", "smtp", "Notes"} {
+		err := fake.Register(taken, contract, fake.Translator{})
+		faketest.Equal(t, taken+" is refused", strings.HasSuffix(fmt.Sprint(err), "under another name, such as my-"+taken), true)
 	}
 }

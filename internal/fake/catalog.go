@@ -17,14 +17,23 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-// providers are the built-in destinations that have code, in the order in which they are listed.
-var providers = []*provider.Dialect{stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resource.IETF}
+// dialects are the built-in destinations, in the order in which they are listed.
+var dialects = []*provider.Dialect{
+	stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resource.IETF,
+	fromFile("slack"), fromFile("twilio"), fromFile("resend"), fromFile("github"),
+}
 
 //go:embed builtin
 var builtinFiles embed.FS
 
-// described are the built-in destinations that are nothing but a contract. A registered name replaces one of them.
-var described = []string{"slack", "twilio", "resend", "github"}
+// fromFile returns a built-in destination that is nothing but a contract.
+func fromFile(name string) *provider.Dialect {
+	file, err := builtinFiles.ReadFile("builtin/" + name + ".yaml")
+	if err != nil {
+		panic(err)
+	}
+	return resource.Plain(name, string(file))
+}
 
 // catalog holds the contracts that have a name. Package fakes adds to it.
 var catalog = struct {
@@ -34,14 +43,6 @@ var catalog = struct {
 
 func builtins() []*Contract {
 	var contracts []*Contract
-	dialects := slices.Clone(providers)
-	for _, name := range described {
-		file, err := builtinFiles.ReadFile("builtin/" + name + ".yaml")
-		if err != nil {
-			panic(err)
-		}
-		dialects = append(dialects, resource.Plain(name, string(file)))
-	}
 	for _, dialect := range dialects {
 		c, err := loadBuiltin(dialect)
 		if err != nil {

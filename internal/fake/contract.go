@@ -1,8 +1,8 @@
 // Package fake is the key engine of the fake destinations. A contract says how it treats keys, and a provider
 // gives it a wire format and routes. It knows nothing of workers or rules.
 //
-// To add a provider, write a package with a provider.Dialect and its contract, and list it in providers.
-// One that needs no code is a file in builtin, listed in described.
+// To add a provider, write a package with a provider.Dialect and its contract, and list it in dialects.
+// One that needs no code is a file in builtin, which is listed there too.
 package fake
 
 import (
@@ -24,8 +24,6 @@ type Contract struct {
 	dialect    *provider.Dialect
 	translator Translator
 	routes     []route
-	// renamed lists the kinds that a config has taken for its own effects.
-	renamed []string
 }
 
 // newContract puts the contract's own routes after the provider's.
@@ -142,8 +140,8 @@ func (c *Contract) kindsOf(counts func(route) bool) []string {
 	var kinds []string
 	for _, r := range c.routes {
 		for _, kind := range append([]string{r.Kind}, r.OtherKinds...) {
-			if kind != "" && counts(r) && !slices.Contains(kinds, c.kindName(kind)) {
-				kinds = append(kinds, c.kindName(kind))
+			if kind != "" && counts(r) && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
 			}
 		}
 	}

@@ -80,7 +80,7 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 	x.route.bind(r)
 	c.takeToken(r)
 	r.Payer = c.terms.Payer
-	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, c.kindName(x.route.Kind)
+	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, x.route.Kind
 	if x.route.Batch != nil {
 		x.readBatch()
 	} else if x.route.Write != nil {

@@ -184,7 +184,7 @@ func (x *Exchange) write(fail bool) []history.Effect {
 	outcome := history.Unchanged
 	var effects []history.Effect
 	for i, part := range done.Parts() {
-		part.Effect.Kind = d.contract.kindName(cmp.Or(part.Effect.Kind, x.route.Kind))
+		part.Effect.Kind = cmp.Or(part.Effect.Kind, x.route.Kind)
 		outcome, effects = history.Committed, append(effects, part.Effect)
 		x.events = append(x.events, d.eventsOf(x.withOwnEvents(part), i)...)
 	}

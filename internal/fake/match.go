@@ -127,9 +127,6 @@ func (to *route) fits(r *provider.Request) bool {
 // with conditions wins, and otherwise the last, so that a contract's own route wins over the provider's.
 // It also wins over one that it inherits, whatever conditions that has.
 func (to *route) outranks(earlier *route) bool {
-	if to.own != nil && earlier.GivesWay {
-		return true
-	}
 	if to.pattern.NumSubexp() != earlier.pattern.NumSubexp() {
 		return to.pattern.NumSubexp() < earlier.pattern.NumSubexp()
 	}

@@ -38,7 +38,6 @@ func (d *Destination) Pay(id string) (Payment, bool) {
 	paid := Payment{Call: history.Call{Class: history.Paying, Route: "the payment page", URL: id}}
 	paid.Call.Params, _ = params.Flatten() // they were flattened once before, in their request
 	for i, part := range done.Parts() {
-		part.Effect.Kind = d.contract.kindName(part.Effect.Kind)
 		paid.Effects, paid.Events = append(paid.Effects, part.Effect), append(paid.Events, d.eventsOf(part, i)...)
 	}
 	paid.Call.Kind = paid.Effects[0].Kind

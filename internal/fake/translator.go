@@ -41,14 +41,11 @@ func Register(name string, text []byte, t Translator) error {
 
 	catalog.Lock()
 	defer catalog.Unlock()
-	switch i := slices.IndexFunc(catalog.contracts, func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }); {
-	case i < 0:
-		catalog.contracts = append(catalog.contracts, c)
-	case catalog.contracts[i].isBuiltin() && slices.Contains(described, catalog.contracts[i].Name()):
-		catalog.contracts[i] = c
-	default:
-		return fmt.Errorf("there is a destination called %q already", name)
+	isTaken := func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }
+	if strings.EqualFold(name, history.SMTP) || slices.ContainsFunc(catalog.contracts, isTaken) {
+		return fmt.Errorf("there is a destination called %q already; register yours under another name, such as my-%s", name, name)
 	}
+	catalog.contracts = append(catalog.contracts, c)
 	return nil
 }
 

@@ -26,10 +26,6 @@ type Route struct {
 	// Read changes nothing, and gives the same reply for the same store.
 	Read func(*store.Store, *Request) (Reply, *Refusal)
 
-	// GivesWay is set on a route that is newer than the first release. A contract's own route on its path, and a config's
-	// own effect with its kind, are older and win.
-	GivesWay bool
-
 	// Entries, if set, counts the entries of a batch whose Write heeds the request's RefusedEntry.
 	Entries func(*Request) int
 	// Batch is set where each entry has a key of its own. Check and Write are then those of one entry.

@@ -85,15 +85,12 @@ func TestADeletedCustomerSaysSo(t *testing.T) {
 	g.Do("DELETE /v1/customers/"+id, "").Is(history.Invalid, 404)
 }
 
-func TestWhatAUserHadNamedWins(t *testing.T) {
+func TestAnOwnRouteWinsUnlessStripesPathIsMoreSpecific(t *testing.T) {
 	g := faketest.New(t, `{like: stripe-v1, objects: {subscription: [{id: s1, status: paused, seats: 3}]}, routes: [
-		{create: "POST /v1/checkout/{what}", effect: checkout}, {get: "GET /v1/subscriptions/{id}", effect: subscription}]}`)
+		{create: "POST /v1/checkout/sessions", effect: checkout}, {get: "GET /v1/subscriptions/{id}", effect: subscription}]}`)
 	faketest.Equal(t, "an own route", kindsOf(g.Do(newSession, "colour=red").Is(history.Committed, 201).Effects), "checkout")
 	g.Do("GET /v1/subscriptions/s1", "").Has("status", "paused", "seats", "3")
-
-	g = faketest.New(t, "stripe-v1")
-	g.Destination = fake.New(g.Contract.GivingWay([]string{"invoice", "payment"}), g.Options)
-	faketest.Equal(t, "beside own effects", kindsOf(g.Do(subscribe, twoSeats).Effects), "subscription (stripe-v1_invoice) payment")
+	g.Do("GET /v1/subscriptions/search?query=status:'active'", "").Has("object", "search_result")
 }
 
 // FuzzWrites sends any form to each write, and pays what comes of it. No answer may be a panic or malformed.

@@ -2,7 +2,6 @@ package stripe
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -14,14 +13,8 @@ func routesV1() []provider.Route {
 	for _, object := range slices.Sorted(maps.Keys(resources)) {
 		routes = append(routes, resources[object].plainRoutes()...)
 	}
-	for i, route := range routes {
-		routes[i].GivesWay = !firstPaths.MatchString(route.Name)
-	}
 	return routes
 }
-
-// firstPaths matches the routes that the first release had.
-var firstPaths = regexp.MustCompile(`/v1/(payment_intents|charges|refunds|events|customers(/[^/]+)?$)`)
 
 // also names the other kinds of effect that a route can lead to.
 func also(route provider.Route, kinds ...string) provider.Route {
