@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/fields"
+	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // Contract says how a destination treats keys, and which routes and objects it has beside its provider's.
@@ -35,7 +36,11 @@ type Contract struct {
 	Objects  []Object
 	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
 	Payer bool
+	// Undone lists the kinds that it says are taken back. They may be another destination's.
+	Undone []Mention
 
+	// facts holds what it states of each kind, by the kind's name in lower case. It is replaced, never changed.
+	facts    map[string]history.KindFacts
 	provider Provider
 	shapes   shapes
 	// native is set if the routes that are being read take the shapes.
@@ -50,8 +55,8 @@ type Provider struct {
 	HasPayer bool
 	// OptionalSuffix may end any path.
 	OptionalSuffix string
-	// Kinds are those that `objects` may list.
-	Kinds []string
+	// Kinds are those that `objects` may list, and Effects those that its routes make.
+	Kinds, Effects []string
 }
 
 // Declares reports whether some object of the kind is there before the trial.

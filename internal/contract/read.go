@@ -54,7 +54,8 @@ func Read(node *yaml.Node, name string, find func(name string) (Contract, error)
 	return c, err
 }
 
-// ReadBuiltin reads a provider's file, in which the contract is under the key `contract`, and its shapes under `native`.
+// ReadBuiltin reads a provider's file, in which the contract is under the key `contract`, its shapes under `native`,
+// and the facts of the kinds that its code makes under `kinds`.
 func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 	node, err := yamlfile.Parse(text)
 	if err != nil {
@@ -65,16 +66,21 @@ func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 		return Contract{}, err
 	}
 	var file struct {
-		Native shapes `yaml:"native"`
+		Native shapes               `yaml:"native"`
+		Kinds  map[string]yaml.Node `yaml:"kinds"`
 	}
 	if err := node.Decode(&file); err != nil {
 		return Contract{}, err
 	}
-	return spec.over(Contract{
+	c, err := spec.over(Contract{
 		Name: name, provider: p, shapes: file.Native, Webhooks: NoWebhooks,
 		Mismatch: Answer{Status: 422}, InFlight: Answer{Status: 409}, Decline: Answer{Status: 400},
 		Throttle: Answer{Status: 429, Headers: Headers{"Retry-After": "1"}},
 	})
+	if err == nil {
+		err = c.addKinds(file.Kinds)
+	}
+	return c, err
 }
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)

@@ -85,6 +85,7 @@ type Route struct {
 	sharesLag bool
 	ownLag    time.Duration
 	written   *yaml.Node
+	facts     FactsSpec
 }
 
 func (r Route) writes() bool { return !r.Verb.reads() && r.Verb != Call }

@@ -50,6 +50,7 @@ type routeSpec struct {
 	Refused     *Template             `yaml:"refused"`
 	Atomic      bool                  `yaml:"atomic"`
 	ListingSpec `yaml:",inline"`
+	FactsSpec   `yaml:",inline"`
 }
 
 // addRoutes reads the spec's `routes`.
@@ -64,6 +65,7 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	if err != nil {
 		return err
 	}
+	c.spellAlike(routes)
 	all := slices.Clone(routes)
 	for _, inherited := range c.Routes {
 		all = append(all, &inherited)
@@ -72,6 +74,9 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 	for _, r := range routes {
 		if err := r.findKinds(all); err != nil {
 			return yamlfile.Errorf(r.written, "%s: %w", r.Name, err)
+		}
+		if err := c.addFacts(r.Effect, &r.facts, r.written); err != nil {
+			return err
 		}
 		// The lag of a provider's search says nothing about a list that a user adds.
 		r.sharesLag = r.sharesLag && (c.Lag == 0 || given(spec.Lag))
@@ -87,6 +92,20 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		return yamlfile.Errorf(node, "no route writes, so there is nothing to drill; add a create, update or delete route")
 	}
 	return nil
+}
+
+// spellAlike gives kinds that differ only in letter case the spelling that came first, starting with the provider's.
+func (c *Contract) spellAlike(routes []*Route) {
+	known := slices.Concat(c.provider.Effects, c.provider.Kinds)
+	for _, inherited := range c.Routes {
+		known = append(known, inherited.Effect, inherited.Object)
+	}
+	for _, r := range routes {
+		for _, kind := range []*string{&r.Effect, &r.Object} {
+			*kind = Spelling(*kind, known)
+			known = append(known, *kind)
+		}
+	}
 }
 
 // readRoutes gives a route for each method of each item. It refuses one that no request could reach.
@@ -151,7 +170,7 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		Idempotent: spec.Idempotent, Convert: spec.Convert, Set: spec.Set, Shared: spec.Shared, Native: c.native,
 		Status: spec.Status, PageSize: spec.PageSize, Respond: spec.Respond, Item: spec.Item, Headers: spec.Headers,
 		Refused: spec.Refused, Atomic: spec.Atomic,
-		sharesLag: verb == List && !given(spec.Lag), written: node,
+		sharesLag: verb == List && !given(spec.Lag), written: node, facts: spec.FactsSpec,
 	}
 	switch {
 	case given(spec.Lag) && !verb.reads():
@@ -160,6 +179,8 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		err = errors.New("only a list has order, paging, where and filters")
 	case !r.writes() && (given(spec.Key) || given(spec.Emits) || given(spec.Decline)):
 		err = errors.New("only a create, an update or a delete has key, emits and decline")
+	case !r.writes() && spec.statesAny():
+		err = errors.New("only a create, an update or a delete has role, undoes, matters and notes")
 	case given(spec.Key) && !c.Key.Exists():
 		err = errors.New("the destination has no keys; remove `key` here, or say in the contract where the key goes")
 	}

@@ -54,12 +54,17 @@ func builtins() []*Contract {
 }
 
 func loadBuiltin(dialect *provider.Dialect) (*Contract, error) {
+	var effects []string
+	for _, r := range dialect.Routes {
+		effects = append(append(effects, r.Kind), r.OtherKinds...)
+	}
 	t, err := contract.ReadBuiltin(dialect.Name, []byte(dialect.YAML), contract.Provider{
 		Writes:         slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Write != nil }),
 		Lags:           slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Lags }),
 		HasPayer:       dialect.Payer != nil,
 		OptionalSuffix: dialect.OptionalSuffix,
 		Kinds:          slices.Sorted(maps.Keys(dialect.Existing)),
+		Effects:        effects,
 	})
 	if err != nil {
 		return nil, err

@@ -24,6 +24,10 @@ type Contract struct {
 	dialect    *provider.Dialect
 	translator Translator
 	routes     []route
+	// file is what errors call the contract's own file. It is empty for one that is written in the config.
+	file string
+	// spellings are the kinds that a config's destinations make. Join sets them.
+	spellings []string
 }
 
 // newContract puts the contract's own routes after the provider's.
@@ -89,6 +93,7 @@ func (c *Contract) Facts() history.Contract {
 		Retention: c.terms.Retention.Seconds(),
 		Findable:  findable,
 		Unlisted:  unlisted,
+		Kinds:     c.kindFacts(),
 	}
 }
 
@@ -129,23 +134,6 @@ func (c *Contract) Routes() []RouteInfo {
 		}
 	}
 	return routes
-}
-
-// Kinds lists the kinds of effect that the routes can make.
-func (c *Contract) Kinds() []string {
-	return c.kindsOf(func(r route) bool { return r.Write != nil })
-}
-
-func (c *Contract) kindsOf(counts func(route) bool) []string {
-	var kinds []string
-	for _, r := range c.routes {
-		for _, kind := range append([]string{r.Kind}, r.OtherKinds...) {
-			if kind != "" && counts(r) && !slices.Contains(kinds, kind) {
-				kinds = append(kinds, kind)
-			}
-		}
-	}
-	return kinds
 }
 
 // Lag is how long look-ups may lag; 0 if none of them may.

@@ -47,7 +47,12 @@ func (d *Destination) eventsOf(done provider.Change, effect int) []Event {
 // withOwnEvents gives a change the events that its route emits, in the provider's envelope.
 func (x *Exchange) withOwnEvents(done provider.Change) provider.Change {
 	d, own := x.destination, x.route.own
-	if own == nil || own.Emits == nil && !own.Native || !d.contract.SendsWebhooks() {
+	if own == nil {
+		return done
+	}
+	// An event spells the kind as its own contract does, even if another destination's spelling names the effect.
+	done.Effect.Kind = own.Effect
+	if own.Emits == nil && !own.Native || !d.contract.SendsWebhooks() {
 		return done
 	}
 	types, envelope := own.Emits, d.contract.dialect.Envelope

@@ -85,8 +85,16 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Value, err)
 	}
-	c.source = source
+	c.source, c.file = source, at.Value
 	return c, nil
+}
+
+// inFile says which file an error's line is in, if that is not the config.
+func (c *Contract) inFile(err error) error {
+	if c.file == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", c.file, err)
 }
 
 // loadContract lays a user's contract over the one it is like. Name is what to call it unless it says.

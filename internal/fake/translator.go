@@ -37,7 +37,7 @@ func Register(name string, text []byte, t Translator) error {
 	if err != nil {
 		return err
 	}
-	c.terms.Name, c.source, c.translator = name, text, t
+	c.terms.Name, c.source, c.file, c.translator = name, text, "the contract registered as "+name, t
 
 	catalog.Lock()
 	defer catalog.Unlock()
