@@ -30,6 +30,9 @@ The mail server, [smtp](#smtp), has no contract.
 
 A behaviour is **documented** if the provider's documentation, API model or SDK states it, and **assumed** where the fake
 had to choose. None was checked against a live API. Any credential that is not empty will do, as Bearer or Basic.
+
+Each destination lists its kinds of effect, with the role of each, what it undoes, the fields that matter and the fields that
+are only notes. [What an effect means](contracts.md#what-an-effect-means) explains these.
 `
 
 // provenance is the part of a built-in contract's file that says where its behaviour comes from.
@@ -38,6 +41,7 @@ type provenance struct {
 	// Documented maps a source to the ids of the behaviours that it states.
 	Documented map[string][]string `yaml:"documented"`
 	Native     yaml.Node           `yaml:"native"`
+	Kinds      yaml.Node           `yaml:"kinds"`
 	Assumed    []string            `yaml:"assumed"`
 }
 
@@ -162,7 +166,39 @@ func section(t *testing.T, c *Contract) string {
 			text += line
 		}
 	}
-	return text + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
+	return text + kindsSection(c.Facts().Kinds) + "\nAssumptions and limits:\n\n- " + strings.Join(notes, "\n- ") + "\n"
+}
+
+func quoted(names []string) string {
+	return either(len(names) == 0, "-", "`"+strings.Join(names, "`, `")+"`")
+}
+
+func undoText(u history.Undo) string {
+	if u.Whole {
+		return "all of `" + u.Kind + "`"
+	}
+	return "`" + u.Kind + "`" + either(u.Amount == "", "", ", by `"+u.Amount+"`")
+}
+
+// kindsSection writes a long list of fields once, and refers to it from the later kinds that have the same.
+func kindsSection(kinds []history.KindFacts) string {
+	const longList = 6
+	text, firstWith := table("Kind", "Role", "Undoes", "Matters", "Notes"), map[string]string{}
+	for _, k := range kinds {
+		list := func(names []string) string {
+			if first := firstWith[quoted(names)]; first != "" && len(names) >= longList {
+				return "the same as for `" + first + "`"
+			}
+			firstWith[quoted(names)] = k.Kind
+			return quoted(names)
+		}
+		var undoes []string
+		for _, u := range k.Undoes {
+			undoes = append(undoes, undoText(u))
+		}
+		text += row("`"+k.Kind+"`", cmp.Or(string(k.Role), "not stated"), cmp.Or(strings.Join(undoes, "; "), "-"), list(k.Matters), list(k.Notes))
+	}
+	return text
 }
 
 func TestDestinationsPageIsCurrent(t *testing.T) {
@@ -174,7 +210,7 @@ func TestDestinationsPageIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text += "\n" + string(smtp)
+	text += "\n" + string(smtp) + kindsSection([]history.KindFacts{MailFacts()})
 	if *update {
 		if err := os.WriteFile(destinationsPage, []byte(text), 0o644); err != nil {
 			t.Fatal(err)

@@ -14,3 +14,6 @@ func KeepCatalog() (restore func()) {
 		catalog.contracts = kept
 	}
 }
+
+// ProviderFile is the YAML of the built-in destination that the contract is, or is like.
+func (c *Contract) ProviderFile() string { return c.dialect.YAML }

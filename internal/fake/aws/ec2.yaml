@@ -11,6 +11,19 @@ contract:
   decline: 400
   throttle: 503
   lag: 5m
+kinds:
+  instance:
+    role: record
+    matters:
+      [ImageId, InstanceType, MinCount, MaxCount, SubnetId, Placement, KeyName, SecurityGroup, SecurityGroupId, NetworkInterface,
+       BlockDeviceMapping, IamInstanceProfile, LaunchTemplate, InstanceMarketOptions, UserData]
+    notes: [TagSpecification]
+  termination: {role: record, undoes: {kind: instance, whole: true}, matters: [InstanceId]}
+  tagging: {role: record, matters: [ResourceId], notes: [Tag]}
+  address: {role: record, matters: [Domain, Address, PublicIpv4Pool, NetworkBorderGroup], notes: [TagSpecification]}
+  association: {role: record, matters: [InstanceId, AllocationId, PublicIp, PrivateIpAddress], notes: [AllowReassociation]}
+  disassociation: {role: record, undoes: {kind: association, whole: true}, matters: [AssociationId, AllocationId, PublicIp]}
+  address_release: {role: record, undoes: {kind: address, whole: true}, matters: [AllocationId, PublicIp]}
 documented:
   https://docs.aws.amazon.com/ec2/latest/devguide/ec2-api-idempotency.html: [key, missing, length, scope, replay]
   https://github.com/boto/botocore/blob/develop/botocore/data/_retry.json: [throttle]

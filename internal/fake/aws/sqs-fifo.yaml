@@ -10,6 +10,9 @@ contract:
   in_flight: replay
   decline: 400
   throttle: 403
+kinds:
+  message: {role: notice, matters: [QueueUrl, MessageGroupId], notes: [MessageAttributes, MessageSystemAttributes, MessageSystemAttribute]}
+  message_deletion: {role: record, matters: [QueueUrl, ReceiptHandle]}
 documented:
   https://github.com/aws/aws-sdk-go-v2/tree/main/service/sqs: [key, length, scope, retention, mismatch]
   https://github.com/boto/botocore/blob/develop/botocore/data/_retry.json: [throttle]

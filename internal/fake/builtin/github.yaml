@@ -19,6 +19,9 @@ contract:
   routes:
     - create: POST /repos/{owner}/{repo}/issues
       effect: issue
+      role: record
+      matters: [owner, repo, assignee, assignees, milestone]
+      notes: [labels]
       required: [title]
       convert: &objects
         labels: {name: "${value}"}
@@ -51,6 +54,9 @@ contract:
         closed_at: null
     - update: PATCH /repos/{owner}/{repo}/issues/{issue_number}
       effect: issue_update
+      role: record
+      matters: [owner, repo, issue_number, state, state_reason, assignee, assignees, milestone]
+      notes: [labels]
       object: issue
       convert: *objects
       set: {updated_at: *now}
@@ -108,6 +114,8 @@ contract:
 
     - create: POST /repos/{owner}/{repo}/issues/{issue_number}/comments
       effect: comment
+      role: notice
+      matters: [owner, repo, issue_number]
       required: [body]
       set: {created_at: *now, updated_at: *now}
       shared: [owner, repo, issue_number]
@@ -123,11 +131,19 @@ contract:
         updated_at: "${updated_at}"
     - update: PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}
       effect: comment_update
+      role: notice
+      matters: [owner, repo, comment_id]
       object: comment
       required: [body]
       set: {updated_at: *now}
       respond: *comment
-    - {delete: "DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}", effect: comment_deletion, object: comment, status: 204}
+    - delete: DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}
+      effect: comment_deletion
+      role: record
+      undoes: {kind: comment, whole: true}
+      matters: [owner, repo, comment_id]
+      object: comment
+      status: 204
     - {get: "GET /repos/{owner}/{repo}/issues/comments/{comment_id}", effect: comment, respond: *comment}
     - <<: &comments {<<: *pages, effect: comment, filters: {<<: *repository, since: *since, sort: *sort, direction: *direction}, item: *comment}
       list: GET /repos/{owner}/{repo}/issues/{issue_number}/comments

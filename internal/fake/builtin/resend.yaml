@@ -27,6 +27,9 @@ contract:
   routes:
     - <<: &send
         effect: mail
+        role: notice
+        matters: [to, cc, bcc, from, reply_to, attachments, template.id]
+        notes: [tags, headers]
         required: [to, from|template, subject|template, html|text|template]
         convert: {to: list, cc: list, bcc: list, reply_to: list}
         set: {created_at: "${now.rfc3339}"}

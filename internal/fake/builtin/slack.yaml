@@ -22,6 +22,9 @@ contract:
     - <<: &post
         create: POST /api/chat.postMessage
         effect: message
+        role: notice
+        matters: [channel, thread_ts, reply_broadcast]
+        notes: [metadata, username, icon_emoji, icon_url, unfurl_links, unfurl_media, mrkdwn, parse, link_names]
         required: [channel, text|blocks|attachments|markdown_text]
         convert: &structured {blocks: json, attachments: json, metadata: json}
         shared: [channel, thread_ts, place]
@@ -50,6 +53,7 @@ contract:
       effect: message
       required: [channel, user, text|blocks|attachments|markdown_text]
       object: ephemeral_message
+      matters: [user]
       status: 200
       respond: {ok: true, message_ts: "${id}"}
     - create: POST /services/{team}/{bot}/{secret}
@@ -57,12 +61,16 @@ contract:
       credential: none
       required: [text|blocks|attachments|payload]
       object: webhook_message
+      matters: [team, bot, secret]
       status: 200
       respond: ok
       headers: &text {Content-Type: text/plain}
       decline: {status: 410, respond: channel_is_archived, headers: *text}
     - update: POST /api/chat.update
       effect: message_update
+      role: notice
+      matters: [channel, ts]
+      notes: [metadata, parse, link_names]
       object: message
       by: ts
       idempotent: true
@@ -71,6 +79,9 @@ contract:
       respond: {<<: *posted, text: "${text|}"}
     - delete: POST /api/chat.delete
       effect: message_deletion
+      role: record
+      undoes: {kind: message, whole: true}
+      matters: [channel, ts]
       object: message
       by: ts
       required: [channel, ts]

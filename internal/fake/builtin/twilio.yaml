@@ -35,6 +35,9 @@ contract:
         subresource_uris: {media: "/2010-04-01/Accounts/${AccountSid}/Messages/${id}/Media.json"}
     - create: POST /2010-04-01/Accounts/{AccountSid}/Messages.json
       effect: message
+      role: notice
+      matters: [To, From, MessagingServiceSid, AccountSid, ContentSid, MediaUrl]
+      notes: [StatusCallback, ValidityPeriod, Attempt, ProvideFeedback, SmartEncoded, ShortenUrls]
       required: [To, From|MessagingServiceSid, Body|MediaUrl|ContentSid]
       set: {date: "${now.rfc2822}"}
       shared: [AccountSid, From, MessagingServiceSid, date]

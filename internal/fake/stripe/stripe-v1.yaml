@@ -12,6 +12,119 @@ contract:
   throttle: 429
   lag: 1h
   webhooks: stripe
+kinds:
+  # A payment has the parameters of what was paid: an intent, a session, a subscription or an invoice. So those share their lists.
+  payment:
+    role: money
+    matters: &purchase
+      [id, amount, amount_total, currency, customer, customer_email, receipt_email, payment_method, payment_method_data,
+       payment_method_types, payment_method_options, automatic_payment_methods, source, card, confirmation_token, confirm, capture,
+       capture_method, off_session, setup_future_usage, application_fee_amount, application_fee_percent, on_behalf_of, destination,
+       transfer_data, transfer_group, shipping, mode, client_reference_id, line_items.price, line_items.quantity, line_items.tax_rates,
+       line_items.price_data.currency, line_items.price_data.unit_amount, line_items.price_data.unit_amount_decimal,
+       line_items.price_data.product, line_items.price_data.recurring, line_items.price_data.product_data.name, shipping_options, discounts,
+       coupon, promotion_code, automatic_tax, default_tax_rates, payment_intent_data.application_fee_amount,
+       payment_intent_data.capture_method, payment_intent_data.on_behalf_of, payment_intent_data.receipt_email,
+       payment_intent_data.setup_future_usage, payment_intent_data.shipping, payment_intent_data.transfer_data,
+       payment_intent_data.transfer_group, subscription_data.application_fee_percent, subscription_data.transfer_data,
+       subscription_data.trial_period_days, items.price, items.quantity, items.tax_rates, items.price_data.currency,
+       items.price_data.unit_amount, items.price_data.unit_amount_decimal, items.price_data.product, items.price_data.recurring, items.id,
+       items.plan, items.deleted, add_invoice_items, collection_method, days_until_due, default_payment_method, default_source,
+       payment_behavior, proration_behavior, trial_period_days, cancel_at_period_end, pause_collection, subscription, auto_advance,
+       pending_invoice_items_behavior, paid_out_of_band]
+    # Times are notes, because a correct target computes them from its clock on each attempt.
+    notes: &purchase_notes
+      [metadata, description, expand, statement_descriptor, statement_descriptor_suffix, return_url, success_url, cancel_url, expires_at,
+       locale, custom_text, footer, mandate_data, radar_options, payment_intent_data.metadata, payment_intent_data.description,
+       payment_intent_data.statement_descriptor, subscription_data.metadata, subscription_data.description, setup_intent_data.metadata,
+       line_items.metadata, line_items.price_data.product_data.description, line_items.price_data.product_data.images,
+       line_items.price_data.product_data.metadata, items.metadata, due_date, trial_end, subscription_data.trial_end, billing_cycle_anchor,
+       cancel_at]
+  confirmation: {role: money, matters: *purchase, notes: *purchase_notes}
+  subscription: {role: money, matters: *purchase, notes: *purchase_notes}
+  intent: {role: record, matters: *purchase, notes: *purchase_notes}
+  checkout: {role: record, matters: *purchase, notes: *purchase_notes}
+  invoice: {role: record, matters: *purchase, notes: *purchase_notes}
+  payment_update: {role: record, matters: *purchase, notes: *purchase_notes}
+  checkout_update: {role: optional, matters: *purchase, notes: *purchase_notes}
+  subscription_update: {role: record, matters: *purchase, notes: *purchase_notes}
+  invoice_update: {role: record, matters: *purchase, notes: *purchase_notes}
+  capture:
+    role: money
+    matters: [id, amount, amount_to_capture, final_capture, application_fee_amount, transfer_data, receipt_email]
+    notes: &notes [metadata, description, expand, statement_descriptor, statement_descriptor_suffix]
+  cancellation:
+    role: record
+    undoes: [{kind: payment, whole: true}, {kind: intent, whole: true}]
+    matters: [id]
+    notes: [cancellation_reason, expand]
+  refund:
+    role: money
+    undoes: {kind: payment, amount: amount, of: amount}
+    matters: [amount, currency, payment_intent, charge, customer, reverse_transfer, refund_application_fee]
+    notes: [metadata, reason, expand]
+  refund_update: {role: record, matters: [id], notes: *notes}
+  transfer: {role: money, matters: [amount, currency, destination, source_transaction, source_type, transfer_group], notes: *notes}
+  transfer_update: {role: record, matters: [id], notes: *notes}
+  transfer_reversal:
+    role: money
+    undoes: {kind: transfer, amount: amount, of: amount}
+    matters: [id, amount, refund_application_fee]
+    notes: *notes
+  subscription_cancellation:
+    role: record
+    undoes: {kind: subscription, whole: true}
+    matters: [id, invoice_now, prorate]
+    notes: [cancellation_details, expand]
+  invoice_item:
+    role: record
+    matters:
+      [customer, invoice, subscription, amount, currency, price, price_data, pricing, quantity, unit_amount, unit_amount_decimal, discounts,
+       tax_rates]
+    notes: [metadata, description, expand, period]
+  invoice_item_deletion: {role: record, undoes: {kind: invoice_item, whole: true}, matters: [id], notes: *notes}
+  invoice_finalization: {role: record, matters: [id, auto_advance], notes: *notes}
+  invoice_sending: {role: notice, matters: [id], notes: *notes}
+  invoice_voiding: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
+  invoice_deletion: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
+  customer:
+    role: optional
+    matters: &customer
+      [id, email, name, phone, address, shipping, balance, payment_method, source, default_source, invoice_settings, tax_exempt]
+    notes: &customer_notes [metadata, description, expand, preferred_locales]
+  customer_update: {role: record, matters: *customer, notes: *customer_notes}
+  customer_deletion: {role: record, undoes: {kind: customer, whole: true}, matters: [id], notes: *notes}
+  product:
+    role: optional
+    matters: &product [id, name, active, default_price, default_price_data, tax_code]
+    notes: &product_notes [metadata, description, expand, images, url, statement_descriptor]
+  product_update: {role: optional, matters: *product, notes: *product_notes}
+  product_deletion: {role: optional, undoes: {kind: product, whole: true}, matters: [id], notes: *notes}
+  price:
+    role: optional
+    matters: &price [id, product, product_data.name, currency, unit_amount, unit_amount_decimal, recurring, tiers, lookup_key, active]
+    notes: &price_notes [metadata, nickname, expand, product_data.metadata]
+  price_update: {role: optional, matters: *price, notes: *price_notes}
+  payment_method:
+    role: optional
+    matters: &method [id, customer, type, card, billing_details]
+    notes: *notes
+  payment_method_update: {role: optional, matters: *method, notes: *notes}
+  setup:
+    role: optional
+    matters: &setup [id, customer, payment_method, payment_method_data, payment_method_types, confirm, usage, on_behalf_of, mode]
+    notes: &setup_notes
+      [metadata, description, expand, return_url, success_url, cancel_url, expires_at, cancellation_reason, setup_intent_data.metadata]
+  setup_update: {role: optional, matters: *setup, notes: *setup_notes}
+  portal: {role: optional, matters: [customer, configuration, flow_data, on_behalf_of], notes: [return_url, locale, expand]}
+  account:
+    role: optional
+    matters: &account
+      [id, type, country, email, default_currency, business_type, capabilities, controller, company, individual, external_account, settings]
+    notes: &account_notes [metadata, expand, business_profile, tos_acceptance]
+  account_update: {role: record, matters: *account, notes: *account_notes}
+  account_deletion: {role: record, undoes: {kind: account, whole: true}, matters: [id], notes: *notes}
+  account_link: {role: optional, matters: [account, type], notes: [refresh_url, return_url, expand]}
 documented:
   https://github.com/stripe/stripe-python/pull/1843: [throttle]
   https://docs.stripe.com/api/idempotent_requests: [key, missing, length, retention, stores, replay]

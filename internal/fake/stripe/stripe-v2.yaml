@@ -12,6 +12,13 @@ contract:
   throttle: 429
   lag: 5m
   webhooks: stripe
+kinds:
+  account:
+    role: record
+    matters: &account [id, display_name, contact_email, contact_phone, dashboard, configuration, defaults, identity]
+    notes: &notes [metadata, include]
+  account_update: {role: record, matters: *account, notes: *notes}
+  meter_event: {role: record, matters: [event_name, payload], notes: [identifier, timestamp]}
 documented:
   https://docs.stripe.com/api-v2-overview: [key, missing, scope, retention, stores, replay]
   https://docs.stripe.com/api/v2/core/accounts/create: [mismatch]

@@ -5,6 +5,11 @@ contract:
   decline: 400
   throttle: 429
   webhooks: meta
+kinds:
+  message:
+    role: notice
+    matters: [to, recipient, recipient_type, phone_number_id, type, template.name, template.language, context.message_id]
+    notes: [biz_opaque_callback_data, version, text.preview_url]
 documented:
   https://github.com/facebook/openapi: [key]
   https://developers.facebook.com/documentation/business-messaging/whatsapp/webhooks/create-webhook-endpoint: [webhooks]

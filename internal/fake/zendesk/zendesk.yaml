@@ -10,6 +10,17 @@ contract:
   in_flight: 409
   decline: 422
   lag: 5m
+kinds:
+  ticket:
+    role: record
+    matters: &ticket
+      [id, ticket.external_id, ticket.status, ticket.priority, ticket.type, ticket.requester, ticket.requester_id, ticket.submitter_id,
+       ticket.assignee_id, ticket.assignee_email, ticket.group_id, ticket.organization_id, ticket.brand_id, ticket.ticket_form_id,
+       ticket.recipient, ticket.collaborators, ticket.email_ccs, ticket.custom_fields, ticket.comment.public, ticket.comment.uploads]
+    notes: &notes
+      [ticket.tags, ticket.additional_tags, ticket.remove_tags, ticket.metadata, ticket.via, ticket.safe_update, ticket.updated_stamp]
+  ticket_update: {role: notice, matters: *ticket, notes: *notes}
+  ticket_deletion: {role: record, undoes: {kind: ticket, whole: true}, matters: [id]}
 documented:
   https://developer.zendesk.com/api-reference/ticketing/introduction/#idempotency: [key, missing, retention, replay, marker, mismatch]
 assumed:
