@@ -19,16 +19,18 @@ const Version = 1
 
 // Config is a checked config file, with its defaults filled in.
 type Config struct {
-	Version     int       `yaml:"version"`
-	Destination yaml.Node `yaml:"destination"`
-	Build       string    `yaml:"build"`
-	Target      Target    `yaml:"target"`
-	Model       *Model    `yaml:"model"`
-	Effects     Effects   `yaml:"effects"`
-	Expect      Expect    `yaml:"expect"`
-	Promise     Promise   `yaml:"promise"`
-	Timeouts    Timeouts  `yaml:"timeouts"`
-	MaxAttempts int       `yaml:"max_attempts"`
+	Version     int        `yaml:"version"`
+	Destination yaml.Node  `yaml:"destination"`
+	Build       string     `yaml:"build"`
+	Target      Target     `yaml:"target"`
+	Model       *Model     `yaml:"model"`
+	Effects     Effects    `yaml:"effects"`
+	Expect      Expect     `yaml:"expect"`
+	Matters     FieldLists `yaml:"matters"`
+	Ignore      FieldLists `yaml:"ignore"`
+	Promise     Promise    `yaml:"promise"`
+	Timeouts    Timeouts   `yaml:"timeouts"`
+	MaxAttempts int        `yaml:"max_attempts"`
 	Operation   struct {
 		Params map[string]string `yaml:"params"`
 	} `yaml:"operation"`
@@ -106,6 +108,7 @@ func (c *Config) load() error {
 		c.checkEffects(),
 		c.Expect.check(c.Kinds()),
 		c.checkUndoing(),
+		c.checkFieldLists(),
 		c.loadPlans(yamlfile.At(root, "plans")),
 		c.digest(root),
 	)
@@ -146,4 +149,9 @@ func (c *Config) Retention() time.Duration {
 // Lease returns how long the target may honour a dead worker's lock.
 func (c *Config) Lease() time.Duration {
 	return cmp.Or(time.Duration(c.Target.Lease), min(time.Hour, cmp.Or(c.Retention()/2, time.Hour)))
+}
+
+// Reviews reports whether the config names claim.attempts or claim.evidence, and so asks for a status that an operator can work from.
+func (c *Config) Reviews() bool {
+	return c.Target.Claim.Attempts != "" || c.Target.Claim.Evidence != ""
 }

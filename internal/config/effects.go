@@ -67,11 +67,12 @@ func (c *Config) Kinds() []string { return append(c.destinationKinds(), c.Effect
 
 func (c *Config) destinationKinds() []string {
 	var kinds []string
-	for _, contract := range c.Contracts {
-		kinds = append(kinds, contract.Kinds()...)
-	}
-	if c.SMTP && !slices.Contains(kinds, history.MailKind) {
-		kinds = append(kinds, history.MailKind)
+	for _, destination := range c.Destinations() {
+		for _, facts := range destination.Kinds {
+			if !slices.Contains(kinds, facts.Kind) {
+				kinds = append(kinds, facts.Kind)
+			}
+		}
 	}
 	return kinds
 }

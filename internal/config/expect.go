@@ -5,6 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/contract"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -33,9 +34,9 @@ func (e *Expect) UnmarshalYAML(node *yaml.Node) error {
 
 func bounds(node *yaml.Node) (history.Expectation, error) {
 	var written struct {
-		Min    int    `yaml:"min"`
-		Max    *int   `yaml:"max"`
-		Undoes string `yaml:"undoes"`
+		Min    int       `yaml:"min"`
+		Max    *int      `yaml:"max"`
+		Undoes yaml.Node `yaml:"undoes"`
 	}
 	var err error
 	switch {
@@ -47,7 +48,11 @@ func bounds(node *yaml.Node) (history.Expectation, error) {
 	default:
 		err = yamlfile.Errorf(node, "a kind of effect needs a count, or bounds such as {min: 0, max: 1}")
 	}
-	e := history.Expectation{Min: written.Min, Max: -1, Undoes: written.Undoes}
+	var undo history.Undo
+	if err == nil && !written.Undoes.IsZero() && written.Undoes.ShortTag() != "!!null" {
+		undo, err = contract.ReadUndo(&written.Undoes)
+	}
+	e := history.Expectation{Min: written.Min, Max: -1, Undoes: undo.Kind, UndoAmounts: undo.UndoAmounts}
 	switch {
 	case err != nil:
 		return e, err
@@ -77,9 +82,11 @@ func (e *Expect) check(made []string) (err error) {
 		if kind.Undoes == "" {
 			continue
 		}
-		others := slices.Delete(slices.Clone(listed), i, i+1)
-		if e.Kinds[i].Undoes, err = yamlfile.Choose(kind.Undoes, "kind under expect", others...); err != nil {
+		if e.Kinds[i].Undoes, err = yamlfile.Choose(kind.Undoes, "kind of effect", made...); err != nil {
 			return yamlfile.Errorf(e.nodes[i], "undoes: %w", err)
+		}
+		if e.Kinds[i].Undoes == kind.Kind {
+			return yamlfile.Errorf(e.nodes[i], "undoes: %s cannot undo itself; name the kind that it takes back", kind.Kind)
 		}
 	}
 	return nil

@@ -118,7 +118,16 @@ var inconsistent = [][2]string{
 	{least + "  services: {cache: {start: memcached, port: 11211}}", "line 5: port belongs to an image"},
 	{least + "  services: {cache: {start: memcached, clock: auto}}", "line 5: the clock of a service cannot be moved"},
 	{least + "  services: {a-b: {start: x}, a_b: {start: y}}", "line 5: two services would both be at DRILL_SERVICE_A_B"},
-	{least + "expect:\n  customer: 1\n  refund: {undoes: payment}", `line 7: undoes: unknown kind under expect "payment"`},
+	{least + "expect:\n  customer: 1\n  refund: {undoes: paymnet}", `line 7: undoes: unknown kind of effect "paymnet"`},
+	{least + "expect: {refund: {undoes: Refund}}", "line 5: undoes: refund cannot undo itself"},
+	{least + "expect: {refund: {undoes: [payment, transfer]}}", "line 5: undoes needs one kind of effect"},
+	{least + "matters: [amount]", "line 5: matters and ignore map kinds of effect to fields"},
+	{least + "matters:\n  payment:", "line 6: payment needs a field or a list of fields"},
+	{least + "ignore: {payment: [{a: b}]}", "line 5: payment needs a field or a list of fields"},
+	{least + "ignore:\n  paymnet: amount", `line 6: unknown kind of effect "paymnet"; did you mean "payment"?`},
+	{least + "ignore:\n  payment: a\n  Payment: b", "line 7: payment is under ignore twice"},
+	{least + "matters: {Payment: a}\nignore:\n  payment:\n    - b\n    - a", `line 9: "a" of payment is under both matters and ignore`},
+	{withDestination("{routes: [{create: POST /a, effect: a, undoes: mail}]}"), "line 2: undoes must name a kind that a destination of this config makes"},
 }
 
 func TestRefusalNamesFileAndLine(t *testing.T) {

@@ -132,6 +132,8 @@ var probes = map[string]string{
 	"definitions.paging.properties":                 withDestination("{routes: [{list: GET /a, paging: {zzz: 1}}]}"),
 	"definitions.filter.properties":                 withDestination("{routes: [{list: GET /a, filters: {a: {zzz: 1}}}]}"),
 	"definitions.filter.properties.is.enum":         withDestination("{routes: [{list: GET /a, filters: {a: {is: zzz}}}]}"),
+	"definitions.route.properties.role.enum":        withDestination("{routes: [{create: POST /a, effect: a, role: zzz}]}"),
+	"definitions.undo.properties":                   least + "expect: {refund: {undoes: {zzz: 1}}}",
 	"definitions.route.properties":                  withDestination("{routes: [{zzz: 1}]}"),
 }
 

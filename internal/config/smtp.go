@@ -18,7 +18,7 @@ func (c *Config) Destinations() []history.Contract {
 		all = append(all, contract.Facts())
 	}
 	if c.SMTP {
-		all = append(all, history.Contract{Name: history.SMTP, SMTP: true})
+		all = append(all, history.Contract{Name: history.SMTP, SMTP: true, Kinds: []history.KindFacts{fake.MailFacts()}})
 	}
 	return all
 }
@@ -46,10 +46,17 @@ func (c *Config) loadNamed(node *yaml.Node) (err error) {
 	if c.SMTP && len(others.Content) == 0 {
 		return nil
 	}
-	c.Contracts, err = fake.Load(others, c.Dir)
+	if c.Contracts, err = fake.Load(others, c.Dir); err != nil {
+		return err
+	}
 	if c.SMTP && slices.ContainsFunc(c.Contracts, func(other *fake.Contract) bool { return strings.EqualFold(other.Name(), history.SMTP) }) {
 		return yamlfile.Errorf(node, "two destinations are called %q; give the contract another name", history.SMTP)
 	}
+	var mailKinds []string
+	if c.SMTP {
+		mailKinds = []string{history.MailKind}
+	}
+	c.Contracts, err = fake.Join(c.Contracts, mailKinds...)
 	return err
 }
 

@@ -86,6 +86,7 @@ func (r *Run) setting(label Label, clean bool) history.Setting {
 		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label, clean),
 	}
 	s.Contracts, s.Kinds = r.Config.Destinations(), r.Config.Kinds()
+	s.Matters, s.Ignore, s.Reviews = r.Config.Matters.ByKind(), r.Config.Ignore.ByKind(), r.Config.Reviews()
 	for _, kind := range r.Config.Effects.Kinds() {
 		s.Own = append(s.Own, history.OwnKind{Kind: kind})
 	}

@@ -25,6 +25,12 @@ destination:
       - {list: GET /bookings, page_size: 10}
       - {create: POST /imports, when: {mode: ^live$}, each: bookings, effect: booking}
       - {call: POST /imports, respond: {valid: true}}
+      - create: POST /bookings/{id}/void
+        effect: cancellation
+        role: money
+        undoes: [{kind: booking, whole: true}, {kind: payment, amount: price, of: amount, scale: 100}]
+        matters: [price]
+        notes: reason
     objects:
       booking: [{id: b1}]
   - {name: queue, key: {field: meta.id, from_content: true}, routes: [{create: POST /jobs, effect: job}]}
@@ -110,6 +116,8 @@ expect:
   payment: 1
   customer: {min: 0, max: 1}
   refund: {undoes: payment}
+matters: {booking: [room]}
+ignore: {payment: description, webhook: [charge.succeeded]}
 operation:
   params: {plan: gold}
 promise: once
