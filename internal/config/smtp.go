@@ -18,7 +18,7 @@ func (c *Config) Destinations() []history.Contract {
 		all = append(all, contract.Facts())
 	}
 	if c.SMTP {
-		all = append(all, history.Contract{Name: history.SMTP, SMTP: true})
+		all = append(all, history.Contract{Name: history.SMTP, SMTP: true, Kinds: []history.KindFacts{fake.MailFacts()}})
 	}
 	return all
 }
@@ -46,23 +46,25 @@ func (c *Config) loadNamed(node *yaml.Node) (err error) {
 	if c.SMTP && len(others.Content) == 0 {
 		return nil
 	}
-	c.Contracts, err = fake.Load(others, c.Dir)
+	if c.Contracts, err = fake.Load(others, c.Dir); err != nil {
+		return err
+	}
 	if c.SMTP && slices.ContainsFunc(c.Contracts, func(other *fake.Contract) bool { return strings.EqualFold(other.Name(), history.SMTP) }) {
 		return yamlfile.Errorf(node, "two destinations are called %q; give the contract another name", history.SMTP)
 	}
+	var mailKinds []string
+	if c.SMTP {
+		mailKinds = []string{history.MailKind}
+	}
+	c.Contracts, err = fake.Join(c.Contracts, mailKinds...)
 	return err
 }
 
-// namesSMTP reports whether a destination is the mail server, or says that its name is not known. A registered smtp wins.
+// namesSMTP reports whether a destination is the mail server, or says that its name is not known.
 func namesSMTP(item *yaml.Node) (bool, error) {
 	if item.Kind != yaml.ScalarNode || item.Value == "" || strings.ContainsAny(item.Value, "./") {
 		return false, nil
 	}
-	if _, err := fake.Builtin(item.Value); err == nil {
-		return false, nil
-	}
-	if _, err := yamlfile.Choose(item.Value, "destination", append(fake.Names(), history.SMTP)...); err != nil {
-		return false, yamlfile.Errorf(item, "%w", err)
-	}
-	return true, nil
+	name, err := yamlfile.Word(item, "destination", append(fake.Names(), history.SMTP)...)
+	return name == history.SMTP, err
 }

@@ -1,8 +1,8 @@
 // Package fake is the key engine of the fake destinations. A contract says how it treats keys, and a provider
 // gives it a wire format and routes. It knows nothing of workers or rules.
 //
-// To add a provider, write a package with a provider.Dialect and its contract, and list it in providers.
-// One that needs no code is a file in builtin, listed in described.
+// To add a provider, write a package with a provider.Dialect and its contract, and list it in dialects.
+// One that needs no code is a file in builtin, which is listed there too.
 package fake
 
 import (
@@ -24,8 +24,10 @@ type Contract struct {
 	dialect    *provider.Dialect
 	translator Translator
 	routes     []route
-	// renamed lists the kinds that a config has taken for its own effects.
-	renamed []string
+	// file is what errors call the contract's own file. It is empty for one that is written in the config.
+	file string
+	// spellings are the kinds that a config's destinations make. Join sets them.
+	spellings []string
 }
 
 // newContract puts the contract's own routes after the provider's.
@@ -91,6 +93,7 @@ func (c *Contract) Facts() history.Contract {
 		Retention: c.terms.Retention.Seconds(),
 		Findable:  findable,
 		Unlisted:  unlisted,
+		Kinds:     c.kindFacts(),
 	}
 }
 
@@ -131,23 +134,6 @@ func (c *Contract) Routes() []RouteInfo {
 		}
 	}
 	return routes
-}
-
-// Kinds lists the kinds of effect that the routes can make.
-func (c *Contract) Kinds() []string {
-	return c.kindsOf(func(r route) bool { return r.Write != nil })
-}
-
-func (c *Contract) kindsOf(counts func(route) bool) []string {
-	var kinds []string
-	for _, r := range c.routes {
-		for _, kind := range append([]string{r.Kind}, r.OtherKinds...) {
-			if kind != "" && counts(r) && !slices.Contains(kinds, c.kindName(kind)) {
-				kinds = append(kinds, c.kindName(kind))
-			}
-		}
-	}
-	return kinds
 }
 
 // Lag is how long look-ups may lag; 0 if none of them may.
