@@ -76,6 +76,7 @@ func (l caveatList) addOutcome(e *entry) {
 	case e.Waived != "":
 		gist, _, _ := strings.Cut(e.Reason, "\n")
 		l.add("waived", "inconclusive ("+gist+"). Reason: "+e.Waived, e)
+	case e.OnlyAsks(): // it is listed under its question
 	case e.Verdict == result.Inconclusive || e.Verdict == result.Skipped:
 		l.add(string(e.Verdict), e.Reason, e)
 	}

@@ -138,12 +138,23 @@ func testCase(e *entry, strict bool) junitCase {
 		c.Failure = &junitProblem{excerpt(worst.Message + " (" + worst.Rule + ")"), visible(worst.Rule), text}
 	case result.Inconclusive:
 		c.Error = &junitProblem{excerpt(e.Reason), string(e.Verdict), text}
+		if e.OnlyAsks() {
+			c.Error.Message, c.Error.Type = excerpt(e.waitsFor[0].headlineIn(e)), "question"
+		}
 	case result.Skipped:
 		c.Skipped = &junitProblem{Message: excerpt(e.Reason), Text: text}
 	default:
 		c.Out = text
 	}
 	return c
+}
+
+// headlineIn asks the question in the case of its example. The cases of the other trials point there.
+func (q *question) headlineIn(e *entry) string {
+	if q.Example != e {
+		return "Waits for the answer to the question in " + q.Example.Label
+	}
+	return "Question: " + q.Text + " (" + phrase.Counted(len(q.Entries), "trial") + ")"
 }
 
 // plainOutcome tells a trial's outcome in plain text; it is empty when there is nothing to tell.
@@ -162,7 +173,14 @@ func plainOutcome(e *entry, findings []result.Finding) string {
 		line("  Waived: ", f.Waived)
 	}
 	if len(findings) == 0 || findings[0].Observed != e.Reason {
-		line("Reason: ", e.Reason)
+		line("Reason: ", e.OtherReason())
+	}
+	for _, q := range e.waitsFor {
+		line("", q.headlineIn(e))
+		if q.Example == e {
+			line("  Observed: ", q.Observed)
+			line("  ", strings.ReplaceAll(phrase.Answers(q.Question), "\n", "\n  "))
+		}
 	}
 	line("Waived: ", e.Waived)
 	for _, note := range e.Notes {

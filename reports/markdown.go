@@ -42,14 +42,19 @@ func code(s string) string {
 	return prose(s)
 }
 
-// fenced returns a block of code that the text cannot end.
-func fenced(s string) string {
-	s = excerpt(s)
+// fenced returns an excerpt as a block of code.
+func fenced(s string) string { return codeBlock("text", excerpt(s)) }
+
+// configBlock returns config lines whole, since they are there to be pasted.
+func configBlock(s string) string { return codeBlock("yaml", visible(strings.TrimRight(s, "\n"))) }
+
+// codeBlock returns a block that the text cannot end.
+func codeBlock(language, s string) string {
 	fence := "```"
 	for _, run := range backticks.FindAllString(s, -1) {
 		if len(run) >= len(fence) {
 			fence = run + "`"
 		}
 	}
-	return fence + "text\n" + s + "\n" + fence + "\n"
+	return fence + language + "\n" + s + "\n" + fence + "\n"
 }

@@ -23,6 +23,7 @@ type overview struct {
 	Totals    totals
 	// Failures, Warnings and Waivers divide the findings among them.
 	Failures, Warnings, Waivers []*cause
+	Questions                   []*question
 }
 
 // An entry is a trial under a label that no other trial of the report has.
@@ -31,6 +32,8 @@ type entry struct {
 	Label string
 	// Index is its place in the report.
 	Index int
+	// waitsFor are the run's questions that this trial asks.
+	waitsFor []*question
 }
 
 // appendOnce adds e to a list that is filled trial by trial, unless it is there.
@@ -85,6 +88,7 @@ func newOverview(r *result.Report) *overview {
 	slices.Sort(o.Totals.Reconciled)
 	o.Scenarios = grid(o.Entries)
 	o.Failures, o.Warnings, o.Waivers = groupByCause(o.Entries, r.Run.Strict)
+	o.Questions = groupByQuestion(r, o.Entries)
 	return o
 }
 
@@ -179,7 +183,7 @@ func (o *overview) Promise() string { return phrase.Promise(o.Report) }
 
 // VerdictLine is the verdict, the headline and the promise in one line.
 func (o *overview) VerdictLine() string {
-	return strings.TrimSuffix(strings.ToUpper(string(o.Verdict))+": "+o.Headline()+"; "+o.Promise(), "; ")
+	return strings.ToUpper(string(o.Verdict)) + ": " + phrase.Clauses(o.Headline(), o.Promise())
 }
 
 // Writes lists the writes that trials were aimed at. It explains a name such as reset-write-3.
@@ -198,7 +202,7 @@ func (o *overview) Writes() []string {
 
 // Headline says in one sentence how the run ended.
 func (o *overview) Headline() string {
-	return strings.TrimSuffix(o.outcome()+"; "+phrase.NotRun(o.Report), "; ")
+	return phrase.Clauses(o.outcome(), phrase.Questions(o.Report), phrase.NotRun(o.Report))
 }
 
 func (o *overview) outcome() string {

@@ -25,7 +25,7 @@ const (
 type row struct {
 	Label   string         `json:"label"`
 	Verdict result.Verdict `json:"verdict"`
-	// Remarks are the trial's findings, worst first, its reason and its notes.
+	// Remarks are the trial's findings, worst first, its reason, its questions and its notes.
 	Remarks    []string `json:"remarks,omitempty"`
 	Write      string   `json:"write,omitempty"`
 	Effects    int      `json:"effects"`
@@ -84,8 +84,11 @@ func (p *page) writeData(w *bufio.Writer) error {
 func (e *entry) row(strict bool) row {
 	r := row{Label: e.Label, Verdict: e.Verdict, Write: excerpt(e.Write), Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
 	r.Unfinished = e.leftUnfinished()
-	if e.Reason != "" && e.Verdict != result.Fail {
-		r.Remarks = append(r.Remarks, excerpt(e.Reason))
+	if reason := e.OtherReason(); reason != "" && e.Verdict != result.Fail {
+		r.Remarks = append(r.Remarks, excerpt(reason))
+	}
+	for _, q := range e.waitsFor {
+		r.Remarks = append(r.Remarks, excerpt(q.Text))
 	}
 	for _, f := range e.findings(strict) {
 		if remark := excerpt(f.Message) + " (" + f.Rule + ")"; !slices.Contains(r.Remarks, remark) {

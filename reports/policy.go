@@ -9,22 +9,22 @@ import (
 	"github.com/retrydrill/retrydrill/internal/phrase"
 )
 
-// A question is one point of the retry policy. Without answers, no history showed it.
-type question struct {
+// A policyPoint is one point of the retry policy. Without answers, no history showed it.
+type policyPoint struct {
 	Text    string
-	Answers []*answer
+	Answers []*behaviour
 	observe func(*series) []string
 }
 
-// An answer is one behaviour, with the trials that showed it.
-type answer struct {
+// A behaviour is one answer to a policyPoint, with the trials that showed it.
+type behaviour struct {
 	Text    string
 	Entries []*entry
 }
 
 // Policy tells how the target retried. It only restates the histories, and judges nothing.
-func (o *overview) Policy() []*question {
-	questions := []*question{
+func (o *overview) Policy() []*policyPoint {
+	points := []*policyPoint{
 		{Text: "Does it send a key?", observe: (*series).keying},
 		{Text: "Does the key survive a retry?", observe: func(s *series) []string { return s.keyAcross(false) }},
 		{Text: "Does the key survive a restart?", observe: func(s *series) []string { return s.keyAcross(true) }},
@@ -38,25 +38,25 @@ func (o *overview) Policy() []*question {
 			continue
 		}
 		for _, s := range allSeries(h) {
-			for _, q := range questions {
-				for _, text := range q.observe(s) {
-					q.add(text, e)
+			for _, p := range points {
+				for _, text := range p.observe(s) {
+					p.add(text, e)
 				}
 			}
 		}
 	}
-	for _, q := range questions {
-		slices.SortStableFunc(q.Answers, func(a, b *answer) int { return cmp.Compare(len(b.Entries), len(a.Entries)) })
+	for _, p := range points {
+		slices.SortStableFunc(p.Answers, func(a, b *behaviour) int { return cmp.Compare(len(b.Entries), len(a.Entries)) })
 	}
-	return questions
+	return points
 }
 
-func (q *question) add(text string, e *entry) {
-	i := slices.IndexFunc(q.Answers, func(a *answer) bool { return a.Text == text })
+func (p *policyPoint) add(text string, e *entry) {
+	i := slices.IndexFunc(p.Answers, func(a *behaviour) bool { return a.Text == text })
 	if i < 0 {
-		i, q.Answers = len(q.Answers), append(q.Answers, &answer{Text: text})
+		i, p.Answers = len(p.Answers), append(p.Answers, &behaviour{Text: text})
 	}
-	q.Answers[i].Entries = appendOnce(q.Answers[i].Entries, e)
+	p.Answers[i].Entries = appendOnce(p.Answers[i].Entries, e)
 }
 
 func (s *series) keying() []string {

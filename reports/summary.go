@@ -38,6 +38,7 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	if len(o.Trials) > 0 {
 		s.totals(o)
 		s.failures(o.Failures)
+		s.questions(o.Questions)
 	}
 	s.list("Notes on the run", "**Note:** ", o.Notes)
 	s.caveats(o)
@@ -89,6 +90,20 @@ func (s *summary) failures(causes []*cause) {
 	}
 	if rest := len(causes) - shownCauses; rest > 0 {
 		s.add("And " + phrase.Counted(rest, "more cause") + ".\n\n")
+	}
+}
+
+func (s *summary) questions(questions []*question) {
+	for _, q := range questions {
+		piece := fmt.Sprintf("### ❓ %s (%s)\n\n", prose(q.Text), phrase.Counted(len(q.Entries), "trial"))
+		piece += "- **Observed:** " + prose(q.Observed) + "\n- **Seen in:** " + names(q.Entries) + "\n\n"
+		for _, a := range q.Answers() {
+			piece += "#### " + prose(a.If) + "\n\n" + configBlock(a.Lines) + "\n"
+		}
+		if q.Example.Rerun != "" {
+			piece += "To see it again:\n\n" + fenced(q.Example.Rerun) + "\n"
+		}
+		s.add(piece)
 	}
 }
 

@@ -49,7 +49,7 @@ func (c *Console) Expect(total int) {
 	}
 }
 
-// Finished tells of one trial.
+// Finished tells of one trial. One that only asks a question gets no line, since Summary asks it once for all.
 func (c *Console) Finished(t result.Trial) {
 	c.done++
 	if t.Verdict == result.Fail {
@@ -60,7 +60,9 @@ func (c *Console) Finished(t result.Trial) {
 		c.bar.Describe(fmt.Sprintf("%d failed", c.failed))
 		_ = c.bar.Set(c.done)
 	case c.total <= maxLines:
-		c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Name()))
+		if !t.OnlyAsks() {
+			c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Name()))
+		}
 	case c.done%(c.total/20) == 0:
 		c.Printf("%d of %d trials, %d failed", c.done, c.total, c.failed)
 	}

@@ -34,7 +34,7 @@ func groupTrials(r *result.Report) []*group {
 				all.addFinding(t, f, r.Run.Strict)
 			}
 		}
-		if t.Reason != "" && t.Reason != r.Error && !violated {
+		if t.OtherReason() != "" && t.Reason != r.Error && !violated {
 			all.addReason(t)
 		}
 		for _, note := range t.Notes {

@@ -31,8 +31,11 @@ func Findings(t result.Trial) string {
 	for _, f := range t.Findings {
 		text.WriteString(heading(f) + " " + finding(t, f))
 	}
-	if t.Reason != "" {
+	if t.OtherReason() != "" {
 		text.WriteString(strings.ToUpper(string(t.Verdict)) + " " + reason(t))
+	}
+	for _, q := range t.OpenQuestions() {
+		text.WriteString("QUESTION " + plain(q.Text) + "\n" + readings(q))
 	}
 	for _, note := range t.Notes {
 		text.WriteString("NOTE " + plain(t.Name()+": "+note) + "\n")

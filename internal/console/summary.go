@@ -8,7 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// Summary tells each cause once, the failures late so that they stay on the screen, and then the verdict.
+// Summary tells each cause once, the failures and questions late so that they stay on the screen, and then the verdict.
 func (c *Console) Summary(r *result.Report) {
 	if c.bar != nil {
 		_, _ = c.bar.Clear(), c.bar.Exit()
@@ -29,6 +29,7 @@ func (c *Console) Summary(r *result.Report) {
 		c.Printf("\nCovered:\n%s", indent(strings.Join(r.Exploration.Covered, "\n")))
 		c.Printf("Not covered:\n%s", strings.TrimRight(indent(strings.Join(r.Exploration.NotCovered, "\n")), "\n"))
 	}
+	c.ask(r)
 	c.tellVerdict(r)
 }
 
@@ -57,11 +58,6 @@ func (c *Console) tellVerdict(r *result.Report) {
 	}
 	line := fmt.Sprintf("%d passed, %d failed, %d inconclusive, %d skipped in %.1f s",
 		counts[result.Pass], counts[result.Fail], counts[result.Inconclusive], counts[result.Skipped], r.Run.Ms/1000)
-	if notRun := phrase.NotRun(r); notRun != "" {
-		line += "; " + notRun
-	}
-	if promise := phrase.Promise(r); promise != "" {
-		line += "; " + plain(promise)
-	}
+	line = phrase.Clauses(line, phrase.Questions(r), phrase.NotRun(r), plain(phrase.Promise(r)))
 	c.Printf("\n%s: %s", c.paint(r.Verdict, verdict), line)
 }

@@ -26,7 +26,7 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 
 // record needs the lock.
 func (d *Drill) record(t result.Trial) result.Trial {
-	if t.History != nil && t.Reason == "" && len(d.notes) < 10 {
+	if t.History != nil && t.OtherReason() == "" && len(d.notes) < 10 {
 		d.notes = append(d.notes, baseline.Strays(t.History)...)
 		slices.Sort(d.notes)
 		d.notes = slices.Compact(d.notes)

@@ -3,7 +3,9 @@ package phrase
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -23,6 +25,11 @@ func Counted(n int, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// Clauses joins the parts of a headline with semicolons, and leaves out the empty ones.
+func Clauses(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "; ")
 }
 
 // NotRun says how many trials --fail-fast left out. It is empty if there are none.

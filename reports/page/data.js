@@ -33,7 +33,7 @@ async function readTrial(row) {
     blocks.set(row.block, readLines(`block-${row.block}`));
   }
   const trial = JSON.parse((await blocks.get(row.block))[row.line]);
-  for (const list of ["findings", "operations", "notes", "logs"]) trial[list] ??= [];
+  for (const list of ["findings", "questions", "operations", "notes", "logs"]) trial[list] ??= [];
   for (const op of trial.operations) for (const list of ["effects", "extra"]) op[list] ??= [];
   if (trial.history) {
     for (const list of ["operations", "deliveries", "requests", "effects", "claims", "webhooks", "statements", "marks"]) trial.history[list] ??= [];

@@ -17,7 +17,7 @@ function diagram(trial, events) {
     worker: (name, role) => Math.max(senders.findIndex((lane) => lane.worker === name && lane.role === role), 0),
     destination: (name) => network + 1 + Math.max(destinations.indexOf(name), 0),
     own: network + 1 + destinations.length,
-    cited: new Set(trial.findings.flatMap((finding) => finding.requests ?? [])),
+    cited: new Set([...trial.findings, ...openQuestions(trial)].flatMap(({ requests }) => requests ?? [])),
   };
   const lanes = [
     ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", worker === "payer" ? "the harness as" : "worker"), " ", worker))),

@@ -1,6 +1,6 @@
 async function start() {
   byID("theme").addEventListener("click", switchTheme);
-  for (const command of document.querySelectorAll(".rerun code")) command.after(copyButton(command));
+  for (const code of document.querySelectorAll(".rerun code, .config code")) code.after(copyButton(code));
   if (!byID("list")) return;
   try {
     await readIndex();

@@ -1,5 +1,5 @@
 function trialView(row, trial) {
-  const explained = trial.findings.some((finding) => finding.observed === trial.reason);
+  const explained = trial.findings.some((finding) => finding.observed === trial.reason) || (!trial.waived && trial.questions[0]?.text === trial.reason);
   return el(
     "div.body",
     trial.story && el("p.story", trial.story),
@@ -7,6 +7,7 @@ function trialView(row, trial) {
     trial.waived && el("div.reason", el("b", "Waived: "), trial.waived),
     trial.notes.map((note) => el("div.reason.remark", el("b", "Note: "), note)),
     batches(trial.findings.toSorted((a, b) => counts(b) - counts(a)), 10, findingView),
+    batches(openQuestions(trial), 10, questionView),
     batches(trial.operations, 10, (op) => outcome(trial, op)),
     trial.trimmed && el("p.quiet", "This trial passed in a long run, so its history was not kept. Rerun it to see the sequence."),
     trial.history && diagram(trial, story(trial)),
@@ -28,6 +29,21 @@ function findingView(finding) {
   if (counts(finding)) return el("div.found.fail", el("div.title", title), telling());
   if (finding.waived) return el("div.found.skipped", el("div.title", title), el("div.reason", el("b", "Waived: "), finding.waived), telling());
   return lazy("details.found.warning", el("span.title", title), telling);
+}
+
+const openQuestions = (trial) => (trial.verdict === "inconclusive" && !trial.waived ? trial.questions : []);
+
+function questionView(question) {
+  const answer = (reading) => {
+    const code = el("code", reading.lines);
+    return el("div.mend", el("dt", reading.if), el("dd.config", code, copyButton(code)));
+  };
+  return el(
+    "div.found.inconclusive",
+    el("div.title", el("h3.sign", question.text)),
+    question.observed && el("dl.finding", el("div.observed", el("dt", "Observed"), el("dd", question.observed))),
+    el("dl.finding.answers", answer(question.harmless), answer(question.harmful)),
+  );
 }
 
 /** Sets the truth at the destination beside what the target stored and what it told the user. */
