@@ -14,6 +14,7 @@ import (
 )
 
 // BeRetrySafe matches an Outcome that broke no rule and is not inconclusive.
+// If the trial asks a question, the failure shows it with the config lines for both answers.
 func BeRetrySafe() types.GomegaMatcher {
 	return matcher{"be retry-safe", func(t result.Trial) (bool, string, error) {
 		return t.Verdict == result.Pass, "its verdict is " + string(t.Verdict), nil

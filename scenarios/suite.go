@@ -17,6 +17,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -117,19 +118,14 @@ func (s *Suite) prepare() (run *trial.Run) {
 
 // expectRetrySafe ends a built-in scenario as a user's spec ends: each of its trials must match BeRetrySafe.
 func expectRetrySafe(trials []*result.Trial, err error) {
-	const told = 5
-	var failures, skips []string
-	g := gomega.NewGomega(func(message string, _ ...int) { failures = append(failures, message) })
+	var skips []string
 	for _, t := range trials {
 		share(result.Report{Trials: []result.Trial{*t}})
-		switch {
-		case t.Verdict == result.Skipped:
+		if t.Verdict == result.Skipped {
 			skips = append(skips, t.Reason)
-		case len(failures) < told:
-			g.Expect(harness.Outcome(trial.OutcomeOf(*t))).To(harness.BeRetrySafe())
 		}
 	}
-	switch {
+	switch failures := retrySafetyFailures(trials); {
 	case len(failures) > 0:
 		ginkgo.Fail(strings.Join(failures, "\n"))
 	case err != nil:
@@ -137,4 +133,23 @@ func expectRetrySafe(trials []*result.Trial, err error) {
 	case len(skips) == len(trials):
 		ginkgo.Skip(cmp.Or(strings.Join(skips, "\n"), "no trials"))
 	}
+}
+
+// retrySafetyFailures returns BeRetrySafe's messages for the first few trials that do not match it.
+// It leaves out a trial that only repeats the questions of earlier ones.
+func retrySafetyFailures(trials []*result.Trial) (failures []string) {
+	const told = 5
+	g := gomega.NewGomega(func(message string, _ ...int) { failures = append(failures, message) })
+	asked := map[string]bool{}
+	for _, t := range trials {
+		repeats := t.OnlyAsks() && !slices.ContainsFunc(t.Questions, func(q result.Question) bool { return !asked[q.ID] })
+		if t.Verdict == result.Skipped || repeats || len(failures) == told {
+			continue
+		}
+		g.Expect(harness.Outcome(trial.OutcomeOf(*t))).To(harness.BeRetrySafe())
+		for _, q := range t.OpenQuestions() {
+			asked[q.ID] = true
+		}
+	}
+	return failures
 }
