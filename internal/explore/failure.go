@@ -22,8 +22,11 @@ type failure struct {
 	moves int
 }
 
-// inconclusive stands for the rule of trials that broke none. Their plan is saved as it is.
-const inconclusive = string(result.Inconclusive)
+// These stand for the rule of trials that broke none. Their plan is saved as it is.
+const (
+	inconclusive = string(result.Inconclusive)
+	question     = "question"
+)
 
 // group is the failures with one cause, the shortest first.
 type group struct {
@@ -34,14 +37,31 @@ type group struct {
 	repeats bool
 }
 
+func (g *group) brokeRule() bool { return g.members[0].Verdict == result.Fail }
+
+// classify returns what a trial shares with those that one plan can stand for.
+// Questions take the place of a cause, so that the plan which a question names asks it again.
+func (s *Search) classify(t result.Trial) (rule, cause string) {
+	if i := slices.IndexFunc(t.Findings, func(f result.Finding) bool { return f.Counts(s.Strict) }); i >= 0 {
+		return t.Findings[i].Rule, t.Findings[i].Cause
+	}
+	var ids []string
+	for _, q := range t.OpenQuestions() {
+		ids = append(ids, q.ID)
+	}
+	slices.Sort(ids)
+	cause = strings.Join(slices.Compact(ids), ", ")
+	if t.OnlyAsks() {
+		return question, cause
+	}
+	return inconclusive, cause
+}
+
 func (s *Search) groups() []*group {
 	var groups []*group
 	slices.SortStableFunc(s.failures, func(a, b failure) int { return a.moves - b.moves })
 	for _, f := range s.failures {
-		rule, cause := inconclusive, ""
-		if i := slices.IndexFunc(f.Findings, func(found result.Finding) bool { return found.Counts(s.Strict) }); i >= 0 {
-			rule, cause = f.Findings[i].Rule, f.Findings[i].Cause
-		}
+		rule, cause := s.classify(f.Trial)
 		if i := slices.IndexFunc(groups, func(g *group) bool { return g.rule == rule && g.cause == cause }); i >= 0 {
 			groups[i].members = append(groups[i].members, f)
 		} else {
@@ -56,7 +76,7 @@ func (s *Search) explain(ctx context.Context, outcome *Outcome) error {
 	groups := s.groups()
 	var running sync.WaitGroup
 	for _, g := range groups {
-		if g.rule == inconclusive || ctx.Err() != nil {
+		if !g.brokeRule() || ctx.Err() != nil {
 			continue
 		}
 		running.Add(1)
@@ -80,7 +100,7 @@ func (s *Search) explain(ctx context.Context, outcome *Outcome) error {
 			member.Rerun = s.Replay(path) // of the plan that stands for them all
 			outcome.Failures[member.Position] = member.Trial
 		}
-		if g.rule == inconclusive {
+		if !g.brokeRule() {
 			continue
 		}
 		g.shown.Position, g.shown.Rerun = first.Position, s.Replay(path)
