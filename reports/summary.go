@@ -45,6 +45,7 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	s.scenarios(o.Scenarios)
 	s.list("Writes", "Trials were aimed at ", o.Writes())
 	s.exploration(o.Exploration)
+	s.model(o.Model)
 	if s.cut {
 		s.text.WriteString("\nThe summary is cut here to fit its size limit.\n")
 	}
@@ -138,6 +139,12 @@ func (s *summary) exploration(e *result.Exploration) {
 		lines = append(lines, "- **Not covered:** "+prose(text)+"\n")
 	}
 	s.section("Exploration", lines)
+}
+
+func (s *summary) model(yaml string) {
+	if yaml != "" {
+		s.add("<details>\n<summary>What the clean runs showed</summary>\n\n" + configBlock(yaml) + "\n</details>\n")
+	}
 }
 
 // list starts each text with a label, since prose is not safe at the start of a line.

@@ -88,7 +88,7 @@ func TestTextStaysTextInTheSummary(t *testing.T) {
 	g := NewWithT(t)
 	page := rendered(t, contents(t, written(t, hostile()), "summary.md"))
 	for _, tag := range regexp.MustCompile(`<([^/][^ >]*)`).FindAllStringSubmatch(page, -1) {
-		g.Expect(tag[1]).To(BeElementOf("h2", "h3", "p", "strong", "code", "pre", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"))
+		g.Expect(tag[1]).To(BeElementOf("h2", "h3", "p", "strong", "code", "pre", "ul", "li", "table", "thead", "tbody", "tr", "th", "td", "details", "summary"))
 	}
 	text := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, ""))
 	g.Expect(text).To(ContainSubstring("Observed: what was seen" + markupText))
