@@ -44,6 +44,9 @@ func Read(dir string) (*Report, error) {
 	if err == nil {
 		err = validate(&r)
 	}
+	if err == nil {
+		err = migrateAdvisories(&r, file)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged or is not a retrydrill report: %w", path, err)
 	}
@@ -51,13 +54,13 @@ func Read(dir string) (*Report, error) {
 }
 
 // decode stops at the first byte that is not JSON, however much follows it.
-func decode(text *bufio.Reader, r *Report) error {
+func decode[T any](text *bufio.Reader, into *T) error {
 	const byteOrderMark = "\uFEFF"
 	if start, _ := text.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
 		_, _ = text.Discard(len(start)) // cannot fail after Peek
 	}
 	decoder := json.NewDecoder(text)
-	if err := decoder.Decode(r); err != nil {
+	if err := decoder.Decode(into); err != nil {
 		return err
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {

@@ -25,7 +25,7 @@ func assumedEffects(a *account) []result.Finding {
 		findings = append(findings, result.Finding{
 			Message:  fmt.Sprintf("%s without a fault, and no expect says so", count(len(made), kind)),
 			Observed: "With no fault, one delivery made several that are alike in all that follows the operation.",
-			Requests: slices.Compact(requests), Cause: "assumed-effects", Advisory: true,
+			Requests: slices.Compact(requests), Cause: "assumed-effects",
 			Inferred: "They may be parts of the operation, or one thing done twice, as by a hedged request.",
 			Mend:     fmt.Sprintf("Say how many there should be: expect: {%s: %d} if all are meant, or else expect: {%s: 1}.", kind, len(made), kind),
 		})

@@ -80,7 +80,6 @@ func Judge(h *history.History) Judgement {
 					misled = append(misled, finding)
 					continue
 				}
-				finding.Advisory = finding.Advisory && h.Setting.Promise == ""
 				a.explainByStore(&finding)
 				a.explainByMail(&finding)
 				a.explainByBadCall(&finding)

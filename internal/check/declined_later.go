@@ -41,7 +41,7 @@ func failureIgnored(a *account) []result.Finding {
 		Mend:     "When a webhook says that the write failed, mark its operation as failed, also after its success.",
 	}
 	if a.h.Setting.Promise == "" {
-		f.Severity, f.Advisory = result.Warning, true
+		f.Severity = result.Warning
 	}
 	return one(f)
 }

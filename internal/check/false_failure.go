@@ -51,7 +51,7 @@ func rejectedBesideEffect(a *account) []result.Finding {
 	}
 	e := required[0]
 	return one(result.Finding{
-		Message: fmt.Sprintf("rejected, but the %s %s exists", e.Kind, e.ID), Severity: result.Warning, Advisory: true,
+		Message: fmt.Sprintf("rejected, but the %s %s exists", e.Kind, e.ID), Severity: result.Warning,
 		Observed: fmt.Sprintf("%s. The last word: %s.", a.tell(a.h.Request(e.Request)), said(c)),
 		Requests: []int{e.Request}, Cause: "rejected-beside-effect",
 		Inferred: "A repeat is refused, or an error is passed on as a refusal. A caller may take that for \"nothing happened\", and start anew.",

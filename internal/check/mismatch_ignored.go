@@ -23,7 +23,7 @@ func mismatchIgnored(a *account) []result.Finding {
 		switch refusedLater := a.refusedInStatus(i); {
 		case a.offersAnew(c) && (c.Inferred || c.State != history.Confirmed):
 			warnings = one(result.Finding{
-				Message: "a delivery with changed parameters got something new to pay", Severity: result.Warning, Advisory: true,
+				Message: "a delivery with changed parameters got something new to pay", Severity: result.Warning,
 				Observed: observed + " It showed " + c.Offer + ", which the payer left unpaid.", Cause: "change-offered",
 				Inferred: "A repeated id is not compared with its first parameters, so a customer could pay another amount for the same order.",
 				Mend:     "If the id names an order with a fixed price, answer rejected when the parameters differ.",
@@ -36,7 +36,7 @@ func mismatchIgnored(a *account) []result.Finding {
 			})
 		case c.State == history.Pending && !refusedLater && a.settled() && !a.sentChange():
 			warnings = one(result.Finding{
-				Message: "a delivery with changed parameters was accepted, and then dropped", Severity: result.Warning, Advisory: true,
+				Message: "a delivery with changed parameters was accepted, and then dropped", Severity: result.Warning,
 				Observed: observed + " Nothing came of them, and no status refused them.", Cause: "change-dropped",
 				Inferred: "The repeat is dropped by its id after it was accepted, so the caller may believe that the new parameters took effect.",
 				Mend:     "Compare the parameters before accepting, if you can. Otherwise record the conflict where the caller or an operator sees it.",

@@ -57,7 +57,7 @@ func failedBesideRows(a *account) []result.Finding {
 	}
 	if c := a.lastClaim(); a.settled() && c.State == history.Rejected {
 		return one(result.Finding{
-			Message: fmt.Sprintf("rejected, but the %s %s exists", rows.Kind, rows.Rows[0].ID), Severity: result.Warning, Advisory: true,
+			Message: fmt.Sprintf("rejected, but the %s %s exists", rows.Kind, rows.Rows[0].ID), Severity: result.Warning,
 			Observed: fmt.Sprintf("The last reading showed %s. The last word: %s.", tellRows(rows), said(c)), Cause: "rejected-beside-effect",
 			Inferred: "A repeat is refused, or its key is still marked as in flight. A caller may take that for \"nothing happened\", and start anew.",
 			Mend:     "Answer a repeat with the stored reply, and store that in the row's own transaction.",

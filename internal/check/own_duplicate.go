@@ -33,7 +33,7 @@ func duplicateRows(a *account) (findings []result.Finding) {
 		}
 		if a.standingRows(last) <= most {
 			f.Message = fmt.Sprintf("1 operation, %s; the extra was undone", count(extra.Count, expected.Kind))
-			f.Severity, f.Advisory = result.Warning, last.Count <= most
+			f.Severity = result.Warning
 		}
 		f.Cause, f.Inferred, f.Mend = a.explainExtraRow(extra, w)
 		findings = append(findings, f)
@@ -144,7 +144,7 @@ func assumedRows(a *account) (findings []result.Finding) {
 		if r := a.h.LastReading(a.N, kind); r.Count > 1 && a.faultless() {
 			findings = append(findings, result.Finding{
 				Message:  fmt.Sprintf("%s without a fault, and no expect says so", count(r.Count, kind)),
-				Observed: fmt.Sprintf("With no fault, one delivery left %s.", tellRows(r)), Cause: "assumed-effects", Advisory: true,
+				Observed: fmt.Sprintf("With no fault, one delivery left %s.", tellRows(r)), Cause: "assumed-effects",
 				Inferred: "They may be parts of the operation, or one thing done twice.",
 				Mend:     fmt.Sprintf("Say how many there should be: expect: {%s: %d} if all are meant, or else expect: {%s: 1}.", kind, r.Count, kind),
 			})

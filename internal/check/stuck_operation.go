@@ -41,7 +41,6 @@ func stuckOperation(a *account) []result.Finding {
 	case !knowable || c.State == history.Failed || c.State == history.Confirmed:
 		return nil
 	default:
-		f.Advisory = true
 		return one(f)
 	}
 	if !knowable || c.State == history.Failed {

@@ -1,11 +1,6 @@
 package check
 
-import (
-	"slices"
-	"testing"
-
-	"github.com/retrydrill/retrydrill/internal/result"
-)
+import "testing"
 
 func TestStuckOperation(t *testing.T) {
 	table{
@@ -32,21 +27,4 @@ func TestStuckOperation(t *testing.T) {
 		{"once, and still pending", "given once; a gets; a says pending; a sends dropped; settled", safe},
 		{"once, and work is still scheduled", "given once; a gets; a sends dropped; a says unknown; doubt; settled", safe},
 	}.judge(t, "stuck-operation")
-}
-
-func TestNewWarningsFailStrictOnlyWhereAPromiseIsStated(t *testing.T) {
-	for _, text := range []string{
-		"a gets; a sends unavailable; a says unknown; pass 25h; status unknown; settled",
-		"a gets; a sends; a says rejected; settled",
-		"a gets; a sends; a says confirmed; b gets changed; b says pending; settled",
-		"given no-expect; clean 2x a sends .try=#; a gets; 2x a sends .try=#; a says confirmed; settled",
-	} {
-		for promise, want := range map[string]bool{"": false, "at-most-once": true} {
-			findings := Judge(story("given " + promise + "; " + text)).Findings
-			fails := slices.ContainsFunc(findings, func(f result.Finding) bool { return f.Counts(true) })
-			if len(findings) != 1 || findings[0].Counts(false) || fails != want {
-				t.Errorf("%s, with the promise %q: got %+v", text, promise, findings)
-			}
-		}
-	}
 }

@@ -1,4 +1,5 @@
-// Package result holds a run's results in the shape of report.json. Fields may be added, never changed.
+// Package result holds a run's results in the shape of report.json. Fields may be added.
+// One that goes away needs a migration in reports.Read.
 package result
 
 import (
@@ -200,13 +201,11 @@ type Finding struct {
 	// Operation and Requests are numbers in the history.
 	Operation int   `json:"operation,omitempty"`
 	Requests  []int `json:"requests,omitempty"`
-	// Advisory is set on a warning that fails --strict only where the config states a promise, and this one states none.
-	Advisory bool `json:"advisory,omitempty"`
 	// Waived is the config's reason for not counting the finding.
 	Waived string `json:"waived,omitempty"`
 }
 
 // Counts reports whether the finding fails its trial.
 func (f Finding) Counts(strict bool) bool {
-	return f.Waived == "" && (f.Severity == Violation || (strict && !f.Advisory))
+	return f.Waived == "" && (f.Severity == Violation || strict)
 }
