@@ -38,12 +38,14 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	if len(o.Trials) > 0 {
 		s.totals(o)
 		s.failures(o.Failures)
+		s.questions(o.Questions)
 	}
 	s.list("Notes on the run", "**Note:** ", o.Notes)
 	s.caveats(o)
 	s.scenarios(o.Scenarios)
 	s.list("Writes", "Trials were aimed at ", o.Writes())
 	s.exploration(o.Exploration)
+	s.model(o.Model)
 	if s.cut {
 		s.text.WriteString("\nThe summary is cut here to fit its size limit.\n")
 	}
@@ -92,6 +94,20 @@ func (s *summary) failures(causes []*cause) {
 	}
 }
 
+func (s *summary) questions(questions []*question) {
+	for _, q := range questions {
+		piece := fmt.Sprintf("### ❓ %s (%s)\n\n", prose(q.Text), phrase.Counted(len(q.Entries), "trial"))
+		piece += "- **Observed:** " + prose(q.Observed) + "\n- **Seen in:** " + names(q.Entries) + "\n\n"
+		for _, a := range q.Answers() {
+			piece += "#### " + prose(a.If) + "\n\n" + configBlock(a.Lines) + "\n"
+		}
+		if q.Example.Rerun != "" {
+			piece += "To see it again:\n\n" + fenced(q.Example.Rerun) + "\n"
+		}
+		s.add(piece)
+	}
+}
+
 func (s *summary) caveats(o *overview) {
 	var lines []string
 	for _, n := range o.Caveats() {
@@ -123,6 +139,12 @@ func (s *summary) exploration(e *result.Exploration) {
 		lines = append(lines, "- **Not covered:** "+prose(text)+"\n")
 	}
 	s.section("Exploration", lines)
+}
+
+func (s *summary) model(yaml string) {
+	if yaml != "" {
+		s.add("<details>\n<summary>What the clean runs showed</summary>\n\n" + configBlock(yaml) + "\n</details>\n")
+	}
 }
 
 // list starts each text with a label, since prose is not safe at the start of a line.
