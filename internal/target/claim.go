@@ -65,7 +65,7 @@ func byCode(c config.Claim, reply Reply) (state history.State, listed bool) {
 
 // read completes the claim that the action's ending gives. A state in the output replaces that one.
 func read(paths config.Claim, reply Reply, claim history.Claim) (history.Claim, error) {
-	claim.How, claim.Text = reply.How, strings.TrimSpace(reply.Output)
+	claim.How, claim.HTTP, claim.Text = reply.How, reply.Status, strings.TrimSpace(reply.Output)
 	statePath := cmp.Or(paths.State, "state")
 	object := lastObject(reply.Output, statePath)
 	if object == "" || reply.Ending == Died {

@@ -39,10 +39,10 @@ func TestClaimIsInferredFromTheEnding(t *testing.T) {
 		{tool, Reply{How: "a tool result", Ending: Succeeded, Output: "Paid."}, history.Confirmed, history.Unknown},
 		{tool, Reply{How: "a tool error", Ending: Errored, Output: "It failed."}, history.Unknown, history.Unknown},
 	} {
-		if c, err := ReadReply(row.target, row.reply); err != nil || c.State != row.asReply || !c.Inferred || c.How != row.reply.How {
+		if c, err := ReadReply(row.target, row.reply); err != nil || c.State != row.asReply || !c.Inferred || c.How != row.reply.How || c.HTTP != row.reply.Status {
 			t.Errorf("%s, as a reply: got %+v, %v; want %s", row.reply.How, c, err, row.asReply)
 		}
-		if c, err := ReadStatus(row.target, row.reply); err != nil || c.State != row.asStatus || !c.Inferred {
+		if c, err := ReadStatus(row.target, row.reply); err != nil || c.State != row.asStatus || !c.Inferred || c.HTTP != row.reply.Status {
 			t.Errorf("%s, as a status: got %+v, %v; want %s", row.reply.How, c, err, row.asStatus)
 		}
 	}

@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"net/http"
 	"slices"
 	"sync/atomic"
 	"syscall"
@@ -116,7 +117,7 @@ func (d *driver) outwaitInFlight() {
 		d.wait()
 	}
 	turnedAway := func(n int) bool {
-		return d.owed(n) && (!d.hungUp.IsZero() || d.shows(func(h *history.History) bool { return h.LastReply(n).How == "HTTP 409" }))
+		return d.owed(n) && (!d.hungUp.IsZero() || d.shows(func(h *history.History) bool { return h.LastReply(n).HTTP == http.StatusConflict }))
 	}
 	for began, pause := time.Now(), 100*time.Millisecond; d.going() && slices.ContainsFunc(d.delivered(), turnedAway); pause *= 2 {
 		if decision := d.limits.InFlight(d.meter.Since(began)); decision.Move != rest.Wait {
