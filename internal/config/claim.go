@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,14 +17,73 @@ import (
 
 // Claim says where in the target's JSON its claim is. An empty path is the field of the same name.
 type Claim struct {
-	State    string `yaml:"state"`
-	Receipt  string `yaml:"receipt"`
-	Attempts string `yaml:"attempts"`
-	Evidence string `yaml:"evidence"`
-	States   States `yaml:"states"`
+	State string `yaml:"state"`
+	// StatePattern finds the state in a reply that is not JSON. If it is set, State is empty.
+	StatePattern *regexp.Regexp `yaml:"-"`
+	Receipt      string         `yaml:"receipt"`
+	Attempts     string         `yaml:"attempts"`
+	Evidence     string         `yaml:"evidence"`
+	States       States         `yaml:"states"`
 	// HTTP and Exit say what an action's ending means when its output states nothing.
 	HTTP Codes `yaml:"http"`
 	Exit Codes `yaml:"exit"`
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (c *Claim) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return yamlfile.Errorf(node, "claim must be a map of keys to values")
+	}
+	var written struct {
+		State    statePlace `yaml:"state"`
+		Receipt  string     `yaml:"receipt"`
+		Attempts string     `yaml:"attempts"`
+		Evidence string     `yaml:"evidence"`
+		States   States     `yaml:"states"`
+		HTTP     Codes      `yaml:"http"`
+		Exit     Codes      `yaml:"exit"`
+	}
+	err := yamlfile.Decode(node, &written)
+	*c = Claim{
+		State: written.State.path, StatePattern: written.State.pattern,
+		Receipt: written.Receipt, Attempts: written.Attempts, Evidence: written.Evidence,
+		States: written.States, HTTP: written.HTTP, Exit: written.Exit,
+	}
+	return err
+}
+
+// statePlace is claim.state in either of its forms.
+type statePlace struct {
+	path    string
+	pattern *regexp.Regexp
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (p *statePlace) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		p.path = node.Value
+		return nil
+	}
+	var written struct {
+		Pattern string `yaml:"pattern"`
+	}
+	if node.Kind == yaml.MappingNode {
+		if err := yamlfile.Decode(node, &written); err != nil {
+			return err
+		}
+	}
+	if written.Pattern == "" {
+		return yamlfile.Errorf(node, `claim.state must be a path in the reply's JSON, or a pattern such as {pattern: 'status: (\w+)'}`)
+	}
+	// It is compiled as written first, so that an error quotes only what the user wrote.
+	_, err := regexp.Compile(written.Pattern)
+	if err == nil {
+		p.pattern, err = regexp.Compile("(?m)" + written.Pattern)
+	}
+	if err != nil {
+		return yamlfile.Errorf(yamlfile.At(node, "pattern"), "the pattern of claim.state: %w", err)
+	}
+	return nil
 }
 
 // Codes maps HTTP statuses or exit codes to states.

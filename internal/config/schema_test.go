@@ -111,6 +111,7 @@ var probes = map[string]string{
 	"definitions.request.properties":                least + "  status: {zzz: 1}",
 	"definitions.capture.properties":                least + "  prepare: [{command: a, capture: {b: {zzz: 1}}}]",
 	"definitions.claim.properties":                  least + "  claim: {zzz: 1}",
+	"definitions.statePattern.properties":           least + "  claim: {state: {zzz: 1}}",
 	"definitions.state.enum":                        least + "  claim: {states: {a: zzz}}",
 	"definitions.bounds.properties":                 least + "expect: {payment: {zzz: 1}}",
 	"definitions.model.properties":                  least + "model: {zzz: 1}",

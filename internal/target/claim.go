@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -66,16 +67,20 @@ func byCode(c config.Claim, reply Reply) (state history.State, listed bool) {
 // read completes the claim that the action's ending gives. A state in the output replaces that one.
 func read(paths config.Claim, reply Reply, claim history.Claim) (history.Claim, error) {
 	claim.How, claim.HTTP, claim.Text = reply.How, reply.Status, strings.TrimSpace(reply.Output)
-	statePath := cmp.Or(paths.State, "state")
-	object := lastObject(reply.Output, statePath)
-	if object == "" || reply.Ending == Died {
+	if reply.Ending == Died {
 		return claim, nil
 	}
-	claim.Text = object
+	statePath := cmp.Or(paths.State, "state")
+	object := lastObject(reply.Output, statePath)
 	claim.Receipt = given(gjson.Get(object, cmp.Or(paths.Receipt, "receipt"))).String()
 	claim.Attempts = given(gjson.Get(object, cmp.Or(paths.Attempts, "attempts"))).Raw
 	claim.Evidence = given(gjson.Get(object, cmp.Or(paths.Evidence, "evidence"))).Raw
-	word := gjson.Get(object, statePath).String()
+	var word string
+	if paths.StatePattern != nil {
+		word = matchedWord(paths.StatePattern, claim.Text)
+	} else if object != "" {
+		claim.Text, word = object, gjson.Get(object, statePath).String()
+	}
 	if word == "" {
 		return claim, nil
 	}
@@ -87,6 +92,28 @@ func read(paths config.Claim, reply Reply, claim history.Claim) (history.Claim, 
 	}
 	claim.State, claim.Inferred = state, false
 	return claim, nil
+}
+
+// matchedWord returns the pattern's first group, or else its match. Of several matches it takes the first on the
+// last line that has one, since a later line corrects an earlier one.
+func matchedWord(pattern *regexp.Regexp, text string) (word string) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	taken := 0
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[0], match[1]
+		if len(match) > 2 && match[2] >= 0 {
+			start, end = match[2], match[3]
+		}
+		found := strings.TrimSpace(text[start:end])
+		if found == "" {
+			continue
+		}
+		if word == "" || strings.Contains(text[taken:start], "\n") {
+			word = found
+		}
+		taken = start
+	}
+	return word
 }
 
 // given turns a value that says nothing (null, "", [], {}, 0, false) into no value.

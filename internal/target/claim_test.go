@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -154,4 +156,53 @@ func TestClaimWithAWordThatHasNoMeaning(t *testing.T) {
 	if c.State != history.Unknown || err == nil || !strings.Contains(err.Error(), `target.claim.states: {"bounced"`) {
 		t.Errorf("got %s, %v; want unknown, and the line to add", c.State, err)
 	}
+}
+
+func withPattern(t testing.TB, pattern string) *config.Target {
+	t.Helper()
+	target := &config.Target{Deliver: &config.Action{Command: "./pay"}}
+	if err := yaml.Unmarshal([]byte("{state: {pattern: '"+pattern+"'}, states: {ok: confirmed, error: failed}}"), &target.Claim); err != nil {
+		t.Fatal(err)
+	}
+	return target
+}
+
+func TestClaimByAPattern(t *testing.T) {
+	for _, row := range []struct {
+		pattern, output string
+		stated          history.State
+	}{
+		{`^\w+$`, " OK \n", history.Confirmed},
+		{`^\w+$`, "starting up\r\nerror\r\nthat is all", history.Failed},
+		{`^\w+$`, "pending\nok", history.Confirmed},
+		{`\w+`, "error: order 12", history.Failed},
+		{`\w*`, "-> error", history.Failed},
+		{`status=(\w+)`, "status=pending\nstatus=ok took=3ms\nbye", history.Confirmed},
+		{`<b>\s*(\w+)\s*</b>`, "<b>\n  error\n</b>", history.Failed},
+		{`(ok)|error`, "error", history.Failed},
+		{`^\w+$`, "error\n" + `{"state": "confirmed"}`, history.Failed},
+		{`^\w+$`, `{"state": "failed"}`, ""},
+		{`^\w+$`, "", ""},
+	} {
+		c, err := ReadReply(withPattern(t, row.pattern), Reply{Ending: Succeeded, Output: row.output})
+		if err != nil || c.Inferred != (row.stated == "") || (!c.Inferred && c.State != row.stated) || c.Text != strings.TrimSpace(row.output) {
+			t.Errorf("%s in %q: got %+v, %v", row.pattern, row.output, c, err)
+		}
+	}
+	if c, _ := ReadReply(withPattern(t, `\w+`), Reply{Ending: Died, Output: "ok"}); c.State != history.Unknown {
+		t.Errorf("a worker that died claims %s", c.State)
+	}
+	if c, err := ReadStatus(withPattern(t, `\w+`), Reply{Ending: Succeeded, Output: "maybe"}); c.State != history.Unknown || err == nil {
+		t.Errorf("a word without a meaning gives %s, %v", c.State, err)
+	}
+}
+
+func FuzzMatchedWord(f *testing.F) {
+	f.Add("a=1\r\nb= \nok")
+	pattern := withPattern(f, `=(\s*\w*)|^\w*$`).Claim.StatePattern
+	f.Fuzz(func(t *testing.T, text string) {
+		if word := matchedWord(pattern, text); !strings.Contains(text, word) {
+			t.Errorf("found %q in %q", word, text)
+		}
+	})
 }
