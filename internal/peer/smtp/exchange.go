@@ -68,7 +68,7 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 
 // copyOf returns what one recipient gets. A receipt may name it by the queue id or by the sender's own Message-ID.
 func (x *exchange) copyOf(id string, recipient int) history.Effect {
-	e := history.Effect{Kind: history.MailKind, ID: id, Recipient: x.recipients[recipient]}
+	e := history.Effect{Kind: x.request.Kind, Free: x.request.Kind == bounceKind, ID: id, Recipient: x.recipients[recipient]}
 	if len(x.recipients) > 1 {
 		e.ID, e.Aliases = fmt.Sprintf("%s-%d", id, recipient+1), []string{id}
 	}

@@ -91,12 +91,16 @@ func send(client *netsmtp.Client, text string, to ...string) (codes []int) {
 	for _, recipient := range to {
 		codes = append(codes, codeOf(client.Rcpt(recipient)))
 	}
+	return append(codes, sendData(client, text))
+}
+
+func sendData(client *netsmtp.Client, text string) (code int) {
 	w, err := client.Data()
 	if err == nil {
 		_, _ = w.Write([]byte(text)) // Close reports it too
 		err = w.Close()
 	}
-	return append(codes, codeOf(err))
+	return codeOf(err)
 }
 
 func codeOf(err error) int {

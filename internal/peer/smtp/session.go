@@ -70,7 +70,11 @@ func (s *session) Data(r io.Reader) error {
 	if err != nil && !errors.Is(err, smtp.ErrDataTooLarge) {
 		return err
 	}
-	x := s.newExchange(s.envelope.call(history.MailRoute))
+	call := s.envelope.call(history.MailRoute)
+	if isBounce(s.envelope.from, raw) {
+		call = s.envelope.bounce()
+	}
+	x := s.newExchange(call)
 	x.recipients, s.reused = s.envelope.to, true
 	if err != nil {
 		x.invalid = tooLarge
