@@ -34,7 +34,8 @@ type Contract struct {
 	Routes   []Route
 	Objects  []Object
 	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
-	Payer bool
+	// It is nil if the contract leaves that to the run.
+	Payer *bool
 
 	provider Provider
 	shapes   shapes

@@ -158,7 +158,8 @@ func (c *Contract) setPayer(node *yaml.Node) error {
 	if !c.provider.HasPayer {
 		return yamlfile.Errorf(node, "only a contract like stripe-v1 has a payer")
 	}
-	return yamlfile.Decode(node, &c.Payer)
+	c.Payer = new(bool)
+	return yamlfile.Decode(node, c.Payer)
 }
 
 func (c *Contract) setLag(node *yaml.Node) (err error) {

@@ -28,12 +28,15 @@ type Options struct {
 	Seed uint64
 	// WebhookSecret is "whsec_" and standard base64. Each provider's scheme uses it in its own way.
 	WebhookSecret string
+	// Payer stands for `payer` in a contract that does not state it.
+	Payer bool
 }
 
 // Destination is one fake with its own keys and objects. It starts no goroutine and is safe for concurrent use.
 type Destination struct {
 	contract *Contract
 	secret   string
+	payer    bool
 	received atomic.Int64
 
 	mu    sync.Mutex
@@ -43,7 +46,7 @@ type Destination struct {
 
 // New returns a destination that holds nothing but the contract's existing objects.
 func New(c *Contract, o Options) *Destination {
-	d := &Destination{contract: c, secret: o.WebhookSecret, keys: map[scopedKey]*keyRecord{}}
+	d := &Destination{contract: c, secret: o.WebhookSecret, payer: *cmp.Or(c.terms.Payer, &o.Payer), keys: map[scopedKey]*keyRecord{}}
 	d.store = store.Store{Now: o.Now, Elapsed: o.Elapsed, Seed: o.Seed, Name: c.terms.Name}
 	for _, existing := range c.terms.Objects {
 		// Loading the contract has tried them all.
@@ -79,7 +82,7 @@ func (d *Destination) Receive(from *http.Request) *Exchange {
 	}
 	x.route.bind(r)
 	c.takeToken(r)
-	r.Payer = c.terms.Payer
+	r.Payer = d.payer
 	x.call.Class, x.call.Route, x.call.Kind = x.route.class, x.route.Name, c.kindName(x.route.Kind)
 	if x.route.Batch != nil {
 		x.readBatch()

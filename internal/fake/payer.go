@@ -23,6 +23,18 @@ func (d *Destination) Offer(text string) string {
 	return payer.Offer(&d.store, text)
 }
 
+// Invitations returns the parts of a text that ask a customer to pay now, and that Options.Payer would have paid.
+// There are none if that is set already, or if the contract states `payer`.
+func (d *Destination) Invitations(text string) []string {
+	payer := d.contract.dialect.Payer
+	if payer == nil || d.payer || d.contract.terms.Payer != nil {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return payer.Invitations(&d.store, text)
+}
+
 // Pay pays what Offer has named, and reports whether that was still to be paid.
 func (d *Destination) Pay(id string) (Payment, bool) {
 	payer := d.contract.dialect.Payer

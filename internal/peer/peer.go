@@ -129,6 +129,9 @@ type Event struct {
 type Payable interface {
 	// Offer returns the id of the last thing in a text that can be paid now, or nothing.
 	Offer(text string) string
+	// Invitations returns the parts of a text that ask a customer to pay now, but that are no Offer until the run
+	// switches the payer on. There are none where the config has decided that.
+	Invitations(text string) []string
 	// Pay reports whether it could be paid. If so, it has handed the act and its effects to record, which returns their numbers.
 	Pay(id string, record func(history.Request, []history.Effect) []int) bool
 }

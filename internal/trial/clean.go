@@ -28,10 +28,7 @@ type Learning struct {
 // Clean makes the runs without faults, keeps their Baseline, and returns the first as the clean trial.
 // The error says why no other trial can be run; the trial is then the run that shows it.
 func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error) {
-	first := r.playClean(ctx, Label{Scenario: "clean", Story: learning.Story}, history.Operation{})
-	if first.err != nil && first.foundServer { // the delivery may have come before it listened
-		first = r.playClean(ctx, Label{Scenario: "clean", Story: learning.Story}, history.Operation{})
-	}
+	first := r.playFirst(ctx, Label{Scenario: "clean", Story: learning.Story})
 	if first.err != nil {
 		return first.concluded(), first.err
 	}
@@ -114,6 +111,8 @@ type cleanRun struct {
 	events         []peer.Event
 	// foundServer is set if it showed that a role listens, for which it had not waited.
 	foundServer bool
+	// needsPayer is set if the target asked its customer to pay something, and nobody did.
+	needsPayer bool
 }
 
 // playClean makes a clean run. What the operation leaves out is as in any trial: new ids, and the first parameter set.
@@ -125,7 +124,7 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) 
 	d.settle()
 	d.askAboutStrangers()
 	run.leavesChildren, run.events = d.workers.haveChildren(), d.events(none)
-	run.foundServer = d.learnListening()
+	run.foundServer, run.needsPayer = d.learnListening(), d.invitationIsOpen()
 	d.close()
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())

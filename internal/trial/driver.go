@@ -40,7 +40,7 @@ type try struct {
 	operation history.Operation
 }
 
-// driver plays one try of a trial. Other goroutines use only its recorder, gates and secrets, so it has no lock.
+// driver plays one try of a trial. Other goroutines use only its recorder, gates, secrets and invitations, so it has no lock.
 type driver struct {
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -67,6 +67,7 @@ type driver struct {
 	own          ownEffects
 	preparation  preparation
 	paid         []purchase
+	invitations  invitations
 
 	began                 time.Time
 	settling, interrupted bool
@@ -97,7 +98,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Baseline.Store)
 	guests := d.openModel(terms.APIKey)
 	d.peers = append(d.peers, httppeer.New(r.Config.Contracts, httppeer.Options{
-		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret},
+		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},
 		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang, Guests: guests,
 	}))
 	if r.Config.SMTP {

@@ -14,13 +14,18 @@ type purchase struct {
 	revision  bool
 }
 
-// offerIn returns the id of the last thing in a reply that the payer could pay, if there is one.
-func (d *driver) offerIn(reply target.Reply) string {
+// seenByCustomer returns the text of a reply in which a customer could find something to pay.
+func seenByCustomer(reply target.Reply) string {
 	if reply.Ending == target.Died {
 		return ""
 	}
+	return reply.Output + "\n" + reply.Location()
+}
+
+// offerIn returns the id of the last thing in a reply that the payer could pay, if there is one.
+func (d *driver) offerIn(reply target.Reply) string {
 	for _, p := range peersAs[peer.Payable](d) {
-		if id := p.Offer(reply.Output + "\n" + reply.Location()); id != "" {
+		if id := p.Offer(seenByCustomer(reply)); id != "" {
 			return id
 		}
 	}

@@ -88,6 +88,7 @@ func (d *driver) runPrepareAction(w *worker, action *config.Action, variables co
 		return fmt.Errorf("%s did not end while a worker or the database was held up", c.what)
 	}
 	d.preparation.offer = cmp.Or(d.offerIn(c.reply), d.preparation.offer)
+	d.noteInvitations(c.reply)
 	missing := d.site.Capture(action, variables, c.reply)
 	shown := redact.Clip(d.secrets.Text(c.reply.Shown()), longestShownReply)
 	shown = "The reply:\n  | " + strings.ReplaceAll(shown, "\n", "\n  | ")

@@ -34,6 +34,8 @@ type Run struct {
 	// sets are the parameter sets that every trial uses. Their seed fixes the ids too.
 	sets   draw.Sets
 	target *target.Target
+	// payer is set once the first clean run has shown that the target leaves a payment to its customer.
+	payer bool
 }
 
 // Options change how trials are generated and judged.

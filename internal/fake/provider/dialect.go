@@ -47,7 +47,9 @@ type Dialect struct {
 type Payer struct {
 	// Offer returns the id of the last object in a text that the customer could pay, or nothing.
 	Offer func(s *store.Store, text string) string
-	// Pay takes such an id. Each of the change's effects names its kind. It also returns what the target had sent for that object.
+	// Invitations returns the parts of a text with which a customer could pay now, but which Offer heeds only under `payer`.
+	Invitations func(s *store.Store, text string) []string
+	// Pay takes an id from Offer. Each of the change's effects names its kind. It also returns what the target had sent for that object.
 	Pay func(s *store.Store, id string) (Change, fields.Map)
 }
 

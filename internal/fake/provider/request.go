@@ -32,7 +32,7 @@ type Request struct {
 	PathParams map[string]string
 	Key        string
 	KeyField   string // where the contract reads the key, if in a field
-	// Payer is the contract's `payer`.
+	// Payer is set if the harness pays the intents that the target shows.
 	Payer bool
 	// RefusedEntry is the place, from 1, of the entry of a batch that is not to be made, or 0.
 	RefusedEntry int

@@ -124,6 +124,20 @@ func TestWithThePayerOnlyPaidIntentsCount(t *testing.T) {
 	faketest.Equal(t, "the refusal names stripe-v1", err != nil && strings.Contains(err.Error(), "stripe-v1"), true)
 }
 
+func TestOnlyTheSecretOfAnUnconfirmedIntentInvitesThePayer(t *testing.T) {
+	for destination, want := range map[string]int{"stripe-v1": 1, "{like: stripe-v1}": 1, withPayer: 0, "{like: stripe-v1, payer: false}": 0} {
+		g := faketest.New(t, destination)
+		for _, made := range []faketest.Exchange{g.Do(pay, "amount=5&currency=usd"), g.Do("POST /v1/setup_intents", "customer=cus_1")} {
+			id, secret := made.JSON().Text("id"), made.JSON().Text("client_secret")
+			faketest.Equal(t, destination+", by the secret", len(g.Invitations("/pay?secret="+secret+"&a=b")), want)
+			faketest.Equal(t, destination+", by the id", len(g.Invitations(id+" "+id+"_secret_wrong")), 0)
+		}
+		intent := g.Do(pay, "amount=5&currency=usd").JSON()
+		g.Do(pay+"/"+intent.Text("id")+"/confirm", "")
+		faketest.Equal(t, destination+", once confirmed", len(g.Invitations(intent.Text("client_secret"))), 0)
+	}
+}
+
 func TestPricesFromConfiguration(t *testing.T) {
 	g := faketest.New(t, "stripe-v1")
 	g.Do("GET /v1/prices/price_1?expand[]=product", "").Has("unit_amount", "1000", "type", "one_time", "product.id", "prod_1")

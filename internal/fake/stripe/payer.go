@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
@@ -33,6 +34,21 @@ func lastOffer(s *store.Store, text string) string {
 		}
 	}
 	return ""
+}
+
+// openSecrets returns the client secrets in a text whose intents are still to be confirmed.
+func openSecrets(s *store.Store, text string) (secrets []string) {
+	for _, at := range payableID.FindAllStringIndex(text, -1) {
+		id := text[at[0]:at[1]]
+		o := cmp.Or(s.Find(intentObject, id), s.Find(setupObject, id))
+		if o == nil || o.Background || !slices.Contains(unconfirmed, o.Fields.Text("status")) {
+			continue
+		}
+		if secret := o.Fields.Text("client_secret"); secret != "" && strings.HasPrefix(text[at[0]:], secret) {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets
 }
 
 func pay(s *store.Store, id string) (provider.Change, fields.Map) {

@@ -24,10 +24,10 @@ assumed:
   - "Documented in [stripe-go](https://github.com/stripe/stripe-go): the fields of objects, the parameters and filters, `expand`, single-use
     tokens, a deleted customer's answer, and the intent and charge in a decline. The values that no request sets are assumed."
   - That `Stripe-Account` divides objects is documented. That an event has the API version of its request is assumed.
-  - Without `payer`, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
+  - While the payer is off, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
   - "`confirm=true` succeeds with any payment method or none, except one whose name holds `chargeDeclined`."
   - A customer id on a write need not exist. A price, product, payment method or account from configuration is assumed.
-  - A decline leaves its intent, its charge and its `incomplete` subscription behind, as documented, but sends no event. Only with `payer` do lists show them.
+  - A decline leaves its intent, its charge and its `incomplete` subscription behind, as documented, but sends no event. Lists show them only while the payer is on.
   - The types of a purchase's events are documented. Their order is assumed, and Stripe promises none.
   - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
   - Discounts, tax, shipping rates and fees are accepted, and change no amount.

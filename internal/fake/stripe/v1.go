@@ -26,7 +26,7 @@ var V1 = &provider.Dialect{
 	AddHeaders: addHeaders,
 	Envelope:   ownEvent,
 	Existing:   existing(),
-	Payer:      &provider.Payer{Offer: lastOffer, Pay: pay},
+	Payer:      &provider.Payer{Offer: lastOffer, Invitations: openSecrets, Pay: pay},
 }
 
 func requestID(id string) string { return "req_" + id[:14] }

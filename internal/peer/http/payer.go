@@ -14,6 +14,14 @@ func (p *Peer) Offer(text string) string {
 	return ""
 }
 
+// Invitations implements peer.Payable.
+func (p *Peer) Invitations(text string) (all []string) {
+	for _, d := range p.destinations {
+		all = append(all, d.Invitations(text)...)
+	}
+	return all
+}
+
 // Pay implements peer.Payable.
 func (p *Peer) Pay(id string, record func(history.Request, []history.Effect) []int) bool {
 	p.mu.Lock()
