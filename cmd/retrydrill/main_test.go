@@ -54,8 +54,12 @@ func TestScripts(t *testing.T) {
 			need.Command(t, "redis-cli")
 		},
 		"python": func(t *testing.T) { need.Python(t, "sqlite3") },
-		"node":   func(t *testing.T) { need.Command(t, "node") },
-		"java":   func(t *testing.T) { need.Command(t, "javac") },
+		"psycopg": func(t *testing.T) {
+			need.Python(t, "psycopg2")
+			need.Postgres(t)
+		},
+		"node": func(t *testing.T) { need.Command(t, "node") },
+		"java": func(t *testing.T) { need.Command(t, "javac") },
 		"redis": func(t *testing.T) {
 			need.Command(t, "redis-server")
 			need.Command(t, "redis-cli")

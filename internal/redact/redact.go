@@ -2,7 +2,6 @@
 package redact
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -23,6 +22,8 @@ const (
 	maxHidden          = 512
 	// TextLimit is the length of the longest text that is stored.
 	TextLimit = 10 << 10
+	// clipMark ends a text that was cut.
+	clipMark = " […]"
 )
 
 var (
@@ -37,8 +38,8 @@ type Secrets struct {
 	credentials []string
 	generated   []string
 	hidden      []string
-	// replacer is nil when the lists have changed.
-	replacer *strings.Replacer
+	// search is nil when the lists have changed.
+	search *search
 }
 
 // New returns Secrets that hide these values.
@@ -59,7 +60,7 @@ func (s *Secrets) Keep(values ...string) {
 	defer s.mu.Unlock()
 	for _, value := range values {
 		if value != "" && !slices.Contains(s.generated, value) {
-			s.generated, s.replacer = append(s.generated, value), nil
+			s.generated, s.search = append(s.generated, value), nil
 		}
 	}
 }
@@ -70,7 +71,7 @@ func (s *Secrets) Hide(credential string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(credential) >= shortestCredential && len(s.hidden) < maxHidden && !slices.Contains(s.hidden, credential) {
-		s.hidden, s.replacer = append(s.hidden, credential), nil
+		s.hidden, s.search = append(s.hidden, credential), nil
 	}
 }
 
@@ -87,7 +88,7 @@ func (s *Secrets) Credentials(header map[string]string) {
 		isNew := token != Placeholder && !slices.Contains(s.credentials, token)
 		if isNew && len(token) >= shortestCredential && len(s.credentials) < maxCredentials {
 			s.credentials = append(s.credentials, token)
-			s.spellings, s.replacer = append(s.spellings, spellings(token)...), nil
+			s.spellings, s.search = append(s.spellings, spellings(token)...), nil
 		}
 	}
 }
@@ -99,7 +100,7 @@ func (s *Secrets) Value(text string) string {
 	if len(text) <= TextLimit {
 		return text
 	}
-	end := fmt.Sprintf(" […] sha256:%x", sha256.Sum256([]byte(text)))
+	end := fmt.Sprintf("%s sha256:%x", clipMark, sha256.Sum256([]byte(text)))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range s.generated {
@@ -128,34 +129,25 @@ func hideLoggedHeader(logged string) string {
 // replace also copies, so that a short text does not keep a long one alive.
 func (s *Secrets) replace(text string) string {
 	s.mu.Lock()
-	if s.replacer == nil {
-		s.replacer = s.newReplacer()
+	if s.search == nil {
+		s.search = s.newSearch()
 	}
-	replacer := s.replacer
+	search := s.search
 	s.mu.Unlock()
-	return strings.Clone(validUTF8(replacer.Replace(text)))
+	return strings.Clone(validUTF8(search.hide(text)))
 }
 
-func (s *Secrets) newReplacer() *strings.Replacer {
-	var pairs [][2]string
-	for _, kept := range append(slices.Clone(s.generated), Placeholder) {
-		pairs = append(pairs, [2]string{kept, kept})
-	}
+func (s *Secrets) newSearch() *search {
+	var needles []needle
 	for _, spelling := range s.spellings {
-		pairs = append(pairs, [2]string{spelling, Placeholder})
+		needles = append(needles, needle{spelling, Placeholder})
 	}
 	for i, credential := range s.hidden {
 		for _, spelling := range spellings(credential) {
-			pairs = append(pairs, [2]string{spelling, fmt.Sprintf("%s#%d", Placeholder, i+1)})
+			needles = append(needles, needle{spelling, fmt.Sprintf("%s#%d", Placeholder, i+1)})
 		}
 	}
-	// The longest go first, so that one secret inside another leaves nothing of that one.
-	slices.SortStableFunc(pairs, func(a, b [2]string) int { return cmp.Compare(len(b[0]), len(a[0])) })
-	var flat []string
-	for _, pair := range pairs {
-		flat = append(flat, pair[:]...)
-	}
-	return strings.NewReplacer(flat...)
+	return &search{needles: needles, kept: slices.Clone(s.generated)}
 }
 
 // Clip cuts a text that no rule compares.
@@ -163,5 +155,5 @@ func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + " […]"
+	return strings.ToValidUTF8(text[:limit], "") + clipMark
 }

@@ -2,50 +2,35 @@ package redact
 
 import (
 	"encoding/base64"
-	"encoding/json"
+	"encoding/hex"
 	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
-// spellings returns a secret as it is, and as it looks in quotes, in a URL and in base64.
+// spellings returns a secret as it is, and in the encodings that leave no mark by which a decoder could find them.
 // Each line of a longer one is a secret too, since logs put a prefix before every line.
 func spellings(secret string) []string {
-	all := slices.Concat([]string{secret}, inURL(secret), inBase64(base64.RawStdEncoding, secret), inBase64(base64.RawURLEncoding, secret))
-	for _, once := range inQuotes(secret) {
-		all = append(append(all, once), inQuotes(once)...)
+	plain := []string{secret}
+	if latin1, err := charmap.ISO8859_1.NewEncoder().String(secret); err == nil {
+		plain = append(plain, latin1)
 	}
 	for line := range strings.Lines(secret) {
 		if line := strings.TrimSpace(line); len(line) >= shortestCredential {
-			all = append(all, line)
+			plain = append(plain, line)
 		}
+	}
+	var all []string
+	for _, text := range plain {
+		inHex := hex.EncodeToString([]byte(text))
+		all = append(all, text, strings.ReplaceAll(text, " ", "+"), inHex, strings.ToUpper(inHex))
+		all = slices.Concat(all, inBase64(base64.RawStdEncoding, text), inBase64(base64.RawURLEncoding, text))
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// inQuotes returns what stands between the quotes in JSON, Go, PHP's JSON and Python.
-func inQuotes(text string) []string {
-	inJSON, _ := json.Marshal(text) // a string always encodes
-	var all []string
-	for _, quoted := range []string{string(inJSON), strconv.Quote(text), strconv.QuoteToASCII(text)} {
-		inner := quoted[1 : len(quoted)-1]
-		bare := strings.ReplaceAll(inner, `\"`, `"`)
-		all = append(all, inner, strings.ReplaceAll(inner, "/", `\/`), bare, strings.ReplaceAll(bare, "'", `\'`))
-	}
-	return all
-}
-
-// inURL covers encoders that write a space in either way, and those that leave a slash alone.
-func inURL(text string) (all []string) {
-	query := url.QueryEscape(text)
-	for _, encoded := range []string{query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(text)} {
-		all = append(all, encoded, strings.ReplaceAll(encoded, "%2F", "/"))
-	}
-	return all
 }
 
 // inBase64 returns the letters that a secret alone decides inside a longer text, such as Basic auth's user:password.

@@ -35,8 +35,8 @@ func readSQL(text string) []query {
 	var words []word
 	var sql strings.Builder
 	depth, spaced := 0, false
-	for lexer := sqllexer.New(text, sqllexer.WithDBMS(sqllexer.DBMSPostgres)); ; {
-		token := lexer.Scan()
+	for tokens := newTokenizer(text); ; {
+		token := tokens.next()
 		shown := token.Value
 		switch {
 		case token.Type == sqllexer.EOF || shown == ";":
@@ -54,7 +54,7 @@ func readSQL(text string) []query {
 			spaced = true
 			continue
 		case slices.Contains(literals, token.Type):
-			q.values = append(q.values, strings.Trim(strings.TrimPrefix(shown, "+"), "'"))
+			q.values = append(q.values, valueOf(shown))
 			shown = shown[:len(shown)-len(strings.TrimLeft(shown, "+-"))] + "?"
 		case shown == "(":
 			depth++
