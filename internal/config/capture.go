@@ -75,3 +75,41 @@ func (c *Capture) read(node *yaml.Node) (err error) {
 	}
 	return nil
 }
+
+func (cs Captures) variables() (names []string) {
+	for _, c := range cs {
+		names = append(names, c.Variable())
+	}
+	return names
+}
+
+func (a *Action) checkCaptures(node *yaml.Node) error {
+	for _, c := range a.Captures {
+		if a.Method == "" && c.Header+c.Cookie != "" {
+			return yamlfile.Errorf(yamlfile.At(node, "capture", c.Name), "only an http action has headers and cookies to capture")
+		}
+	}
+	return nil
+}
+
+// NeedsFromDeliver lists the variables without which an action cannot run, and that only a reply to deliver can give.
+// A command that names neither one of them nor DRILL_OP may be a script that reads any, so it is taken to need them all.
+func (t *Target) NeedsFromDeliver(action *Action) []string {
+	names := t.namedFromDeliver(action)
+	if len(names) == 0 && action.Command != "" && !action.Names("DRILL_OP") {
+		names = t.Deliver.Captures.variables()
+	}
+	for _, prepare := range t.Prepare {
+		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(prepare.Captures.variables(), name) })
+	}
+	return names
+}
+
+// RecoversEach reports whether recover is about one operation, which it is if it names something that deliver captures.
+func (t *Target) RecoversEach() bool {
+	return t.Recover != nil && len(t.namedFromDeliver(t.Recover)) > 0
+}
+
+func (t *Target) namedFromDeliver(action *Action) []string {
+	return slices.DeleteFunc(t.Deliver.Captures.variables(), func(name string) bool { return !action.Names(t.carriers(name)...) })
+}

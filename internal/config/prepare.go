@@ -10,7 +10,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-const onlyInPrepare = "capture belongs to an action under target.prepare"
+const onlyInPrepare = "capture belongs to target.deliver or to an action under target.prepare"
 
 // checkPrepare refuses a variable that an action under prepare does not have yet, and returns those that they all capture.
 func (t *Target) checkPrepare(target *yaml.Node, known []string) (captured []string, _ error) {
@@ -22,12 +22,10 @@ func (t *Target) checkPrepare(target *yaml.Node, known []string) (captured []str
 				return nil, err
 			}
 		}
-		for _, c := range action.Captures {
-			if action.Method == "" && c.Header+c.Cookie != "" {
-				return nil, yamlfile.Errorf(yamlfile.At(node, "capture", c.Name), "only an http action has headers and cookies to capture")
-			}
-			captured = append(captured, c.Variable())
+		if err := action.checkCaptures(node); err != nil {
+			return nil, err
 		}
+		captured = append(captured, action.Captures.variables()...)
 	}
 	return captured, nil
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,13 +101,13 @@ func (t *Target) check(node *yaml.Node) error {
 			return refuse(key, "a tool action needs mcp, the command of an MCP server, or {http: /mcp} for one that start runs")
 		case action.SQL != "" && !t.Postgres:
 			return refuse(key, "an sql action needs postgres: true")
-		case len(action.Captures) > 0 && key != "prepare":
+		case len(action.Captures) > 0 && key != "prepare" && key != "deliver":
 			return refuse(key, onlyInPrepare)
 		case action.SQL != "" && (key == "deliver" || key == "recover"):
 			return refuse(key, "sql only reads, so it can be the status or the idle action, but not %s", key)
 		}
 	}
-	return t.checkClaim(yamlfile.At(node, "claim"))
+	return cmp.Or(t.Deliver.checkCaptures(yamlfile.At(node, "deliver")), t.checkClaim(yamlfile.At(node, "claim")))
 }
 
 // Clock says how the target's time is moved. The zero Clock is unset.

@@ -100,6 +100,8 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	if err != nil {
 		return err
 	}
+	prepared := slices.Concat(known, own, captured)
+	captured = append(captured, c.Target.Deliver.Captures.variables()...)
 	known = append(known, captured...)
 	if c.Target.Env != nil {
 		if err := checkReferences(yamlfile.At(target, "env"), known); err != nil {
@@ -110,9 +112,15 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		if action.Command != "" || key == "prepare" {
 			continue
 		}
-		set := slices.DeleteFunc(slices.Concat(known, own), func(name string) bool {
-			return (key == "recover" || key == "idle") && (slices.Contains(ofOperation, name) || slices.Contains(captured, name))
-		})
+		set := slices.Concat(known, own)
+		switch {
+		case key == "deliver":
+			set = prepared
+		case key == "recover" && c.Target.RecoversEach():
+			set = slices.DeleteFunc(set, func(name string) bool { return name == "DRILL_DELIVERY" })
+		case key == "recover" || key == "idle":
+			set = slices.DeleteFunc(set, func(name string) bool { return slices.Contains(ofOperation, name) || slices.Contains(captured, name) })
+		}
 		if err := checkReferences(yamlfile.At(target, key), set); err != nil {
 			return err
 		}
@@ -126,7 +134,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 		}
 	}
 	if c.Model != nil {
-		if err := checkReferences(yamlfile.At(root, "model"), slices.Concat(known, own)); err != nil {
+		if err := checkReferences(yamlfile.At(root, "model"), prepared); err != nil {
 			return err
 		}
 	}
@@ -140,8 +148,8 @@ func checkReferences(node *yaml.Node, known []string) error {
 			continue
 		}
 		if strings.HasPrefix(match[1], "DRILL_CAPTURE_") {
-			return yamlfile.Errorf(node, "${%s} would be empty here: it needs a capture of that name in an earlier action under prepare, "+
-				"and recover and idle have none", match[1])
+			return yamlfile.Errorf(node, "${%s} would be empty here: an earlier action must capture it, under prepare or as deliver. "+
+				"The idle action has no captures, and recover has them only if it names one of deliver's", match[1])
 		}
 		if match[1] == "DRILL_DELIVERY" {
 			return yamlfile.Errorf(node, "${DRILL_DELIVERY} would be empty here: only deliver has it")

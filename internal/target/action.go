@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -30,7 +31,17 @@ type Reply struct {
 	// header and path are set for an HTTP action that was answered.
 	header http.Header
 	path   string
+	// withheld is the reply that the harness lost on purpose, if it read that.
+	withheld *Reply
 }
+
+// Taken reports whether the action succeeded, was accepted or redirects.
+func (r Reply) Taken() bool {
+	return r.Ending == Succeeded || r.Ending == Accepted || r.Status/100 == 3
+}
+
+// AsSent returns the reply that the target gave, even if the harness kept it from the caller.
+func (r Reply) AsSent() Reply { return *cmp.Or(r.withheld, &r) }
 
 // Failed reports whether the action crashed, timed out or gave an error.
 func (r Reply) Failed() bool { return r.Ending == Errored || r.Ending == Refused || r.Ending == Died }

@@ -25,7 +25,7 @@ func (w *Worker) Deliver(ctx context.Context, extra config.Variables, caller Cal
 	case caller.Lose == "" && caller.Ready == nil:
 		return w.Perform(ctx, action, extra), false
 	case action.Method != "":
-		return call(ctx, w.port(), w.request(action, extra), caller)
+		return call(ctx, w.port(), w.request(action, extra), caller, len(action.Captures) > 0)
 	case caller.Ready != nil:
 		return w.runOnCue(ctx, action.Command, extra, caller.Ready), false
 	default:
@@ -34,13 +34,14 @@ func (w *Worker) Deliver(ctx context.Context, extra config.Variables, caller Cal
 	if reply.Err != nil || reply.Ending == Died {
 		return reply, false
 	}
-	return lostReply, true
+	return lostReply(new(reply)), true
 }
 
-var lostReply = Reply{Ending: Died, How: "reply lost"}
+func lostReply(sent *Reply) Reply { return Reply{Ending: Died, How: "reply lost", withheld: sent} }
 
 // call is send on a connection of its own making, so that it knows when the request is out and can drop it at any point.
-func call(ctx context.Context, port string, m message, caller Caller) (reply Reply, lost bool) {
+// With readsLost, it reads all of a reply that it is to lose.
+func call(ctx context.Context, port string, m message, caller Caller, readsLost bool) (reply Reply, lost bool) {
 	request, err := m.request(ctx, port)
 	if err != nil {
 		return Reply{Ending: Died, How: "no request", Err: err}, false
@@ -62,18 +63,29 @@ func call(ctx context.Context, port string, m message, caller Caller) (reply Rep
 	case plan.Connection:
 		return Reply{Ending: Died, How: "hung up"}, true
 	case plan.Reply:
+		if readsLost {
+			m.session = nil // the caller does not get its cookies
+			if reply = m.awaitAnswer(conn, request); reply.Ending == Died {
+				return reply, false
+			}
+			return lostReply(new(reply)), true
+		}
 		if _, err := io.ReadFull(conn, make([]byte, 1)); err != nil {
 			return noAnswer(err), false
 		}
-		return lostReply, true
+		return lostReply(nil), true
 	}
+	return m.awaitAnswer(conn, request), false
+}
+
+func (m message) awaitAnswer(conn net.Conn, request *http.Request) Reply {
 	for answers := bufio.NewReader(conn); ; {
 		response, err := http.ReadResponse(answers, request)
 		if err != nil {
-			return noAnswer(err), false
+			return noAnswer(err)
 		}
 		if response.StatusCode >= http.StatusOK { // a 1xx only announces the answer
-			return m.readAnswer(response), false
+			return m.readAnswer(response)
 		}
 	}
 }

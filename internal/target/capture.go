@@ -19,19 +19,33 @@ type value struct {
 }
 
 // Capture keeps in an operation's session what an action takes from its reply. The error names a capture that found nothing.
-func (s *Site) Capture(action *config.Action, operation config.Variables, reply Reply) (err error) {
-	session := s.sessions.of(operation)
+func (s *Site) Capture(action *config.Action, operation config.Variables, reply Reply) error {
+	values, err := s.take(action, operation, reply)
+	s.sessions.of(operation).remember(values)
+	return err
+}
+
+// CaptureFromDelivery returns what deliver takes from a reply. The session does not keep that, as each delivery may
+// give other values. The error names a capture that found nothing.
+func (s *Site) CaptureFromDelivery(operation config.Variables, reply Reply) (config.Variables, error) {
+	return s.take(s.target.config.Target.Deliver, operation, reply)
+}
+
+func (s *Site) take(action *config.Action, operation config.Variables, reply Reply) (values config.Variables, err error) {
+	session, values := s.sessions.of(operation), config.Variables{}
 	for _, c := range action.Captures { // all of them, so that the reply can be shown without its credentials
 		found := session.find(c, reply)
+		if found.text == "" {
+			err = cmp.Or(err, fmt.Errorf("the capture %s found nothing %s", c.Name, place(c)))
+			continue
+		}
 		if s.target.config.Target.IsCredential(c) {
 			session.hide(found.text)
 		}
-		if found.text == "" && err == nil {
-			err = fmt.Errorf("the capture %s found nothing %s", c.Name, place(c))
-		}
-		session.remember(c.Variable(), found)
+		session.noteType(c.Variable(), found)
+		values[c.Variable()] = found.text
 	}
-	return err
+	return values, err
 }
 
 func (s *session) find(c config.Capture, reply Reply) value {

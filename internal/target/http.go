@@ -68,7 +68,7 @@ func (m message) readAnswer(response *http.Response) Reply {
 	}
 	reply := Reply{Status: response.StatusCode, How: fmt.Sprint("HTTP ", response.StatusCode), Output: string(body)}
 	reply.header, reply.path = response.Header, response.Request.URL.Path
-	if to := response.Header.Get("Location"); m.session != nil && reply.Status/100 == 3 && to != "" {
+	if to := response.Header.Get("Location"); m.session.keepsCookies() && reply.Status/100 == 3 && to != "" {
 		reply.How += " to " + to // a login page shows that the session is not accepted
 	}
 	switch {

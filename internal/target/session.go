@@ -14,6 +14,7 @@ import (
 // session is what the caller of one operation remembers: its cookies, and what prepare captured. It belongs to the
 // trial, so it holds for every worker and across restarts. A nil session remembers nothing.
 type session struct {
+	// jar is nil without prepare: a config that never asked for cookies gets none.
 	jar *cookiejar.Jar
 	// hide is told of every credential.
 	hide func(string)
@@ -24,7 +25,7 @@ type session struct {
 	numbers []string
 }
 
-// sessions are those of a trial's operations. There are none without prepare: a config that never asked for cookies gets none.
+// sessions are those of a trial's operations. There are none unless the config has prepare, or deliver captures.
 type sessions struct {
 	mu  sync.Mutex
 	all map[sessionKey]*session
@@ -37,14 +38,21 @@ func keyOf(operation config.Variables) sessionKey {
 }
 
 // OpenSession makes every later action that has this operation's variables keep cookies, and get what is captured.
+// A session that is open already stays as it is.
 func (s *Site) OpenSession(operation config.Variables, hide func(credential string)) {
-	jar, _ := cookiejar.New(nil) // never fails
 	s.sessions.mu.Lock()
 	defer s.sessions.mu.Unlock()
 	if s.sessions.all == nil {
 		s.sessions.all = map[sessionKey]*session{}
 	}
-	s.sessions.all[keyOf(operation)] = &session{jar: jar, hide: hide, captured: config.Variables{}}
+	if s.sessions.all[keyOf(operation)] != nil {
+		return
+	}
+	opened := &session{hide: hide, captured: config.Variables{}}
+	if len(s.target.config.Target.Prepare) > 0 {
+		opened.jar, _ = cookiejar.New(nil) // never fails
+	}
+	s.sessions.all[keyOf(operation)] = opened
 }
 
 // Captured returns the values that prepare has captured for the operation with these variables.
@@ -58,10 +66,15 @@ func (ss *sessions) of(operation config.Variables) *session {
 	return ss.all[keyOf(operation)]
 }
 
-func (s *session) remember(variable string, v value) {
+func (s *session) remember(values config.Variables) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.captured[variable] = v.text
+	maps.Copy(s.captured, values)
+}
+
+func (s *session) noteType(variable string, v value) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.numbers = slices.DeleteFunc(s.numbers, func(name string) bool { return name == variable })
 	if v.isNumber {
 		s.numbers = append(s.numbers, variable)
@@ -89,8 +102,10 @@ func (s *session) numberVariables() []string {
 // siteURL is where the jar takes a path to be: all workers are one site, behind a load balancer that ends TLS.
 func siteURL(path string) *url.URL { return &url.URL{Scheme: "https", Host: "127.0.0.1", Path: path} }
 
+func (s *session) keepsCookies() bool { return s != nil && s.jar != nil }
+
 func (s *session) addCookies(request *http.Request) {
-	if s == nil {
+	if !s.keepsCookies() {
 		return
 	}
 	for _, cookie := range s.jar.Cookies(siteURL(request.URL.Path)) {
@@ -101,7 +116,7 @@ func (s *session) addCookies(request *http.Request) {
 }
 
 func (s *session) keepCookies(response *http.Response) {
-	if s == nil {
+	if !s.keepsCookies() {
 		return
 	}
 	cookies := response.Cookies()
@@ -116,7 +131,10 @@ func (s *session) keepCookies(response *http.Response) {
 func (s *session) cookie(name string, reply Reply) string {
 	set := (&http.Response{Header: reply.header}).Cookies()
 	slices.Reverse(set)
-	for _, cookie := range append(set, s.jar.Cookies(siteURL(reply.path))...) {
+	if s.keepsCookies() {
+		set = append(set, s.jar.Cookies(siteURL(reply.path))...)
+	}
+	for _, cookie := range set {
 		if cookie.Name == name {
 			return cookie.Value
 		}

@@ -55,9 +55,13 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 	for _, value := range variables {
 		d.secrets.Keep(value)
 	}
+	if len(d.config.Target.Deliver.Captures) > 0 {
+		d.site.OpenSession(variables, d.secrets.Hide)
+	}
 	variables["DRILL_DELIVERY"] = "delivery-" + d.token(12)
 	delivery := history.Delivery{Operation: n, Worker: w.Name, Changed: changed}
 	d.briefModel(w, delivery, params, variables)
+	variables = overlaid(variables, d.captures.heldFor(n))
 	d.record.Write(func(h *history.History, now history.Moment) {
 		delivery.N, delivery.Began = len(h.Deliveries)+1, now
 		h.Deliveries = append(h.Deliveries, delivery)
@@ -67,6 +71,7 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 		worker: w, what: "deliver", activity: history.InDelivery, progress: true,
 		perform: func(ctx context.Context) (reply target.Reply) {
 			reply, lost = w.Deliver(ctx, variables, caller)
+			d.capture(delivery, variables, reply)
 			return reply
 		},
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
@@ -149,7 +154,7 @@ const (
 
 func (d *driver) status(n int, why reading) {
 	action := d.config.Target.Status
-	if action == nil || !d.going() {
+	if action == nil || !d.going() || len(d.uncaptured(action, n)) > 0 {
 		return
 	}
 	var w *worker
@@ -163,7 +168,7 @@ func (d *driver) status(n int, why reading) {
 	op, began := d.operation(n), d.record.Now()
 	d.complete(&call{
 		worker: w, what: "status", activity: asking(action), question: question,
-		perform: performing(w, action, target.OperationVariables(op, op.Params)),
+		perform: performing(w, action, d.variablesOf(op)),
 		enter: func(h *history.History, now history.Moment, reply target.Reply) {
 			claim := noted(target.ReadStatus(&d.config.Target, reply))
 			claim.Operation, claim.Worker, claim.At, claim.Review = n, w.Name, now, why == review
@@ -183,7 +188,20 @@ func (d *driver) status(n int, why reading) {
 	})
 }
 
+// recover runs the target's recover action: once, or for each operation if it names something that deliver captures.
 func (d *driver) recover() {
+	if !d.config.Target.RecoversEach() {
+		d.runRecover(nil)
+		return
+	}
+	for _, n := range d.delivered() {
+		if len(d.uncaptured(d.config.Target.Recover, n)) == 0 {
+			d.runRecover(d.variablesOf(d.operation(n)))
+		}
+	}
+}
+
+func (d *driver) runRecover(variables config.Variables) {
 	action := d.config.Target.Recover
 	if action == nil || !d.going() {
 		return
@@ -192,7 +210,7 @@ func (d *driver) recover() {
 	d.ready(w)
 	d.record.Mark(history.Recovered, w.Name, "recover runs")
 	// A target that works in the background may have queued work.
-	c := &call{worker: w, what: "recover", activity: history.InRecover, perform: performing(w, action, nil), progress: d.run.Baseline.Background}
+	c := &call{worker: w, what: "recover", activity: history.InRecover, perform: performing(w, action, variables), progress: d.run.Baseline.Background}
 	switch {
 	case !d.complete(c) || c.reply.Ending == target.Succeeded || c.reply.Ending == target.Accepted:
 	case d.clean && c.reply.Status/100 == 4:

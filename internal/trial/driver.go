@@ -40,7 +40,7 @@ type try struct {
 	operation history.Operation
 }
 
-// driver plays one try of a trial. Other goroutines use only its recorder, gates, secrets and invitations, so it has no lock.
+// driver plays one try of a trial. Other goroutines use only its recorder, gates, secrets, captures and invitations, so it has no lock.
 type driver struct {
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -66,6 +66,7 @@ type driver struct {
 	meter        rest.Meter
 	own          ownEffects
 	preparation  preparation
+	captures     captures
 	paid         []purchase
 	invitations  invitations
 

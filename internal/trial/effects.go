@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -84,7 +85,13 @@ func (d *driver) lastReadings() {
 	}
 	for _, n := range d.delivered() {
 		for _, own := range d.config.Effects {
-			if !d.takeReading(own, n) && d.going() {
+			listings, complete := d.listingVariables(own.Action, d.operation(n))
+			if !complete && d.going() {
+				d.record.Mark(history.Doubt, "", "The reading of effects.%s for operation %d may be incomplete, because a delivery ended without giving %s. "+
+					"List the effects by DRILL_OP, or by another value that is known before the reply.",
+					own.Kind, n, strings.Join(d.config.Target.NeedsFromDeliver(own.Action), " and "))
+			}
+			if len(listings) > 0 && !d.takeReading(own, n) && d.going() {
 				d.record.Mark(history.Doubt, "", "The last reading of effects.%s could not be taken, as no worker was free to run it.", own.Kind)
 			}
 		}

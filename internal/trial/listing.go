@@ -21,18 +21,28 @@ var (
 )
 
 // list runs the action of one kind of own effect, and returns its rows.
-func (d *driver) list(own config.OwnEffect, op history.Operation) ([]string, error) {
-	switch {
-	case !d.going():
+func (d *driver) list(own config.OwnEffect, op history.Operation) (rows []string, err error) {
+	listings, _ := d.listingVariables(own.Action, op)
+	if len(listings) == 0 || !d.going() {
 		return nil, errLeftOut
-	case own.Action.SQL != "":
-		return d.query(own.Action, op)
 	}
-	return d.askWorker(own, op)
+	for _, variables := range listings {
+		var further []string
+		if own.Action.SQL != "" {
+			further, err = d.query(own.Action, variables)
+		} else {
+			further, err = d.askWorker(own, op, variables)
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = joinRows(rows, further)
+	}
+	return rows, nil
 }
 
 // query goes straight to the database. It waits for a lock only once no fault can keep a worker from releasing it.
-func (d *driver) query(action *config.Action, op history.Operation) ([]string, error) {
+func (d *driver) query(action *config.Action, variables config.Variables) ([]string, error) {
 	if d.own.reader == nil {
 		d.own.reader = d.site.Database.NewReader()
 	}
@@ -40,7 +50,7 @@ func (d *driver) query(action *config.Action, op history.Operation) ([]string, e
 	defer cancel()
 	w := d.workers.all[len(d.workers.all)-1]
 	for {
-		rows, err := w.Query(ctx, d.own.reader, action, target.OperationVariables(op, op.Params))
+		rows, err := w.Query(ctx, d.own.reader, action, variables)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return nil, fmt.Errorf("%w after %s (timeouts.action); a worker may have left a table locked", errTooSlow, d.limits.Action)
@@ -54,14 +64,14 @@ func (d *driver) query(action *config.Action, op history.Operation) ([]string, e
 
 // askWorker runs a command or an http action. While a fault is at work that takes time from the story,
 // so it is then done only for a claim that must be judged at once.
-func (d *driver) askWorker(own config.OwnEffect, op history.Operation) ([]string, error) {
+func (d *driver) askWorker(own config.OwnEffect, op history.Operation, variables config.Variables) ([]string, error) {
 	w, disturbed := d.lister(), d.disturbed()
 	if w == nil || d.surroundings.storeDown || (disturbed && !d.confirmedSince(listing{op.N, own.Kind})) {
 		return nil, errLeftOut
 	}
 	c := &call{
 		worker: w, what: "effects." + own.Kind, activity: asking(own.Action), question: true,
-		perform: performing(w, own.Action, target.OperationVariables(op, op.Params)),
+		perform: performing(w, own.Action, variables),
 	}
 	if !d.launch(c) {
 		return nil, errLeftOut

@@ -17,7 +17,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
-// longestShownReply is how much of a reply an error about prepare shows.
+// longestShownReply is how much of a reply an error shows.
 const longestShownReply = 2000
 
 // preparation is how far a try has got with target.prepare.
@@ -90,15 +90,19 @@ func (d *driver) runPrepareAction(w *worker, action *config.Action, variables co
 	d.preparation.offer = cmp.Or(d.offerIn(c.reply), d.preparation.offer)
 	d.noteInvitations(c.reply)
 	missing := d.site.Capture(action, variables, c.reply)
-	shown := redact.Clip(d.secrets.Text(c.reply.Shown()), longestShownReply)
-	shown = "The reply:\n  | " + strings.ReplaceAll(shown, "\n", "\n  | ")
-	switch redirected := c.reply.Status/100 == 3; {
-	case c.reply.Ending != target.Succeeded && c.reply.Ending != target.Accepted && !redirected:
-		return w.Blame(fmt.Errorf("%s failed with %s. %s", c.what, c.reply.How, shown))
+	switch {
+	case !c.reply.Taken():
+		return w.Blame(fmt.Errorf("%s failed with %s. %s", c.what, c.reply.How, d.quote(c.reply)))
 	case missing != nil:
-		return fmt.Errorf("%s: %w. %s", c.what, missing, shown)
+		return fmt.Errorf("%s: %w. %s", c.what, missing, d.quote(c.reply))
 	}
 	return nil
+}
+
+// quote shows a reply in an error.
+func (d *driver) quote(reply target.Reply) string {
+	shown := redact.Clip(d.secrets.Text(reply.Shown()), longestShownReply)
+	return "The reply:\n  | " + strings.ReplaceAll(shown, "\n", "\n  | ")
 }
 
 // awaitPrepareWork lets the jobs that prepare queued end, so that their writes are not taken for the operation's.

@@ -195,6 +195,12 @@ func (d *driver) markIdle(idle bool) {
 
 // lastStatus reads an operation's status, and again if the action fails, as that leaves the trial inconclusive.
 func (d *driver) lastStatus(n int) {
+	if action := d.config.Target.Status; action != nil && d.going() {
+		if names := d.uncaptured(action, n); len(names) > 0 {
+			d.markUnasked(n, names)
+			return
+		}
+	}
 	const tries = 3
 	for range tries {
 		d.status(n, keep)
