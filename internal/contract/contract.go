@@ -35,7 +35,8 @@ type Contract struct {
 	Routes   []Route
 	Objects  []Object
 	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
-	Payer bool
+	// It is nil if the contract leaves that to the run.
+	Payer *bool
 	// Undone lists the kinds that it says are taken back. They may be another destination's.
 	Undone []Mention
 
