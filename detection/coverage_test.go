@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -19,8 +19,8 @@ func TestEveryScenarioIsExpectedToCatchADefect(t *testing.T) {
 
 func TestEveryRuleIsExpectedToCatchADefect(t *testing.T) {
 	rule := func(f flaw) string { return f.rule }
-	expectSame(t, check.Rules(result.Violation), defects(), rule)
-	expectSame(t, check.Rules(result.Warning), habits, rule)
+	expectSame(t, judge.Rules(result.Violation), defects(), rule)
+	expectSame(t, judge.Rules(result.Warning), habits, rule)
 }
 
 func expectSame(t *testing.T, offered []string, flaws []flaw, catcher func(flaw) string) {

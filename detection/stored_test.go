@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/reports"
 )
@@ -25,7 +25,7 @@ func judgeAgain(t *testing.T, dir string) {
 			continue
 		}
 		judgedAgain.Add(1)
-		if got, want := judgement(check.Conclude(stored.History)), judgement(stored); got != want {
+		if got, want := judgement(explain.Conclude(stored.History)), judgement(stored); got != want {
 			t.Errorf("%s, judged again, is\n%s\nand was\n%s", stored.Name(), got, want)
 		}
 	}

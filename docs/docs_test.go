@@ -15,9 +15,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/need"
-	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/scenarios"
 )
 
@@ -157,7 +156,7 @@ func TestEveryScenarioAndRuleIsDescribed(t *testing.T) {
 			t.Errorf("scenarios.md lacks %s", s.ID)
 		}
 	}
-	for _, rule := range append(check.Rules(result.Violation), check.Rules(result.Warning)...) {
+	for _, rule := range judge.AllRules() {
 		if !strings.Contains(read(t, "rules.md"), "| `"+rule+"` |") {
 			t.Errorf("rules.md lacks %s", rule)
 		}

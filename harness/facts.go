@@ -118,7 +118,7 @@ type Turn struct {
 // Facts returns what is known of the target before any fault.
 func (t *Trial) Facts() Facts {
 	run := t.engine().Run()
-	clean, target := run.Baseline, &run.Config.Target
+	clean, target := run.Known, &run.Config.Target
 	f := Facts{
 		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
 		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
@@ -153,10 +153,10 @@ func (t *Trial) Facts() Facts {
 }
 
 func writeOf(run *trial.Run, index int) Write {
-	clean, contracts := run.Baseline.Writes[index], run.Config.Contracts
+	clean, contracts := run.Known.Writes[index], run.Config.Contracts
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
-		Required:   slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
+		Required:   slices.ContainsFunc(run.Known.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
 		Recipients: clean.Recipients, Entries: clean.Entries,
 	}
 	if w.Recipients > 0 {
@@ -166,8 +166,8 @@ func writeOf(run *trial.Run, index int) Write {
 	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
 	w.DeclinesLater = contract.DeclinesLater(clean.Route)
-	w.Free = clean.Free && !slices.ContainsFunc(run.Baseline.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Max >= 0 })
-	if clean.Free && !slices.Contains(run.Baseline.Announced, clean.Route) {
+	w.Free = clean.Free && !slices.ContainsFunc(run.Known.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Max >= 0 })
+	if clean.Free && !slices.Contains(run.Known.Announced, clean.Route) {
 		w.SendsWebhooks = false
 	}
 	if w.KeyLife > 0 {

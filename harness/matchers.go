@@ -7,7 +7,7 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
@@ -55,7 +55,7 @@ func HaveEffects(op Operation, n int, kinds ...string) types.GomegaMatcher {
 // A rule that does not exist is an error.
 func BreakRule(rule string) types.GomegaMatcher {
 	return matcher{"break the rule " + rule, func(t result.Trial) (bool, string, error) {
-		known, err := yamlfile.Choose(rule, "rule", slices.Concat(check.Rules(result.Violation), check.Rules(result.Warning))...)
+		known, err := yamlfile.Choose(rule, "rule", judge.AllRules()...)
 		var broken []string
 		for _, f := range t.Findings {
 			broken = append(broken, f.Rule)

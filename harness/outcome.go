@@ -3,7 +3,7 @@ package harness
 import (
 	"maps"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/console"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -68,7 +68,7 @@ type Attempt struct {
 
 // Attempts returns the attempts at an operation's writes, in the order in which they arrived.
 func (o Outcome) Attempts(op Operation) (attempts []Attempt) {
-	for _, r := range check.Attempts(o.result().History, op.n) {
+	for _, r := range attribute.AttemptsOf(o.result().History, op.n) {
 		attempts = append(attempts, Attempt{
 			Worker: r.Worker, Route: r.Route, Key: r.Key, Params: maps.Clone(r.Params), Outcome: string(r.Outcome), Lost: r.Lost,
 		})

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // harms orders the rules by the harm that they stand for, worst first. Rules that are not here come last.
-var harms = check.Rules(result.Violation)
+var harms = judge.Rules(result.Violation)
 
 // shownCauses bounds the causes that the page and the summary spell out.
 const shownCauses = 30

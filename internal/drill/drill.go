@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/console"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/target"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -104,7 +104,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 		c.Plans, d.options.Scenarios = []config.Plan{p}, []string{Plans}
 	}
 	d.catalogue = append(slices.Clone(catalogue), planScenario(c.Plans))
-	if err := c.CheckWaivers(append(d.Scenarios(), Specs, Explored), append(check.Rules(result.Violation), check.Rules(result.Warning)...)); err != nil {
+	if err := c.CheckWaivers(append(d.Scenarios(), Specs, Explored), judge.AllRules()); err != nil {
 		return nil, err
 	}
 	if err := d.checkSelection(); err != nil {
@@ -173,7 +173,9 @@ func (d *Drill) prepare() (err error) {
 		}
 		return err
 	}
-	d.noteLesson()
+	if err := d.noteModel(); err != nil {
+		return err
+	}
 	d.noteBackground()
 	d.noteTurns()
 	d.noteRecover()

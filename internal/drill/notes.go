@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -15,19 +16,24 @@ func (d *Drill) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
-// noteLesson tells what the clean runs showed, and what was assumed. These notes come before all others.
-func (d *Drill) noteLesson() {
+// noteModel tells what the clean runs showed. These notes come before all others.
+// The error names a field in the config that is mistyped.
+func (d *Drill) noteModel() error {
+	known, clean := &d.run.Known, d.clean.History
+	unknownFields, err := explain.ListedFields(d.config, known.Learned, clean)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.report.Notes = append(d.report.Notes, slices.Concat(d.run.Baseline.Notes(), d.run.Baseline.Store.Notes())...)
+	d.report.Model = explain.Model(clean.Setting)
+	d.report.Notes = slices.Concat(d.report.Notes, unknownFields, explain.Notes(&known.Model, clean), known.Store.Notes())
+	return err
 }
 
 func (d *Drill) noteBackground() {
-	if d.run.Baseline.Background {
+	if d.run.Known.Background {
 		d.note("The target works in the background: a write can come after its reply. " +
 			"A reply that states nothing is taken to mean \"accepted\", so its work must be done by the end.")
 	}
-	if d.run.Baseline.LeavesChildren {
+	if d.run.Known.LeavesChildren {
 		d.note("In the clean run a command left a process running, so no trial waits for such processes to end. " +
 			"What they send after timeouts.watch is not seen.")
 	}
@@ -35,14 +41,14 @@ func (d *Drill) noteBackground() {
 
 // noteTurns tells of a script that the agent did not follow to its end.
 func (d *Drill) noteTurns() {
-	if m := d.config.Model; m != nil && len(d.run.Baseline.Turns) < len(m.Turns) {
-		d.note("In the clean run the agent asked for %d of the script's %d turns. The rest get no faults.", len(d.run.Baseline.Turns), len(m.Turns))
+	if m := d.config.Model; m != nil && len(d.run.Known.Turns) < len(m.Turns) {
+		d.note("In the clean run the agent asked for %d of the script's %d turns. The rest get no faults.", len(d.run.Known.Turns), len(m.Turns))
 	}
 }
 
 // noteRecover tells of a reconciler that fails with nothing to do. That stops no run: some exit 1 when they find nothing.
 func (d *Drill) noteRecover() {
-	if how := d.run.Baseline.RecoverFailure; how != "" {
+	if how := d.run.Known.RecoverFailure; how != "" {
 		d.note("recover (%s) ended with %s in the clean run. If it cannot run, it was not tested; the clean trial has its log.",
 			d.config.Target.Recover, how)
 	}

@@ -47,7 +47,7 @@ func (s *Search) coverage(stopped bool) result.Exploration {
 	} else if _, why := s.Run.Stall(); why != "" {
 		e.NotCovered = append(e.NotCovered, "pauses: "+why)
 	}
-	if len(s.Run.Baseline.Store.Points) > 0 {
+	if len(s.Run.Known.Store.Points) > 0 {
 		e.NotCovered = append(e.NotCovered, "a fault at a statement after another fault")
 	}
 	e.NotCovered = append(e.NotCovered,

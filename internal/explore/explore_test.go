@@ -8,10 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
-	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/trial"
 )
@@ -28,7 +27,7 @@ func unopened(t *testing.T) *trial.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &trial.Run{Config: c, Baseline: baseline.Baseline{Lesson: check.Lesson{Writes: make([]history.CleanWrite, 1)}}}
+	return &trial.Run{Config: c, Known: baseline.Known{Lesson: check.Lesson{Writes: make([]history.CleanWrite, 1)}}}
 }
 
 func allMoves(run *trial.Run) []move {
@@ -115,7 +114,7 @@ func TestShrinkingOffersOnlyPlansThatMakeSense(t *testing.T) {
 
 func TestStatementsBeginSchedules(t *testing.T) {
 	run := unopened(t)
-	run.Baseline.Store.Points = []baseline.Point{{}, {Races: true}, {Commits: true, Serializes: true}, {Races: true, Commits: true, Stalled: 1}}
+	run.Known.Store.Points = []learn.Point{{}, {Races: true}, {Commits: true, Serializes: true}, {Races: true, Commits: true, Stalled: 1}}
 	singles, _ := extend(run, nil, &history.History{})
 	var names []string
 	for _, s := range singles {

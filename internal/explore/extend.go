@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -26,7 +25,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 		}
 	}
 	aimed, looked, writes := map[string]bool{}, false, writeMoves(run)
-	spared := run.Baseline.Spared()
+	spared := run.Known.Spared()
 	for _, r := range following(h) {
 		place := fmt.Sprint(r.Write, r.Route)
 		switch {
@@ -44,7 +43,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			aimed[place] = true
 			moves := writes
 			if h.IsMail(&r) {
-				moves = mailMoves(writes, len(check.Recipients(h, &r)))
+				moves = mailMoves(writes, len(h.Recipients(&r)))
 			}
 			if r.Entries > 0 {
 				moves = append(slices.Clone(moves), fault(plan.RefuseLastEntry, 0.4, executes))
@@ -53,7 +52,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 				if m.has(executes) && r.Outcome != history.Committed {
 					same++
 				} else {
-					then(m.on(r, len(run.Baseline.Writes)))
+					then(m.on(r, len(run.Known.Writes)))
 				}
 			}
 		}

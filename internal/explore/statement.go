@@ -11,7 +11,7 @@ import (
 // since after another fault the target's statements are no longer the clean run's.
 func statementMoves(run *trial.Run) (moves []move) {
 	kill, race := plan.Step{Kill: plan.Sender}, plan.Step{Deliver: plan.Other}
-	for i, point := range run.Baseline.Store.Points {
+	for i, point := range run.Known.Store.Points {
 		add := func(m move) {
 			m.name, m.step.Statement = fmt.Sprintf("%s@%d", m.name, i+1), i+1
 			moves = append(moves, m)
@@ -33,7 +33,7 @@ func statementMoves(run *trial.Run) (moves []move) {
 		if point.Serializes && !point.Polled {
 			add(fault(plan.SerializationFailure, 0.8, 0))
 		}
-		if run.Baseline.FromSetup {
+		if run.Known.FromSetup {
 			continue
 		}
 		if !point.Polled {

@@ -27,7 +27,7 @@ func turnMoves(run *trial.Run, r history.Request) (moves []move) {
 	if r.Response.Calls != nil {
 		add(n, fault(plan.BadCall, 0.6, 0))
 	}
-	if !run.Baseline.FromSetup {
+	if !run.Known.FromSetup {
 		add(n, hold("kill-in-turn", plan.BeforeAnswer, 0.4, 0, plan.Step{Kill: plan.Sender}))
 	}
 	return moves

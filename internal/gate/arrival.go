@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -19,7 +20,7 @@ const (
 func (g *Gates) arrive(r history.Request, whole *history.Request) *passage {
 	size := len(r.Body) + len(r.URL)
 	apiKey := history.Ask(g.record, func(h *history.History) string { return h.Setting.APIKey })
-	r.KeyShowsCredential = check.Readable(apiKey, r.Key+r.IgnoredKey)
+	r.KeyShowsCredential = content.Readable(apiKey, r.Key+r.IgnoredKey)
 	g.secrets.Call(&r.Call)
 
 	g.mu.Lock()
@@ -37,7 +38,7 @@ func (g *Gates) arrive(r history.Request, whole *history.Request) *passage {
 		selected := cmp.Or(whole, &r)
 		selected.Delivery, selected.Arrived = r.Delivery, now
 		if r.Class == history.Write {
-			selected.Write = check.Classify(h, selected)
+			selected.Write = attribute.Classify(h, selected)
 		}
 		p.armed = g.take(selected, whole != nil)
 		if p.armed == nil && whole != nil {

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 )
@@ -20,7 +20,7 @@ type Gates struct {
 	record      *history.Recorder
 	secrets     *redact.Secrets
 	maxAttempts int
-	store       baseline.Store
+	store       learn.Store
 
 	mu    sync.Mutex
 	armed []*armed
@@ -34,7 +34,7 @@ type Gates struct {
 }
 
 // New returns Gates with nothing armed. When the context ends, held requests are dropped and no other is taken.
-func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int, store baseline.Store) *Gates {
+func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int, store learn.Store) *Gates {
 	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts, store: store, repeats: map[string]int{}}
 }
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -47,7 +47,7 @@ const maxAttempts = 4
 
 func armedWith(t *testing.T, steps ...plan.Step) *Gates {
 	record := history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })
-	g := New(t.Context(), record, redact.New("hunter2"), maxAttempts, baseline.Store{})
+	g := New(t.Context(), record, redact.New("hunter2"), maxAttempts, learn.Store{})
 	for _, step := range steps {
 		g.Arm(step)
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
@@ -18,7 +18,7 @@ func (g *Gates) run(id string, result history.Result) bool {
 
 func TestFaultTakesItsOccurrenceOfAStatementAndNoQuestion(t *testing.T) {
 	g := armedWith(t, plan.Step{Fault: plan.Close, Statement: 1})
-	g.store = baseline.Store{Points: []baseline.Point{{ID: "read", Occurrence: 2}}, Asked: []string{"read"}}
+	g.store = learn.Store{Points: []learn.Point{{ID: "read", Occurrence: 2}}, Asked: []string{"read"}}
 	done := g.Busy("a", history.InQuestion)
 	answered := []bool{g.run("read", history.Result{}), g.run("read", history.Result{})}
 	done()

@@ -134,7 +134,7 @@ func (d *driver) confirmed(n int) bool {
 // accepted reports whether the target has taken an operation on, and has not said since how it ended.
 func (d *driver) accepted(n int) bool {
 	// HTTP 200 or a tool result may only mean "taken"; whether it does, the clean runs show.
-	background := d.run.Baseline.Background || (d.clean && d.config.Target.LongLived())
+	background := d.run.Known.Background || (d.clean && d.config.Target.LongLived())
 	return d.shows(func(h *history.History) bool {
 		reply, last := h.LastReply(n), h.LastClaim(n)
 		taken := reply.State == history.Pending || (reply.State == history.Confirmed && reply.Inferred && background)
@@ -210,7 +210,7 @@ func (d *driver) runRecover(variables config.Variables) {
 	d.ready(w)
 	d.record.Mark(history.Recovered, w.Name, "recover runs")
 	// A target that works in the background may have queued work.
-	c := &call{worker: w, what: "recover", activity: history.InRecover, perform: performing(w, action, variables), progress: d.run.Baseline.Background}
+	c := &call{worker: w, what: "recover", activity: history.InRecover, perform: performing(w, action, variables), progress: d.run.Known.Background}
 	switch {
 	case !d.complete(c) || c.reply.Ending == target.Succeeded || c.reply.Ending == target.Accepted:
 	case d.clean && c.reply.Status/100 == 4:

@@ -16,8 +16,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return r.admitTurn(s)
 	case !r.Config.HasDestination() && !s.OnStatement() && (s.Selects() || s.Fault != ""):
 		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
-	case s.Write > len(r.Baseline.Writes):
-		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Baseline.Writes))
+	case s.Write > len(r.Known.Writes):
+		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Known.Writes))
 	case s.Webhooks != "" && t.Webhook == "":
 		return s.Errorf("sending webhooks needs target.webhook in the config")
 	case (s.Do == plan.Status || s.Do == plan.Review) && t.Status == nil:
@@ -26,9 +26,9 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("recover needs target.recover in the config")
 	case (s.OnStatement() || s.Do == plan.ReadOnlyStore) && r.NoStatements() != "":
 		return s.Errorf("%s", r.NoStatements())
-	case s.Statement > len(r.Baseline.Store.Points):
-		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Baseline.Store.Points))
-	case s.Statement > 0 && r.Baseline.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
+	case s.Statement > len(r.Known.Store.Points):
+		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Known.Store.Points))
+	case s.Statement > 0 && r.Known.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
 		return s.Errorf("statement %d is a poll, which is known to find work only once it has run; use after-statement, close or reset", s.Statement)
 	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres && !t.Redis:
 		return s.Errorf("%s needs postgres: true or redis: true in the config", s.Do)
@@ -48,7 +48,7 @@ func (r *Run) Admit(s plan.Step) error {
 }
 
 func (r *Run) hasBatch(s plan.Step) bool {
-	for i, w := range r.Baseline.Writes {
+	for i, w := range r.Known.Writes {
 		if w.Entries > 0 && (s.Write == 0 || s.Write == i+1) && (s.Route == "" || s.Route == w.Route) {
 			return true
 		}
@@ -58,7 +58,7 @@ func (r *Run) hasBatch(s plan.Step) bool {
 
 func (r *Run) admitMailFault(s plan.Step) error {
 	most := 0
-	for i, w := range r.Baseline.Writes {
+	for i, w := range r.Known.Writes {
 		if s.Write == 0 || s.Write == i+1 {
 			most = max(most, w.Recipients)
 		}
@@ -69,7 +69,7 @@ func (r *Run) admitMailFault(s plan.Step) error {
 	case s.Route != "" && s.Route != history.MailRoute:
 		return s.Errorf("%s breaks a mail, whose route is %s", s.Fault, history.MailRoute)
 	case s.Write != 0 && most == 0:
-		return s.Errorf("%s breaks a mail, and write %d is %s", s.Fault, s.Write, r.Baseline.Writes[s.Write-1].Route)
+		return s.Errorf("%s breaks a mail, and write %d is %s", s.Fault, s.Write, r.Known.Writes[s.Write-1].Route)
 	case s.Fault.RefusesRecipient() && most == 1:
 		return s.Errorf("%s refuses one recipient among several, and the clean run's mail has only one", s.Fault)
 	}

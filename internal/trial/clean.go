@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -25,16 +25,16 @@ type Learning struct {
 	Jobs int
 }
 
-// Clean makes the runs without faults, keeps their Baseline, and returns the first as the clean trial.
+// Clean makes the runs without faults, keeps what they show, and returns the first as the clean trial.
 // The error says why no other trial can be run; the trial is then the run that shows it.
 func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error) {
 	first := r.playFirst(ctx, Label{Scenario: "clean", Story: learning.Story})
 	if first.err != nil {
 		return first.concluded(), first.err
 	}
-	evidence := check.Evidence{Clean: []*history.History{first.history}}
-	r.Baseline = first.baseline(evidence)
-	store := baseline.StoreEvidence{Clean: evidence.Clean}
+	evidence := learn.Evidence{Clean: []*history.History{first.history}}
+	r.Known = first.learn(evidence)
+	store := learn.StoreEvidence{Clean: evidence.Clean}
 	if !learning.OnlyClean || len(first.history.Committed()) > 1 {
 		further, held := r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
 		for _, run := range further {
@@ -44,13 +44,13 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 			evidence.Clean = append(evidence.Clean, run.history)
 		}
 		evidence.Held, store.Clean = held, []*history.History{first.history, further[len(further)-1].history}
-		r.Baseline = first.baseline(evidence)
+		r.Known = first.learn(evidence)
 	}
 	h := first.current.record.Final()
-	r.Baseline.Apply(&h.Setting)
-	check.ClassifyAll(h)
+	h.Setting.Learned = r.Known.Learned
+	attribute.ClassifyAll(h)
 	if len(store.Clean) > 1 {
-		r.Baseline.LearnStore(store)
+		r.Known.LearnStore(store)
 	}
 	return first.concluded(), nil
 }
@@ -116,10 +116,10 @@ type cleanRun struct {
 }
 
 // playClean makes a clean run. What the operation leaves out is as in any trial: new ids, and the first parameter set.
-func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) *cleanRun {
+func (r *Run) playClean(ctx context.Context, label Label, op history.Operation, before ...plan.Step) *cleanRun {
 	run := &cleanRun{Trial: r.Begin(ctx, label)}
 	run.try = try{clean: true, operation: op}
-	run.Do(plan.Step{Deliver: "a"})
+	run.Follow(&plan.Plan{Steps: append(before, plan.Step{Deliver: "a"})})
 	d := run.driver()
 	d.settle()
 	d.askAboutStrangers()
@@ -130,7 +130,7 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation) 
 		d.record.Fail(ctx.Err())
 	}
 	if !d.record.Failed() {
-		if err := baseline.Unusable(d.stored(), r.Config, r.Baseline); err != nil {
+		if err := explain.Unusable(d.stored(), r.Config, r.Known.Learned); err != nil {
 			d.record.Fail(d.workers.all[len(d.workers.all)-1].Blame(err))
 		}
 	}
@@ -155,16 +155,4 @@ func (d *driver) learnListening() bool {
 func (run *cleanRun) concluded() result.Trial {
 	run.conclude()
 	return run.outcome.trial
-}
-
-// baseline reads evidence whose first run is this one.
-func (run *cleanRun) baseline(evidence check.Evidence) baseline.Baseline {
-	b := baseline.Learn(evidence, run.run.Config)
-	b.RecoverFailure, b.LeavesChildren, b.Events = run.current.recoverFailure, run.leavesChildren, len(run.events)
-	b.StatusLooksUp = run.current.statusLooksUp
-	b.Envelopes = slices.ContainsFunc(run.events, func(e peer.Event) bool { return e.Rewrapped != nil })
-	for _, e := range run.events {
-		b.Announced = append(b.Announced, run.history.EndpointOf(run.history.Effect(e.Effect)).Route)
-	}
-	return b
 }

@@ -94,7 +94,7 @@ func (d *driver) rivalsDone(wait *draining, running []*call, view gate.View) boo
 	decision := d.limits.Hindered(rest.Rivals{
 		Statements: max(0, view.Statements-waiting), Blocked: len(blocked) > 0,
 		Actions: d.snapshot(wait, len(free), view), Answered: view.Answered - wait.answered, StoreDown: d.surroundings.storeDown,
-		Unseen:   wait.prompted && d.run.Baseline.Background && !d.newlyHeld(view),
+		Unseen:   wait.prompted && d.run.Known.Background && !d.newlyHeld(view),
 		Replying: slices.ContainsFunc(free, func(c *call) bool { return view.Holds(c.worker.Name) }),
 	})
 	if decision.Move == rest.Wait {
@@ -115,7 +115,7 @@ func (d *driver) rivalsDone(wait *draining, running []*call, view gate.View) boo
 func (d *driver) free(running []*call, view gate.View) []*call {
 	return slices.DeleteFunc(slices.Clone(running), func(c *call) bool {
 		// A target that works in the background replies whatever becomes of its request, and a kill must not outrun that reply.
-		held := !d.run.Baseline.Background &&
+		held := !d.run.Known.Background &&
 			view.Any(func(a gate.Armed) bool { return a.Blocking() && a.Sender == c.worker.Name && c.began < a.Reached })
 		return held || c.question || c.worker.paused || c.worker.frozen
 	})

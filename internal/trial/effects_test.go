@@ -51,7 +51,7 @@ func TestAKeyInMemoryDiesWithItsWorker(t *testing.T) {
 
 func TestARowThatComesAfterTheReplyIsAwaited(t *testing.T) {
 	run := keeper(t, "none", "background", "1s")
-	if !run.Baseline.Background {
+	if !run.Known.Background {
 		t.Error("the clean runs did not show work in the background")
 	}
 	expectOneRow(t, play(t.Context(), run, 0, plan.Step{Deliver: "a"}, plan.Step{Deliver: "b"}))

@@ -110,7 +110,7 @@ func (d *driver) neverFired(a gate.Armed) string {
 	}
 	switch {
 	case a.Statement != 0:
-		request = fmt.Sprintf("statement %d (%s)", a.Statement, d.run.Baseline.Store.Points[a.Statement-1].Name)
+		request = fmt.Sprintf("statement %d (%s)", a.Statement, d.run.Known.Store.Points[a.Statement-1].Name)
 	case a.SQL != "":
 		request = fmt.Sprintf("statement with %q", a.SQL)
 	case a.Fault.RefusesRecipient():
@@ -120,7 +120,7 @@ func (d *driver) neverFired(a gate.Armed) string {
 	case a.Turn != 0:
 		request = fmt.Sprintf("request for turn %d of the model", a.Turn)
 	case a.Write != 0:
-		request = fmt.Sprintf("attempt at write %d (%s)", a.Write, d.run.Baseline.Writes[a.Write-1].Route)
+		request = fmt.Sprintf("attempt at write %d (%s)", a.Write, d.run.Known.Writes[a.Write-1].Route)
 	case a.Route != "":
 		request = "request to " + a.Route
 	case a.Lookups:

@@ -3,7 +3,7 @@ package trial
 import (
 	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/target"
@@ -11,7 +11,7 @@ import (
 
 // follow is drain, and then follows what the target does in the background for the operations that it has accepted.
 func (d *driver) follow(prompted bool) {
-	cron := prompted && d.run.Baseline.NeedsRecover
+	cron := prompted && d.run.Known.NeedsRecover
 	for p := d.newPoller(); d.going(); prompted = false {
 		d.drain(prompted)
 		if d.hindered(d.gates.Look()) {
@@ -71,7 +71,7 @@ func (d *driver) askIfWorking() bool {
 			return d.accepted(n) && !d.misread(n)
 		}
 		d.readEffects()
-		if d.shows(func(h *history.History) bool { return check.Complete(h, n) }) {
+		if d.shows(func(h *history.History) bool { return attribute.Complete(h, n) }) {
 			return false
 		}
 		return d.config.Target.Idle == nil || d.askIdle().Ending != target.Succeeded

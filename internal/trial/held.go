@@ -18,17 +18,17 @@ const maxHeldWrites = 8
 // do not wait for the held one, and whether a reply that states nothing, such as HTTP 200, does.
 func (r *Run) writesToHold(first *history.History) []int {
 	var writes []int
-	for n := 1; n < len(r.Baseline.Writes) && n <= maxHeldWrites; n++ {
+	for n := 1; n < len(r.Known.Writes) && n <= maxHeldWrites; n++ {
 		writes = append(writes, n)
 	}
-	if last := r.Baseline.LastDelivered(); last > 0 && r.replyMayNotWait(first) && !slices.Contains(writes, last) {
+	if last := r.Known.LastDelivered(); last > 0 && r.replyMayNotWait(first) && !slices.Contains(writes, last) {
 		writes = append(writes, last)
 	}
 	return writes
 }
 
 func (r *Run) replyMayNotWait(first *history.History) bool {
-	return first.LastReply(1).Inferred && !r.Baseline.Background
+	return first.LastReply(1).Inferred && !r.Known.Background
 }
 
 // playHeld delivers an operation, holds one write, and returns what happened meanwhile.
@@ -40,7 +40,7 @@ func (r *Run) playHeld(ctx context.Context, write int, first *history.History) *
 	for held := time.Now(); d.going() && d.armed(0).Held(); d.wait() {
 		since := d.meter.Since(held)
 		replied := !r.replyMayNotWait(first) || len(d.calls.running()) == 0
-		allCame := write == len(r.Baseline.Writes) || d.shows(hasEveryWrite)
+		allCame := write == len(r.Known.Writes) || d.shows(hasEveryWrite)
 		if d.limits.ReplyToHeldWrite(replied, since).Move != rest.Wait && d.limits.WritesBesideHeld(allCame, since).Move != rest.Wait {
 			break
 		}

@@ -95,7 +95,7 @@ func (d *driver) outwaitRivals(hold gate.Armed) {
 	alone := d.calls.prompted.Before(hold.FirstHit)
 	for ; d.going(); d.wait() {
 		running, view := d.calls.running(), d.gates.Look()
-		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Baseline.Background || (alone && len(running) > 0)
+		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Known.Background || (alone && len(running) > 0)
 		if decision := d.limits.LongHold(working, d.meter.Since(later(hold.FirstHit, d.calls.prompted))); decision.Move != rest.Wait {
 			d.markWait(decision)
 			return

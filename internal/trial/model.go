@@ -14,7 +14,7 @@ func (d *driver) openModel(apiKey string) []httppeer.Guest {
 	}
 	p := model.New(model.Options{
 		Authority: d.run.target.Authority, Record: d.record, APIKey: apiKey, Seed: d.random.Uint64(),
-		Hang: d.limits.Hang, Clean: d.clean, Background: d.run.Baseline.Background,
+		Hang: d.limits.Hang, Clean: d.clean, Background: d.run.Known.Background,
 	})
 	d.peers = append(d.peers, p)
 	return []httppeer.Guest{{Hosts: d.config.Model.Hosts, Handler: p.Handler}}

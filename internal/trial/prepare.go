@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -118,7 +118,7 @@ func (d *driver) awaitPrepareWork() {
 // doubtSession marks a delivery that was turned away after a jump in time, as it is when the login from prepare has expired.
 // Nothing can renew that: prepare would also make a new order.
 func (d *driver) doubtSession(h *history.History, now history.Moment, w *worker, reply target.Reply) {
-	toLogin := reply.Status/100 == 3 && !d.run.Baseline.Redirects
+	toLogin := reply.Status/100 == 3 && !d.run.Known.Redirects
 	turnedAway := reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || toLogin
 	if len(d.config.Target.Prepare) > 0 && now.Jumped > 0 && turnedAway {
 		h.Marks = append(h.Marks, history.Mark{Kind: history.Doubt, At: now, Worker: w.Name, Text: fmt.Sprintf(
@@ -129,7 +129,7 @@ func (d *driver) doubtSession(h *history.History, now history.Moment, w *worker,
 
 // strayRequests names the requests that went where no fake was, if any did.
 func (d *driver) strayRequests() error {
-	if strays := history.Ask(d.record, baseline.Strays); len(strays) > 0 {
+	if strays := history.Ask(d.record, explain.Strays); len(strays) > 0 {
 		return errors.New(strings.Join(strays, "\n"))
 	}
 	return nil

@@ -10,14 +10,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
-	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/draw"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -27,8 +25,8 @@ import (
 // Run holds what the trials of one config share. Clean must succeed before any other trial begins;
 // after that, trials may run at the same time.
 type Run struct {
-	Config   *config.Config
-	Baseline baseline.Baseline
+	Config *config.Config
+	Known  Known
 
 	options Options
 	// sets are the parameter sets that every trial uses. Their seed fixes the ids too.
@@ -93,14 +91,14 @@ func (r *Run) setting(label Label, clean bool) history.Setting {
 		s.Own = append(s.Own, history.OwnKind{Kind: kind})
 	}
 	if !clean {
-		r.Baseline.Apply(&s)
+		s.Learned = r.Known.Learned
 	}
 	return s
 }
 
 func (r *Run) waivers(label Label, clean bool) map[string]string {
 	waivers := map[string]string{}
-	for _, rule := range slices.Concat(check.Rules(result.Violation), check.Rules(result.Warning)) {
+	for _, rule := range judge.AllRules() {
 		if reason := r.Config.Waived(label.Scenario, label.Variant, rule); reason != "" {
 			waivers[rule] = reason
 		}
@@ -117,6 +115,6 @@ func (r *Run) limits() rest.Limits {
 	return rest.Limits{
 		Action: time.Duration(timeouts.Action), Settle: time.Duration(timeouts.Settle),
 		Watch: time.Duration(timeouts.Watch), Hang: time.Duration(timeouts.Hang),
-		Lead: r.Baseline.Lead, Reply: r.Baseline.Reply, Writes: len(r.Baseline.Writes), Background: r.Baseline.Background,
+		Lead: r.Known.Lead, Reply: r.Known.Reply, Writes: len(r.Known.Writes), Background: r.Known.Background,
 	}
 }

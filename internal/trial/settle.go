@@ -157,7 +157,7 @@ func (d *driver) prod(earlier int) {
 // awaitChildren waits for the processes that commands have left running, and reports whether there were any.
 // A target whose clean run left one may never be without.
 func (d *driver) awaitChildren() bool {
-	if d.clean || d.run.Baseline.LeavesChildren || !d.going() || !d.workers.haveChildren() {
+	if d.clean || d.run.Known.LeavesChildren || !d.going() || !d.workers.haveChildren() {
 		return false
 	}
 	d.record.Mark(history.Waited, "", "a command has left a process running, which is awaited")

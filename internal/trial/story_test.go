@@ -88,13 +88,13 @@ func TestOnlyWhatACommandSaysAfterSIGTERMIsItsReply(t *testing.T) {
 }
 
 func TestADeliveryThatKeepsWritingDoesNotHang(t *testing.T) {
-	if run := actor(t, command, "PART: keeps-writing", "action: 1s"); len(run.Baseline.Writes) != 8 {
-		t.Errorf("the clean run made %d writes, want 8", len(run.Baseline.Writes))
+	if run := actor(t, command, "PART: keeps-writing", "action: 1s"); len(run.Known.Writes) != 8 {
+		t.Errorf("the clean run made %d writes, want 8", len(run.Known.Writes))
 	}
 }
 
 func TestAReplyThatWaitsForItsWriteIsNoBackgroundWork(t *testing.T) {
-	if actor(t, service, "PART: waits", "").Baseline.Background {
+	if actor(t, service, "PART: waits", "").Known.Background {
 		t.Error("the target is taken to work in the background")
 	}
 }
@@ -103,8 +103,8 @@ func TestAReplyThatDoesNotWaitIsBackgroundWorkThoughItCameLast(t *testing.T) {
 	run := actor(t, service, "PART: replies-anyway", "")
 	lasting := play(t.Context(), run, 0, plan.Step{Fault: plan.Unavailable, Throughout: true}, plan.Step{Deliver: "a"})
 	expect(t, lasting, result.Pass, "(unavailable) was cut short")
-	if !run.Baseline.Background || len(lasting.History.Deliveries) != 1 {
-		t.Errorf("background is %v, with %d deliveries", run.Baseline.Background, len(lasting.History.Deliveries))
+	if !run.Known.Background || len(lasting.History.Deliveries) != 1 {
+		t.Errorf("background is %v, with %d deliveries", run.Known.Background, len(lasting.History.Deliveries))
 	}
 }
 

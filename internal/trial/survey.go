@@ -5,28 +5,28 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 // surveyStore returns the runs that tell an operation's statements from polling, and find those of recover. They fill the evidence.
-func (r *Run) surveyStore(ctx context.Context, first *history.History, evidence *baseline.StoreEvidence) (work []func()) {
+func (r *Run) surveyStore(ctx context.Context, first *history.History, evidence *learn.StoreEvidence) (work []func()) {
 	if len(first.Statements) == 0 {
 		return nil
 	}
-	if r.Config.Target.LongLived() || r.Baseline.FromSetup {
+	if r.Config.Target.LongLived() || r.Known.FromSetup {
 		work = append(work, func() { evidence.Idle = r.playIdle(ctx, first) })
 	}
 	pause, why := r.Stall()
-	if why != "" || r.Config.Target.Recover == nil || r.Baseline.FromSetup {
+	if why != "" || r.Config.Target.Recover == nil || r.Known.FromSetup {
 		return work
 	}
-	evidence.Stalled = make([]*history.History, min(len(r.Baseline.Writes), maxHeldWrites))
+	evidence.Stalled = make([]*history.History, min(len(r.Known.Writes), maxHeldWrites))
 	for i := range evidence.Stalled {
-		if !r.Baseline.Writes[i].AfterWebhook {
+		if !r.Known.Writes[i].AfterWebhook {
 			work = append(work, func() { evidence.Stalled[i] = r.playStalled(ctx, i+1, pause) })
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/check"
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -144,7 +144,7 @@ func (t *Trial) Finish() Outcome {
 		t.driver().finish()
 		t.confirm()
 		t.conclude()
-		missed := check.Missed(t.outcome.trial.History)
+		missed := explain.Missed(t.outcome.trial.History)
 		// Harm that was observed stands, whatever else the try missed.
 		if missed != "" && t.outcome.trial.Verdict != result.Fail && tries < maxTries {
 			t.notes = append(t.notes, fmt.Sprintf("Try %d missed its moment, and the trial was played again. %s", tries, missed))
@@ -173,7 +173,7 @@ func (t *Trial) Interrupted() bool { return t.current.interrupted }
 
 // conclude judges a closed trial by its history, as that will be stored.
 func (t *Trial) conclude() {
-	judged := check.Conclude(t.current.stored())
+	judged := explain.Conclude(t.current.stored())
 	judged.Scenario, judged.Variant, judged.Repeat, judged.Story = t.label.Scenario, t.label.Variant, t.label.Repeat, t.label.Story
 	judged.Notes = slices.Concat(t.notes, judged.Notes)
 	judged.Plan, judged.Logs = new(t.plan), t.current.logs()

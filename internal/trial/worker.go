@@ -180,6 +180,6 @@ func (d *driver) alive() bool {
 		return true // supervise sees to that
 	}
 	// Commands that reply pending and yet get done have a worker that the harness does not see, such as a daemon.
-	unseen := (d.run.Baseline.Background && !d.run.Baseline.NeedsRecover) || (d.clean && d.accepted(1))
+	unseen := (d.run.Known.Background && !d.run.Known.NeedsRecover) || (d.clean && d.accepted(1))
 	return unseen || d.workers.look().Alive()
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/mediocregopher/radix/v4"
 	. "github.com/onsi/gomega"
 
-	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -45,7 +45,7 @@ func newRig(t *testing.T) *rig {
 		return err
 	}).Should(Succeed())
 	t.Cleanup(r.peer.Close)
-	r.gates = gate.New(r.ctx, r.record, redact.New("hunter2"), 1, baseline.Store{})
+	r.gates = gate.New(r.ctx, r.record, redact.New("hunter2"), 1, learn.Store{})
 	return r
 }
 
