@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -20,7 +21,7 @@ func (d *Drill) note(format string, args ...any) {
 // The error names a field in the config that is mistyped.
 func (d *Drill) noteModel() error {
 	known, clean := &d.run.Known, d.clean.History
-	unknownFields, err := explain.ListedFields(d.config, known.Learned, clean)
+	unknownFields, err := diagnose.ListedFields(d.config, known.Learned, clean)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.report.Model = explain.Model(clean.Setting)

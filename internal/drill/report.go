@@ -9,7 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/reports"
 )
@@ -27,7 +27,7 @@ func (d *Drill) Record(t result.Trial) result.Trial {
 // record needs the lock.
 func (d *Drill) record(t result.Trial) result.Trial {
 	if t.History != nil && t.OtherReason() == "" && len(d.notes) < 10 {
-		d.notes = append(d.notes, explain.Strays(t.History)...)
+		d.notes = append(d.notes, diagnose.Strays(t.History)...)
 		slices.Sort(d.notes)
 		d.notes = slices.Compact(d.notes)
 	}

@@ -27,7 +27,7 @@ func unopened(t *testing.T) *trial.Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &trial.Run{Config: c, Known: baseline.Known{Lesson: check.Lesson{Writes: make([]history.CleanWrite, 1)}}}
+	return &trial.Run{Config: c, Known: trial.Known{Model: learn.Model{Learned: history.Learned{Writes: make([]history.CleanWrite, 1)}}}}
 }
 
 func allMoves(run *trial.Run) []move {

@@ -87,7 +87,7 @@ func (m *Model) leadsOn(run *cleanRun, kind string) bool {
 
 // orLastWrite requires the run's last effect if nothing else is required, though it is optional or costs nothing.
 func (run *cleanRun) orLastWrite(expect history.Expectations) history.Expectations {
-	all := slices.DeleteFunc(slices.Concat(run.effects, run.free), func(s sample) bool { return s.request.ByPayer() })
+	all := slices.DeleteFunc(slices.Concat(run.effects, run.free), func(s sample) bool { return s.request.Class != history.Write })
 	if len(all) == 0 || slices.ContainsFunc(expect, func(e history.Expectation) bool { return e.Min > 0 }) {
 		return expect
 	}

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
-	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer"
@@ -130,7 +130,7 @@ func (r *Run) playClean(ctx context.Context, label Label, op history.Operation, 
 		d.record.Fail(ctx.Err())
 	}
 	if !d.record.Failed() {
-		if err := explain.Unusable(d.stored(), r.Config, r.Known.Learned); err != nil {
+		if err := diagnose.Unusable(d.stored(), r.Config, r.Known.Learned); err != nil {
 			d.record.Fail(d.workers.all[len(d.workers.all)-1].Blame(err))
 		}
 	}

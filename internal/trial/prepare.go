@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -129,7 +129,7 @@ func (d *driver) doubtSession(h *history.History, now history.Moment, w *worker,
 
 // strayRequests names the requests that went where no fake was, if any did.
 func (d *driver) strayRequests() error {
-	if strays := history.Ask(d.record, explain.Strays); len(strays) > 0 {
+	if strays := history.Ask(d.record, diagnose.Strays); len(strays) > 0 {
 		return errors.New(strings.Join(strays, "\n"))
 	}
 	return nil

@@ -1,4 +1,5 @@
-package explain
+// Package diagnose says why a clean run gives nothing to learn from, and what in the config or the target to change.
+package diagnose
 
 import (
 	"cmp"
@@ -70,6 +71,8 @@ func unusable(h *history.History, c *config.Config) error {
 			refused.Route, refused.Response.Status, redact.Clip(strings.TrimSpace(refused.Response.Body), 400))
 	case target.Claim.State != "" && none(func(c history.Claim) bool { return !c.Inferred }):
 		return fmt.Errorf("claim.state is %q, but the target's JSON has nothing at that path: %s", target.Claim.State, shown(h))
+	case target.Claim.StatePattern != nil && none(func(c history.Claim) bool { return !c.Inferred }):
+		return fmt.Errorf("the pattern under claim.state matches nothing in the target's reply: %s", shown(h))
 	case last.IsStatus() && last.State == history.Unknown && last.Inferred:
 		return fmt.Errorf("the operation was not confirmed in the clean run: status (%s) ended with %s and has no state at %q "+
 			"(set the path with target.claim.state): %s", target.Status, last.How, cmp.Or(target.Claim.State, "state"), shown(h))

@@ -1,4 +1,4 @@
-package explain
+package diagnose
 
 import (
 	"strings"
