@@ -6,11 +6,11 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 )
 
-// Notes says what the clean runs showed beyond the Model's YAML. Clean is the first of them.
-func Notes(m *learn.Model, clean *history.History) (notes []string) {
+// Notes says what the clean runs showed beyond the Model. Clean is the first of them, and manyAlike has the groups of writes that share their faults.
+func Notes(clean *history.History, manyAlike [][]int) (notes []string) {
+	m := clean.Setting.Learned
 	var atOnce, free []string
 	for _, w := range m.Writes {
 		if len(w.Beside) > 0 {
@@ -23,7 +23,7 @@ func Notes(m *learn.Model, clean *history.History) (notes []string) {
 	if len(atOnce) > 0 {
 		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(content.Set(atOnce))))
 	}
-	for _, writes := range m.ManyAlike() {
+	for _, writes := range manyAlike {
 		notes = append(notes, fmt.Sprintf("%d writes to %s are alike, so only the first, second and last get faults: writes %d, %d and %d. "+
 			"Another gets one when it is named, as in --scenario lost-response/reset-write-%d.",
 			len(writes), m.Writes[writes[0]-1].Route, writes[0], writes[1], writes[len(writes)-1], writes[2]))
