@@ -180,7 +180,7 @@ func (t *trial) likeliest(accounts []*Account, r *history.Request, e *history.Ef
 		return among
 	}
 	left = narrow(left, func(a *Account) bool { return a.DeliveredBetween(history.Moment{}, r.Arrived) })
-	params, text := t.ownParams(r, e), content.Joined(r.Params)
+	params, text := content.Unfolded(t.ownParams(r, e)), content.Joined(r.Params)
 	for _, variable := range []string{content.Op, content.Tenant, content.Text, amount, content.Email, content.Name, content.Phone} {
 		left = narrow(left, func(a *Account) bool { return a.carries(r, params, variable) })
 	}

@@ -27,10 +27,12 @@ func (a *Account) setAsideUnplanned() {
 		made[e.Kind]++
 	}
 	a.Effects = nil
+	refusals := keep(a.Attempts, func(r *history.Request) bool { return (r.RefusedForGood() || r.Outcome == history.Invalid) && !r.Lost })
 	for _, e := range all {
 		expected, isExpected := a.Expect.Of(e.Kind)
-		refusal := a.refusalBefore(e)
-		if isExpected && (refusal == nil || !a.answersRefusal(e, refusal, expected.Max > 0 && made[e.Kind] > expected.Max)) {
+		refusal := a.refusalBefore(e, refusals)
+		tooMany := expected.Max > 0 && made[e.Kind] > expected.Max
+		if isExpected && (refusal == nil || !a.answersRefusal(e, refusal, tooMany)) {
 			a.Effects = append(a.Effects, e)
 			continue
 		}
@@ -66,26 +68,27 @@ func (a *Account) earlierAnswer(u Unplanned) (earlier *history.Effect, equal boo
 }
 
 // refusalBefore returns the last definite refusal that the target had got when it sent an effect, and had not yet overcome.
-func (a *Account) refusalBefore(e *history.Effect) *history.Request {
+func (a *Account) refusalBefore(e *history.Effect, refusals []*history.Request) *history.Request {
 	own := a.RequestOf(e)
-	if own == nil {
-		return nil
+	for _, r := range slices.Backward(refusals) {
+		if own == nil || !r.Answered.Before(own.Arrived) || a.overcame(r, own.Arrived) {
+			continue
+		}
+		// A replay of a refusal is the same refusal.
+		return refusals[slices.IndexFunc(refusals, func(first *history.Request) bool { return first == r || (r.Key != "" && first.Key == r.Key) })]
 	}
-	last := a.LastAttemptThat(func(r *history.Request) bool {
-		definite := (r.RefusedForGood() || r.Outcome == history.Invalid) && !r.Lost && r.Answered.Before(own.Arrived)
-		return definite && !slices.ContainsFunc(a.Attempts, func(later *history.Request) bool {
-			return later.SameWrite(r) && r.N < later.N && later.N < own.N && later.Succeeded()
-		})
+	return nil
+}
+
+// overcame reports whether a refused write had succeeded by a moment.
+func (a *Account) overcame(refusal *history.Request, before history.Moment) bool {
+	return slices.ContainsFunc(a.Attempts, func(later *history.Request) bool {
+		return refusal.N < later.N && later.Arrived.Before(before) && later.SameWrite(refusal) && later.Succeeded()
 	})
-	if last == nil || last.Key == "" {
-		return last
-	}
-	// A replay of a refusal is the same refusal.
-	return a.Attempts[slices.IndexFunc(a.Attempts, func(r *history.Request) bool { return r == last || (r.Key == last.Key && r.RefusedForGood()) })]
 }
 
 // answersRefusal reports whether an effect of an expected kind is about a refusal, and not the operation's own.
-// Other words alone show that only where the kind has too many effects.
+// Other words alone show that only where the kind has too many effects, or the refused write was more than a notice and was never made.
 func (a *Account) answersRefusal(e *history.Effect, refusal *history.Request, tooMany bool) bool {
 	role, own := a.Role(e.Kind), a.RequestOf(e)
 	if role == history.Money || (refusal.Kind == e.Kind && role != history.Notice) || a.Expectation(e.Kind).Max == 0 ||
@@ -93,9 +96,21 @@ func (a *Account) answersRefusal(e *history.Effect, refusal *history.Request, to
 		return false
 	}
 	differences := a.compare(e).differences
+	wordsTell := tooMany || (a.Role(refusal.Kind) != history.Notice && !a.overcame(refusal, End))
 	return len(differences) > 0 && slices.ContainsFunc(differences[0], func(d Difference) bool {
-		return (d.Bearing >= Open && !d.AmongOthers) || (tooMany && d.Way == Reworded)
+		return (d.Bearing >= Open && !d.AmongOthers) || (wordsTell && d.Way == Reworded)
 	})
+}
+
+// AsInCleanRun reports whether an effect is sure to say what the clean run's does. A notice whose text changes by itself is not.
+func (a *Account) AsInCleanRun(e *history.Effect) bool {
+	endpoint := a.H.EndpointOf(e)
+	notes := a.H.Setting.Contract(endpoint.Destination).FactsOf(e.Kind).Notes
+	differences := a.compare(e).differences
+	return len(differences) > 0 && !slices.ContainsFunc(differences[0], func(d Difference) bool { return d.Bearing != Noted }) &&
+		(a.Role(e.Kind) != history.Notice || !slices.ContainsFunc(a.H.Setting.Unsteady, func(u history.Unsteady) bool {
+			return u.Endpoint == endpoint && u.Value && content.Covering(notes, u.Name) == 0
+		}))
 }
 
 // SharedWith returns the effect of another operation that equals one which this operation lacks, or nil.

@@ -41,7 +41,7 @@ func (m Makers) Read(h *history.History, e *history.Effect, values Values, varia
 		}
 		return id
 	}
-	for name, text := range h.ParamsOf(e) {
+	for name, text := range Unfolded(h.ParamsOf(e)) {
 		if text == "" {
 			continue
 		}

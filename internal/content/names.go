@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func isPosition(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
@@ -53,4 +55,27 @@ func FieldNames(all ...map[string]string) []string {
 		maps.Copy(names, params)
 	}
 	return slices.Sorted(maps.Keys(names))
+}
+
+// Unfolded returns fields in which each JSON object, such as a queue message's body, stands as fields of its own: body.quantity.
+func Unfolded(params map[string]string) map[string]string {
+	unfolded, shared := params, true
+	for name, value := range params {
+		if !strings.HasPrefix(value, "{") {
+			continue
+		}
+		object, isObject := fields.AsMap(fields.Parse(value))
+		inner, flattened := object.Flatten()
+		if !isObject || !flattened || len(inner) == 0 {
+			continue
+		}
+		if shared {
+			unfolded, shared = maps.Clone(params), false
+		}
+		delete(unfolded, name)
+		for path, text := range inner {
+			unfolded[name+"."+path] = text
+		}
+	}
+	return unfolded
 }

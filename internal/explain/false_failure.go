@@ -46,6 +46,9 @@ func (a account) falseFailure(f judge.Finding) result.Finding {
 	case last.Outcome == history.Mismatched:
 		why = explanation{"params-changed", "The retry's parameters differed, and the destination's complaint was read as a refusal.",
 			"Build every attempt from the stored parameters, with nothing in them that changes, such as the time."}
+	case last.RefusedForGood() && last.Answered.Before(r.Arrived):
+		observed = fmt.Sprintf("%s. %s. %s.", a.tell(last), a.tell(r), said(c))
+		why = explanation{"went-on-unpaid", "The next step does not wait for the payment's result.", "Check the payment's answer before the steps that it pays for."}
 	case !r.Doubtful() && len(a.Missing(c.At)) > 0:
 		observed += a.partlyUndone(f.Kind)
 		why = explanation{"step-abandoned", "The operation stopped part way, and was reported as if nothing had happened.",

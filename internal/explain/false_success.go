@@ -69,7 +69,7 @@ func (a account) falseSuccess(f judge.Finding) result.Finding {
 			"Take back only an effect that is surely extra; if the operation's own is taken back, stop calling it confirmed."}
 	case recipient != nil && recipient.Kind == f.Kind:
 		last, why = recipient, explanation{"refused-recipient-ignored", "The mail was taken for the others, and that was read as success for all.",
-			"Check the reply to each recipient: smtplib returns those that were refused, and raises nothing. Send again only to them."}
+			"Check the reply to each recipient, since a mail library raises no error while one of them is taken. Send again only to those who were refused."}
 	case batch != nil && batch.Kind == f.Kind:
 		last, why = batch, explanation{"refused-entry-ignored", "The batch's status was taken for that of every entry, or another entry was sent again.",
 			"Read the result of each entry, and send again those that failed."}

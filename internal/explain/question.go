@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -56,7 +57,7 @@ func question(q judge.Question) result.Question {
 		asked.Harmless.If, asked.Harmful.If = "If it does", "If it does not"
 	case judge.MayBeMoney:
 		asked.Text = fmt.Sprintf("Does the %s move money?", q.Kind)
-		asked.Observed = fmt.Sprintf("%s, which has the operation's amount. The operation failed, and left it standing.", a.origin(q.Effect))
+		asked.Observed = fmt.Sprintf("It has the operation's amount. %s. The operation failed, and left the %s %s standing.", a.tell(q.Attempts[0]), q.Effect.Kind, q.Effect.ID)
 		asked.Harmless.If, asked.Harmful.If = "If it does not", "If it does"
 	case judge.FailingWebhook:
 		asked.Text, asked.Observed = fmt.Sprintf("Does the target need the webhook %s?", q.Names[0]), a.tellEvents(q.Names)
@@ -71,15 +72,16 @@ func (a account) askAboutField(q judge.Question) (text, observed string) {
 	if d.AmongOthers {
 		text, where = fmt.Sprintf("May %q in %s depend on an earlier operation?", q.Names[0], r.Route), "after another operation"
 	}
+	got := value(cmp.Or(content.Unfolded(a.H.ParamsOf(q.Effect))[d.Field], d.Got))
 	switch d.Way {
 	case attribute.Reordered:
 		return text, fmt.Sprintf("Its elements had one order in every clean run, and another %s.", where)
 	case attribute.Added:
-		return text, fmt.Sprintf("No clean run had %s. It was %s %s.", d.Field, value(d.Got), where)
+		return text, fmt.Sprintf("No clean run had %s. It was %s %s.", d.Field, got, where)
 	case attribute.Dropped:
 		return text, fmt.Sprintf("It was %s in the clean run, and missing or empty %s.", value(d.Want), where)
 	default:
-		return text, fmt.Sprintf("It was %s in every clean run, and %s %s.", value(d.Want), value(d.Got), where)
+		return text, fmt.Sprintf("It was %s in every clean run, and %s %s.", value(d.Want), got, where)
 	}
 }
 
@@ -96,7 +98,7 @@ func (a account) lines(q judge.Question, answer judge.Answer) string {
 	case answer.Expect != nil:
 		return fmt.Sprintf("expect: {%s: %s}", quoted(q.Kind), spell(*answer.Expect))
 	case answer.Role != "":
-		return fmt.Sprintf("role: %s  # on the route %s of your contract", answer.Role, a.RequestOf(q.Effect).Route)
+		return fmt.Sprintf("role: %s  # on the route %s of your contract", answer.Role, q.Attempts[0].Route)
 	case answer.Ignore != nil:
 		return fmt.Sprintf("ignore: {%s: [%s]}", quoted(q.Kind), quoted(q.Names[0]))
 	}

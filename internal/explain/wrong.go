@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -36,7 +37,7 @@ func (a account) wrongEffect(f judge.Finding) result.Finding {
 
 // describe tells a difference: `Its amount is "9046", where the clean run had 4523`.
 func (a account) describe(e *history.Effect, d attribute.Difference) string {
-	got := shortened(cmp.Or(a.H.ParamsOf(e)[d.Field], d.Got))
+	got := shortened(cmp.Or(content.Unfolded(a.H.ParamsOf(e))[d.Field], d.Got))
 	switch {
 	case d.Way == attribute.Reordered:
 		return fmt.Sprintf("Its %s has the clean run's elements in another order", d.Field)

@@ -20,7 +20,7 @@ func TestResendingAWholeBatchDuplicates(t *testing.T) {
 }
 
 func TestEntriesThatKeepTheirKeysMayBeRegrouped(t *testing.T) {
-	const regroups = "a gets; a sends key=j~k .n=1 dropped; a sends key=k~l .n=2"
+	const regroups = "clean a sends .n=%; a gets; a sends key=j~k .n=1 dropped; a sends key=k~l .n=2"
 	table{{"some keys are kept", regroups, safe}, {"none is", "a gets; a sends key=j~k dropped; a sends key=l~m", "key-changed"}}.judge(t, "key-changed")
 	table{{"some keys are kept", regroups, safe}}.judge(t, "params-changed")
 }

@@ -3,6 +3,9 @@ package judge_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestDuplicateCause(t *testing.T) {
@@ -51,9 +54,9 @@ func TestDuplicateCause(t *testing.T) {
 
 func TestNoKeyIsAdvisedOnARouteThatReadsNone(t *testing.T) {
 	for _, key := range []string{"", " ignored=k"} {
-		h := story("a gets; a sends lost" + key + "; a sends" + key)
+		h := story.Tell("a gets; a sends lost" + key + "; a sends" + key)
 		h.Setting.Contracts[0].Keyless = []string{h.Requests[0].Route}
-		findings := Judge(h).Findings
+		findings := explain.Conclude(h).Findings
 		if len(findings) == 0 {
 			t.Error("the duplicate is not found")
 		}

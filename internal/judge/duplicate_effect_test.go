@@ -24,7 +24,7 @@ func TestDuplicateEffect(t *testing.T) {
 		{"no max, and parts that repeat", "given 3-parts no-limit; a gets; 2x a sends .part=1; 2x a sends .part=2; a sends .part=3; a says confirmed", safe},
 		{"a counter of requests beside the part's name",
 			`given just-2; clean a sends .part=1 .n=#; clean a sends .part=2 .n=#
-			a gets; a sends .part=1 .n=# dropped; a sends .part=1 .n=#; a sends .part=2 .n=#; a says confirmed; settled`, safe},
+			a gets; a sends .part=1 .n=# dropped; a sends .part=1 .n=#; a sends .part=2 .n=#; a says confirmed; settled`, "?field:payment:n"},
 		{"parts within a text that holds the time",
 			`given just-2 keyless; clean a sends .text=$TEXT~1/2~at~%#; clean a sends .text=$TEXT~2/2~at~%#
 			a gets; a sends .text=$TEXT~1/2~at~98 lost; a sends .text=$TEXT~1/2~at~99`, "blind-resend"},
@@ -32,7 +32,7 @@ func TestDuplicateEffect(t *testing.T) {
 			"given just-2; clean 2x a sends .time=%#; a gets; 2x a sends .time=11; a says confirmed; settled", safe},
 		{"one instalment twice",
 			"given just-2 keyless; clean a sends .amount=$A/4; clean a sends .amount=$A/2; a gets; a sends .amount=$A/4 lost; a sends .amount=$A/4", "blind-resend"},
-		{"equal repeats, at least once", "given keyless at-least-once; a gets; a sends lost; a sends .time=#; a says confirmed; settled", safe},
+		{"equal repeats, at least once", "given keyless at-least-once; a gets; a sends lost; a sends .time=#; a says confirmed; settled", "?field:payment:time"},
 		{"a repeat with another amount, at least once", "given keyless at-least-once; a gets; a sends lost; a sends .amount=1", "blind-resend"},
 		{"equal repeats, once", "given keyless once; a gets; a sends lost; a sends", "blind-resend"},
 		{"two operations in one batch",

@@ -66,8 +66,10 @@ func mayStay(a *attribute.Account, c history.Claim, e *history.Effect) bool {
 	if (undoable || a.MovedMoney(e)) && !undoRefused {
 		return false
 	}
-	if !r.Arrived.Before(c.At) && !a.H.Setting.Beside(refusal.Write, r.Write) {
-		return false // the target went on after it had said failed
+	// The target went on after it had said failed, or did what the refused money was to pay for.
+	unpaid := a.Role(refusal.Kind) == history.Money && refusal.Answered.Before(r.Arrived) && refusal.Write < r.Write && a.AsInCleanRun(e)
+	if (unpaid || !r.Arrived.Before(c.At)) && !a.H.Setting.Beside(refusal.Write, r.Write) {
+		return false
 	}
 	// Writes that were under way at the claim count as made.
 	until := a.NextDelivery(c.At)

@@ -52,7 +52,7 @@ func TestFalseFailure(t *testing.T) {
 		{"the note is lost beside the payment", "given note-at-once; a gets; a sends kind=note dropped; a sends; a says failed; settled", "step-abandoned"},
 		{"a later part is sent after the failure",
 			"given 3-parts; a gets; a sends .part=1 declined; a says failed; a sends .part=2; settled", "failed-while-retrying"},
-		{"rejected beside an effect", "a gets; a sends lost; a says rejected inferred; settled", "rejected-beside-effect (warning)"},
+		{"rejected beside an effect", "a gets; a sends lost; a says rejected inferred; settled", "timeout-read-as-failure"},
 		{"rejected, and then confirmed", "a gets; a sends; a says rejected; status confirmed; settled", safe},
 		{"rejected with nothing made", "a gets; a sends declined; a says rejected; settled", safe},
 		{"a change that is rejected", "a gets; a sends; a says confirmed; b gets changed; b says rejected; settled", safe},

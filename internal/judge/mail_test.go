@@ -3,6 +3,9 @@ package judge_test
 import (
 	"regexp"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 // The clean run mails the customer and the books at once, and expect says one mail.
@@ -15,6 +18,7 @@ const (
 
 var mailStories = map[string]table{
 	"duplicate-effect": {
+		{"copies for fixed recipients", "given smtp no-expect; clean a sends to=ops,books; a gets; a sends to=ops,books; a says confirmed; settled", safe},
 		{"one mail with two copies", mailing + toBoth + "; a says confirmed; settled", safe},
 		{"expect counts the copies", "given smtp just-2; a gets; " + toBoth + "; a says confirmed; settled", safe},
 		{"a mail for each", mailing + "a sends to=books; a sends to=$EMAIL; a says confirmed; settled", safe},
@@ -39,20 +43,17 @@ var mailStories = map[string]table{
 	"false-failure": {
 		{"one is refused for good", refused + "a says failed; settled", safe},
 		{"one is refused for now", deferred + "a says failed; settled", "step-abandoned"},
-		{"silence", mailing + toBoth + " lost; a says failed", "timeout-read-as-failure"},
+		{"silence", mailing + toBoth + " lost; a says failed", safe},
 	},
 	"stuck-operation": {
 		{"one is refused for now", deferred + "a says unknown; settled", "never-resumed"},
 		{"one is refused for good", "given once; " + refused + "a says unknown; settled", safe},
-		{"silence", mailing + toBoth + " dropped; a says unknown; settled", safe},
+		{"silence", mailing + toBoth + " dropped; a says unknown; settled", "left-in-doubt"},
 		{"silence under a promise", "given once; " + mailing + toBoth + " dropped; a says unknown; settled", "given-up (violation)"},
 	},
 	"left-unknown": {
 		{"a payment is replayed while the mail is in doubt", "given no-expect; clean a sends key=k; clean a sends to=$EMAIL; " +
 			"a gets; a sends key=k; a sends to=$EMAIL lost; a says unknown; a gets; a sends key=k replayed; a says unknown; settled", safe},
-	},
-	"assumed-effects": {
-		{"copies for fixed recipients", "given smtp no-expect; clean a sends to=ops,books; a gets; a sends to=ops,books; a says confirmed; settled", safe},
 	},
 }
 
@@ -66,7 +67,7 @@ func TestNoFindingAboutMailSpeaksOfHTTP(t *testing.T) {
 	ofHTTP := regexp.MustCompile(`(?i)\bkey|HTTP|look-?up|contract|webhook|5xx|429`)
 	for _, stories := range mailStories {
 		for _, row := range stories {
-			for _, f := range Judge(story(row.story)).Findings {
+			for _, f := range explain.Conclude(story.Tell(row.story)).Findings {
 				if text := f.Message + f.Observed + f.Inferred + f.Mend; ofHTTP.MatchString(text) {
 					t.Errorf("%s: %s", row.name, text)
 				}

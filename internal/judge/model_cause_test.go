@@ -1,24 +1,6 @@
 package judge_test
 
-import (
-	"cmp"
-	"testing"
-
-	"github.com/retrydrill/retrydrill/internal/history"
-)
-
-// ask adds a request for a turn. Its answer is the call with the id under call, or else a text.
-func (b *builder) ask(worker string, d details) {
-	r := history.Request{
-		N: len(b.Requests) + 1, Worker: worker, Destination: history.Model, Delivery: b.busy[worker], Fault: d["fault"],
-		Call:    history.Call{Class: history.ModelTurn, Turn: &history.Turn{N: d.number("turn"), Operation: 1}},
-		Arrived: b.tick(), Answered: b.tick(), Outcome: history.Unchanged,
-	}
-	if d.has("call") {
-		r.Response.Calls = []history.ToolCall{{ID: d["call"], Tool: "pay", Arguments: cmp.Or(d["arguments"], "ab")}}
-	}
-	b.Requests = append(b.Requests, r)
-}
+import "testing"
 
 func TestAgentCause(t *testing.T) {
 	const paid, second = "a gets; a asks turn=1 call=c1; ", "given keyless; a gets; a asks turn=1 call=c0; a asks turn=2 call=c1; a sends; "

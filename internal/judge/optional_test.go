@@ -8,7 +8,7 @@ func TestWriteForOneCustomerIsMadeOnce(t *testing.T) {
 	const receipt = `given no-expect; clean a sends; clean a sends kind=mail bare .to=$EMAIL .order=$OP
 		add same-params; a gets; a sends; a sends kind=mail bare .to=$EMAIL .order=$OP; a says confirmed; a gets op=2; `
 	table{
-		{"no second welcome", welcome + "a sends; a says confirmed; settled", safe},
+		{"no second welcome", welcome + "a sends; a says confirmed; settled", "?notice:mail:"},
 		{"no second payment", welcome + "a says confirmed; settled", "identity-from-content"},
 		{"no second receipt", receipt + "a sends; a says confirmed; settled", "identity-from-content"},
 	}.judge(t, "merged-operations")
@@ -17,8 +17,8 @@ func TestWriteForOneCustomerIsMadeOnce(t *testing.T) {
 func TestWriteThatTheIDChooses(t *testing.T) {
 	table{
 		{"only this id has it", "given no-expect; clean a sends; clean a sends kind=audit only=op-one; a gets; a sends; a sends kind=audit; a says confirmed; settled", safe},
-		{"no id has it", "given no-expect; a gets; a sends; a sends kind=audit; a says confirmed; settled", "unexpected-kind"},
-		{"the config does not list it", "clean a sends; clean a sends kind=audit only=op-one; a gets; a sends; a sends kind=audit; a says confirmed; settled", "unexpected-kind"},
+		{"no id has it", "given no-expect; a gets; a sends; a sends kind=audit; a says confirmed; settled", "?unplanned:audit:"},
+		{"the config does not list it", "given expect:audit=0-0; clean a sends; clean a sends kind=audit only=op-one; a gets; a sends; a sends kind=audit; a says confirmed; settled", "unexpected-kind"},
 	}.judge(t, "wrong-effect")
 	table{
 		{"only this id lacks it", "given no-expect; clean a sends; clean a sends kind=audit only=op-clean; a gets; a sends; a says confirmed; settled", safe},

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -52,12 +53,12 @@ func TestAPassNeedsItsStory(t *testing.T) {
 		{events: "left released error", reason: "error"},
 	} {
 		h := heldRequest(c.long, c.events)
-		got, want := Conclude(h), result.Inconclusive
+		got, want := explain.Conclude(h), result.Inconclusive
 		if c.reason == "" {
 			want = result.Pass
 		}
-		if got.Verdict != want || !strings.Contains(got.Reason, c.reason) || (Missed(h) != "") != c.missed {
-			t.Errorf("%+v: got %s (%s), and missed is %q", c, got.Verdict, got.Reason, Missed(h))
+		if got.Verdict != want || !strings.Contains(got.Reason, c.reason) || (explain.Missed(h) != "") != c.missed {
+			t.Errorf("%+v: got %s (%s), and missed is %q", c, got.Verdict, got.Reason, explain.Missed(h))
 		}
 	}
 }
@@ -65,7 +66,7 @@ func TestAPassNeedsItsStory(t *testing.T) {
 func TestOnlyTheLastStatusMustHaveBeenRead(t *testing.T) {
 	failed, read := history.Claim{Operation: 1, Failed: true, How: "exit 28"}, history.Claim{Operation: 1}
 	for want, claims := range map[result.Verdict][]history.Claim{result.Pass: {failed, read}, result.Inconclusive: {read, failed}} {
-		if got := Conclude(&history.History{Operations: []history.Operation{{N: 1}}, Claims: claims}); got.Verdict != want {
+		if got := explain.Conclude(&history.History{Operations: []history.Operation{{N: 1}}, Claims: claims}); got.Verdict != want {
 			t.Errorf("got %s (%s), want %s", got.Verdict, got.Reason, want)
 		}
 	}

@@ -45,9 +45,15 @@ func (q Question) ID() string {
 	return fmt.Sprintf("%s:%s:%s", topic, q.Kind, strings.Join(q.Names, ","))
 }
 
-func questionsOf(accounts []*attribute.Account) (open []Question) {
+// questionsOf returns the points that the model leaves open. AsIs holds the findings without any answer.
+func questionsOf(accounts []*attribute.Account, asIs []Finding) (open []Question) {
 	for _, a := range accounts {
-		for _, q := range slices.Concat(aboutFields(a), aboutMissing(a), aboutUnplanned(a), aboutAlike(a), aboutUndos(a), aboutMoney(a), aboutWebhooks(a)) {
+		all := slices.Concat(aboutFields(a), aboutUndos(a), aboutMoney(a), aboutUnplanned(a), aboutAlike(a), aboutWebhooks(a))
+		// A kind is required until the config says otherwise, so its lack is open only where that leads to a violation.
+		if slices.ContainsFunc(asIs, func(f Finding) bool { return f.Of == a && f.violates() }) {
+			all = append(all, aboutMissing(a)...)
+		}
+		for _, q := range all {
 			// Two answers under expect for one kind would overwrite each other.
 			taken := func(earlier Question) bool {
 				return earlier.ID() == q.ID() || (earlier.Kind == q.Kind && earlier.Harmless.Expect != nil && q.Harmless.Expect != nil)
@@ -110,7 +116,7 @@ func aboutMissing(a *attribute.Account) (open []Question) {
 // madeInstead returns an unplanned effect that may stand for a missing kind, or nil. Only money can stand for money.
 func madeInstead(a *attribute.Account, kind string) *history.Effect {
 	for _, u := range a.Unplanned {
-		if !u.Allowed && (a.Role(kind) != history.Money || a.Role(u.Kind) == history.Money) && (u.Kind != kind || u.Refusal.Kind == kind) {
+		if !u.Allowed && len(a.WaysOf(u.Kind)) == 0 && (a.Role(kind) != history.Money || a.Role(u.Kind) == history.Money) && (u.Kind != kind || u.Refusal.Kind == kind) {
 			return u.Effect
 		}
 	}
@@ -174,18 +180,28 @@ func aboutMoney(a *attribute.Account) (open []Question) {
 			names := u.Parent == e.ID || content.Names(content.Joined(a.H.ParamsOf(u.Effect)), e)
 			return names && !expected && a.Role(u.Kind) != history.Notice && len(a.WaysOf(u.Kind)) == 0
 		})
-		// A refused write that has the amount too is more likely the payment itself.
 		refusal := a.Refusal(a.NextDelivery(e.At))
 		switch role := a.Role(e.Kind); {
 		case role == history.Money && i >= 0 && a.Unplanned[i].Refusal != nil:
 			u := a.Unplanned[i]
 			f := Finding{Rule: FalseFailure, Kind: u.Kind, Effect: u.Effect, Original: e}
 			open = append(open, Question{MayUndo, f, undoing(a, u.Kind, e.Kind, history.UndoAmounts{}), bounds(u.Kind, 0, 1)})
-		case role == "" && i < 0 && !a.Expectation(e.Kind).Stated && a.HasAmount(e.Kind) && (refusal == nil || !a.HasAmount(refusal.Kind)):
-			open = append(open, Question{MayBeMoney, Finding{Rule: FalseFailure, Kind: e.Kind, Effect: e}, Answer{Role: history.Record}, Answer{Role: history.Money}})
+		case refusal != nil && refusal.Answered.Before(e.At):
+			open = append(open, aboutRole(a, refusal.Kind, refusal, e)...)
+		case i < 0 && (refusal == nil || a.Role(refusal.Kind) != history.Money): // or it is what the refused money was for
+			open = append(open, aboutRole(a, e.Kind, a.RequestOf(e), e)...)
 		}
 	}
 	return open
+}
+
+// aboutRole asks whether a write moves money, if it has the operation's amount and nothing is stated of its kind.
+func aboutRole(a *attribute.Account, kind string, write *history.Request, left *history.Effect) []Question {
+	if a.Role(kind) != "" || a.Expectation(kind).Stated || !a.HasAmount(kind) {
+		return nil
+	}
+	f := Finding{Rule: FalseFailure, Kind: kind, Effect: left, Attempts: []*history.Request{write}}
+	return []Question{{MayBeMoney, f, Answer{Role: history.Record}, Answer{Role: history.Money}}}
 }
 
 func aboutWebhooks(a *attribute.Account) (open []Question) {

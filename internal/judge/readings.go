@@ -20,7 +20,8 @@ type Answer struct {
 // read judges a history under each reading of its open questions. A violation counts if every reading has it,
 // and a question is asked if its answer decides one.
 func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) (findings []Finding, asked []Question) {
-	asIs, open := apply(accounts), questionsOf(accounts)
+	asIs := apply(accounts)
+	open := questionsOf(accounts, asIs)
 	// Every question but the one with that index gets its harmless answer.
 	under := func(harmful int) []Finding {
 		answered := *h
@@ -38,24 +39,28 @@ func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) 
 		harmless = under(-1)
 	}
 	counts := func(f Finding) bool { return f.violates() && h.Setting.Waivers[f.Rule] == "" }
-	violations, warnings := keep(harmless, Finding.violates), keep(harmless, func(f Finding) bool { return !f.violates() })
+	findings = slices.Clone(harmless)
 	for i, q := range open {
 		harmful := under(i)
 		if h.Setting.Waivers[q.Rule] == "" && !slices.EqualFunc(keep(harmless, counts), keep(harmful, counts), Finding.sameHarm) {
 			asked = append(asked, q)
-			violations = keep(violations, func(f Finding) bool { return slices.ContainsFunc(harmful, f.sameHarm) })
+			findings = keep(findings, func(f Finding) bool { return slices.ContainsFunc(harmful, f.sameHarm) })
 		}
 	}
-	for _, f := range asIs { // such as that a notice was left unfinished
-		if len(asked) == 0 && !f.violates() && !slices.ContainsFunc(warnings, f.sameHarm) {
-			warnings = append(warnings, f)
+	// No answer has been given, so a finding is told as the config stands where it can be, and so are the warnings.
+	for _, f := range asIs {
+		if i := slices.IndexFunc(findings, f.sameHarm); i >= 0 {
+			findings[i] = f
+		} else if len(asked) == 0 && !f.violates() {
+			findings = append(findings, f)
 		}
 	}
-	return append(violations, warnings...), asked
+	return append(keep(findings, Finding.violates), keep(findings, func(f Finding) bool { return !f.violates() })...), asked
 }
 
 func (f Finding) sameHarm(other Finding) bool {
-	return f.Rule == other.Rule && f.Severity == other.Severity && f.Of.N == other.Of.N && f.Of.Revision == other.Of.Revision
+	return f.Rule == other.Rule && f.Severity == other.Severity && (f.Rule != DuplicateEffect || f.Kind == other.Kind) &&
+		f.Of.N == other.Of.N && f.Of.Revision == other.Of.Revision
 }
 
 // amend returns the setting that a trial would have had with an answer in its config.

@@ -4,20 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
-
-// runs takes the statement's name with ~ for a space, and then hold=, fault=, code=, on= (its connection), lost and unanswered.
-func (b *builder) runs(worker, name string, d details) {
-	s := history.Statement{
-		N: len(b.Statements) + 1, Worker: worker, Connection: int(worker[0]) + d.number("on"), ID: name, Name: strings.ReplaceAll(name, "~", " "),
-		Ends: name == "COMMIT", Hold: d["hold"], Fault: d["fault"], Lost: d.has("lost"), Arrived: b.tick(), Result: history.Result{Code: d["code"]},
-	}
-	if !d.has("unanswered") {
-		s.Answered = b.tick()
-	}
-	b.Statements = append(b.Statements, s)
-}
 
 func TestDuplicateAtAStatement(t *testing.T) {
 	const sent, again = "given keyless; a gets; a sends; ", "; a sends; a says confirmed; settled"
@@ -41,24 +31,24 @@ func TestFindingNamesTheWindow(t *testing.T) {
 		"a runs SELECT; a looks":                      "between `GET /payment` and `UPDATE job`",
 		"b runs DELETE":                               "before `UPDATE job`",
 	} {
-		h := story("given keyless; a gets; " + before + "; a runs UPDATE~job hold=before-statement; b gets; b sends; a sends; settled")
-		if got := Judge(h).Findings[0].Observed; !strings.HasSuffix(got, "Worker a was held "+want+".") {
+		h := story.Tell("given keyless; a gets; " + before + "; a runs UPDATE~job hold=before-statement; b gets; b sends; a sends; settled")
+		if got := explain.Conclude(h).Findings[0].Observed; !strings.HasSuffix(got, "Worker a was held "+want+".") {
 			t.Errorf("got %q, want it to end in %q", got, want)
 		}
 	}
 }
 
 func TestHeldStatementMustKeepItsSender(t *testing.T) {
-	h := story("a gets; a runs UPDATE hold=before-statement; a sends; a says confirmed; settled")
+	h := story.Tell("a gets; a runs UPDATE hold=before-statement; a sends; a says confirmed; settled")
 	s := h.Statement(1)
 	h.Marks = append(h.Marks,
 		history.Mark{Kind: history.Held, Worker: "a", Statement: 1, At: s.Arrived},
 		history.Mark{Kind: history.Released, Worker: "a", Statement: 1, At: h.Request(1).Arrived})
-	if missed := Missed(h); missed != "" {
+	if missed := explain.Missed(h); missed != "" {
 		t.Errorf("with a sender that waited, got %q", missed)
 	}
 	s.Left = s.Answered
-	if missed := Missed(h); !strings.Contains(missed, "gave up") {
+	if missed := explain.Missed(h); !strings.Contains(missed, "gave up") {
 		t.Errorf("with a sender that hung up, got %q", missed)
 	}
 }

@@ -9,13 +9,13 @@ func TestStuckOperation(t *testing.T) {
 		{"never connected", "unreachable; a gets; a says unknown; settled", "never-resumed"},
 		{"a later part", "given 3-parts; a gets; a sends .part=1 lost; a sends .part=1 replayed; a sends .part=2 throttled; a says unknown; settled", "never-resumed"},
 		{"it said failed", "a gets; a sends unavailable; a says failed; settled", safe},
-		{"a lost request leaves it in doubt", "a gets; a sends dropped; a sends unavailable; a says unknown; settled", safe},
-		{"so does an earlier part", "given 3-parts; a gets; a sends .part=1 lost; a says unknown; settled", safe},
-		{"after a kill it cannot know", "a gets; a killed; a says unknown; settled", safe},
-		{"nor after a database fault", "a gets; store-down; a says unknown; settled", safe},
+		{"a lost request leaves it in doubt", "a gets; a sends dropped; a sends unavailable; a says unknown; settled", "left-in-doubt"},
+		{"so does an earlier part", "given 3-parts; a gets; a sends .part=1 lost; a says unknown; settled", "left-in-doubt"},
+		{"after a kill it cannot know", "a gets; a killed; a says unknown; settled", "left-in-doubt"},
+		{"nor after a database fault", "a gets; store-down; a says unknown; settled", "left-in-doubt"},
 		{"declined", "a gets; a sends declined; a says unknown; settled", safe},
 		{"not before settling", "a gets; a sends unavailable; a says unknown", safe},
-		{"still pending", "a gets; a says pending; a sends unavailable; settled", safe},
+		{"still pending", "a gets; a says pending; a sends unavailable; settled", "never-resumed"},
 		{"the job gave up", "a gets; a says pending; a sends unavailable; idle; settled", "never-resumed"},
 
 		{"once, after a 503", "given once; a gets; a sends unavailable; a says unknown; settled", "never-resumed (violation)"},
@@ -24,7 +24,7 @@ func TestStuckOperation(t *testing.T) {
 		{"once, and declined", "given once; a gets; a sends declined; a says failed; settled", safe},
 		{"once, and declined beside a note", "given once note-at-once; a gets; a sends declined; a sends kind=note; a says failed; settled", safe},
 		{"once, and done though unknown", "given once keyless; a gets; a sends lost; a says unknown; settled", safe},
-		{"once, and still pending", "given once; a gets; a says pending; a sends dropped; settled", safe},
+		{"once, and still pending", "given once; a gets; a says pending; a sends dropped; settled", "left-in-doubt"},
 		{"once, and work is still scheduled", "given once; a gets; a sends dropped; a says unknown; doubt; settled", safe},
 	}.judge(t, "stuck-operation")
 }

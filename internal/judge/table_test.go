@@ -5,8 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 // In place of a cause, a row may want one of these.
@@ -16,21 +19,27 @@ const (
 )
 
 // table holds stories and the cause that a rule should find in each, with " (warning)" or " (violation)" where that is not its usual severity.
+// Any question that is asked follows, as a ? and its id.
 type table []struct{ name, story, want string }
 
 func (rows table) judge(t *testing.T, rule string) {
 	for _, row := range rows {
 		t.Run(row.name, func(t *testing.T) {
-			h := story(row.story)
-			findings := Judge(h).Findings
+			h := story.Tell(row.story)
+			judged := explain.Conclude(h)
+			findings := judged.Findings
 			var causes []string
 			for _, f := range findings {
 				readsWell(t, h, f)
-				if f.Rule == rule && slices.Contains(Rules(f.Severity), rule) {
+				if f.Rule == rule && slices.Contains(judge.Rules(f.Severity), rule) {
 					causes = append(causes, f.Cause)
 				} else if f.Rule == rule {
 					causes = append(causes, f.Cause+" ("+string(f.Severity)+")")
 				}
+			}
+			for _, q := range judged.Questions {
+				asksWell(t, q)
+				causes = append(causes, "?"+q.ID)
 			}
 			got := strings.Join(causes, ", ")
 			if got == "" && slices.ContainsFunc(findings, violates) {
@@ -57,6 +66,15 @@ func readsWell(t *testing.T, h *history.History, f result.Finding) {
 	}
 	if slices.ContainsFunc(f.Requests, func(n int) bool { return n < 1 || n > len(h.Requests) }) {
 		t.Errorf("%s points at the requests %v of %d", f.Rule, f.Requests, len(h.Requests))
+	}
+}
+
+func asksWell(t *testing.T, q result.Question) {
+	t.Helper()
+	for _, text := range []string{q.Text, q.Observed, q.Harmless.If, q.Harmless.Lines, q.Harmful.If, q.Harmful.Lines} {
+		if text == "" || strings.Contains(text, "%!") || q.Harmless.Lines == q.Harmful.Lines {
+			t.Errorf("the text %q reads badly in %+v", text, q)
+		}
 	}
 }
 

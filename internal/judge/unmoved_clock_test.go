@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestAClockThatStaysBehind(t *testing.T) {
@@ -29,7 +31,7 @@ func TestAClockThatStaysBehind(t *testing.T) {
 		{"a lease that could not run out", unfinished + "clock unmoved", result.Inconclusive, "stuck-operation"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			got := Conclude(story("given clock; " + row.story + "; settled"))
+			got := explain.Conclude(story.Tell("given clock; " + row.story + "; settled"))
 			if got.Verdict != row.want || !strings.Contains(got.Reason, row.reason) {
 				t.Errorf("got %s (%s), want %s (%s)\n%+v", got.Verdict, got.Reason, row.want, row.reason, got.Findings)
 			}

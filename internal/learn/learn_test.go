@@ -1,18 +1,19 @@
-package judge_test
+package learn_test
 
 import (
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
-func lessonOf(text string) *Lesson {
-	g, _ := readGiven(text)
-	return g.learn()
+func lessonOf(text string) *learn.Model {
+	g, _ := story.Read(text)
+	return new(g.Learn())
 }
 
 func spell(expect []history.Expectation) string {
@@ -32,7 +33,9 @@ func TestLearnWhichEffectsAreCalledFor(t *testing.T) {
 	}{
 		{"one write", inferred, 1, "payment 1-1"},
 		{"what made nothing is no write", inferred + "clean a looks; clean a sends kind=customer declined; clean a sends", 1, "payment 1-1"},
-		{"earlier kinds are optional", inferred + "clean a sends kind=customer; clean a sends", 2, "customer 0-1, payment 1-1"},
+		{"every kind is required", inferred + "clean a sends kind=customer; clean a sends", 2, "customer 1-1, payment 1-1"},
+		{"but for an optional one", inferred + "given role:customer=optional; clean a sends kind=customer; clean a sends", 2, "customer 0-1, payment 1-1"},
+		{"unless that is all there is", inferred + "given role:payment=optional", 1, "payment 1-1"},
 		{"distinct parts", inferred + "clean 3x a sends .part=#", 3, "payment 3-3"},
 		{"a duplicate is not learnt as right", inferred + "clean 2x a sends", 1, "payment 1-1"},
 		{"nor is one under random keys", inferred + "clean 2x a sends key=%#", 1, "payment 1-1"},
@@ -40,11 +43,10 @@ func TestLearnWhichEffectsAreCalledFor(t *testing.T) {
 		{"equal parts beside another", inferred + "clean 2x a sends key=%#; clean a sends key=%# .amount=$A+1", 3, "payment 3-3"},
 		{"equal parts that were asked for", "given just-2; clean 2x a sends", 2, "payment 2-2"},
 		{"a batch is one write", inferred + "clean a sends batch=1,1 each", 1, "payment 2-2"},
-		{"a webhook's work comes on top", "given customer-first mail-on-webhook no-expect", 3, "customer 0-1, payment 1-1, mail 1-1"},
+		{"a webhook's work comes on top", "given customer-first mail-on-webhook no-expect", 3, "customer 1-1, payment 1-1, mail 1-1"},
 		{"at once", inferred + "clean a sends held; clean a sends kind=note; clean release", 2, "note 1-1, payment 1-1"},
 		{"at once, in the other order", inferred + "clean a sends kind=note held; clean a sends; clean release", 2, "note 1-1, payment 1-1"},
-		{"what is stated replaces it", "given up-to-2; clean a sends; clean a sends kind=mail", 2, "payment 1-2"},
-		{"but for updates", "given up-to-2; clean a sends; clean a sends kind=capture update", 2, "payment 1-2, capture 0-1"},
+		{"what is stated replaces its own kind", "given up-to-2; clean a sends; clean a sends kind=mail", 2, "payment 1-2, mail 1-1"},
 	} {
 		if l := lessonOf(row.story); spell(l.Expect) != row.want || len(l.Writes) != row.writes {
 			t.Errorf("%s: got %d writes and %s, want %d and %s", row.name, len(l.Writes), spell(l.Expect), row.writes, row.want)
@@ -53,26 +55,26 @@ func TestLearnWhichEffectsAreCalledFor(t *testing.T) {
 }
 
 func TestLearnThatWritesGoOutAtOnceFromAHeldRun(t *testing.T) {
-	inTurn, _ := readGiven("clean a sends; clean a sends kind=note")
-	held, _ := readGiven("clean a sends held; clean a sends kind=note; clean release")
-	op := history.Operation{ID: "op-one", Params: first}
-	l := Learn(Evidence{Clean: []*history.History{inTurn.cleanRun(op)}, Held: []*history.History{held.cleanRun(op)}}, nil)
-	if got := spell(l.Expect); got != "note 1-1, payment 1-1" || !beside(l.Writes, 1, 2) || !beside(l.Writes, 2, 1) {
+	inTurn, _ := story.Read("clean a sends; clean a sends kind=note")
+	held, _ := story.Read("clean a sends held; clean a sends kind=note; clean release")
+	op := history.Operation{ID: "op-one", Params: story.First}
+	l := learn.Learn(learn.Evidence{Clean: []*history.History{inTurn.CleanRun(op)}, Held: []*history.History{held.CleanRun(op)}}, nil)
+	if got := spell(l.Expect); got != "note 1-1, payment 1-1" || !l.Beside(1, 2) || !l.Beside(2, 1) {
 		t.Errorf("got %s and the writes %+v", got, l.Writes)
 	}
 }
 
 func TestLearnEachSetsOwnEffects(t *testing.T) {
-	small, _ := readGiven("")
-	large, _ := readGiven("clean a sends; clean a sends kind=review")
-	run := func(g *given, params history.Params) *history.History {
-		return g.cleanRun(history.Operation{ID: "op-one", Params: params})
+	small, _ := story.Read("")
+	large, _ := story.Read("clean a sends; clean a sends kind=review")
+	run := func(g *story.Given, params history.Params) *history.History {
+		return g.CleanRun(history.Operation{ID: "op-one", Params: params})
 	}
-	l := Learn(Evidence{Clean: []*history.History{run(large, first), run(small, second), run(large, first)}}, nil)
-	if own, others := spell(l.Expect), spell(l.sets[1].Expect); own != "payment 1-1, review 1-1" || others != "payment 1-1, review 0-1" {
+	l := learn.Learn(learn.Evidence{Clean: []*history.History{run(large, story.First), run(small, story.Second), run(large, story.First)}}, nil)
+	if own, others := spell(l.Expect), spell(l.Sets[1].Expect); own != "payment 1-1, review 1-1" || others != "payment 1-1, review 0-1" {
 		t.Errorf("the first set calls for %s, and the second for %s", own, others)
 	}
-	if further := spell(l.Set(run(small, changed)).Expect); further != "payment 1-1, review 0-1" {
+	if further := spell(l.Set(run(small, story.Changed)).Expect); further != "payment 1-1, review 0-1" {
 		t.Errorf("a further set calls for %s", further)
 	}
 }
@@ -95,21 +97,6 @@ func TestSendsParams(t *testing.T) {
 		if lessonOf("clean a sends bare .field="+value).SendsParams != want {
 			t.Errorf("with %q, SendsParams is %t", value, !want)
 		}
-	}
-}
-
-func TestNotesSayWhatWasLearned(t *testing.T) {
-	got := lessonOf(`given no-expect; clean a sends kind=token bare .grant=x
-		clean a sends .part=1 .time=% held; clean a sends .part=2 .time=%; clean release`).Notes()
-	want := []string{
-		"From the clean runs, nothing in POST /token follows the operation, so its content is not checked.",
-		"From the clean runs, POST /payment is checked in amount and text. Its parts are told apart by part. Other fields may differ.",
-		"The writes to POST /payment go out at once, so their order is not judged.",
-		"From the clean run, {payment: 2} is taken to be required, and token to be optional, as in get-or-create. " +
-			"If that is wrong, list every kind under expect.",
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
 

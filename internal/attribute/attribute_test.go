@@ -1,8 +1,11 @@
-package judge_test
+package attribute_test
 
 import (
 	"fmt"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestAttribution(t *testing.T) {
@@ -10,8 +13,9 @@ func TestAttribution(t *testing.T) {
 	for _, row := range []struct{ name, story, want string }{
 		{"by parameters, whichever delivery sent it", "add unrelated; a gets; b gets op=2; a sends op=2; b sends op=1", "[2] [1]"},
 		{"by parameters, even as a duplicate", "add unrelated; a gets; b gets op=2; 2x b sends op=1", "[1 2] []"},
-		{"by the id among equal parameters", "add same-params; " + queued + "2x a sends .ref=op-one", "[1 2] []"},
-		{"by the tenant under one id", "add same-id; " + queued + "a sends bare .ref=op-one .account=tenant-x", "[1] []"},
+		{"by the id among equal parameters", "clean a sends .ref=$OP; add same-params; " + queued + "2x a sends .ref=op-one", "[1 2] []"},
+		{"by the tenant under one id", "clean a sends bare .ref=$OP .account=$TENANT; add same-id; " + queued + "a sends bare .ref=op-one .account=tenant-x", "[1] []"},
+		{"not by an id in a field that had none in the clean run", "add same-params; a gets; a sends; a says confirmed; a gets op=2; a sends .after=op-one", "[1] [2]"},
 		{"by the id in the key", "add same-params; " + queued + "a sends key=pay-op-one", "[1] []"},
 		{"parameters before the key", "add unrelated; " + queued + "a sends op=2 key=pay-op-one", "[] [1]"},
 		{"by a number that follows the operation", "clean a sends bare .total=$A+499; add unrelated; " + queued + "a sends bare .total=5022", "[1] []"},
@@ -26,7 +30,7 @@ func TestAttribution(t *testing.T) {
 		{"never to an operation that is yet to come", "add same-params; a gets; 2x a sends; b gets op=2", "[1 2] []"},
 	} {
 		t.Run(row.name, func(t *testing.T) {
-			operations := Judge(story(row.story)).Operations
+			operations := explain.Conclude(story.Tell(row.story)).Operations
 			if got := fmt.Sprint(operations[0].Effects, operations[1].Effects); got != row.want {
 				t.Errorf("the operations have the effects %s, want %s", got, row.want)
 			}

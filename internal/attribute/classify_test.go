@@ -1,8 +1,10 @@
-package judge_test
+package attribute_test
 
 import (
 	"slices"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestClassify(t *testing.T) {
@@ -22,7 +24,7 @@ func TestClassify(t *testing.T) {
 		{"but a lost one is retried", equalParts + "a sends key=k lost; a sends key=l", []int{1, 1}},
 	} {
 		var got []int
-		for _, r := range story("a gets; " + row.story).Requests {
+		for _, r := range story.Tell("a gets; " + row.story).Requests {
 			got = append(got, r.Write)
 		}
 		if !slices.Equal(got, row.want) {

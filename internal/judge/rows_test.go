@@ -1,42 +1,14 @@
 package judge_test
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
-
-// read takes kind=, op=, from= (the first row's id), changed (the rows have the changed amount), bare (they have none),
-// stranger= and fails.
-func (b *builder) read(count string, d details) {
-	op := b.Operation(max(1, d.number("op")))
-	r := history.Reading{Operation: op.N, Kind: cmp.Or(d["kind"], "row"), Began: b.tick(), Ended: b.tick()}
-	r.Since = b.LastReading(op.N, r.Kind).Began
-	r.Count, _ = strconv.Atoi(count)
-	amount := op.Params.Amount
-	if d.has("changed") {
-		amount = changed.Amount
-	} else if d.has("bare") {
-		amount = 0
-	}
-	for i := range r.Count {
-		id := fmt.Sprint("r", i+max(1, d.number("from")))
-		r.Rows = append(r.Rows, history.Row{ID: id, Text: fmt.Sprintf(`{"id":%q,"amount":%d,"n":1}`, id, amount)})
-	}
-	if d.has("stranger") {
-		r.Operation, r.Stranger = 0, history.Stranger(d["stranger"])
-	}
-	if d.has("fails") {
-		r.Error = "it ended with exit 2"
-	}
-	b.AddReading(r)
-}
 
 const (
 	rowsOnly = "given no-destination; "
@@ -59,7 +31,7 @@ func TestDuplicateRows(t *testing.T) {
 		{"the extra is deleted", oneRow + "b gets; b says confirmed; reads 2; reads 1; settled", "not-remembered (warning)"},
 		{"the extra is reversed", oneRow + "given one-row reversals; b gets; b says confirmed; reads 2; reads 1 kind=reversal; settled", "not-remembered (warning)"},
 		{"at least once", oneRow + "given at-least-once; b gets; b says confirmed; reads 2; settled", safe},
-		{"as many as the clean run made", rowsOnly + "clean reads 2; a gets; a says confirmed; reads 2; b gets; b says confirmed; reads 2; settled", safe},
+		{"as many as the clean run made", rowsOnly + "given expect:row=2-2; clean reads 2; a gets; a says confirmed; reads 2; b gets; b says confirmed; reads 2; settled", safe},
 		{"a revision's own row", oneRow + "given revise; b gets changed; b says confirmed; reads 2 changed; settled", safe},
 		{"a revision made twice", oneRow + "given revise; b gets changed; b says confirmed; a gets changed; a says confirmed; reads 3 changed", "not-remembered"},
 		{"a later reading that fails hides nothing", oneRow + "b gets; b says confirmed; reads 2; reads 0 fails; settled", "not-remembered"},
@@ -122,7 +94,6 @@ func TestOtherRulesCountRows(t *testing.T) {
 		{"accepted and never written", rowsOnly + "a gets; a says pending; idle; status pending; reads 0; settled", "acknowledged-then-lost"},
 	}.judge(t, "lost-operation")
 	table{{"the key stays in flight", rowsOnly + "given once; a gets; a says rejected; reads 0; settled", "never-resumed (violation)"}}.judge(t, "stuck-operation")
-	table{{"two without an expect", rowsOnly + "clean reads 2; a gets; a says confirmed; reads 2; settled", "assumed-effects"}}.judge(t, "assumed-effects")
 	table{
 		{"the row's id", "given booked; a gets; a sends; a says confirmed receipt=r1; reads 1; settled", safe},
 		{"neither's", "given booked; a gets; a sends; a says confirmed receipt=r2; reads 1; settled", "receipt-of-another"},
@@ -144,14 +115,14 @@ func TestWhatCannotBeCountedIsNoPass(t *testing.T) {
 		{rowsOnly + "a gets; b gets; raced; a says confirmed; b says confirmed; reads 1; settled", result.Pass, ""},
 		{rowsOnly + "a gets; b gets; a says confirmed; raced; b says confirmed; reads 1; settled", result.Inconclusive, "had ended before"},
 	} {
-		if got := Conclude(story(row.story)); got.Verdict != row.verdict || !strings.Contains(got.Reason, row.reason) {
+		if got := explain.Conclude(story.Tell(row.story)); got.Verdict != row.verdict || !strings.Contains(got.Reason, row.reason) {
 			t.Errorf("%s\ngot %s (%s), want %s (%s)", row.story, got.Verdict, got.Reason, row.verdict, row.reason)
 		}
 	}
 }
 
 func TestRowsAreCountedByTheLastReading(t *testing.T) {
-	got := Conclude(story(oneRow + "b gets; b says confirmed; reads 3; reads 2 from=2; settled"))
+	got := explain.Conclude(story.Tell(oneRow + "b gets; b says confirmed; reads 3; reads 2 from=2; settled"))
 	if op := got.Operations[0]; got.Effects != 2 || !slices.Equal(op.Effects, []int{2, 3}) || !slices.Equal(op.Extra, []int{3}) {
 		t.Errorf("got %d effects, and %+v", got.Effects, op)
 	}

@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestDoubt(t *testing.T) {
@@ -24,7 +28,7 @@ func TestDoubt(t *testing.T) {
 		{"a promise, and a status that is still pending", "given once; a gets; a says unknown; status pending; settled", "timeouts.settle"},
 		{"no status, and idle", "a gets; a says pending; a sends unavailable; idle; settled", ""},
 	} {
-		if got := Judge(story(row.story)).Doubt; !strings.Contains(got, row.want) || (row.want == "" && got != "") {
+		if got := explain.Conclude(story.Tell(row.story)).Reason; !strings.Contains(got, row.want) || (row.want == "" && got != "") {
 			t.Errorf("%s: the doubt is %q, want %q", row.name, got, row.want)
 		}
 	}
@@ -45,7 +49,7 @@ func TestSummary(t *testing.T) {
 		{"given 3-parts; a gets; 2x a sends .part=1; a sends .part=2; a says confirmed", []int{2}, false, 0},
 		{"given customer-first; a gets; a sends kind=customer; 3x a sends; a says confirmed", []int{3, 4}, false, 0},
 	} {
-		if got := Judge(story(row.story)).Operations[0]; !slices.Equal(got.Extra, row.extra) || got.Unknown != row.unknown || got.ReconcileMs != row.reconcileMs {
+		if got := explain.Conclude(story.Tell(row.story)).Operations[0]; !slices.Equal(got.Extra, row.extra) || got.Unknown != row.unknown || got.ReconcileMs != row.reconcileMs {
 			t.Errorf("%s: got extra %v, unknown %t, reconciled in %g ms", row.story, got.Extra, got.Unknown, got.ReconcileMs)
 		}
 	}
@@ -59,7 +63,7 @@ func TestUnfinished(t *testing.T) {
 		"a gets; a sends declined; a says failed; settled": false,
 		"a gets; a says pending":                           false,
 	} {
-		if Judge(story(text)).Operations[0].Unfinished != want {
+		if explain.Conclude(story.Tell(text)).Operations[0].Unfinished != want {
 			t.Errorf("%q: Unfinished is %t", text, !want)
 		}
 	}
@@ -73,7 +77,7 @@ func TestComplete(t *testing.T) {
 		"given refunds; a gets; a sends; a sends kind=refund parent=e1": false,
 		"add unrelated; a gets; b gets op=2; b sends":                   false,
 	} {
-		if Complete(story(text), 1) != want {
+		if attribute.Complete(story.Tell(text), 1) != want {
 			t.Errorf("%q: Complete is %t", text, !want)
 		}
 	}

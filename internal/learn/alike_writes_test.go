@@ -1,4 +1,4 @@
-package judge_test
+package learn_test
 
 import (
 	"maps"

@@ -1,4 +1,5 @@
-package judge_test
+// Package story builds histories from short sentences, for the tests of learning and judging.
+package story
 
 import (
 	"cmp"
@@ -9,12 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// story builds a history from sentences, which semicolons or line breaks separate:
+// Tell builds a history from sentences, which semicolons or line breaks separate:
 //
-//	given keyless clock ...    how the setting differs from one payment at a destination with keys for 24h
+//	given keyless clock ...    how the setting differs from one payment at a destination with keys for 24h; see Given.add
 //	clean a sends .tax=$A/5    what the target does without faults, in place of one plain payment; may repeat
 //	add same-params            a second operation; also same-id, unrelated
 //	a gets [op=2] [changed]    a delivery to worker a
@@ -32,25 +35,26 @@ import (
 //
 // A sentence that starts with "31x" is repeated. Events are 100 ms apart, and effects are called e1, e2 and so on.
 // The setting is learned from clean runs, and differences are confirmed by further ones, as in a real run.
-func story(text string) *history.History {
-	g, events := readGiven(text)
+func Tell(text string) *history.History {
+	g, events := Read(text)
 	setting := g.Setting
-	g.learn().Apply(&setting)
-	b := newBuilder(history.Operation{N: 1, ID: "op-one", Tenant: "tenant-x", Params: first, Changed: changed}, setting)
+	model := g.Learn()
+	setting.Learned = model.Learned
+	b := newBuilder(history.Operation{N: 1, ID: "op-one", Tenant: "tenant-x", Params: First, Changed: Changed}, setting)
 	b.tell(events)
-	g.confirm(&b.History)
+	g.confirm(&model, &b.History)
 	return &b.History
 }
 
-// readGiven takes the sentences that start with "given" or "clean" out of a story.
-func readGiven(text string) (g *given, events string) {
+// Read takes the sentences that start with "given" or "clean" out of a story.
+func Read(text string) (g *Given, events string) {
 	g = plainPayment()
 	var clean []string
 	for _, words := range sentences(text) {
 		switch words[0] {
 		case "given":
 			for _, word := range words[1:] {
-				traits[word](g)
+				g.add(word)
 			}
 		case "clean":
 			clean = append(clean, strings.Join(words[1:], " "))
@@ -119,9 +123,9 @@ func (b *builder) add(words []string) {
 	}
 	switch verb := words[0]; verb {
 	case "add":
-		op := history.Operation{N: 2, ID: "op-two", Tenant: "tenant-x", Params: second}
+		op := history.Operation{N: 2, ID: "op-two", Tenant: "tenant-x", Params: Second}
 		if d.has("same-params") {
-			op.Params = first
+			op.Params = First
 		} else if d.has("same-id") {
 			op.ID, op.Tenant = "op-one", "tenant-y"
 		}
@@ -170,7 +174,7 @@ func (b *builder) add(words []string) {
 func (b *builder) send(worker string, d details) {
 	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
 	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
-	r.KeyShowsCredential = Readable(b.Setting.APIKey, r.Key)
+	r.KeyShowsCredential = content.Readable(b.Setting.APIKey, r.Key)
 	r.Route, r.Params, r.Header = "POST /"+r.Kind, map[string]string{}, map[string]string{"User-Agent": d["agent"]}
 	op := *b.Operation(max(1, d.number("op")))
 	if r.Delivery != 0 && !d.has("op") {
@@ -180,7 +184,7 @@ func (b *builder) send(worker string, d details) {
 		return
 	}
 	if d.has("changed") || (r.Delivery != 0 && b.Delivery(r.Delivery).Changed) {
-		op.Params = changed
+		op.Params = Changed
 	}
 	if d.has("batch") {
 		for i, n := range strings.Split(d["batch"], ",") {
@@ -208,7 +212,7 @@ func (b *builder) send(worker string, d details) {
 	if d.has("at-once") {
 		b.now.Ms -= 99
 	}
-	r.Arrived, r.Write = b.tick(), Classify(&b.History, &r)
+	r.Arrived, r.Write = b.tick(), attribute.Classify(&b.History, &r)
 	b.Requests = append(b.Requests, r)
 	if d.has("late") {
 		b.Marks = append(b.Marks, history.Mark{Kind: history.Cut, Request: r.N, At: b.tick()})
@@ -223,14 +227,14 @@ func (b *builder) send(worker string, d details) {
 
 var amountTerm = regexp.MustCompile(`\$A(?:([*/+])(\d+))?`)
 
-// expand replaces $OP, $TEXT and $EMAIL; $A, $A*2, $A/100 or $A+499 for the amount; ~ for a space; and $NONE for nothing.
+// expand replaces $OP, $TENANT, $TEXT and $EMAIL; $A, $A*2, $A/100 or $A+499 for the amount; ~ for a space; and $NONE for nothing.
 func expand(value string, op history.Operation) string {
 	value = amountTerm.ReplaceAllStringFunc(value, func(term string) string {
 		parts, amount := amountTerm.FindStringSubmatch(term), float64(op.Params.Amount)
 		operand, _ := strconv.ParseFloat(parts[2], 64)
 		return fmt.Sprint(map[string]float64{"": amount, "*": amount * operand, "/": amount / operand, "+": amount + operand}[parts[1]])
 	})
-	return strings.NewReplacer("$OP", op.ID, "$TEXT", op.Params.Text, "$EMAIL", op.Params.Email, "~", " ", "$NONE", "").Replace(value)
+	return strings.NewReplacer("$OP", op.ID, "$TENANT", op.Tenant, "$TEXT", op.Params.Text, "$EMAIL", op.Params.Email, "~", " ", "$NONE", "").Replace(value)
 }
 
 var statuses = map[history.Outcome]int{
@@ -238,7 +242,7 @@ var statuses = map[history.Outcome]int{
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
-// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), refused-entry=, status=, retry-after=, parent=, alias=, update, free and each (an effect for each element of a batch).
+// answer takes an outcome, lost, later (for a decline), refusal (what a replay shows), refused-entry=, status=, retry-after=, parent=, alias=, update, free, unpaid, pays and each (an effect for each element of a batch).
 func (b *builder) answer(r *history.Request, d details) {
 	r.Outcome, r.Response.Status = history.Committed, 200
 	for outcome, status := range statuses {
@@ -265,7 +269,7 @@ func (b *builder) answer(r *history.Request, d details) {
 		if n := len(b.Effects) + 1; r.Outcome == history.Committed {
 			b.Effects = append(b.Effects, history.Effect{
 				N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
-				Update: d.has("update"), Free: d.has("free"), Params: params, Request: r.N, At: b.tick(),
+				Unconfirmed: d.has("unpaid"), Confirms: d.has("pays"), Update: d.has("update"), Free: d.has("free"), Params: params, Request: r.N, At: b.tick(),
 			})
 			if r.Route == history.MailRoute {
 				b.Effect(n).Recipient = recipients[i]
@@ -304,7 +308,7 @@ func (b *builder) claim(worker string, state history.State, d details) {
 		Inferred: d.has("inferred"), Receipt: d["receipt"], Review: d.has("review"), Attempts: d["attempts"], Evidence: d["evidence"], Text: d["text"],
 	}
 	if d.has("http") {
-		c.How = "HTTP " + d["http"]
+		c.How, c.HTTP = "HTTP "+d["http"], d.number("http")
 	}
 	if worker != "" {
 		c.Operation, b.Delivery(c.Delivery).Ended, b.busy[worker] = b.Delivery(c.Delivery).Operation, c.At, 0

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/story"
 )
 
 func TestFindingTellsTheStory(t *testing.T) {
@@ -25,16 +27,8 @@ func TestFindingTellsTheStory(t *testing.T) {
 		{"a gets; a sends declined; a says confirmed inferred; settled", "confirmed, with 0 of 1 payment",
 			`Attempt 1 (worker a) was declined (402). The reply to delivery 1 (exit 0, no state given) means "confirmed".`},
 	} {
-		if got := append(Judge(story(row.story)).Findings, result.Finding{})[0]; got.Message != row.message || got.Observed != row.observed {
+		if got := append(explain.Conclude(story.Tell(row.story)).Findings, result.Finding{})[0]; got.Message != row.message || got.Observed != row.observed {
 			t.Errorf("%s:\n got %s: %s\nwant %s: %s", row.story, got.Message, got.Observed, row.message, row.observed)
-		}
-	}
-}
-
-func TestCount(t *testing.T) {
-	for noun, want := range map[string]string{"payment": "2 payments", "key": "2 keys", "entry": "2 entry effects", "sms": "2 sms effects"} {
-		if got := count(2, noun); got != want {
-			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -44,7 +38,7 @@ func pick(random *rand.Rand, choices ...string) string { return choices[random.I
 // integration plays a target that makes three writes for each of two operations under random faults, and that claims
 // only what it knows. It also returns how many of its writes committed more than once.
 func integration(random *rand.Rand, keepsKeys bool) (text string, repeated int) {
-	lines := []string{"given 3-parts clock", "add " + pick(random, "unrelated", "same-params", "same-id")}
+	lines := []string{"given 3-parts clock; clean 3x a sends .part=# .ref=$OP/$TENANT", "add " + pick(random, "unrelated", "same-params", "same-id")}
 	for op := 1; op <= 2; op++ {
 		part, commits, state := 1, map[int]int{}, "unknown"
 		for delivery := 0; delivery < 4 && state == "unknown"; delivery++ {
@@ -64,7 +58,7 @@ func integration(random *rand.Rand, keepsKeys bool) (text string, repeated int) 
 						repeated++
 					}
 				}
-				line := fmt.Sprintf("%s sends key=%s .part=%d .ref=%s %s", worker, key, part, []string{"op-one/tenant-x", "op-two/tenant-y"}[op-1], outcome)
+				line := fmt.Sprintf("%s sends key=%s .part=%d .ref=$OP/$TENANT %s", worker, key, part, outcome)
 				if fault == "" {
 					part++
 				} else {
@@ -85,8 +79,8 @@ func integration(random *rand.Rand, keepsKeys bool) (text string, repeated int) 
 func TestCorrectIntegrationIsNeverAccused(t *testing.T) {
 	for seed := range uint64(300) {
 		text, _ := integration(rand.New(rand.NewPCG(seed, 0)), true)
-		if j := Judge(story(text)); slices.ContainsFunc(j.Findings, violates) || j.Doubt != "" {
-			t.Fatalf("seed %d: %s\n%+v %s", seed, text, j.Findings, j.Doubt)
+		if j := explain.Conclude(story.Tell(text)); slices.ContainsFunc(j.Findings, violates) || j.Reason != "" {
+			t.Fatalf("seed %d: %s\n%+v %s", seed, text, j.Findings, j.Reason)
 		}
 	}
 }
@@ -95,7 +89,7 @@ func TestDuplicateIsFoundJustWhenThereIsOne(t *testing.T) {
 	found := 0
 	for seed := range uint64(300) {
 		text, repeated := integration(rand.New(rand.NewPCG(seed, 0)), false)
-		accused := slices.ContainsFunc(Judge(story(text)).Findings, func(f result.Finding) bool { return f.Rule == "duplicate-effect" && violates(f) })
+		accused := slices.ContainsFunc(explain.Conclude(story.Tell(text)).Findings, func(f result.Finding) bool { return f.Rule == "duplicate-effect" && violates(f) })
 		if accused != (repeated > 0) {
 			t.Fatalf("seed %d: %d writes committed twice, but accused is %t: %s", seed, repeated, accused, text)
 		}
@@ -110,7 +104,8 @@ func TestDuplicateIsFoundJustWhenThereIsOne(t *testing.T) {
 func anything(random *rand.Rand) string {
 	lines := []string{
 		"given " + pick(random, "", "keyless", "clock") + " " + pick(random, "", "", "once", "at-least-once", "revise") + " " + pick(random, "", "3-parts", "customer-first", "mail-on-webhook", "no-limit", "note-at-once") +
-			" " + pick(random, "", "refunds", "then-refund", "findable"),
+			" " + pick(random, "", "refunds", "then-refund", "findable") +
+			" " + pick(random, "", "no-expect") + " " + pick(random, "", "role:payment=money role:mail=notice", "undoes:refund=payment"),
 		"add " + pick(random, "unrelated", "same-params", "same-id"),
 	}
 	for range random.IntN(20) {
@@ -132,10 +127,13 @@ func anything(random *rand.Rand) string {
 func TestAnyHistoryIsJudgedAndLeftAsItWas(t *testing.T) {
 	for seed := range uint64(1000) {
 		text := anything(rand.New(rand.NewPCG(seed, 0)))
-		h := story(text)
-		j := Judge(h)
+		h := story.Tell(text)
+		j := explain.Conclude(h)
 		for _, f := range j.Findings {
 			readsWell(t, h, f)
+		}
+		for _, q := range j.Questions {
+			asksWell(t, q)
 		}
 		shared := 0
 		for _, op := range j.Operations {
@@ -144,7 +142,7 @@ func TestAnyHistoryIsJudgedAndLeftAsItWas(t *testing.T) {
 		if len(j.Operations) > 0 && shared != len(h.Effects) {
 			t.Errorf("%d of %d effects have an operation", shared, len(h.Effects))
 		}
-		if !reflect.DeepEqual(h, story(text)) || !reflect.DeepEqual(j, Judge(h)) {
+		if !reflect.DeepEqual(h, story.Tell(text)) || !reflect.DeepEqual(j, explain.Conclude(h)) {
 			t.Error("judging changed the history, or gave another answer the second time")
 		}
 		if t.Failed() {
@@ -163,9 +161,9 @@ func BenchmarkFlood(b *testing.B) {
 		"equal":      "add same-params; a gets; b gets op=2; 10000x a sends; a says confirmed; settled",
 	} {
 		b.Run(name, func(b *testing.B) {
-			h := story(text)
+			h := story.Tell(text)
 			for b.Loop() {
-				Judge(h)
+				explain.Conclude(h)
 			}
 		})
 	}
