@@ -43,7 +43,7 @@ var mailStories = map[string]table{
 	"false-failure": {
 		{"one is refused for good", refused + "a says failed; settled", safe},
 		{"one is refused for now", deferred + "a says failed; settled", "step-abandoned"},
-		{"silence", mailing + toBoth + " lost; a says failed", safe},
+		{"silence", mailing + toBoth + " lost; a says failed", "timeout-read-as-failure"},
 	},
 	"stuck-operation": {
 		{"one is refused for now", deferred + "a says unknown; settled", "never-resumed"},
