@@ -44,6 +44,9 @@ type comparison struct {
 	parts []int
 	// differences holds how it differs from each clean effect of its endpoint, the closest first.
 	differences [][]Difference
+	// suspects remembers what is left of those after some number of fresh clean runs, and reruns how those runs differ themselves.
+	suspects map[int][]Difference
+	reruns   map[rerun][]Difference
 }
 
 // column is a field of an endpoint, without its positions in lists.
@@ -56,7 +59,7 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	if c := a.comparisons[e.N]; c != nil {
 		return c
 	}
-	c := &comparison{parts: a.Parts(e.Kind)}
+	c := &comparison{parts: a.Parts(e.Kind), suspects: map[int][]Difference{}, reruns: map[rerun][]Difference{}}
 	a.comparisons[e.N] = c
 	endpoint := a.H.EndpointOf(e)
 	candidates := keep(c.parts, func(part int) bool { return a.Set.Effects[part].Endpoint == endpoint })
@@ -64,19 +67,26 @@ func (a *Account) compare(e *history.Effect) *comparison {
 		return c
 	}
 	got := a.contentOf(e)
-	named := namedParts(got.Params, candidates, func(part int) []history.Word { return a.Set.Effects[part].Part })
-	var fitting []int
+	var fitting, named []int
 	for _, part := range candidates {
-		differences := a.weigh(e, part, a.trial.differ(&a.Set.Effects[part], got))
+		clean := &a.Set.Effects[part]
+		differences, aligned := a.trial.differAligned(clean, got)
+		// The order of a list does not tell one part from another.
+		if _, differing := compareName(aligned.Params, clean.Part, map[string][]string{}); len(differing) == 0 {
+			named = append(named, part)
+		}
+		differences = a.weigh(e, part, differences)
 		if !slices.ContainsFunc(differences, func(d Difference) bool { return d.Follows && (d.Bearing == Harmful || d.Bearing == Open) }) {
 			fitting = append(fitting, part)
 		}
 		c.differences = append(c.differences, differences)
 	}
 	slices.SortStableFunc(c.differences, closer)
-	c.parts = named
-	if len(fitting) > 0 {
-		c.parts = namedParts(got.Params, fitting, func(part int) []history.Word { return a.Set.Effects[part].Part })
+	if c.parts = candidates; len(fitting) > 0 {
+		c.parts = fitting
+	}
+	if both := keep(c.parts, func(part int) bool { return slices.Contains(named, part) }); len(both) > 0 {
+		c.parts = both
 	}
 	return c
 }
@@ -120,6 +130,12 @@ func (a *Account) isAnothers(e *history.Effect) bool {
 
 // differ lists how some fields differ from a clean effect's, but for the ways in which clean runs differ among themselves.
 func (t *trial) differ(clean *history.CleanEffect, got history.Content) []Difference {
+	differences, _ := t.differAligned(clean, got)
+	return differences
+}
+
+// differAligned is differ, and also returns the fields with their lists in the clean effect's order.
+func (t *trial) differAligned(clean *history.CleanEffect, got history.Content) ([]Difference, history.Content) {
 	differences := t.differInPlace(clean, got)
 	var reordered []Difference
 	tried := map[string]bool{}
@@ -140,7 +156,7 @@ func (t *trial) differ(clean *history.CleanEffect, got history.Content) []Differ
 			break
 		}
 	}
-	return append(differences, reordered...)
+	return append(differences, reordered...), got
 }
 
 func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (differences []Difference) {
@@ -166,7 +182,8 @@ func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (
 // differField compares one field of a clean effect with a field that has the same name, or that of another element of its list.
 func (t *trial) differField(clean *history.CleanEffect, name string, got history.Content, gotName string) (d Difference, differs bool) {
 	d = Difference{Field: name, Got: got.Params[gotName], Want: clean.Params[name]}
-	if content.Same(d.Got, d.Want) || content.Same(cmp.Or(got.Literal[gotName], d.Got), cmp.Or(clean.Literal[name], d.Want)) {
+	gotLiteral, wantLiteral := got.Literal[gotName], clean.Literal[name]
+	if content.Same(d.Got, d.Want) || (gotLiteral+wantLiteral != "" && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
 		return d, false
 	}
 	var f history.Field

@@ -106,11 +106,15 @@ func (a *Account) confirmations() (runs []history.Confirmation, failure string) 
 
 // suspects returns an effect's differences from the closest clean effect, without those that some runs explain.
 func (a *Account) suspects(e *history.Effect, runs []history.Confirmation) []Difference {
+	c := a.compare(e)
+	if known, found := c.suspects[len(runs)]; found {
+		return known
+	}
 	var closest []Difference
-	for i, differences := range a.compare(e).differences {
+	for i, differences := range c.differences {
 		differences = keep(differences, func(d Difference) bool {
 			return d.Bearing != Allowed && !a.sentBeforeAnyFault(e, d) &&
-				!slices.ContainsFunc(runs, func(run history.Confirmation) bool { return a.explains(run, d) })
+				!slices.ContainsFunc(runs, func(run history.Confirmation) bool { return a.explains(c, run, d) })
 		})
 		if i == 0 || closer(differences, closest) < 0 {
 			closest = differences
@@ -120,18 +124,38 @@ func (a *Account) suspects(e *history.Effect, runs []history.Confirmation) []Dif
 		}
 	}
 	slices.SortStableFunc(closest, func(x, y Difference) int { return int(y.Bearing - x.Bearing) })
+	c.suspects[len(runs)] = closest
 	return closest
+}
+
+// rerun pairs an effect of a fresh clean run with one of the learned run.
+type rerun struct {
+	fresh *history.ConfirmedEffect
+	clean int
 }
 
 // explains reports whether a fresh clean run differs from the learned one in the same field.
 // A run on a later day shows which fields hold the date. It does not excuse one in which a change is known to be harm.
-func (a *Account) explains(run history.Confirmation, d Difference) bool {
+func (a *Account) explains(c *comparison, run history.Confirmation, d Difference) bool {
+	if run.Jumped != 0 && d.Bearing == Harmful {
+		return false
+	}
 	clean := &a.Set.Effects[d.clean]
-	return (run.Jumped == 0 || d.Bearing < Harmful) && !slices.ContainsFunc(run.Effects, func(e history.ConfirmedEffect) bool {
-		return e.Endpoint == clean.Endpoint && !slices.ContainsFunc(a.trial.differ(clean, e.Content), func(own Difference) bool {
+	for i, e := range run.Effects {
+		if e.Endpoint != clean.Endpoint {
+			continue
+		}
+		pair := rerun{&run.Effects[i], d.clean}
+		if _, known := c.reruns[pair]; !known {
+			c.reruns[pair] = a.trial.differ(clean, e.Content)
+		}
+		if !slices.ContainsFunc(c.reruns[pair], func(own Difference) bool {
 			return own.Field == d.Field && (own.Way != Reworded || d.Way == Reworded) && (own.Way != Changed || own.Follows || d.Way != Dropped)
-		})
-	})
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 // sentBeforeAnyFault reports whether a field was as it is in an effect before anything had gone wrong.

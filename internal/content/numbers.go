@@ -13,10 +13,17 @@ import (
 
 var wholeNumber = regexp.MustCompile(`^[+-]?\d+(\.\d+)?([eE][+-]?\d{1,2})?$`)
 
+// significant is how many digits of a number count.
+const significant = 14
+
+func allDigits(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
 // NumberOf reads a value that is a number and nothing else.
 func NumberOf(value string) (number float64, isNumber bool) {
 	value = strings.TrimSpace(value)
-	if value == "" || value[0] > '9' || !wholeNumber.MatchString(value) {
+	if value == "" || value[0] > '9' || (!allDigits(value) && !wholeNumber.MatchString(value)) {
 		return 0, false
 	}
 	number, err := strconv.ParseFloat(value, 64)
@@ -31,8 +38,11 @@ func IsNumber(value string) bool {
 
 // Canonical spells equal numbers alike: 45.20, 45.2 and 45.200000000000003. Any other value stays as it is.
 func Canonical(value string) string {
+	if len(value) <= significant && allDigits(value) && value[0] != '0' {
+		return value
+	}
 	if number, isNumber := NumberOf(value); isNumber {
-		return strconv.FormatFloat(number, 'g', 14, 64)
+		return strconv.FormatFloat(number, 'g', significant, 64)
 	}
 	return value
 }
