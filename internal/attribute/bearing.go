@@ -31,6 +31,9 @@ func (a *Account) weigh(e *history.Effect, clean int, differences []Difference) 
 		if _, shared := r.Params[d.Field]; shared && e.Params != nil && len(earlier) > 0 {
 			continue // what stands outside a batch's elements may be about any of its operations
 		}
+		if a.hadNoID(r, d) {
+			continue // the lack of that effect is judged by itself
+		}
 		d.clean = clean
 		d.AmongOthers = len(earlier) > 0 && !a.changedOnRetry(e, d.Field) && !holdsAnothers(earlier, a.Set.Effects[clean].Endpoint, d)
 		d.Bearing = a.bearing(e, d)
@@ -58,6 +61,15 @@ func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
 		return Noted
 	}
 	return Open
+}
+
+// hadNoID reports whether a request leaves out the id of a kind that the operation had not made, such as an optional one that was declined.
+func (a *Account) hadNoID(r *history.Request, d Difference) bool {
+	ofKind := func(kind string) bool { return d.Want == content.IDOf(kind) }
+	return d.Way == Dropped && slices.ContainsFunc(a.Expect, func(e history.Expectation) bool { return ofKind(e.Kind) }) &&
+		!slices.ContainsFunc(a.H.Effects, func(e history.Effect) bool {
+			return ofKind(e.Kind) && e.At.Before(r.Arrived) && !a.isAnothers(&e)
+		})
 }
 
 // deliveredBefore returns the other operations, and the other revision, that the target had been given by a moment.
