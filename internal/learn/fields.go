@@ -93,7 +93,7 @@ func traitOf(c column, again, sets []*cells) trait {
 	}
 	var distinct []string
 	for _, set := range sets {
-		distinct = appendNew(distinct, strings.Join(set.values, "\n"))
+		distinct = appendNew(distinct, strings.Join(content.Set(set.values), "\n"))
 	}
 	t.follows = !t.unsteady.Value && len(sets) > 1 && len(distinct) == len(sets)
 	t.unsteady.FewValues = !t.unsteady.Value && len(distinct) > 1 && !t.follows
@@ -101,6 +101,8 @@ func traitOf(c column, again, sets []*cells) trait {
 	sets = slices.DeleteFunc(sets, func(set *cells) bool { return len(set.values) == 0 })
 	t.places = risingPlaces(again, sets)
 	t.amount = !slices.ContainsFunc(slices.Concat(again, sets), func(c *cells) bool { return !c.hasAmount() })
+	// Any two numbers rise or fall, so two sets may have shown the two sides of a coin.
+	t.unsteady.FewValues = t.unsteady.FewValues || (len(sets) == 2 && len(t.places) > 0 && !t.amount)
 	return t
 }
 
@@ -130,6 +132,7 @@ func (c *cells) sums() map[string]float64 {
 
 // risingPlaces returns the places whose sums are equal in the runs of one set, and rise or fall with the amount from
 // each set to the next. A counter does not, since sets that take the same steps have the same counts.
+// Nor does a number that is 0 in one of only two sets: that shows a flag, and no trend.
 func risingPlaces(again, sets []*cells) (places []string) {
 	if len(sets) < 2 {
 		return nil
@@ -145,6 +148,7 @@ func risingPlaces(again, sets []*cells) (places []string) {
 	for place := range inSets[0] {
 		direction := cmp.Compare(inSets[1][place], inSets[0][place])
 		follows := direction != 0 && !slices.ContainsFunc(inAgain, func(sums map[string]float64) bool { return sums[place] != inAgain[0][place] })
+		follows = follows && (len(sets) > 2 || (inSets[0][place] != 0 && inSets[1][place] != 0))
 		for i, sums := range inSets[1:] {
 			_, has := sums[place]
 			follows = follows && has && cmp.Compare(sums[place], inSets[i][place]) == direction
