@@ -23,7 +23,7 @@ detection:
 
 # ONLY picks measurements by a part of their names, such as ONLY=SlowStarts.
 soak:
-	go test -count=1 -v ./internal/check/composed -integrations 1000
+	go test -count=1 -timeout 2h -v ./internal/judge/composed -integrations 1000
 	go test $(RACE) -count=1 -timeout 30m -v ./internal/trial -run ExactlyTheChosen -trials 1000
 	go -C examples test $(RACE) -count=1 -timeout 30m -v . -run 'Verdicts/(river|container)/safe' -whole
 	ci/check-install

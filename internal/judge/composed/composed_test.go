@@ -2,82 +2,173 @@ package composed
 
 import (
 	"flag"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/need"
+	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-var integrations = flag.Int("integrations", 24, "how many integrations to compose")
+var integrations = flag.Int("integrations", 2, "how many integrations to compose")
 
-const seeds = 3
+const (
+	seeds = 3
+	// mostRounds bounds how often a user answers all questions and runs again.
+	mostRounds = 4
+)
 
-// verdicts returns those of every trial by its name, for each seed.
-func verdicts(t *testing.T, i integration, n int) []map[string]verdict {
-	var all []map[string]verdict
-	for seed := range seeds {
-		r := newRun(i, int64(n*seeds+seed))
-		r.learn()
-		byName := map[string]verdict{}
-		for _, s := range r.stories() {
-			byName[s.name] = r.trial(t, s)
+// counts are the figures that a test logs.
+type counts struct {
+	mu     sync.Mutex
+	byName map[string]int
+}
+
+func (c *counts) add(name string, n int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.byName[name] += n
+}
+
+// subject is one integration under test.
+type subject struct {
+	*testing.T
+	integration
+	*counts
+	n int
+	// tried has the ids of the questions that have been answered both ways.
+	tried map[string]bool
+	// played remembers each run by its seed and settings, which decide it.
+	played map[string]outcome
+}
+
+// forEach runs a subtest for each integration, which its number selects: -run 'Accused/^17$' -integrations 18.
+func forEach(t *testing.T, test func(*subject, *rand.Rand)) {
+	need.Time(t)
+	t.Parallel()
+	c := &counts{byName: map[string]int{}}
+	t.Cleanup(func() {
+		for _, name := range slices.Sorted(maps.Keys(c.byName)) {
+			t.Logf("%7d %s", c.byName[name], name)
 		}
-		all = append(all, byName)
+	})
+	for n := range *integrations {
+		t.Run(strconv.Itoa(n), func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(uint64(n), 0))
+			c.add("integrations", 1)
+			test(&subject{t, compose(random), c, n, map[string]bool{}, map[string]outcome{}}, random)
+		})
 	}
-	return all
+}
+
+// fail counts what went wrong, and ends the subtest.
+func (s *subject) fail(what string, seed int, detail any) {
+	s.Helper()
+	s.add(what, 1)
+	s.Fatalf("%s, seed %d: %v\n%s", what, seed, detail, s.integration)
+}
+
+func (s *subject) play(stated settings, seed int, only ...string) outcome {
+	key := fmt.Sprint(seed, stated, only)
+	if s.played[key] == nil {
+		s.played[key] = play(s, s.integration, stated, int64(s.n*seeds+seed), only)
+		s.add("trials", len(s.played[key]))
+	}
+	return s.played[key]
+}
+
+// answer pastes one answer, learns again, and repeats the trials that asked. The question must be gone.
+func (s *subject) answer(stated settings, seed int, q result.Question, answer result.Answer) outcome {
+	o := s.play(stated.with(s, answer), seed, s.play(stated, seed).asking(q)...)
+	if o.asking(q) != nil {
+		s.fail("questions that came back", seed, fmt.Sprintf("%s after %s", q.ID, answer.Lines))
+	}
+	return o
+}
+
+// answerBothWays requires each new question of a run to go away with either answer.
+func (s *subject) answerBothWays(stated settings, seed int, o outcome) {
+	for _, q := range o.questions() {
+		if !s.tried[q.ID] {
+			s.tried[q.ID] = true
+			topic, _, _ := strings.Cut(q.ID, ":")
+			s.add("questions answered both ways", 1)
+			s.add("questions answered both ways: "+topic, 1)
+			s.answer(stated, seed, q, q.Harmless)
+			s.answer(stated, seed, q, q.Harmful)
+		}
+	}
 }
 
 func TestNoCorrectIntegrationIsAccused(t *testing.T) {
-	need.Time(t)
-	t.Parallel()
-	trials, accused := 0, 0
-	for n := range *integrations {
-		i := compose(rand.New(rand.NewPCG(uint64(n), 0)))
-		passed := true
-		for seed, byName := range verdicts(t, i, n) {
-			trials += len(byName)
-			for name, v := range byName {
-				if passed && !v.passed() {
-					passed = false
-					accused++
-					t.Errorf("integration %d, seed %d, %s: %s\n%s", n, seed, name, v, i)
-				}
+	forEach(t, func(s *subject, _ *rand.Rand) {
+		s.add("accused", 0)
+		for seed := range seeds {
+			s.answerUntilItPasses(seed)
+		}
+		if len(s.tried) > 0 {
+			s.add("asked", 1)
+			s.add(fmt.Sprintf("asked, contract with facts: %t", s.statesFacts), 1)
+		}
+	})
+}
+
+// answerUntilItPasses gives the harmless answers, round by round. No round may have a violation.
+func (s *subject) answerUntilItPasses(seed int) {
+	stated := s.settings()
+	for round := 0; ; round++ {
+		o := s.play(stated, seed)
+		for _, v := range o {
+			if v.Verdict == result.Fail {
+				s.fail("accused", seed, fmt.Sprintf("round %d, %s", round, v))
+			}
+			if v.Verdict != result.Pass && (len(v.questions) == 0 || round == mostRounds) {
+				s.fail("left inconclusive", seed, v)
 			}
 		}
+		asked := o.questions()
+		if len(asked) == 0 {
+			return
+		}
+		s.answerBothWays(stated, seed, o)
+		for _, q := range asked {
+			stated = stated.with(s, q.Harmless)
+		}
 	}
-	t.Logf("%d of %d correct integrations were accused, in %d trials under %d seeds each", accused, *integrations, trials, seeds)
 }
 
 func TestEveryDefectIsFoundUnderEverySeed(t *testing.T) {
-	need.Time(t)
-	t.Parallel()
-	planted, trials, missed, unsteady := map[defect]int{}, 0, 0, 0
-	for n := range *integrations {
-		random := rand.New(rand.NewPCG(uint64(n), 0))
-		i := plant(compose(random), random)
-		planted[i.defect]++
-		all := verdicts(t, i, n)
-		for _, byName := range all {
-			trials += len(byName)
+	forEach(t, func(s *subject, random *rand.Rand) {
+		s.integration = plant(s.integration, random)
+		s.add("missed", 0)
+		stated, rule, how := s.settings(), rules[s.defect], "violations outright"
+		var first outcome
+		for seed := range seeds {
+			o := s.play(stated, seed)
+			if seed == 0 {
+				first = o
+			}
+			switch {
+			case o.shows(rule):
+			case !slices.ContainsFunc(o.questions(), func(q result.Question) bool { return s.answer(stated, seed, q, q.Harmful).shows(rule) }):
+				s.fail("missed", seed, "no "+rule)
+			case !s.mayBeAsked():
+				s.fail("only asked about", seed, "no "+rule)
+			default:
+				how = "questions first"
+			}
+			if !slices.Equal(o.failed(), first.failed()) {
+				s.fail("dependent on the seed", seed, fmt.Sprintf("%v fail, and under the first seed %v", o.only(first), first.only(o)))
+			}
+			s.answerBothWays(stated, seed, o)
 		}
-		if seed := slices.IndexFunc(all, func(byName map[string]verdict) bool { return !shows(byName, rules[i.defect]) }); seed >= 0 {
-			missed++
-			t.Errorf("integration %d, seed %d: no %s\n%s", n, seed, rules[i.defect], i)
-		} else if slices.ContainsFunc(all[1:], func(byName map[string]verdict) bool { return !slices.Equal(failed(byName), failed(all[0])) }) {
-			unsteady++
-			t.Errorf("integration %d: the trials that fail depend on the seed: %v, %v, %v\n%s", n, failed(all[0]), failed(all[1]), failed(all[2]), i)
-		}
-	}
-	t.Logf("of %d defects of %d kinds, %d were missed and %d depended on the seed, in %d trials under %d seeds each",
-		*integrations, len(planted), missed, unsteady, trials, seeds)
-}
-
-func shows(byName map[string]verdict, rule string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(byName)), func(v verdict) bool { return slices.Contains(v.violations, rule) })
-}
-
-func failed(byName map[string]verdict) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(byName)), func(name string) bool { return byName[name].passed() })
+		s.add(how, 1)
+		s.add(fmt.Sprintf("%s: %s", how, s.defect), 1)
+	})
 }

@@ -1,6 +1,7 @@
 package composed
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 )
@@ -21,6 +22,12 @@ const (
 	lossIsFailure    defect = "no answer is taken for failure"
 	ignoresChange    defect = "changed parameters are confirmed"
 	rebuildsItsBatch defect = "a batch in doubt is rebuilt with what came since"
+	wrongConstant    defect = "a retry has another constant"
+	swappedFields    defect = "a retry swaps two fields"
+	droppedField     defect = "a retry leaves out a field"
+	skipsFirstWrite  defect = "a first write that fails is skipped"
+	keepsMoney       defect = "a decline leaves the money taken"
+	earlierID        defect = "an operation names an effect of the one before"
 )
 
 // rules has the violation that must show each defect.
@@ -29,6 +36,8 @@ var rules = map[defect]string{
 	emptyDocument: "wrong-effect", earlierAmount: "wrong-effect",
 	keyPerAttempt: "duplicate-effect", forgetsSuccess: "duplicate-effect", rebuildsItsBatch: "duplicate-effect",
 	keyFromContent: "merged-operations", lossIsSuccess: "false-success", lossIsFailure: "false-failure", ignoresChange: "mismatch-ignored",
+	wrongConstant: "wrong-effect", swappedFields: "wrong-effect", droppedField: "wrong-effect", earlierID: "wrong-effect",
+	skipsFirstWrite: "false-success", keepsMoney: "false-failure",
 }
 
 // plant returns the integration with one defect that it can have, in a step that every operation takes.
@@ -39,14 +48,15 @@ func plant(i integration, random *rand.Rand) integration {
 			always = append(always, n)
 		}
 	}
-	// Without expect, only the step that an operation ends with is required.
-	required := always[len(always)-1]
-	i.defect = oneOf(random, taxTwice, taxTwice, otherRecipient, otherCurrency, noReference, emptyDocument, earlierAmount,
-		keyPerAttempt, forgetsSuccess, keyFromContent, lossIsSuccess, lossIsFailure, ignoresChange, rebuildsItsBatch)
-	i.faulty = oneOf(random, always...)
-
-	has := func(h holding) bool {
-		return slices.ContainsFunc(i.steps[i.faulty].fields, func(f field) bool { return f.holds == h })
+	i.defect, i.faulty, i.spoiled = oneOf(random, slices.Sorted(maps.Keys(rules))...), oneOf(random, always...), nil
+	s := i.steps[i.faulty]
+	has := s.has
+	// spoil picks some of the fields that hold certain things.
+	spoil := func(count int, things ...holding) bool {
+		names := s.holding(things...)
+		random.Shuffle(len(names), func(a, b int) { names[a], names[b] = names[b], names[a] })
+		i.spoiled = names[:min(count, len(names))]
+		return len(names) >= count
 	}
 	possible := true
 	switch i.defect {
@@ -64,9 +74,23 @@ func plant(i integration, random *rand.Rand) integration {
 		possible = has(reference)
 	case emptyDocument:
 		possible = has(document)
-	case lossIsSuccess, lossIsFailure:
-		i.faulty = required
-		possible = !i.statesExpect || i.expect()[required].Min == i.expect()[required].Max
+	case wrongConstant:
+		possible = spoil(1, constant)
+	case swappedFields:
+		possible = spoil(2, constant, currency, recipient, money, reference)
+	case droppedField:
+		possible = spoil(1, constant, currency, recipient, money, reference, document)
+	case earlierID:
+		possible = s.names != "" && slices.ContainsFunc(always, func(n int) bool { return i.steps[n].kind == s.names })
+	case lossIsSuccess:
+		possible = s.exact()
+	case lossIsFailure: // anywhere else, what is left behind is only a step towards the operation
+		possible = s.exact() && (s.kind == payment || i.writesFrom(i.faulty+1) == 0)
+	case skipsFirstWrite:
+		possible = i.faulty == 0 && s.exact() && !i.batch && i.writesFrom(0) > 1
+	case keepsMoney:
+		declinable := slices.ContainsFunc(i.steps[i.faulty+1:], func(later step) bool { return later.parts(9999) > 0 && !later.optional() })
+		possible = s.kind == payment && (declinable || s.parts(9999) > 1) && !i.batch
 	case rebuildsItsBatch:
 		possible = i.batch
 	}
@@ -74,6 +98,53 @@ func plant(i integration, random *rand.Rand) integration {
 		return plant(i, random)
 	}
 	return i
+}
+
+// exact reports whether all of a step's parts are required.
+func (s step) exact() bool { return !s.stated || s.bounds().Min == s.bounds().Max }
+
+// writesFrom counts the writes of a large amount, from the step with an index on.
+func (i integration) writesFrom(first int) (writes int) {
+	for _, s := range i.steps[first:] {
+		writes += s.parts(9999)
+	}
+	return writes
+}
+
+// mayBeAsked reports whether the design leaves the defect to a question. Any other must be a violation outright.
+func (i integration) mayBeAsked() bool {
+	s := i.steps[i.faulty]
+	// A constant does not follow the operation, so only a contract can say that it matters.
+	unexplained := func(names ...string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool {
+			return !slices.Contains(s.holding(constant, currency), name) || (i.statesFacts && slices.Contains(s.matters, name))
+		})
+	}
+	switch i.defect {
+	case otherCurrency:
+		return unexplained(s.holding(currency)...)
+	case wrongConstant, swappedFields, droppedField:
+		return unexplained(i.spoiled...)
+	case lossIsSuccess, skipsFirstWrite: // a notice beside another effect
+		return i.statesFacts && s.kind == mail && !s.stated && i.writesFrom(0) > s.parts(9999)
+	case lossIsFailure: // nothing says that the step moves money
+		return !i.statesFacts && !s.stated && i.writesFrom(i.faulty+1) > 0
+	case keepsMoney:
+		return !i.statesFacts
+	}
+	return false
+}
+
+// spoilFields changes the named fields of a retry as the defect does.
+func (d defect) spoilFields(params map[string]string, names []string) {
+	switch d {
+	case wrongConstant:
+		params[names[0]] = "2"
+	case swappedFields:
+		params[names[0]], params[names[1]] = params[names[1]], params[names[0]]
+	case droppedField:
+		delete(params, names[0])
+	}
 }
 
 // spoil changes the content of an attempt as the defect does.

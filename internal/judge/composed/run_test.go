@@ -8,9 +8,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/draw"
+	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -22,40 +24,49 @@ type run struct {
 	random  *rand.Rand
 	clock   time.Time
 	setting history.Setting
+	model   learn.Model
 }
 
-func newRun(i integration, seed int64) *run {
+// newRun makes the clean runs, and learns from them.
+func newRun(i integration, stated settings, seed int64) *run {
 	r := &run{integration: i, sets: draw.Sets{Seed: seed}, random: rand.New(rand.NewPCG(uint64(seed), 1))}
 	// Some runs cross midnight.
 	r.clock = time.Date(2030, 12, 31, 23, 59, 50, 0, time.UTC).Add(time.Duration(r.random.IntN(20_000)) * time.Millisecond)
-	r.setting = history.Setting{Contracts: []history.Contract{{Name: "bank", Key: "a header"}}, Clock: "offset", MaxAttempts: 30}
+	r.setting = history.Setting{
+		Contracts: []history.Contract{{Name: "bank", Own: true, Key: "a header", Kinds: stated.facts}},
+		Matters:   stated.matters, Ignore: stated.ignore, Clock: "offset", MaxAttempts: 30,
+	}
+	r.learn(stated.expect)
 	return r
 }
 
 func (r *run) begin(op history.Operation) *target {
 	op.N = 1
 	h := &history.History{Setting: r.setting, Operations: []history.Operation{op}}
-	return &target{integration: r.integration, world: &world{h: h, random: r.random, clock: &r.clock, keys: map[string]bool{}}}
+	w := &world{h: h, random: r.random, clock: &r.clock, keys: map[string]string{}, idPrefix: draw.Token(r.random, 8)}
+	return &target{integration: r.integration, world: w}
 }
 
-func (r *run) clean(op history.Operation, held int) *history.History {
+// clean delivers an operation without faults, after moving the clock by some seconds.
+func (r *run) clean(op history.Operation, held int, jumped float64) *history.History {
 	t := r.begin(op)
-	t.held = held
+	t.held, t.last.Jumped = held, jumped
 	t.hand(1, false, t.deliver)
 	t.mark(history.Settled)
 	return t.h
 }
 
-func (r *run) learn() {
-	var evidence check.Evidence
+func (r *run) learn(expect history.Expectations) {
+	var evidence learn.Evidence
 	for _, params := range r.sets.Learned() {
-		evidence.Clean = append(evidence.Clean, r.clean(draw.Operation(r.random, params), 0))
+		evidence.Clean = append(evidence.Clean, r.clean(draw.Operation(r.random, params), 0, 0))
 	}
-	check.Learn(check.Evidence{Clean: evidence.Clean[:1]}, r.expect()).Apply(&r.setting)
+	r.setting.Learned = learn.Learn(learn.Evidence{Clean: evidence.Clean[:1]}, expect).Learned
 	for n := 1; n < len(r.setting.Writes); n++ {
-		evidence.Held = append(evidence.Held, r.clean(draw.Operation(r.random, r.sets.Params(0)), n))
+		evidence.Held = append(evidence.Held, r.clean(draw.Operation(r.random, r.sets.Params(0)), n, 0))
 	}
-	check.Learn(evidence, r.expect()).Apply(&r.setting)
+	r.model = learn.Learn(evidence, expect)
+	r.setting.Learned = r.model.Learned
 }
 
 // story is the steps of a trial before settling.
@@ -111,29 +122,90 @@ func (r *run) stories() []story {
 	return stories
 }
 
+// outcome has the trials of a run, in the order of the stories.
+type outcome []verdict
+
 // verdict is what a trial came to.
 type verdict struct {
-	violations []string
-	findings   []result.Finding
-	doubt      string
+	story string
+	result.Verdict
+	violations []result.Finding
+	questions  []result.Question
+	reason     string
 }
 
 func (v verdict) String() string {
-	text := v.doubt
-	for _, f := range v.findings {
+	text := fmt.Sprintf("%s: %s. %s", v.story, v.Verdict, v.reason)
+	for _, f := range v.violations {
 		text += fmt.Sprintf("%s: %s. %s ", f.Rule, f.Message, f.Observed)
 	}
 	return text
 }
 
-func (v verdict) passed() bool { return len(v.violations) == 0 && v.doubt == "" }
+// failed names the trials that have a violation.
+func (o outcome) failed() (stories []string) {
+	for _, v := range o {
+		if v.Verdict == result.Fail {
+			stories = append(stories, v.story)
+		}
+	}
+	return stories
+}
+
+// only returns the trials that fail in this run and not in another.
+func (o outcome) only(other outcome) outcome {
+	failed := other.failed()
+	return slices.DeleteFunc(slices.Clone(o), func(v verdict) bool { return v.Verdict != result.Fail || slices.Contains(failed, v.story) })
+}
+
+func (o outcome) shows(rule string) bool {
+	return slices.ContainsFunc(o, func(v verdict) bool {
+		return slices.ContainsFunc(v.violations, func(f result.Finding) bool { return f.Rule == rule })
+	})
+}
+
+// questions has each question once, as a run prints them.
+func (o outcome) questions() (asked []result.Question) {
+	for _, v := range o {
+		for _, q := range v.questions {
+			if !slices.ContainsFunc(asked, func(earlier result.Question) bool { return earlier.ID == q.ID }) {
+				asked = append(asked, q)
+			}
+		}
+	}
+	return asked
+}
+
+// asking names the trials that have a question.
+func (o outcome) asking(q result.Question) (stories []string) {
+	for _, v := range o {
+		if slices.ContainsFunc(v.questions, func(asked result.Question) bool { return asked.ID == q.ID }) {
+			stories = append(stories, v.story)
+		}
+	}
+	return stories
+}
+
+// play learns an integration under a seed, and takes it through the named stories or, with none, through all.
+// Each story has its own random numbers and time, so that it goes the same way when it is played again.
+func play(tb testing.TB, i integration, stated settings, seed int64, only []string) (o outcome) {
+	r := newRun(i, stated, seed)
+	learned := r.clock
+	for n, s := range r.stories() {
+		if only == nil || slices.Contains(only, s.name) {
+			r.random, r.clock = rand.New(rand.NewPCG(uint64(seed), uint64(2+n))), learned.Add(time.Duration(n)*time.Second/2)
+			o = append(o, r.trial(tb, s))
+		}
+	}
+	return o
+}
 
 // trial plays a story, settles, makes the clean runs that are asked for, and judges the history as a report holds it.
 func (r *run) trial(tb testing.TB, s story) verdict {
 	t := r.begin(draw.Operation(r.random, r.sets.Params(0)))
 	s.play(t)
 	if t.hits > 0 && r.defect == "" {
-		return verdict{doubt: "the fault never fired"}
+		return verdict{story: s.name, Verdict: result.Inconclusive, reason: "the fault never fired"}
 	}
 	t.hits = 0
 	for _, op := range t.h.Operations {
@@ -142,8 +214,8 @@ func (r *run) trial(tb testing.TB, s story) verdict {
 		}
 	}
 	t.mark(history.Settled)
-	for wanted, found := check.Unconfirmed(t.h); found; wanted, found = check.Unconfirmed(t.h) {
-		t.h.Setting.Confirmations = append(t.h.Setting.Confirmations, wanted.Confirmation(r.clean(wanted.Operation, 0), nil))
+	for op, wanted, found := attribute.Wanted(t.h); found; op, wanted, found = attribute.Wanted(t.h) {
+		t.h.Setting.Confirmations = append(t.h.Setting.Confirmations, r.model.Confirm(wanted, r.clean(op, 0, wanted.Jumped)))
 	}
 
 	var stored history.History
@@ -154,10 +226,9 @@ func (r *run) trial(tb testing.TB, s story) verdict {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	j := check.Judge(&stored)
-	v := verdict{doubt: j.Doubt, findings: slices.DeleteFunc(j.Findings, func(f result.Finding) bool { return !f.Counts(false) })}
-	for _, f := range v.findings {
-		v.violations = append(v.violations, f.Rule)
+	judged := explain.Conclude(&stored)
+	return verdict{
+		story: s.name, Verdict: judged.Verdict, reason: judged.Reason, questions: judged.OpenQuestions(),
+		violations: slices.DeleteFunc(judged.Findings, func(f result.Finding) bool { return !f.Counts(false) }),
 	}
-	return v
 }

@@ -3,6 +3,7 @@ package composed
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -12,6 +13,8 @@ type order struct {
 	op history.Operation
 	// balance is the sum of the amounts so far, and variant a coin that was tossed for the order.
 	balance, variant int
+	// failed is set once it has failed for good.
+	failed bool
 }
 
 // job is one request that the target has to get through. It has several items only in a batch.
@@ -21,6 +24,13 @@ type job struct {
 	key      string
 	attempts int
 	done     bool
+	// id is what the destination answered with, and paid the amount that was sent.
+	id   string
+	paid int
+}
+
+func (j *job) isFor(o *order) bool {
+	return slices.ContainsFunc(j.items, func(it item) bool { return it.order == o })
 }
 
 type item struct {
@@ -98,27 +108,55 @@ func (t *target) deliver(op history.Operation) history.State {
 	if !same {
 		return history.Rejected
 	}
+	if o.failed {
+		return history.Failed
+	}
 	t.plan()
 	open := slices.DeleteFunc(slices.Clone(t.jobs), func(j *job) bool { return j.done })
 	if t.parallel {
 		t.random.Shuffle(len(open), func(a, b int) { open[a], open[b] = open[b], open[a] })
 	}
 	state := history.Confirmed
+	var declined *job
 	for _, j := range open {
 		outcome := t.perform(j)
-		if outcome == history.Failed && t.statesExpect && t.expect()[j.step].Min == 0 {
+		if outcome == history.Failed && t.steps[j.step].optional() {
 			j.done = true // it can do without what its config calls optional
 			continue
 		}
-		own := slices.ContainsFunc(j.items, func(it item) bool { return it.order == o })
-		if own && outcome != history.Confirmed && state != history.Failed {
+		if j.isFor(o) && outcome != history.Confirmed && state != history.Failed {
 			state = outcome
+		}
+		if j.isFor(o) && outcome == history.Failed && t.h.Requests[len(t.h.Requests)-1].Outcome == history.Declined {
+			declined = j
 		}
 		if outcome != history.Confirmed && !t.parallel {
 			break
 		}
 	}
+	if declined != nil {
+		t.fail(o, declined)
+	}
 	return state
+}
+
+// fail takes the failure path of an order, one of whose jobs was declined.
+func (t *target) fail(o *order, declined *job) {
+	for _, j := range t.jobs {
+		if j.isFor(o) && j.id != "" && t.steps[j.step].kind == payment && t.defect != keepsMoney {
+			params := map[string]string{"payment": j.id}
+			if t.failure.refundField != "" {
+				params[t.failure.refundField] = strconv.Itoa(j.paid)
+			}
+			t.send(call{kind: refund, key: j.key + "-refund", elements: []map[string]string{params}})
+			j.done, j.id, j.key = false, "", j.key+"-again"
+		}
+	}
+	if t.failure.notice != "" && t.steps[declined.step].kind == payment {
+		params := map[string]string{"to": o.op.Params.Email, "subject": "Your card was declined for " + o.op.Params.Text}
+		t.send(call{kind: t.failure.notice, key: declined.key + "-notice", elements: []map[string]string{params}})
+	}
+	o.failed = t.failure.final
 }
 
 func (t *target) perform(j *job) history.State {
@@ -137,13 +175,16 @@ func (t *target) perform(j *job) history.State {
 		for _, it := range j.items {
 			elements = append(elements, t.build(j, it, d))
 		}
-		switch r := t.send(t.steps[j.step].kind, key, elements, t.batch, t.parallel); {
+		switch r := t.send(call{t.steps[j.step].kind, key, elements, t.batch, t.parallel}); {
 		case r.Outcome == history.Declined:
 			j.key += "-again"
 			return history.Failed
 		case r.InDoubt && d == lossIsFailure:
 			return history.Failed
-		case (!r.InDoubt && !r.Refused) || (r.InDoubt && d == lossIsSuccess):
+		case !r.InDoubt && !r.Refused:
+			j.done, j.id = true, t.keys[key]
+			return history.Confirmed
+		case (r.InDoubt && d == lossIsSuccess) || (d == skipsFirstWrite && j == t.jobs[0]):
 			j.done = true
 			return history.Confirmed
 		}
@@ -169,6 +210,7 @@ func (t *target) build(j *job, it item, d defect) map[string]string {
 	}
 	c.share = share(c.total, c.part, c.parts)
 	d.spoil(&c, t.orders, s)
+	j.paid = c.share
 	params := map[string]string{}
 	for _, f := range s.fields {
 		params[f.name] = f.value(c)
@@ -176,5 +218,22 @@ func (t *target) build(j *job, it item, d defect) map[string]string {
 			params[f.name] = ""
 		}
 	}
+	s.addLines(params, c)
+	if s.names != "" {
+		params["about"] = t.idOf(s.names, it.order, d)
+	}
+	if j.attempts > 1 {
+		d.spoilFields(params, t.spoiled)
+	}
 	return params
+}
+
+// idOf returns the id of an order's first effect of a kind, if it has one.
+func (t *target) idOf(kind string, o *order, d defect) string {
+	for _, j := range t.jobs {
+		if t.steps[j.step].kind == kind && j.id != "" && (j.isFor(o) || d == earlierID) {
+			return j.id
+		}
+	}
+	return ""
 }

@@ -17,13 +17,47 @@ type integration struct {
 	// parallel sends all requests at once, in any order.
 	parallel bool
 	// batch sends the parts of the only step as the elements of one request, for all operations that wait.
-	batch        bool
-	statesExpect bool
+	batch bool
+	// statesFacts gives its contract roles, matters, notes and undoes.
+	statesFacts bool
+	failure     failurePath
 
 	defect defect
 	// faulty is the index of the step that has the defect.
 	faulty int
+	// spoiled names the fields that the defect changes, if it leaves a choice.
+	spoiled []string
 }
+
+// The kinds of effect. Only a failure path makes the last two.
+const (
+	payment = "payment"
+	mail    = "mail"
+	note    = "note"
+	refund  = "refund"
+	alert   = "alert"
+)
+
+// failurePath is what an integration does after a decline. It always returns the money that it has moved.
+type failurePath struct {
+	// refundField has the amount of a refund. Without one, a refund only names its payment.
+	refundField string
+	// notice is the kind of effect that tells the customer of a declined payment, if any does.
+	notice string
+	// final keeps the order failed. Otherwise the next delivery tries again.
+	final bool
+}
+
+// ordering is how a step arranges its list of lines.
+type ordering string
+
+const (
+	noList         ordering = ""
+	steady         ordering = "steady"
+	shuffled       ordering = "shuffled"
+	byID           ordering = "by the operation's id"
+	rotatedOnRetry ordering = "rotated on a retry"
+)
 
 // step makes effects of one kind.
 type step struct {
@@ -34,6 +68,56 @@ type step struct {
 	instalments, splitFrom int
 	price                  price
 	fields                 []field
+	lines                  ordering
+	// names is the kind of an earlier step, whose id it sends.
+	names string
+	// stated is set if the config's expect has its kind.
+	stated bool
+	// matters and notes are what a contract with facts says of its fields.
+	matters, notes []string
+}
+
+func (s step) has(h holding) bool { return len(s.holding(h)) > 0 }
+
+// holding returns the names of the fields that hold one of some things.
+func (s step) holding(things ...holding) (names []string) {
+	for _, f := range s.fields {
+		if slices.Contains(things, f.holds) {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// bounds returns the counts that fit every amount.
+func (s step) bounds() history.Expectation {
+	counts := []int{s.parts(3000), s.parts(min(s.below-1, 9999)), s.parts(9999)}
+	return history.Expectation{Kind: s.kind, Min: slices.Min(counts), Max: slices.Max(counts)}
+}
+
+// optional reports whether the config says that an operation can do without the step.
+func (s step) optional() bool { return s.stated && s.bounds().Min == 0 }
+
+// addLines splits an effect's share into a list.
+func (s step) addLines(params map[string]string, c content) {
+	if s.lines == noList {
+		return
+	}
+	skus, first := []string{"tea", "cup", "pot"}, 0
+	order := []int{0, 1, 2}
+	switch s.lines {
+	case shuffled:
+		order = c.random.Perm(len(skus))
+	case byID:
+		first = int(sha256.Sum256([]byte(c.op.ID))[1])
+	case rotatedOnRetry:
+		first = c.attempt - 1
+	}
+	for at := range skus {
+		n := order[(first+at)%len(skus)]
+		params[fmt.Sprintf("lines.%d.sku", at)] = skus[n]
+		params[fmt.Sprintf("lines.%d.price", at)] = strconv.Itoa(share(c.share, n+1, len(skus)))
+	}
 }
 
 func (s step) parts(amount int) int {
@@ -86,6 +170,7 @@ const (
 	currency
 	reference
 	document
+	constant
 )
 
 func number(of func(content) int) func(content) string {
@@ -117,8 +202,11 @@ var otherFields = []field{
 	{"shipping", nothing, number(func(c content) int { return min(499, max(0, c.total-c.op.Params.Amount)) })},
 	{"balance", nothing, number(func(c content) int { return c.balance })},
 	{"part", nothing, number(func(c content) int { return c.part })},
-	{"last4", nothing, func(content) string { return "9743" }},
-	{"api_version", nothing, func(content) string { return "2024-06-20" }},
+	{"quantity", constant, func(content) string { return "1" }},
+	{"confirm", constant, func(content) string { return "true" }},
+	{"account", constant, func(content) string { return "acct_main" }},
+	{"last4", constant, func(content) string { return "9743" }},
+	{"api_version", constant, func(content) string { return "2024-06-20" }},
 	{"attempt", nothing, number(func(c content) int { return c.attempt })},
 	{"request_number", nothing, number(func(c content) int { return c.request })},
 	{"invoice_number", nothing, number(func(c content) int { return c.invoice })},
@@ -137,8 +225,11 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 
 func compose(random *rand.Rand) integration {
 	threshold := func() int { return 3500 + 500*random.IntN(12) }
-	i := integration{parallel: random.IntN(3) == 0, batch: random.IntN(6) == 0, statesExpect: random.IntN(2) == 0}
-	kinds := []string{"payment", "mail", "note"}[:1+random.IntN(3)]
+	i := integration{parallel: random.IntN(3) == 0, batch: random.IntN(6) == 0, statesFacts: random.IntN(2) == 0}
+	kinds := []string{payment, mail, note}
+	random.Shuffle(len(kinds), func(a, b int) { kinds[a], kinds[b] = kinds[b], kinds[a] })
+	kinds = kinds[:1+random.IntN(3)]
+	expect := oneOf(random, "none", "none", "some", "all")
 	if i.batch {
 		kinds = kinds[:1]
 	}
@@ -148,6 +239,8 @@ func compose(random *rand.Rand) integration {
 			kind: kind, below: 10_000, instalments: oneOf(random, 1, 1, 2, 3), splitFrom: oneOf(random, 0, threshold()),
 			price:  price{oneOf(random, 0, threshold()), oneOf(random, 0, 7, 19), oneOf(random, 1, 1, 5, 100)},
 			fields: []field{oneOf(random, moneyFields...)},
+			lines:  oneOf(random, noList, noList, noList, noList, steady, shuffled, byID, rotatedOnRetry),
+			stated: expect == "all" || (expect == "some" && random.IntN(2) == 0),
 		}
 		if optional := random.IntN(4); n != always && optional == 0 {
 			s.from = threshold()
@@ -159,28 +252,62 @@ func compose(random *rand.Rand) integration {
 				s.fields = append(s.fields, f)
 			}
 		}
+		if n > 0 && !i.parallel && random.IntN(2) == 0 {
+			s.names = oneOf(random, kinds[:n]...)
+		}
+		s.matters, s.notes = describe(s.fields, random)
+		if kind == payment {
+			i.failure.refundField = oneOf(random, "", "sum", "amount")
+		}
 		i.steps = append(i.steps, s)
+	}
+	if !i.batch {
+		i.failure.notice, i.failure.final = oneOf(random, "", alert, mail), random.IntN(2) == 0
 	}
 	return i
 }
 
-// expect returns what the integration's config states, or nil.
-func (i integration) expect() []history.Expectation {
-	if !i.statesExpect {
-		return nil
+// describe sorts fields as the author of a contract would, who leaves some out.
+func describe(fields []field, random *rand.Rand) (matters, notes []string) {
+	for _, f := range fields {
+		prose, listed := f.name == "body" || f.name == "subject", random.IntN(2) == 0
+		switch {
+		case prose || f.holds == nothing:
+			if listed {
+				notes = append(notes, f.name)
+			}
+		case listed || f.holds == money || f.holds == recipient || f.holds == currency:
+			matters = append(matters, f.name)
+		}
 	}
-	var expect []history.Expectation
+	return matters, notes
+}
+
+// settings returns what the integration's config and contract state before any question is answered.
+func (i integration) settings() (stated settings) {
+	roles := map[string]history.Role{payment: history.Money, mail: history.Notice, note: history.Record}
 	for _, s := range i.steps {
-		counts := []int{s.parts(3000), s.parts(min(s.below-1, 9999)), s.parts(9999)}
-		expect = append(expect, history.Expectation{Kind: s.kind, Min: slices.Min(counts), Max: slices.Max(counts)})
+		if s.stated {
+			stated.expect = append(stated.expect, s.bounds())
+		}
+		if i.statesFacts {
+			stated.facts = append(stated.facts, history.KindFacts{Kind: s.kind, Role: roles[s.kind], Matters: s.matters, Notes: s.notes})
+		}
 	}
-	return expect
+	if i.statesFacts {
+		stated.facts = append(stated.facts,
+			history.KindFacts{Kind: refund, Role: history.Money, Undoes: []history.Undo{{Kind: payment}}},
+			history.KindFacts{Kind: alert, Role: history.Notice}, history.KindFacts{Kind: mail, Role: history.Notice})
+	}
+	return stated
 }
 
 func (i integration) String() string {
-	text := fmt.Sprintf("parallel %t, batch %t, expect %v, defect %q in step %d", i.parallel, i.batch, i.expect(), i.defect, i.faulty+1)
+	text := fmt.Sprintf("parallel %t, batch %t, facts %t, on failure %+v, defect %q in step %d %v",
+		i.parallel, i.batch, i.statesFacts, i.failure, i.defect, i.faulty+1, i.spoiled)
 	for _, s := range i.steps {
-		text += fmt.Sprintf("\n  %s from %d below %d, %d parts from %d, %+v:", s.kind, s.from, s.below, s.instalments, s.splitFrom, s.price)
+		text += fmt.Sprintf("\n  %s from %d below %d, %d parts from %d, %+v, stated %t, lines %q, names %q, matters %v, notes %v:",
+			s.kind, s.from, s.below, s.instalments, s.splitFrom, s.price, s.stated, s.lines, s.names, s.matters, s.notes)
 		for _, f := range s.fields {
 			text += " " + f.name
 		}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/check"
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -15,9 +15,11 @@ type world struct {
 	h      *history.History
 	random *rand.Rand
 	// clock is shared by the trials of a run.
-	clock *time.Time
-	last  history.Moment
-	keys  map[string]bool
+	clock    *time.Time
+	last     history.Moment
+	idPrefix string
+	// keys has the id of the first effect that each key made.
+	keys map[string]string
 
 	// fault hits the next hits attempts at a write.
 	fault       plan.Fault
@@ -40,18 +42,25 @@ func (w *world) mark(kind history.MarkKind) {
 	w.h.Marks = append(w.h.Marks, history.Mark{Kind: kind, At: w.tick()})
 }
 
-func (w *world) send(kind, key string, elements []map[string]string, batch, parallel bool) history.Request {
+// call is a request before it is sent. It has several elements only in a batch.
+type call struct {
+	kind, key       string
+	elements        []map[string]string
+	batch, parallel bool
+}
+
+func (w *world) send(c call) history.Request {
 	r := history.Request{N: len(w.h.Requests) + 1, Worker: "a", Destination: "bank", Delivery: len(w.h.Deliveries), Arrived: w.tick()}
-	r.Call = history.Call{Class: history.Write, Route: "POST /" + kind, Kind: kind, Key: key, Params: elements[0]}
-	if batch {
+	r.Call = history.Call{Class: history.Write, Route: routeOf(c.kind), Kind: c.kind, Key: c.key, Params: c.elements[0]}
+	if c.batch {
 		r.Params = map[string]string{}
-		for i, element := range elements {
+		for i, element := range c.elements {
 			for name, value := range element {
 				r.Params[fmt.Sprintf("items.%d.%s", i, name)] = value
 			}
 		}
 	}
-	r.Write = check.Classify(w.h, &r)
+	r.Write = attribute.Classify(w.h, &r)
 	if r.Write == w.write && w.hits > 0 {
 		r.Fault = string(w.fault)
 		w.hits--
@@ -63,13 +72,13 @@ func (w *world) send(kind, key string, elements []map[string]string, batch, para
 		r.Outcome, r.Refused = history.Unavailable, true
 	case fault == plan.Decline:
 		r.Outcome = history.Declined
-	case w.keys[key]:
+	case w.keys[c.key] != "":
 		r.Outcome = history.Replayed
 	default:
-		r.Outcome, w.keys[key] = history.Committed, true
-		for _, element := range elements {
-			e := history.Effect{N: len(w.h.Effects) + 1, Kind: kind, ID: fmt.Sprint("e", len(w.h.Effects)+1), Request: r.N, At: w.tick()}
-			if batch {
+		r.Outcome, w.keys[c.key] = history.Committed, w.nextID()
+		for _, element := range c.elements {
+			e := history.Effect{N: len(w.h.Effects) + 1, Kind: c.kind, ID: w.nextID(), Request: r.N, At: w.tick()}
+			if c.batch {
 				e.Params = element
 			}
 			w.h.Effects = append(w.h.Effects, e)
@@ -77,12 +86,17 @@ func (w *world) send(kind, key string, elements []map[string]string, batch, para
 	}
 	r.Lost = r.Fault == string(plan.LoseRequest) || r.Fault == string(plan.Reset)
 	r.InDoubt = r.Lost
-	if !parallel || w.held == 0 || r.Write != w.held {
+	if !c.parallel || w.held == 0 || r.Write != w.held {
 		r.Answered = w.tick()
 	}
 	w.h.Requests = append(w.h.Requests, r)
 	return r
 }
+
+func routeOf(kind string) string { return "POST /" + kind }
+
+// nextID returns the id of the next effect. No two trials have the same ids.
+func (w *world) nextID() string { return fmt.Sprintf("obj_%s%d", w.idPrefix, len(w.h.Effects)+1) }
 
 // answerHeld ends the requests that are still open.
 func (w *world) answerHeld() {
