@@ -52,6 +52,12 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 			fmt.Fprintln(ts.Stdout(), s.Worker, s.Role, s.Name)
 		}
 	},
+	// model DIR prints the YAML of a report's model.
+	"model": func(ts *testscript.TestScript, _ bool, args []string) {
+		report, err := reports.Read(ts.MkAbs(args[0]))
+		ts.Check(err)
+		fmt.Fprint(ts.Stdout(), report.Model)
+	},
 	// await PATTERN waits until a file matches.
 	"await": func(ts *testscript.TestScript, _ bool, args []string) {
 		eventually(ts, func() string {

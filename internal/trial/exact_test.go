@@ -28,7 +28,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func probe(t *testing.T) *trial.Run {
 	t.Helper()
-	return open(t, "probe", "target: {deliver: ./probe, clock: none}\ntimeouts: {hang: 20ms}\n")
+	return open(t, "probe", "expect: {order: 3}\ntarget: {deliver: ./probe, clock: none}\ntimeouts: {hang: 20ms}\n")
 }
 
 // open builds a program of testdata, and takes a config for it through its clean run.
