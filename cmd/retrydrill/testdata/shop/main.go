@@ -6,6 +6,7 @@
 //	shop post PATH KEY BODY  any request instead; it exits with 0 on a 2xx, 3 on a 402, and otherwise 1
 //	shop stripe METHOD PATH KEY BODY  a request to Stripe, whose answer it prints
 //	shop mail [again]     mails a receipt instead; with again, once more after any error
+//	shop today            prints the date, with the offset in DRILL_CLOCK_FILE
 //	shop serve [PORT]     as an HTTP service
 //	shop ask              as that service's client
 //	shop mcp [deaf|frail] as an MCP server of an old revision, which refuses, ignores or dies of a call it does not know
@@ -42,6 +43,8 @@ func main() {
 		os.Exit(post(os.Args[2], os.Args[3], os.Args[4]))
 	case "stripe":
 		stripe(os.Args[2], os.Args[3], os.Args[4], os.Args[5])
+	case "today":
+		fmt.Println(today())
 	case "serve":
 		serve(option)
 	case "mail":
@@ -59,6 +62,12 @@ func given() operation {
 	op := operation{ID: os.Getenv("DRILL_OP")}
 	fmt.Sscan(os.Getenv("DRILL_AMOUNT"), &op.Amount)
 	return op
+}
+
+func today() string {
+	text, _ := os.ReadFile(os.Getenv("DRILL_CLOCK_FILE")) // no file is no offset
+	offset, _ := time.ParseDuration(strings.TrimSpace(string(text)) + "s")
+	return time.Now().Add(offset).Format(time.DateOnly)
 }
 
 func trust(op operation, duration string) string {
