@@ -71,6 +71,10 @@ var answerDefects = []flaw{
 	{"pay", "status-unchecked", "declined", falseSuccess, "decline-read-as-success", "Takes any response for a success."},
 	{"pay", "timestamp-in-params", "lost-response/reset", falseFailure, "params-changed", "Sends the time as metadata, so Stripe refuses the retry."},
 	{"pay", "amount-converted-twice", "lost-request", "wrong-effect", "unauthorised-params", "Multiplies the amount by 100 inside the retry loop."},
+	{"pay-fixed", "amount-converted-twice", "lost-request/once", "wrong-effect", "unauthorised-params", "Multiplies a fixed price by 100 inside the retry loop."},
+	{"pay-book", "decline-passed-over", "declined/once", falseSuccess, "decline-read-as-success", "Books and confirms although the card was declined."},
+	{"pay-book", "money-kept", "declined/once-write-2", falseFailure, "step-abandoned", "Says failed when the booking is refused, and keeps the money."},
+	{"pay-message", "failed-after-paying", "declined/once-write-2", falseFailure, "step-abandoned", "Says failed when the message is refused, although the customer has paid."},
 	{"three-parts", "later-steps-optional", "lost-request", falseSuccess, "step-abandoned", "Confirms a three-part message once its first part is sent."},
 }
 
@@ -88,7 +92,7 @@ var recordDefects = []flaw{
 	{"pay", "record-without-tenant", "tenant-scope", merged, "tenant-left-out", "Stores operations under the id alone."},
 	{"pay", "params-not-compared", "param-mismatch", "mismatch-ignored", "params-not-compared", "Confirms a known id whatever its parameters."},
 	{"pay", "repeat-resets-state", "redelivery", "state-regressed", "overwritten-by-repeat", "Answers a repeat from its record, and stores it as pending again."},
-	{"pay", "status-without-evidence", "manual-review", "review-incomplete", "nothing-to-review", "Shows an operator neither the parameters nor what came back."},
+	{"pay-review", "status-without-evidence", "manual-review", "review-incomplete", "nothing-to-review", "Shows an operator neither the parameters nor what came back."},
 }
 
 var serviceDefects = []flaw{
@@ -99,6 +103,8 @@ var serviceDefects = []flaw{
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},
 	{"shop", "order-found-by-receipt", "webhook-race", falseSuccess, "webhook-dropped", "Drops a webhook that comes before the payment's id is stored."},
+	{"shop-matters", "handler-always-fails", "clean", "webhook-failed", "handler-crashes", "Answers the payment's webhook with a 503 every time."},
+	{"checkout", "last-session-as-receipt", "webhook-race/after-redelivery", "wrong-receipt", "receipt-unpaid", "Gives the order's last session as the receipt, although an earlier one was paid."},
 	{"checkout", "success-page-ships-too", "webhook-race", duplicate, "check-then-act", "Ships from the success page too, unless the webhook has finished."},
 	{"checkout", "order-found-by-last-session", "webhook-race", "lost-operation", "webhook-dropped", "Drops the webhook of a session that is not the order's last."},
 	{"checkout", "shipment-per-event-type", "clean", duplicate, "webhook-repeated", "Ships once for each type of event that a purchase sends."},
@@ -158,7 +164,6 @@ var providerDefects = []flaw{
 // habits are risky but do no harm in their scenario, so they must give a warning and exit 0.
 var habits = []flaw{
 	{"message", "throttle-read-as-doubt", "outage/429", "stuck-operation", "never-resumed", "Leaves a message unknown for ever after a 429, which says that nothing was sent."},
-	{"pay", "hedged", "clean", "assumed-effects", "assumed-effects", "Always sends a second payment with another attempt number, and has no expect."},
 	{"pay", "key-per-attempt", "lost-request", "key-changed", "key-changed", "Makes a key for each attempt."},
 	{"pay", "timestamp-in-params", "lost-request", "params-changed", "params-changed", "Sends the time as metadata."},
 	{"message", "key-header-everywhere", "clean", "key-not-honoured", "key-ignored", "Sends WhatsApp a key header."},

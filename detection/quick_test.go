@@ -17,7 +17,7 @@ var quick = map[string]integration{
 	"key-expiry":         {"pay", "key-trusted-for-ever"},
 	"same-content":       {"pay", "key-from-content"},
 	"redelivery":         {"message", "success-forgotten"},
-	"manual-review":      {"pay", "status-without-evidence"},
+	"manual-review":      {"pay-review", "status-without-evidence"},
 	"lost-request":       {"pay", "silence-read-as-success"},
 	"late-request":       {"pay", "list-trusted"},
 	"stale-lock":         {"message-lease", "expired-lease-restarts"},

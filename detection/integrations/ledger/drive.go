@@ -17,6 +17,10 @@ type Flow struct {
 	Exclusion Exclusion
 	// Tries bounds the attempts at one write in one run.
 	Tries int
+	// Charges says that the first step takes money, so the operation cannot simply fail when a later step is refused.
+	// With a Refund it gives the money back first. Without one it stays open, and the refused step is tried again.
+	Charges bool
+	Refund  Step
 }
 
 // Deliver stores an order and carries it out.
@@ -55,9 +59,19 @@ func (f Flow) Drive(e Entry) Claim {
 	defer release()
 	stored := e.update(reopen)
 	state, receipt, runID := Confirmed, "", rand.Text()
+	if stored.Cancelled {
+		return conclude(e, f.cancel(e, runID), "")
+	}
 	for n, step := range f.Steps {
 		t := task{Entry: e, n: n, step: step, order: stored.Order, previous: receipt, runID: runID}
-		if state = t.perform(f.Tries); state != Confirmed {
+		state = t.perform(f.Tries)
+		if state == Failed && n == 0 && defect.Is("decline-passed-over") {
+			continue
+		}
+		if state == Failed && n > 0 && f.Charges {
+			state = f.cancel(e, runID)
+		}
+		if state != Confirmed {
 			if n > 0 && defect.Is("later-steps-optional") {
 				state = Confirmed
 			}
@@ -66,6 +80,22 @@ func (f Flow) Drive(e Entry) Claim {
 		receipt = e.read().Steps[n].Receipt
 	}
 	return conclude(e, state, receipt)
+}
+
+// cancel handles a refusal that comes after the payment. The operation has failed only once the money is back.
+func (f Flow) cancel(e Entry, runID string) State {
+	switch {
+	case defect.Is("failed-after-paying"):
+		return Failed
+	case f.Refund == nil:
+		return Unknown
+	}
+	stored := e.update(func(r *record) { r.Cancelled = true })
+	t := task{Entry: e, n: len(f.Steps), step: f.Refund, order: stored.Order, previous: stored.Steps[0].Receipt, runID: runID}
+	if defect.Is("money-kept") || t.perform(f.Tries) == Confirmed {
+		return Failed
+	}
+	return Unknown
 }
 
 // reopen makes sure that a crash from here on does not leave "failed" beside an effect.

@@ -38,6 +38,8 @@ type record struct {
 	Steps      [3]progress
 	Declined   bool
 	LeaseUntil time.Time
+	// Cancelled is set once only the refund is left to do.
+	Cancelled bool
 }
 
 // progress is how far one write has come.

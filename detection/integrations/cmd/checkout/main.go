@@ -61,6 +61,9 @@ func successPage(e ledger.Entry) ledger.Claim {
 		ship.Deliver(shipment, stored.Order)
 	}
 	if shipped := shipment.Status(); shipped.State != ledger.Absent {
+		if defect.Is("last-session-as-receipt") {
+			shipped.Receipt = lastSession(e)
+		}
 		return shipped
 	}
 	return stored

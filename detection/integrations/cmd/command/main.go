@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -13,14 +14,15 @@ import (
 	"github.com/retrydrill/retrydrill/detection/integrations/provider"
 )
 
-var flows = map[string][]ledger.Step{
-	"pay":          {provider.Payment},
-	"message":      {provider.Message},
-	"event":        {provider.Event},
-	"customer-pay": {provider.Customer, provider.Payment},
-	"pay-refund":   {provider.Payment, provider.Refund},
-	"pay-message":  {provider.Payment, provider.Message},
-	"three-parts":  {part(1), part(2), part(3)},
+var flows = map[string]ledger.Flow{
+	"pay":          {Steps: []ledger.Step{provider.Payment}},
+	"message":      {Steps: []ledger.Step{provider.Message}},
+	"event":        {Steps: []ledger.Step{provider.Event}},
+	"customer-pay": {Steps: []ledger.Step{provider.Customer, provider.Payment}},
+	"pay-refund":   {Steps: []ledger.Step{provider.Payment, provider.Refund}},
+	"pay-message":  {Steps: []ledger.Step{provider.Payment, provider.Message}, Charges: true},
+	"pay-book":     {Steps: []ledger.Step{provider.Payment, provider.Booking}, Charges: true, Refund: provider.Refund},
+	"three-parts":  {Steps: []ledger.Step{part(1), part(2), part(3)}},
 }
 
 func part(n int) ledger.Step {
@@ -35,14 +37,17 @@ func main() {
 	exclusion := flag.String("exclusion", "", "block or lease; by default a second worker answers that it is busy")
 	startup := flag.Duration("startup", 0, "how long it takes to start")
 	noisy := flag.Bool("noisy", false, "log to stdout, around the reply")
+	price := flag.Int("price", 0, "charge this for every order, and not its amount")
 	flag.Parse()
 	time.Sleep(*startup)
 
-	flow := ledger.Flow{Steps: flows[*name], Exclusion: ledger.Exclusion(*exclusion), Tries: 3}
+	flow := flows[*name]
+	flow.Exclusion, flow.Tries = ledger.Exclusion(*exclusion), 3
 	if defect.Is("hedged") {
 		flow.Steps = append(flow.Steps, provider.Hedge)
 	}
 	order := provider.Delivered()
+	order.Amount = cmp.Or(*price, order.Amount)
 	entry := ledger.EntryOf("orders", order)
 	switch flag.Arg(0) {
 	case "deliver":

@@ -29,6 +29,9 @@ func handle(_ context.Context, e provider.StripeEvent) bool {
 	if defect.Is("seen-before-handled") && os.Mkdir(filepath.Join(os.Getenv("DRILL_STATE_DIR"), ledger.Digest(e.ID)), 0o700) != nil {
 		return true
 	}
+	if defect.Is("handler-always-fails") {
+		return false
+	}
 	order, ours := orderOf(e.Data.Object)
 	if !ours {
 		return true
