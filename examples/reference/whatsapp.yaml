@@ -20,3 +20,13 @@ target:
     CLOCK_OFFSET_FILE: ${DRILL_CLOCK_FILE}
     REQUEST_TIMEOUT: 2s
     RETRY_BACKOFF: 40ms
+waive:
+  - scenario: lost-request
+    rule: stuck-operation
+    reason: &review WhatsApp has no idempotency key and no lookup, so a person reviews a message that may have been sent.
+  - {scenario: worker-restart, variant: kill-before-commit, rule: stuck-operation, reason: *review}
+  - {scenario: same-content, variant: second-lost, rule: stuck-operation, reason: *review}
+  - {scenario: tenant-scope, variant: second-lost, rule: stuck-operation, reason: *review}
+  - {scenario: unreachable, variant: timeout, rule: stuck-operation, reason: *review}
+  - {scenario: outage, variant: "503", rule: stuck-operation, reason: *review}
+  - {scenario: outage, variant: 503-lasting, rule: stuck-operation, reason: *review}
