@@ -35,7 +35,15 @@ type trial struct {
 	Scenario, Variant, Verdict, Reason string
 	Notes                              []string
 	Findings                           []finding
+	Questions                          []question
 }
+
+type question struct {
+	ID                string
+	Harmless, Harmful answer
+}
+
+type answer struct{ Lines string }
 
 type finding struct{ Rule, Severity, Cause string }
 
