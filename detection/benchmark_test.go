@@ -7,11 +7,18 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 func TestBenchmark(t *testing.T) {
 	flawColumns := []string{"Config", "`DEFECT`", "What is wrong", "Scenario", "Rule", "Cause"}
 	shapeColumns := []string{"Config", "What it does", "Trials passed"}
+	trials := archive{lines: map[string]archived{}}
+	if *update {
+		defer func(before func(*testing.T, result.Trial)) { keep = before }(keep)
+		keep = trials.add
+	}
 	tables := []table{
 		measure(t, "defects", flawColumns, defects(), flaw.name, func(t *testing.T, f flaw) []string {
 			f.expect(t, "violation")
@@ -20,6 +27,10 @@ func TestBenchmark(t *testing.T) {
 		measure(t, "warnings", flawColumns, habits, flaw.name, func(t *testing.T, f flaw) []string {
 			f.expect(t, "warning")
 			return f.row()
+		}),
+		measure(t, "questions", []string{"Config", "`DEFECT`", "What it does", "Scenario", "Question", "Rule"}, doubts, doubt.String, func(t *testing.T, d doubt) []string {
+			d.expect(t)
+			return []string{code(d.config), code(d.defect), d.what, code(d.scenario), code(d.question), code(d.rule)}
 		}),
 		measure(t, "correct", shapeColumns, slices.Concat(shapes, clients), shape.name, func(t *testing.T, s shape) []string {
 			return []string{code(s.config), s.what, strconv.Itoa(integration{config: s.config}.expectSafe(t))}
@@ -38,6 +49,12 @@ func TestBenchmark(t *testing.T) {
 	}
 	t.Logf("%d stored trials were judged again", judgedAgain.Load())
 	t.Run("docs", func(t *testing.T) { expectDocumented(t, tables) })
+	if *update {
+		if slices.ContainsFunc(tables, table.incomplete) {
+			trials.keepOtherCases(t)
+		}
+		trials.write(t)
+	}
 }
 
 func TestExploringAccusesNoCorrectIntegration(t *testing.T) {

@@ -12,6 +12,9 @@ import (
 
 var judgedAgain atomic.Int64
 
+// keep is handed each trial that was judged again, and may change it.
+var keep = func(*testing.T, result.Trial) {}
+
 // judgeAgain reads a report back, and requires each stored history to give the verdict that stands beside it.
 func judgeAgain(t *testing.T, dir string) {
 	t.Helper()
@@ -28,10 +31,11 @@ func judgeAgain(t *testing.T, dir string) {
 		if got, want := judgement(explain.Conclude(stored.History)), judgement(stored); got != want {
 			t.Errorf("%s, judged again, is\n%s\nand was\n%s", stored.Name(), got, want)
 		}
+		keep(t, stored)
 	}
 }
 
 func judgement(t result.Trial) string {
-	text, _ := json.Marshal(result.Trial{Verdict: t.Verdict, Reason: t.Reason, Findings: t.Findings, Operations: t.Operations})
+	text, _ := json.Marshal(result.Trial{Verdict: t.Verdict, Reason: t.Reason, Findings: t.Findings, Questions: t.Questions, Operations: t.Operations})
 	return string(text)
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "write this run's results to "+page)
+var update = flag.Bool("update", false, "write this run's results to "+page+", and its histories to "+archivePath)
 
 const page = "../docs/detection.md"
 
@@ -20,6 +20,11 @@ type table struct {
 	name    string
 	columns []string
 	rows    [][]string
+}
+
+// incomplete reports whether a case failed or did not run.
+func (t table) incomplete() bool {
+	return slices.ContainsFunc(t.rows, func(row []string) bool { return row == nil })
 }
 
 func (t table) markdown() string {
@@ -35,7 +40,7 @@ func (t table) markdown() string {
 func expectDocumented(t *testing.T, tables []table) {
 	for _, table := range tables {
 		t.Run(table.name, func(t *testing.T) {
-			if slices.ContainsFunc(table.rows, func(row []string) bool { return row == nil }) {
+			if table.incomplete() {
 				t.Skip("not every case ran and passed")
 			}
 			text, err := os.ReadFile(page)
