@@ -3,6 +3,9 @@ package harness
 import (
 	"errors"
 
+	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
+	"github.com/retrydrill/retrydrill/internal/peer/model"
+	"github.com/retrydrill/retrydrill/internal/peer/smtp"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
@@ -32,21 +35,21 @@ const (
 	DeclineLater = Fault(plan.DeclineLater)
 
 	// These three wait for a mail to smtp. The last two need one with several recipients.
-	CutBeforeQuit    = Fault(plan.CutBeforeQuit)    // the mail gets its 250, and then the connection is closed
-	DeferRecipient   = Fault(plan.DeferRecipient)   // its second recipient gets a 450, and the others are taken
-	DeclineRecipient = Fault(plan.DeclineRecipient) // likewise, a 550
+	CutBeforeQuit    = Fault(smtp.CutBeforeQuit)    // the mail gets its 250, and then the connection is closed
+	DeferRecipient   = Fault(smtp.DeferRecipient)   // its second recipient gets a 450, and the others are taken
+	DeclineRecipient = Fault(smtp.DeclineRecipient) // likewise, a 550
 
 	// These two wait for a batch that can fail in part. It succeeds without that entry, and its answer says so.
-	RefuseFirstEntry = Fault(plan.RefuseFirstEntry)
-	RefuseLastEntry  = Fault(plan.RefuseLastEntry)
+	RefuseFirstEntry = Fault(httppeer.RefuseFirstEntry)
+	RefuseLastEntry  = Fault(httppeer.RefuseLastEntry)
 
 	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
 	SerializationFailure = Fault(plan.SerializationFailure)
 
 	// These three need OnTurn. A turn also takes the faults above that are not about a commit, a key or a connection's start.
-	BadCall     = Fault(plan.BadCall)     // the turn's last call has arguments that cannot be parsed
-	RepeatCall  = Fault(plan.RepeatCall)  // when the turn's results come, its calls are made again under new ids
-	ReorderCall = Fault(plan.ReorderCall) // likewise, with the calls and their arguments in reverse order
+	BadCall     = Fault(model.BadCall)     // the turn's last call has arguments that cannot be parsed
+	RepeatCall  = Fault(model.RepeatCall)  // when the turn's results come, its calls are made again under new ids
+	ReorderCall = Fault(model.ReorderCall) // likewise, with the calls and their arguments in reverse order
 )
 
 // Option narrows or widens what a fault or a hold applies to. Without one, it is the next write.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -64,7 +65,7 @@ func (a *Account) compare(e *history.Effect) *comparison {
 		return c
 	}
 	got := a.contentOf(e)
-	named := namedParts(got.Params, candidates, func(part int) []history.Word { return a.Set.Effects[part].Part })
+	named := aim.NamedParts(got.Params, candidates, func(part int) []history.Word { return a.Set.Effects[part].Part })
 	var fitting []int
 	for _, part := range candidates {
 		differences := a.weigh(e, part, a.trial.differ(&a.Set.Effects[part], got))
@@ -76,7 +77,7 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	slices.SortStableFunc(c.differences, closer)
 	c.parts = named
 	if len(fitting) > 0 {
-		c.parts = namedParts(got.Params, fitting, func(part int) []history.Word { return a.Set.Effects[part].Part })
+		c.parts = aim.NamedParts(got.Params, fitting, func(part int) []history.Word { return a.Set.Effects[part].Part })
 	}
 	return c
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	relay "github.com/retrydrill/retrydrill/internal/peer/postgres"
 	"github.com/retrydrill/retrydrill/internal/postgres"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -73,7 +72,7 @@ func (b *bench) againstDirect() error {
 			record := history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })
 			peer := relay.New(database, authority)
 			defer peer.Close()
-			env, err := peer.Listen("a", gate.New(b.ctx, record, redact.New("a secret"), 1, learn.Store{}))
+			env, err := peer.Listen("a", gate.New(b.ctx, record, redact.New("a secret"), 1, gate.Statements{}))
 			if err != nil {
 				return err
 			}

@@ -36,18 +36,16 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			}
 		case r.Turn != nil && !aimed[fmt.Sprint("turn ", r.Turn.N)]:
 			aimed[fmt.Sprint("turn ", r.Turn.N)] = true
-			for _, m := range turnMoves(run, r) {
+			for _, m := range turnMoves(run, h, r) {
 				then(m)
 			}
 		case r.Class == history.Write && !aimed[place] && !spared[r.Write]:
 			aimed[place] = true
 			moves := writes
 			if h.IsMail(&r) {
-				moves = mailMoves(writes, len(h.Recipients(&r)))
+				moves = keyless(writes)
 			}
-			if r.Entries > 0 {
-				moves = append(slices.Clone(moves), fault(plan.RefuseLastEntry, 0.4, executes))
-			}
+			moves = slices.Concat(moves, declaredMoves(h, &r))
 			for _, m := range moves {
 				if m.has(executes) && r.Outcome != history.Committed {
 					same++

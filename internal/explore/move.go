@@ -85,14 +85,30 @@ func writeMoves(run *trial.Run) []move {
 	return moves
 }
 
-// mailMoves turns the moves on a write into those on a mail. A mail server has no key, and never refuses what it has taken.
-func mailMoves(writes []move, recipients int) []move {
-	moves := slices.DeleteFunc(slices.Clone(writes), func(m move) bool {
+// keyless leaves out the moves that need a key, a response's body, or an error for what was taken.
+func keyless(writes []move) []move {
+	return slices.DeleteFunc(slices.Clone(writes), func(m move) bool {
 		return slices.Contains([]plan.Fault{plan.Error, plan.BadGateway, plan.CutBody, plan.LateWithKey}, m.step.Fault)
 	})
-	moves = append(moves, fault(plan.CutBeforeQuit, 0.3, 0))
-	if recipients > 1 {
-		moves = append(moves, fault(plan.DeferRecipient, 0.3, 0), fault(plan.DeclineRecipient, 0.5, declines))
+}
+
+// declaredMoves lists the faults that a request's own peer has for it.
+func declaredMoves(h *history.History, r *history.Request) (moves []move) {
+	for _, d := range plan.Declarations() {
+		turn, fits := d.Fits(h, r)
+		if !fits {
+			continue
+		}
+		m := fault(d.Fault, d.Rarity, 0)
+		for trait, has := range map[traits]bool{declines: d.Declines, executes: d.OnCommit, alone: d.Rarity == 1} {
+			if has {
+				m.traits |= trait
+			}
+		}
+		if d.OnTurn {
+			m = m.inTurn(turn)
+		}
+		moves = append(moves, m)
 	}
 	return moves
 }

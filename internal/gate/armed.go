@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
@@ -47,18 +48,15 @@ func (a Armed) Name() string {
 // stops reports whether its request waits at a gate.
 func (a Armed) stops() bool { return a.Hold != "" || a.Fault.IsLate() }
 
-// selects reports whether it takes a request or, with part set, a part of that request.
-func (a Armed) selects(r *history.Request, part bool) bool {
+// selects reports whether it takes a request. For a part, r is the whole.
+func (a Armed) selects(r *history.Request, x peer.Exchange) bool {
+	_, declared := plan.Declaration(a.Fault)
 	switch {
-	case a.Fault.RefusesRecipient() != part, a.Fault.NeedsMail() && r.Route != history.MailRoute, a.Fault.NeedsBatch() && r.Entries == 0:
+	case a.OnStatement(), declared && (x.Takes == nil || !x.Takes(a.Step)), !declared && x.PartOf != nil:
 		return false
-	case a.Turn != 0 && a.Fault.RepeatsCalls():
-		return r.Turn != nil && r.Turn.After == a.Turn
 	case a.Turn != 0:
-		return r.Turn != nil && r.Turn.N == a.Turn
-	case r.Class == history.ModelTurn:
-		return false
-	case a.OnStatement(), a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
+		return r.Turn != nil && (declared || r.Turn.N == a.Turn)
+	case r.Class == history.ModelTurn, a.Route != "" && a.Route != r.Route, a.Write != 0 && a.Write != r.Write:
 		return false
 	case a.Lookups:
 		return r.Class == history.Lookup || (r.Class == history.Plain && a.Route != "")
@@ -76,29 +74,6 @@ type armed struct {
 	held history.Mark
 	// alike counts the statements that have had the ID of its own.
 	alike int
-}
-
-// mostHitsOnTurn ends a lasting fault on a turn. It is more than three runs of a task make, each with its SDK's retries.
-const mostHitsOnTurn = 12
-
-// take returns the first armed step that takes a request, or nil. It needs the lock.
-//
-// Steps fire in the order in which they were armed: each waits until those before it on writes have fired.
-// So "a lost response, then a failed look-up" leaves alone the look-up that comes before the write.
-func (g *Gates) take(r *history.Request, part bool) *armed {
-	for _, a := range g.armed {
-		switch {
-		case a.Spent:
-		case a.selects(r, part):
-			g.hit(a, r.Worker)
-			// One attempt more than the config allows has shown a retry storm.
-			a.Spent = !a.Throughout || (r.Class == history.Write && a.Hits > g.maxAttempts) || (a.Turn != 0 && a.Hits >= mostHitsOnTurn)
-			return a
-		case a.Hits == 0 && !a.Lookups:
-			return nil
-		}
-	}
-	return nil
 }
 
 func (g *Gates) hit(a *armed, sender string) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 )
@@ -20,7 +19,7 @@ type Gates struct {
 	record      *history.Recorder
 	secrets     *redact.Secrets
 	maxAttempts int
-	store       learn.Store
+	statements  Statements
 
 	mu    sync.Mutex
 	armed []*armed
@@ -34,8 +33,8 @@ type Gates struct {
 }
 
 // New returns Gates with nothing armed. When the context ends, held requests are dropped and no other is taken.
-func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int, store learn.Store) *Gates {
-	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts, store: store, repeats: map[string]int{}}
+func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets, maxAttempts int, statements Statements) *Gates {
+	return &Gates{ctx: ctx, record: record, secrets: secrets, maxAttempts: maxAttempts, statements: statements, repeats: map[string]int{}}
 }
 
 // Flow counts exchanges.
@@ -135,32 +134,6 @@ func (g *Gates) lift(a *armed, proceed bool) {
 	g.record.Progress()
 }
 
-// reach stops an exchange at its hold, unless that has been lifted meanwhile.
-func (g *Gates) reach(a *armed, held history.Mark) {
-	g.change(func() {
-		if !a.Lifted {
-			a.held, a.Reached = held, g.record.Add(held).Seq
-			g.flow.Open--
-		}
-	})
-}
-
-// await reports whether a held exchange may go on. If its sender hangs up meanwhile, noteLeft records that.
-func (g *Gates) await(a *armed, left <-chan struct{}, noteLeft func(*history.History, history.Moment)) bool {
-	for {
-		select {
-		case proceed := <-a.proceed:
-			return proceed
-		case <-g.ctx.Done():
-			return false
-		case <-left:
-			left = nil
-			g.record.Write(noteLeft)
-			g.change(func() { a.Left = true })
-		}
-	}
-}
-
 // Blocked implements peer.Gates.
 func (g *Gates) Blocked(worker, host string) { g.markOnce(history.Blocked, worker, host) }
 
@@ -172,7 +145,7 @@ func (g *Gates) Unfollowed(worker, feature string) {
 func (g *Gates) markOnce(kind history.MarkKind, worker, text string) {
 	g.record.Write(func(h *history.History, now history.Moment) {
 		known := slices.ContainsFunc(h.Marks, func(m history.Mark) bool { return m.Kind == kind && m.Text == text })
-		if !known && len(h.Marks) < maxRequests {
+		if !known && len(h.Marks) < maxExchanges {
 			h.Marks = append(h.Marks, history.Mark{Kind: kind, At: now, Worker: worker, Text: text})
 		}
 	})

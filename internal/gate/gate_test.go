@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -21,10 +20,11 @@ type exchange struct {
 	cut     bool
 }
 
-func (x *exchange) Request() history.Request { return history.Request{Call: x.call} }
-func (x *exchange) Begin() bool              { return x.outcome == "" }
-func (x *exchange) Cut()                     { x.cut = true }
-func (x *exchange) Left() <-chan struct{}    { return x.left }
+func (x *exchange) Begin() bool { return x.outcome == "" }
+
+func (x *exchange) Exchange() peer.Exchange {
+	return peer.Exchange{Request: &history.Request{Call: x.call}, Left: x.left, Cut: func() { x.cut = true }}
+}
 
 func (x *exchange) Commit(_ plan.Fault, record func(history.Effect) int) {
 	record(history.Effect{Kind: "order"})
@@ -47,7 +47,7 @@ const maxAttempts = 4
 
 func armedWith(t *testing.T, steps ...plan.Step) *Gates {
 	record := history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })
-	g := New(t.Context(), record, redact.New("hunter2"), maxAttempts, learn.Store{})
+	g := New(t.Context(), record, redact.New("hunter2"), maxAttempts, Statements{})
 	for _, step := range steps {
 		g.Arm(step)
 	}
@@ -56,7 +56,7 @@ func armedWith(t *testing.T, steps ...plan.Step) *Gates {
 
 func (g *Gates) faultsOn(exchanges ...*exchange) (faults []string) {
 	for _, x := range exchanges {
-		g.Pass("a", x)
+		peer.Serve(g, "a", x)
 	}
 	for _, r := range g.record.Final().Requests {
 		faults = append(faults, r.Fault)
@@ -69,7 +69,7 @@ func (g *Gates) stop(x *exchange) <-chan struct{} {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		g.Pass("a", x)
+		peer.Serve(g, "a", x)
 	}()
 	for !g.Look().Any(Armed.Held) {
 		<-g.record.Changed()
@@ -157,7 +157,7 @@ func TestALateRequestLetsGoOfItsKeyBeforeRetriesBecomeAStorm(t *testing.T) {
 		}
 		retry := write()
 		retry.outcome = history.Conflicted
-		g.Pass("a", retry)
+		peer.Serve(g, "a", retry)
 	}
 	<-ended
 	if r := g.record.Final().Request(1); r.Outcome != history.Committed || !r.InDoubt {
@@ -168,7 +168,7 @@ func TestALateRequestLetsGoOfItsKeyBeforeRetriesBecomeAStorm(t *testing.T) {
 func TestARequestIsRedactedBeforeItIsRecorded(t *testing.T) {
 	g, x := armedWith(t), write()
 	x.call.Params = map[string]string{"pin": "hunter2"}
-	g.Pass("a", x)
+	peer.Serve(g, "a", x)
 	if got := g.record.Final().Request(1).Params["pin"]; got != redact.Placeholder {
 		t.Errorf("the parameter is %q", got)
 	}
@@ -176,10 +176,10 @@ func TestARequestIsRedactedBeforeItIsRecorded(t *testing.T) {
 
 func TestAFloodEndsTheTrial(t *testing.T) {
 	g, taken := armedWith(t), 0
-	for taken <= maxRequests && g.Pass("a", other(history.Lookup, "GET /orders")) {
+	for taken <= maxExchanges && peer.Serve(g, "a", other(history.Lookup, "GET /orders")) {
 		taken++
 	}
-	if taken != maxRequests || !g.record.Failed() {
+	if taken != maxExchanges || !g.record.Failed() {
 		t.Errorf("%d requests were taken; failed is %v", taken, g.record.Failed())
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
 // preparation tells the requests that target.prepare sets off from those of the operations.
@@ -44,11 +45,11 @@ func (g *Gates) claimForPrepare(r *history.Request) bool {
 	return true
 }
 
-// passUncounted serves an exchange, and leaves only a mark of it. Its effects have the number 0.
-func (g *Gates) passUncounted(r *history.Request, x peer.Exchange) {
-	g.markOnce(history.Uncounted, r.Worker, "prepare sends "+r.Route+" to "+r.Destination+", which is not counted")
-	if x.Begin() {
-		x.Commit("", func(history.Effect) int { return 0 })
-	}
-	x.End(g.ctx, peer.Ending{}, func(peer.Answer) {})
-}
+// uncounted is the passage of an exchange that is no part of the trial. It is never held, and its effects have the number 0.
+type uncounted struct{ passage }
+
+func (*uncounted) At(plan.Gate) bool         { return true }
+func (*uncounted) Effect(history.Effect) int { return 0 }
+func (*uncounted) Withholds() bool           { return false }
+func (*uncounted) Answer(peer.Answer)        {}
+func (*uncounted) End(bool)                  {}

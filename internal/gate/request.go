@@ -3,107 +3,123 @@ package gate
 import (
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/aim"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 )
 
-// passage is one exchange's way through the gates.
-type passage struct {
-	gates    *Gates
-	exchange peer.Exchange
-	n        int
-	worker   string
-	class    history.Class
-	// armed is nil, and step the zero Step, for an exchange that nothing took.
-	armed *armed
-	step  plan.Step
+// request is the passage of a request.
+type request struct {
+	passage
+	n     int
+	class history.Class
+	// delayed is set while its answer is being slowed or withheld.
+	delayed bool
 }
 
-// Pass implements peer.Gates.
-func (g *Gates) Pass(worker string, x peer.Exchange) bool {
-	request := x.Request()
-	request.Worker = worker
-	if g.claimForPrepare(&request) {
-		g.passUncounted(&request, x)
-		return true
-	}
-	p := g.arrive(request, nil)
-	if p != nil {
-		p.run(x)
-	}
-	return p != nil
-}
-
-// Offer implements peer.Gates.
-func (g *Gates) Offer(worker string, mail history.Call, x peer.Exchange) {
-	request := x.Request()
-	request.Worker = worker
-	whole := request
-	whole.Call = mail
-	if !g.Look().Any(func(a Armed) bool { return a.Fault.RefusesRecipient() && !a.Spent }) || g.claimForPrepare(&whole) {
-		return
-	}
-	g.secrets.Call(&whole.Call)
-	if p := g.arrive(request, &whole); p != nil {
-		p.run(x)
-	}
-}
-
-func (p *passage) run(x peer.Exchange) {
-	defer p.gates.change(func() { p.gates.flow.Open-- })
-	p.exchange = x
-	p.end(peer.Ending{Fault: p.step.Fault, Toxic: p.step.Toxic, Dropped: !p.serve()})
-}
-
-// serve takes the exchange as far as its answer, and reports whether it is to get one.
-func (p *passage) serve() bool {
-	fault, hold := p.step.Fault, p.step.Hold
-	switch fault {
-	case plan.LoseRequest:
-		return false
-	case plan.Unavailable, plan.Throttle:
-		return true
-	}
-	if (hold == plan.BeforeKey || fault == plan.Late) && !p.wait("before it takes its key") {
-		return false
-	}
-	executes := p.exchange.Begin()
-	if executes {
-		if (hold == plan.AfterKey || fault == plan.LateWithKey) && !p.wait("with its key, before the commit") {
-			return false
+// enterRequest records a request and finds what is armed for it.
+// A part is selected as its whole would be, and is recorded only if something is armed for it.
+func (p passage) enterRequest() peer.Passage {
+	g, x := p.gates, p.exchange
+	r := *x.Request
+	r.Worker, r.Role = x.Worker, x.Role
+	selected := &r
+	if x.PartOf != nil {
+		selected = new(r)
+		selected.Call = *x.PartOf
+		if !g.Look().Any(func(a Armed) bool { return !a.Spent && x.Takes(a.Step) }) || g.claimForPrepare(selected) {
+			return nil
 		}
-		p.exchange.Commit(fault, p.recordEffect)
+		g.secrets.Call(&selected.Call)
+	} else if g.claimForPrepare(&r) {
+		g.markOnce(history.Uncounted, r.Worker, "prepare sends "+r.Route+" to "+r.Destination+", which is not counted")
+		return &uncounted{p}
 	}
-	if fault == plan.LateWithKey && !executes {
-		return false // it has no key to hold, so only its response is lost
+	size := len(r.Body) + len(r.URL)
+	apiKey := history.Ask(g.record, func(h *history.History) string { return h.Setting.APIKey })
+	r.KeyShowsCredential = content.Readable(apiKey, r.SentKey())
+	g.secrets.Call(&r.Call)
+
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	p.weigh(size, func(h *history.History) int { return len(h.Requests) }, "the target floods the destination: a trial takes %d requests")
+	if g.record.Failed() || g.ctx.Err() != nil {
+		return nil
 	}
-	// A replay or a conflict has no commit to wait before, so it waits here.
-	if hold == plan.AfterCommit || hold == plan.BeforeAnswer || (hold == plan.AfterKey && !executes) {
-		return p.wait("before its response")
+	entered := &request{passage: p, class: r.Class}
+	g.record.Write(func(h *history.History, now history.Moment) {
+		r.Delivery, r.Arrived = deliveryOf(h, r.Worker), now
+		selected.Delivery, selected.Arrived = r.Delivery, now
+		if r.Class == history.Write {
+			selected.Write = aim.Number(h, selected)
+		}
+		entered.take(func(a *armed) bool { return a.selects(selected, x) })
+		if entered.armed != nil || x.PartOf == nil {
+			entered.record(h, r)
+		}
+	})
+	if entered.n == 0 {
+		return nil
 	}
-	return true
+	if r.Class == history.Write || r.Class == history.ModelTurn {
+		g.record.Progress()
+	}
+	g.flow.Open++
+	return entered
 }
 
-// wait holds the request, and reports whether it may go on.
-func (p *passage) wait(where string) bool {
-	g, late := p.gates, p.step.Fault.IsLate()
-	if late {
-		g.record.Add(history.Mark{Kind: history.Cut, Worker: p.worker, Request: p.n, Text: "cut off; the request lives on"})
+// mostHitsOnTurn ends a lasting fault on a turn. It is more than three runs of a task make, each with its SDK's retries.
+const mostHitsOnTurn = 12
+
+// record needs the locks of both the gates and the recorder.
+func (p *request) record(h *history.History, r history.Request) {
+	if a := p.armed; a != nil {
+		// One attempt more than the config allows has shown a retry storm.
+		a.Spent = a.Spent || (r.Class == history.Write && a.Hits > p.gates.maxAttempts) || (a.Turn != 0 && a.Hits >= mostHitsOnTurn)
+		if r.Hold, r.LongHold = string(a.Hold), a.Long; r.Hold == "" {
+			r.Fault = a.Name()
+		}
+	}
+	r.N = len(h.Requests) + 1
+	p.n, h.Requests = r.N, append(h.Requests, r)
+}
+
+// deliveryOf returns the delivery that a worker is busy with, if there is just one.
+func deliveryOf(h *history.History, worker string) (delivery int) {
+	for _, d := range h.Deliveries {
+		if d.Worker != worker || d.Ended.Happened() {
+			continue
+		}
+		if delivery != 0 {
+			return 0
+		}
+		delivery = d.N
+	}
+	return delivery
+}
+
+func (p *request) At(gate plan.Gate) bool {
+	g, fault := p.gates, p.step.Fault
+	if gate == plan.BeforeAnswer && (fault == plan.Hang || p.step.Toxic != nil) {
+		p.delayed = true
+		g.change(func() { g.flow.Delayed++ })
+	}
+	if !p.step.StopsAt(gate) {
+		return true
+	}
+	if fault.IsLate() {
+		g.record.Add(history.Mark{Kind: history.Cut, Worker: p.exchange.Worker, Request: p.n, Text: "cut off; the request lives on"})
 		g.record.Write(func(h *history.History, _ history.Moment) { h.Request(p.n).Lost = true })
 	}
-	g.change(func() { p.armed.Orphaned = p.armed.Orphaned || late })
-	g.reach(p.armed, history.Mark{Kind: history.Held, Worker: p.worker, Request: p.n, Text: "held " + where})
-	left := p.exchange.Left()
-	if late {
-		left = nil
-		p.exchange.Cut()
-	}
-	return g.await(p.armed, left, func(h *history.History, now history.Moment) { h.Request(p.n).Left = now })
+	return p.hold(history.Mark{Request: p.n, Text: "held " + gateNames[gate]}, func(h *history.History, now history.Moment) { h.Request(p.n).Left = now })
 }
 
-func (p *passage) recordEffect(e history.Effect) int {
+func (p *request) Withholds() bool { return p.armed != nil }
+
+func (p *request) Effect(e history.Effect) int {
 	p.gates.secrets.Effect(&e)
 	p.gates.record.Write(func(h *history.History, now history.Moment) {
 		e.N, e.Request, e.At = len(h.Effects)+1, p.n, now
@@ -112,20 +128,7 @@ func (p *passage) recordEffect(e history.Effect) int {
 	return e.N
 }
 
-func (p *passage) end(ending peer.Ending) {
-	g := p.gates
-	if ending.Fault == plan.Hang || ending.Toxic != nil {
-		g.change(func() { g.flow.Delayed++ })
-		defer g.change(func() {
-			g.flow.Delayed--
-			g.flow.Faulted = time.Now()
-			g.record.Progress()
-		})
-	}
-	p.exchange.End(g.ctx, ending, p.recordAnswer)
-}
-
-func (p *passage) recordAnswer(answer peer.Answer) {
+func (p *request) Answer(answer peer.Answer) {
 	g := p.gates
 	g.secrets.Response(&answer.Response)
 	answer.Response.Body = redact.Clip(answer.Response.Body, bodyLimit(p.class))
@@ -149,6 +152,18 @@ func (p *passage) recordAnswer(answer peer.Answer) {
 		}
 		if answer.Outcome == history.Conflicted {
 			g.conflicted()
+		}
+	})
+}
+
+func (p *request) End(bool) {
+	g := p.gates
+	g.change(func() {
+		g.flow.Open--
+		if p.delayed {
+			g.flow.Delayed--
+			g.flow.Faulted = time.Now()
+			g.record.Progress()
 		}
 	})
 }

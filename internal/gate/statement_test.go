@@ -6,19 +6,19 @@ import (
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
 // run passes a statement with that ID, and reports whether its sender got the reply.
 func (g *Gates) run(id string, result history.Result) bool {
-	admission := g.Admit("a", history.Statement{ID: id, SQL: id}, nil)
-	return !admission.Dropped() && admission.End(result)
+	admission := peer.Admit(g, "a", history.Statement{ID: id, SQL: id}, nil)
+	return admission != nil && admission.End(result)
 }
 
 func TestFaultTakesItsOccurrenceOfAStatementAndNoQuestion(t *testing.T) {
 	g := armedWith(t, plan.Step{Fault: plan.Close, Statement: 1})
-	g.store = learn.Store{Points: []learn.Point{{ID: "read", Occurrence: 2}}, Asked: []string{"read"}}
+	g.statements = Statements{Points: []Point{{ID: "read", Occurrence: 2}}, Asked: []string{"read"}}
 	done := g.Busy("a", history.InQuestion)
 	answered := []bool{g.run("read", history.Result{}), g.run("read", history.Result{})}
 	done()
@@ -35,8 +35,8 @@ func TestFaultTakesItsOccurrenceOfAStatementAndNoQuestion(t *testing.T) {
 
 func TestWaitingAndPollingDoNotFillTheHistory(t *testing.T) {
 	g := armedWith(t)
-	g.store.Polled = []string{"fetch"}
-	for range 2 * maxRequests {
+	g.statements.Polled = []string{"fetch"}
+	for range 2 * maxExchanges {
 		g.run("fetch", history.Result{})
 		g.run("wait", history.Result{Rows: 1})
 	}
@@ -48,17 +48,17 @@ func TestWaitingAndPollingDoNotFillTheHistory(t *testing.T) {
 
 func TestFloodOfStatementsEndsTheTrial(t *testing.T) {
 	g, passed := armedWith(t), 0
-	for passed <= 2*maxRequests && g.run("insert", history.Result{Rows: 1, Changed: true}) {
+	for passed <= 2*maxExchanges && g.run("insert", history.Result{Rows: 1, Changed: true}) {
 		passed++
 	}
-	if marks := g.record.Final().Marks; passed != maxRequests+1 || len(marks) != 1 || !strings.Contains(marks[0].Text, "floods its database") {
+	if marks := g.record.Final().Marks; passed != maxExchanges+1 || len(marks) != 1 || !strings.Contains(marks[0].Text, "floods its database") {
 		t.Errorf("%d statements passed, and the marks are %v", passed, marks)
 	}
 }
 
 func TestFaultAfterAPollTakesOneThatFoundWork(t *testing.T) {
 	g := armedWith(t, plan.Step{Fault: plan.Close, SQL: "fetch"})
-	g.store.Polled = []string{"fetch"}
+	g.statements.Polled = []string{"fetch"}
 	var answered []bool
 	for _, rows := range []int{0, 0, 1, 1} {
 		answered = append(answered, g.run("fetch", history.Result{Rows: rows}))

@@ -24,6 +24,8 @@ type Statement struct {
 	Ends bool `json:"ends,omitempty"`
 	// Pipelined is set if the worker read results before it sent the Sync. The commit then belongs to the last statement before that.
 	Pipelined bool `json:"pipelined,omitempty"`
+	// Atomic is set if its store runs it as a whole, and never aborts it in a conflict.
+	Atomic bool `json:"atomic,omitempty"`
 	// Blocking is set on a command that waits for work, such as BRPOP. It is a poll, and arrives together with its result.
 	Blocking bool `json:"blocking,omitempty"`
 
@@ -45,7 +47,7 @@ type Store string
 const Redis Store = "redis"
 
 // Serializes reports whether it can be given a serialization failure.
-func (s *Statement) Serializes() bool { return !s.Pipelined && s.Store != Redis }
+func (s *Statement) Serializes() bool { return !s.Pipelined && !s.Atomic }
 
 // Result is what the database did with a statement.
 type Result struct {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -20,7 +20,7 @@ func (w sentWrite) route() string { return w.Destination + " " + w.Route }
 
 func (w sentWrite) params() map[string]string { return w.Params }
 
-func (w sentWrite) keyParams() map[string]string { return map[string]string{attribute.KeyField: w.key} }
+func (w sentWrite) keyParams() map[string]string { return map[string]string{aim.KeyField: w.key} }
 
 // writes returns a write for each request of the first clean run that made an effect, in the order of arrival.
 func (runs cleanRuns) writes() []history.CleanWrite {
@@ -110,7 +110,7 @@ func findAtOnce(writes []history.CleanWrite, evidence Evidence) map[[2]int]bool 
 		}
 		h := *run
 		h.Setting.Writes, h.Requests = writes, slices.Clone(run.Requests)
-		attribute.ClassifyAll(&h)
+		aim.NumberAll(&h)
 		firstAttempt := map[int]*history.Request{}
 		for i, r := range slices.Backward(h.Requests) {
 			if r.Write > 0 {

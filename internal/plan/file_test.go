@@ -27,7 +27,7 @@ var additions = &Plan{Version: 1, Steps: []Step{
 	{Hold: BeforeKey, Long: true}, {Deliver: "a"}, {Await: 1}, {Deliver: Other},
 	{Deliver: "a", Lose: Reply}, {Deliver: "a", With: &Step{Deliver: "b", Changed: true}},
 	{Hold: AfterStatement, Statement: 3}, {Fault: Close, SQL: "UPDATE job"}, {Do: ReadOnlyStore},
-	{Fault: RepeatCall, Turn: 1}, {Hold: BeforeAnswer, Turn: 2},
+	{Fault: Error, Turn: 1}, {Hold: BeforeAnswer, Turn: 2},
 }}
 
 func loadText(t *testing.T, text string) (*Plan, error) {
@@ -87,9 +87,6 @@ func TestRoundTrip(t *testing.T) {
 	awkward := &Plan{Version: 1, Story: "no: \"yes\"\n# 007", Steps: []Step{{Deliver: "007"}, {Deliver: "null"}, {Advance: yamlfile.Duration(1500 * time.Millisecond)}}}
 	for _, fault := range Faults() {
 		awkward.Steps = append(awkward.Steps, Step{Fault: fault})
-		if fault.NeedsCalls() {
-			awkward.Steps[len(awkward.Steps)-1].Turn = 1
-		}
 		if fault == SerializationFailure {
 			awkward.Steps[len(awkward.Steps)-1].SQL = "n = ? # 'x'"
 		}

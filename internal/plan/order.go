@@ -119,7 +119,8 @@ func (s Step) checkStatement() error {
 
 // checkTurn refuses what does not go together with a turn of the model, or without one.
 func (s Step) checkTurn() error {
-	needsOne := s.Hold == BeforeAnswer || s.Fault.NeedsCalls()
+	d, _ := Declaration(s.Fault)
+	needsOne := s.Hold == BeforeAnswer || d.OnTurn
 	general := []Fault{Reset, Close, CutBody, Hang, LoseRequest, Error, BadGateway, Unavailable, Throttle}
 	switch {
 	case s.Turn < 0:
@@ -128,8 +129,13 @@ func (s Step) checkTurn() error {
 		return fmt.Errorf("%s%s needs a turn of the model; give its number as turn", s.Hold, s.Fault)
 	case s.Turn == 0:
 	case !needsOne && s.Toxic == nil && !slices.Contains(general, s.Fault):
-		return errors.New("a turn takes the hold before-answer, a toxic, and the faults bad-call, repeat-call, reorder-call, " +
-			"reset, close, cut-body, hang, lose-request, error, bad-gateway, unavailable and throttle")
+		var names []string
+		for _, f := range Faults() {
+			if d, _ := Declaration(f); d.OnTurn || slices.Contains(general, f) {
+				names = append(names, string(f))
+			}
+		}
+		return errors.New("a turn takes the hold before-answer, a toxic, and the faults " + strings.Join(names, ", "))
 	case s.Write != 0 || s.Route != "" || s.Lookups || s.OnStatement():
 		return errors.New("turn goes with no write, route, lookups, statement or sql")
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -212,7 +212,7 @@ func (b *builder) send(worker string, d details) {
 	if d.has("at-once") {
 		b.now.Ms -= 99
 	}
-	r.Arrived, r.Write = b.tick(), attribute.Classify(&b.History, &r)
+	r.Arrived, r.Write = b.tick(), aim.Number(&b.History, &r)
 	b.Requests = append(b.Requests, r)
 	if d.has("late") {
 		b.Marks = append(b.Marks, history.Mark{Kind: history.Cut, Request: r.N, At: b.tick()})

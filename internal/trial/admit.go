@@ -36,44 +36,24 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
 		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
-	case s.Fault.NeedsBatch() && !r.hasBatch(s):
-		return s.Errorf("%s needs a batch that can fail in part, and no write of the clean run that the step selects is one; "+
-			"that takes SendMessageBatch, or a route with each whose answer shows refused entries", s.Fault)
-	case s.Fault.NeedsMail():
-		return r.admitMailFault(s)
+	case r.admitDeclared(s) != nil:
+		return r.admitDeclared(s)
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
 	return r.admitCaller(s)
 }
 
-func (r *Run) hasBatch(s plan.Step) bool {
-	for i, w := range r.Known.Writes {
-		if w.Entries > 0 && (s.Write == 0 || s.Write == i+1) && (s.Route == "" || s.Route == w.Route) {
-			return true
-		}
+// admitDeclared refuses a peer's own fault where no request of the clean run that the step selects could be given it.
+func (r *Run) admitDeclared(s plan.Step) error {
+	declared, isDeclared := plan.Declaration(s.Fault)
+	if !isDeclared || slices.ContainsFunc(r.Known.Clean.Requests, func(request history.Request) bool {
+		turn, fits := declared.Fits(r.Known.Clean, &request)
+		return fits && turn == s.Turn && (s.Write == 0 || s.Write == request.Write) && (s.Route == "" || s.Route == request.Route)
+	}) {
+		return nil
 	}
-	return false
-}
-
-func (r *Run) admitMailFault(s plan.Step) error {
-	most := 0
-	for i, w := range r.Known.Writes {
-		if s.Write == 0 || s.Write == i+1 {
-			most = max(most, w.Recipients)
-		}
-	}
-	switch {
-	case !r.Config.SMTP:
-		return s.Errorf("%s breaks a mail, so it needs smtp among the destinations", s.Fault)
-	case s.Route != "" && s.Route != history.MailRoute:
-		return s.Errorf("%s breaks a mail, whose route is %s", s.Fault, history.MailRoute)
-	case s.Write != 0 && most == 0:
-		return s.Errorf("%s breaks a mail, and write %d is %s", s.Fault, s.Write, r.Known.Writes[s.Write-1].Route)
-	case s.Fault.RefusesRecipient() && most == 1:
-		return s.Errorf("%s refuses one recipient among several, and the clean run's mail has only one", s.Fault)
-	}
-	return nil
+	return s.Errorf("%s needs %s, and the step selects none in the clean run", s.Fault, declared.Needs)
 }
 
 func (r *Run) admitRoute(s plan.Step) error {
@@ -102,10 +82,8 @@ func (r *Run) admitTurn(s plan.Step) error {
 		return s.Errorf("a turn needs model.turns in the config")
 	case s.Turn > len(m.Turns):
 		return s.Errorf("there is no turn %d; the model's script has %d", s.Turn, len(m.Turns))
-	case s.Fault.NeedsCalls() && m.Turns[s.Turn-1].Calls == nil:
-		return s.Errorf("%s needs a turn that calls a tool, and turn %d is a text", s.Fault, s.Turn)
 	}
-	return nil
+	return r.admitDeclared(s)
 }
 
 // NoStatements says why the target's statements cannot be seen, if they cannot.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/learn"
@@ -48,7 +48,7 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 	}
 	h := first.current.record.Final()
 	h.Setting.Learned = r.Known.Learned
-	attribute.ClassifyAll(h)
+	aim.NumberAll(h)
 	if len(store.Clean) > 1 {
 		r.Known.LearnStore(store)
 	}

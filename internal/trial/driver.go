@@ -96,7 +96,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	setting.APIKey = terms.APIKey
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
-	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.Store)
+	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.statements())
 	guests := d.openModel(terms.APIKey)
 	d.peers = append(d.peers, httppeer.New(r.Config.Contracts, httppeer.Options{
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},

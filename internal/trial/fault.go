@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/rest"
 )
 
@@ -108,15 +109,13 @@ func (d *driver) neverFired(a gate.Armed) string {
 	if a.Hold != "" {
 		what = "hold"
 	}
-	switch {
+	switch declared, isDeclared := plan.Declaration(a.Fault); {
 	case a.Statement != 0:
 		request = fmt.Sprintf("statement %d (%s)", a.Statement, d.run.Known.Store.Points[a.Statement-1].Name)
 	case a.SQL != "":
 		request = fmt.Sprintf("statement with %q", a.SQL)
-	case a.Fault.RefusesRecipient():
-		request = "such mail with a second recipient"
-	case a.Fault.RepeatsCalls():
-		request = fmt.Sprintf("request to the model with the results of turn %d", a.Turn)
+	case isDeclared:
+		return fmt.Sprintf("The fault (%s) never fired: it needs %s.", a.Name(), declared.Needs)
 	case a.Turn != 0:
 		request = fmt.Sprintf("request for turn %d of the model", a.Turn)
 	case a.Write != 0:

@@ -3,6 +3,8 @@ package trial
 import (
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/gate"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer"
 )
@@ -10,6 +12,8 @@ import (
 // Known is what the clean runs showed: the model that their histories give, and what the engine saw beside those.
 type Known struct {
 	learn.Model
+	// Clean is the first clean run.
+	Clean *history.History
 	// RecoverFailure is how the recover action ended, if it did not succeed.
 	RecoverFailure string
 	// StatusLooksUp is set if the status of an unpaid operation makes a look-up, as a success page does.
@@ -27,7 +31,7 @@ type Known struct {
 func (run *cleanRun) learn(evidence learn.Evidence) Known {
 	c := run.run.Config
 	k := Known{
-		Model: learn.Learn(evidence, c.Expect.Kinds), RecoverFailure: run.current.recoverFailure, StatusLooksUp: run.current.statusLooksUp,
+		Model: learn.Learn(evidence, c.Expect.Kinds), Clean: run.history, RecoverFailure: run.current.recoverFailure, StatusLooksUp: run.current.statusLooksUp,
 		LeavesChildren: run.leavesChildren, Events: len(run.events),
 		Envelopes: slices.ContainsFunc(run.events, func(e peer.Event) bool { return e.Rewrapped != nil }),
 	}
@@ -37,4 +41,13 @@ func (run *cleanRun) learn(evidence learn.Evidence) Known {
 		k.Announced = append(k.Announced, run.history.EndpointOf(run.history.Effect(e.Effect)).Route)
 	}
 	return k
+}
+
+// statements returns what the gates need to know of the target's statements.
+func (k *Known) statements() gate.Statements {
+	statements := gate.Statements{Polled: k.Store.Polled, Asked: k.Store.Asked}
+	for _, p := range k.Store.Points {
+		statements.Points = append(statements.Points, gate.Point{ID: p.ID, Occurrence: p.Occurrence, InRecover: p.Stalled != 0})
+	}
+	return statements
 }

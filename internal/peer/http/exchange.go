@@ -8,7 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
-// exchange is one request. It implements peer.Exchange.
+// exchange is one request. It implements peer.Served.
 type exchange struct {
 	peer        *Peer
 	destination *destination
@@ -16,8 +16,9 @@ type exchange struct {
 	Responder
 }
 
-func (x *exchange) Request() history.Request {
-	return history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.Responder.Request).Reused()}
+func (x *exchange) Exchange() peer.Exchange {
+	r := history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.Request).Reused()}
+	return peer.Exchange{Request: &r, Takes: x.takes, Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool {
@@ -35,8 +36,8 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 		x.fake.Decline()
 	case plan.DeclineLater:
 		x.fake.DeclineLater()
-	case plan.RefuseFirstEntry, plan.RefuseLastEntry:
-		effects = x.fake.CommitAllBut(fault == plan.RefuseLastEntry)
+	case RefuseFirstEntry, RefuseLastEntry:
+		effects = x.fake.CommitAllBut(fault == RefuseLastEntry)
 	case plan.Error:
 		effects = x.fake.CommitAndFail()
 	default:

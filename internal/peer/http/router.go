@@ -43,7 +43,7 @@ func (r *router) handler(own *destination) http.HandlerFunc {
 			peer: r.peer, destination: d, fake: d.Receive(request),
 			Responder: Responder{Writer: w, Request: request, Hang: r.peer.options.Hang},
 		}
-		if !r.gates.Pass(r.worker, x) {
+		if !peer.Serve(r.gates, r.worker, x) {
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)
 		}
 	}

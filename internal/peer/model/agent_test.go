@@ -12,7 +12,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/peer/model"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -43,7 +42,7 @@ type agent struct {
 
 func newAgent(t *testing.T, options model.Options, armed ...plan.Step) *agent {
 	options.Record = history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })
-	gates := gate.New(t.Context(), options.Record, redact.New(), 30, learn.Store{})
+	gates := gate.New(t.Context(), options.Record, redact.New(), 30, gate.Statements{})
 	for _, step := range armed {
 		gates.Arm(step)
 	}

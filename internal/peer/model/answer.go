@@ -25,7 +25,7 @@ func (x *exchange) compose(fault plan.Fault) answer {
 	answerPrefix, callPrefix := x.api.prefixes()
 	a := answer{id: p.newID(answerPrefix), model: q.model, created: time.Now().Unix()}
 	places := g.answerFrom(g.left(), q)
-	if fault.RepeatsCalls() {
+	if repeatsCalls(fault) {
 		if again := g.answerFrom(g.placesOf(g.last), q); again != nil {
 			places = again
 		} else {
@@ -37,17 +37,17 @@ func (x *exchange) compose(fault plan.Fault) answer {
 		a.text = g.textAt(places)
 		return a
 	}
-	if fault == plan.ReorderCall {
+	if fault == ReorderCall {
 		slices.Reverse(places)
 	}
 	for i, at := range places {
 		call := g.turns[at.turn].Calls[at.call]
 		call.ID = p.newID(callPrefix)
-		broken := fault == plan.BadCall && i == len(places)-1 // as when the model is cut off
+		broken := fault == BadCall && i == len(places)-1 // as when the model is cut off
 		switch {
 		case broken:
 			call.Arguments, _ = halves(call.Arguments)
-		case fault == plan.ReorderCall:
+		case fault == ReorderCall:
 			call.Arguments = Reordered(call.Arguments)
 		}
 		p.issued[call.ID] = issued{x.task.Subject, at, broken}

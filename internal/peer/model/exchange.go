@@ -24,7 +24,7 @@ const (
 	shouldRetry = "X-Should-Retry"
 )
 
-// exchange is one request to the model. It implements peer.Exchange.
+// exchange is one request to the model. It implements peer.Served.
 type exchange struct {
 	httppeer.Responder
 	peer *Peer
@@ -107,8 +107,9 @@ func (x *exchange) read(body []byte, open []Subject) (err error) {
 	return nil
 }
 
-func (x *exchange) Request() history.Request {
-	return history.Request{Destination: history.Model, Call: x.call, Reused: wire.ConnOf(x.Responder.Request).Reused()}
+func (x *exchange) Exchange() peer.Exchange {
+	r := history.Request{Destination: history.Model, Call: x.call, Reused: wire.ConnOf(x.Request).Reused()}
+	return peer.Exchange{Request: &r, Takes: takes(x.call.Turn), Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool { return x.refusal == nil }

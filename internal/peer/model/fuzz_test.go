@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/plan"
 )
 
 // Whatever a request holds, it is refused or gets an answer that is JSON.
@@ -23,7 +22,7 @@ func FuzzRequest(f *testing.F) {
 			if x.read([]byte(body), nil) != nil {
 				continue
 			}
-			a := x.compose(plan.BadCall)
+			a := x.compose(BadCall)
 			if whole := served.whole(a); !json.Valid([]byte(whole)) || served.stream(a) == "" {
 				t.Errorf("%T answered %q", served, whole)
 			}

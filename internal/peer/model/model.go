@@ -89,7 +89,7 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 func (p *Peer) Handler(worker string, gates peer.Gates) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x := p.receive(worker, httppeer.Responder{Writer: w, Request: r, Hang: p.options.Hang})
-		if !gates.Pass(worker, x) {
+		if !peer.Serve(gates, worker, x) {
 			w.Header().Set(shouldRetry, "false")
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)
 		}

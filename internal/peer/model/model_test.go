@@ -135,7 +135,7 @@ func TestTheOpenDeliveryDecidesWhereThePromptDoesNot(t *testing.T) {
 }
 
 func TestABrokenCallIsMadeAgain(t *testing.T) {
-	a := newAgent(t, trial, plan.Step{Fault: plan.BadCall, Turn: 2})
+	a := newAgent(t, trial, plan.Step{Fault: model.BadCall, Turn: 2})
 	a.expect("refund")
 	if arguments := a.turn().Get("tool_calls.#.function.arguments").Array(); !gjson.Valid(arguments[0].Str) || gjson.Valid(arguments[1].Str) {
 		t.Errorf("got %v; want only the last call broken", arguments)
@@ -144,7 +144,7 @@ func TestABrokenCallIsMadeAgain(t *testing.T) {
 }
 
 func TestRepeats(t *testing.T) {
-	a := newAgent(t, trial, plan.Step{Fault: plan.ReorderCall, Turn: 1}, plan.Step{Fault: plan.RepeatCall, Turn: 2})
+	a := newAgent(t, trial, plan.Step{Fault: model.ReorderCall, Turn: 1}, plan.Step{Fault: model.RepeatCall, Turn: 2})
 	a.expect("refund")
 	if got := argumentsOf(a.turn()); got != `{"order":"order-a","cents":4001}` {
 		t.Errorf("the reordered call has %s", got)
@@ -153,7 +153,7 @@ func TestRepeats(t *testing.T) {
 }
 
 func TestAToolThatIsNoLongerOfferedIsNotCalled(t *testing.T) {
-	a := newAgent(t, trial, plan.Step{Fault: plan.RepeatCall, Turn: 1})
+	a := newAgent(t, trial, plan.Step{Fault: model.RepeatCall, Turn: 1})
 	a.expect("refund")
 	a.tools = []string{"mail"}
 	a.expect("mail", "Done.")

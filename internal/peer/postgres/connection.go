@@ -121,13 +121,13 @@ func (c *connection) forward(b *batch) bool {
 
 // admit makes a reply that of a statement, or cuts the connection and returns nil.
 // In a pipeline, the statement before it ends here: the Sync, and so the commit, belongs to the last.
-func (c *connection) admit(s history.Statement, b *batch, r *reply) peer.Admission {
+func (c *connection) admit(s history.Statement, b *batch, r *reply) *peer.Admission {
 	if earlier, result := c.session.takeStatement(r); earlier != nil && !earlier.End(result) {
 		c.cut(earlier.Fault())
 		return nil
 	}
-	admission := c.gates.Admit(c.worker, s, c.left)
-	if admission.Dropped() {
+	admission := peer.Admit(c.gates, c.worker, s, c.left)
+	if admission == nil {
 		c.cut(plan.Reset)
 		return nil
 	}

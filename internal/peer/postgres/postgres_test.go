@@ -15,7 +15,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -45,7 +44,7 @@ func newRig(t *testing.T) *rig {
 	r.Expect(err).NotTo(HaveOccurred())
 	authority, err := wire.NewAuthority()
 	r.Expect(err).NotTo(HaveOccurred())
-	r.peer, r.gates = New(r.database, authority), gate.New(r.ctx, r.record, redact.New("hunter2"), 1, learn.Store{})
+	r.peer, r.gates = New(r.database, authority), gate.New(r.ctx, r.record, redact.New("hunter2"), 1, gate.Statements{})
 	t.Cleanup(func() {
 		r.peer.Close()
 		r.Expect(r.database.Drop()).To(Succeed())

@@ -15,7 +15,7 @@ import (
 // reply is what the server sends up to one ReadyForQuery. Once it is due, it needs the session's lock.
 type reply struct {
 	// admission is nil unless it answers a statement.
-	admission peer.Admission
+	admission *peer.Admission
 	// own is set if it answers the relay's own query, and so is not for the client.
 	own                             bool
 	extended, hidesWrites, withheld bool

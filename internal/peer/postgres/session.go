@@ -54,7 +54,7 @@ func (s *session) unsynced() (r *reply) {
 }
 
 // takeStatement takes out of a reply the statement that it answers, if any, with its result so far.
-func (s *session) takeStatement(r *reply) (admission peer.Admission, result history.Result) {
+func (s *session) takeStatement(r *reply) (admission *peer.Admission, result history.Result) {
 	s.locked(func() {
 		admission, result = r.admission, r.result
 		r.admission, r.result = nil, history.Result{}
@@ -94,7 +94,7 @@ func (s *session) describe(b *batch) (statement history.Statement, isStatement b
 }
 
 // ready ends the oldest reply, and returns the statement that it answers, if any, with its result.
-func (s *session) ready(r *reply, status byte) (peer.Admission, history.Result) {
+func (s *session) ready(r *reply, status byte) (*peer.Admission, history.Result) {
 	admission, result := s.takeStatement(r)
 	s.locked(func() {
 		s.due, s.status = s.due[1:], status
@@ -108,7 +108,7 @@ func (s *session) ready(r *reply, status byte) (peer.Admission, history.Result) 
 }
 
 // abandon returns the statements that will never be answered.
-func (s *session) abandon() (open []peer.Admission) {
+func (s *session) abandon() (open []*peer.Admission) {
 	s.locked(func() {
 		for _, r := range s.due {
 			if r.admission != nil {

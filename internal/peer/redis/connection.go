@@ -187,16 +187,16 @@ func (c *connection) runBlocking(next command) error {
 	return c.end(admission, reply, next.kind.writes && shows(reply))
 }
 
-func (c *connection) admit(s history.Statement) (peer.Admission, error) {
+func (c *connection) admit(s history.Statement) (*peer.Admission, error) {
 	s.Connection = c.n
-	admission := c.gates.Admit(c.worker, s, c.left)
-	if admission.Dropped() {
+	admission := peer.Admit(c.gates, c.worker, s, c.left)
+	if admission == nil {
 		return nil, c.cut(plan.Reset)
 	}
 	return admission, nil
 }
 
-func (c *connection) end(admission peer.Admission, reply resp3.RawMessage, changed bool) error {
+func (c *connection) end(admission *peer.Admission, reply resp3.RawMessage, changed bool) error {
 	if !admission.End(resultOf(reply, changed)) {
 		return c.cut(admission.Fault())
 	}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/redact"
@@ -45,7 +44,7 @@ func newRig(t *testing.T) *rig {
 		return err
 	}).Should(Succeed())
 	t.Cleanup(r.peer.Close)
-	r.gates = gate.New(r.ctx, r.record, redact.New("hunter2"), 1, learn.Store{})
+	r.gates = gate.New(r.ctx, r.record, redact.New("hunter2"), 1, gate.Statements{})
 	return r
 }
 

@@ -39,7 +39,7 @@ func TestEachFaultAsNetSMTPSeesIt(t *testing.T) {
 		{plan.Step{Fault: plan.CutBody}, 0, history.Committed, inDoubt, false},
 		{plan.Step{Fault: plan.Hang}, 0, history.Committed, inDoubt, false},
 		{plan.Step{Fault: plan.LoseRequest}, 0, history.Dropped, inDoubt, false},
-		{plan.Step{Fault: plan.CutBeforeQuit}, 250, history.Committed, sure, false},
+		{plan.Step{Fault: CutBeforeQuit}, 250, history.Committed, sure, false},
 		{plan.Step{Fault: plan.Unavailable}, 451, history.Unavailable, refused, true},
 		{plan.Step{Fault: plan.Throttle}, 421, history.Throttled, refused, false},
 		{plan.Step{Fault: plan.Decline}, 554, history.Declined, sure, true},
@@ -88,7 +88,7 @@ func TestEachRecipientGetsOneCopyOfEachSending(t *testing.T) {
 }
 
 func TestOneRecipientIsRefusedAmongSeveral(t *testing.T) {
-	for fault, code := range map[plan.Fault]int{plan.DeferRecipient: 450, plan.DeclineRecipient: 550} {
+	for fault, code := range map[plan.Fault]int{DeferRecipient: 450, DeclineRecipient: 550} {
 		s := serve(t, plan.Step{Fault: fault})
 		client := s.dial(false)
 		equal(t, "replies with one recipient", send(client, letter, "only@shop.test"), 250, 250)
@@ -204,7 +204,7 @@ func TestThePortsWithTLSFromTheStartAndWithNone(t *testing.T) {
 
 func TestSmtplibWithSTARTTLSAndEachWayToLogIn(t *testing.T) {
 	python := need.Python(t, "ssl")
-	s := serve(t, plan.Step{Fault: plan.DeferRecipient}, plan.Step{Fault: plan.Reset, Route: history.MailRoute})
+	s := serve(t, plan.Step{Fault: DeferRecipient}, plan.Step{Fault: plan.Reset, Route: history.MailRoute})
 	ca := filepath.Join(t.TempDir(), "ca.pem")
 	must(t, os.WriteFile(ca, s.options.Authority.PEM(), 0o600))
 	client := exec.CommandContext(t.Context(), python, "testdata/send.py", s.env["DRILL_SMTP_PORT"], password)

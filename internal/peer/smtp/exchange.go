@@ -13,11 +13,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
-// exchange is one mail, or one recipient that is to be refused. It implements peer.Exchange.
+// exchange is one mail, or one recipient that is to be refused. It implements peer.Served.
 type exchange struct {
-	peer       *Peer
-	stream     *wire.Stream
-	request    history.Request
+	peer    *Peer
+	stream  *wire.Stream
+	request history.Request
+	// whole is what is known of the mail, if the exchange is one recipient of it.
+	whole      *history.Call
 	recipients []string
 	messageID  string
 	// invalid is the refusal of a mail that cannot be taken.
@@ -38,9 +40,9 @@ func (s *session) newExchange(call history.Call) *exchange {
 	}
 }
 
-func (x *exchange) Request() history.Request { return x.request }
-
-func (x *exchange) Left() <-chan struct{} { return x.stream.Left().Done() }
+func (x *exchange) Exchange() peer.Exchange {
+	return peer.Exchange{Request: &x.request, PartOf: x.whole, Takes: x.takes, Left: x.stream.Left().Done(), Cut: x.Cut}
+}
 
 func (x *exchange) Begin() bool {
 	if x.invalid != nil {
@@ -53,9 +55,9 @@ func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
 	switch fault {
 	case plan.Decline, plan.DeclineLater:
 		x.outcome, x.reply = history.Declined, declined
-	case plan.DeclineRecipient:
+	case DeclineRecipient:
 		x.outcome, x.reply = history.Declined, noMailbox
-	case plan.DeferRecipient:
+	case DeferRecipient:
 		x.outcome, x.reply = history.Unavailable, mailboxBusy
 	default:
 		id := x.peer.newQueueID()
@@ -96,7 +98,7 @@ func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer
 		x.sendThrough(ctx, ending.Toxic, decided)
 	default:
 		decided(x.stream.Left().Err() == nil)
-		if fault == plan.CutBeforeQuit || fault == plan.Throttle {
+		if fault == CutBeforeQuit || fault == plan.Throttle {
 			x.stream.CloseAfterNext()
 		}
 		x.replies <- x.reply
@@ -142,7 +144,7 @@ func (x *exchange) lose(loss wire.Loss) {
 
 func (x *exchange) hang(ctx context.Context) {
 	select {
-	case <-x.Left():
+	case <-x.stream.Left().Done():
 	case <-ctx.Done():
 	case <-time.After(x.peer.options.Hang):
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/wire"
@@ -43,7 +42,7 @@ func serve(t *testing.T, steps ...plan.Step) *server {
 	authority, err := wire.NewAuthority()
 	must(t, err)
 	s := &server{t: t, secrets: redact.New(), record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })}
-	s.gates = gate.New(t.Context(), s.record, s.secrets, 30, learn.Store{})
+	s.gates = gate.New(t.Context(), s.record, s.secrets, 30, gate.Statements{})
 	s.Peer = New(Options{Authority: authority, Hang: 50 * time.Millisecond, Hide: s.secrets.Hide})
 	t.Cleanup(s.Close)
 	env, err := s.Listen("a", s.gates)

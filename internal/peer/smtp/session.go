@@ -56,7 +56,8 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	with := envelope{s.envelope.from, append(slices.Clone(s.envelope.to), to)}
 	if len(s.envelope.to) > 0 {
 		x := s.newExchange(envelope{with.from, []string{to}}.call(history.RecipientRoute))
-		if refusal := s.await(x, func() { s.gates.Offer(s.worker, with.call(history.MailRoute), x) }); refusal != nil {
+		x.whole = new(with.call(history.MailRoute))
+		if refusal := s.await(x); refusal != nil {
 			return refusal
 		}
 	}
@@ -84,18 +85,18 @@ func (s *session) Data(r io.Reader) error {
 		m.describe(&x.request.Call)
 		x.messageID = m.id
 	}
-	if reply := s.await(x, func() { s.gates.Pass(s.worker, x) }); reply != nil {
+	if reply := s.await(x); reply != nil {
 		return reply // go-smtp sends a 250 of our own wording this way too
 	}
 	return trialOver
 }
 
-// await runs pass, and returns the exchange's reply, or nil if the gates left it alone. The exchange has a goroutine
+// await takes an exchange through the gates, and returns its reply, or nil if the gates left it alone. The exchange has a goroutine
 // of its own, since go-smtp writes the reply only once its handler has returned, and a late mail outlives that.
-func (s *session) await(x *exchange, pass func()) *smtp.SMTPError {
+func (s *session) await(x *exchange) *smtp.SMTPError {
 	s.peer.running.Go(func() {
 		defer close(x.replies)
-		pass()
+		peer.Serve(s.gates, s.worker, x)
 	})
 	return <-x.replies
 }

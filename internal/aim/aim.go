@@ -1,4 +1,5 @@
-package attribute
+// Package aim says which of the clean run's writes a request is an attempt at, so that a fault can be aimed at one.
+package aim
 
 import (
 	"maps"
@@ -11,9 +12,9 @@ import (
 // KeyField is the name under which a key is read like a parameter.
 const KeyField = "key"
 
-// Classify returns which of the clean run's writes a new request is an attempt at, or 0.
+// Number returns which of the clean run's writes a new request is an attempt at, or 0.
 // Among the writes to one route it goes by the key, then by content, and then by order.
-func Classify(h *history.History, r *history.Request) int {
+func Number(h *history.History, r *history.Request) int {
 	writes := h.Setting.Writes
 	var onRoute []int
 	for i, w := range writes {
@@ -43,7 +44,7 @@ func Classify(h *history.History, r *history.Request) int {
 	}
 	// A key may count attempts, so for what may be a retry it only chooses among the writes that fit the content.
 	byKey := func(among []int) []int {
-		return namedParts(map[string]string{KeyField: values.Mask(key)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
+		return NamedParts(map[string]string{KeyField: values.Mask(key)}, among, func(n int) []history.Word { return writes[n-1].KeyPart })
 	}
 	if named := byKey(onRoute); !mayBeRetry && len(named) == 1 && len(untried(h, named)) == 1 {
 		return named[0]
@@ -113,13 +114,13 @@ func needsRetry(earlier, r *history.Request) bool {
 	return !earlier.Succeeded()
 }
 
-// ClassifyAll sets the write of every attempt in a history that was recorded before its setting was known.
-func ClassifyAll(h *history.History) {
+// NumberAll sets the write of every attempt in a history that was recorded before its setting was known.
+func NumberAll(h *history.History) {
 	soFar := *h
 	for i := range h.Requests {
 		if r := &h.Requests[i]; r.Class == history.Write {
 			soFar.Requests = h.Requests[:i]
-			r.Write = Classify(&soFar, r)
+			r.Write = Number(&soFar, r)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package attribute
+package aim
 
 import (
 	"slices"
@@ -7,10 +7,10 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-// namedParts returns the candidates whose whole name masked parameters have or, if there is none, all of them.
+// NamedParts returns the candidates whose whole name masked parameters have or, if there is none, all of them.
 // Less than a whole name proves nothing: a counter of requests looks like the name of a part in a clean run,
 // and runs ahead after a retry.
-func namedParts(params map[string]string, candidates []int, nameOf func(int) []history.Word) []int {
+func NamedParts(params map[string]string, candidates []int, nameOf func(int) []history.Word) []int {
 	words := map[string][]string{}
 	named := slices.DeleteFunc(slices.Clone(candidates), func(candidate int) bool {
 		_, differing := compareName(params, nameOf(candidate), words)

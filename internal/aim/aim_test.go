@@ -1,4 +1,4 @@
-package attribute_test
+package aim_test
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/story"
 )
 
-func TestClassify(t *testing.T) {
+func TestNumber(t *testing.T) {
 	const equalParts = "given just-2; clean 2x a sends key=%#; "
 	for _, row := range []struct {
 		name, story string

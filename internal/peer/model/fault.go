@@ -1,0 +1,43 @@
+package model
+
+import (
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/plan"
+)
+
+// The faults that only a turn can be given.
+const (
+	BadCall     plan.Fault = "bad-call"     // the turn's last call has arguments that cannot be parsed
+	RepeatCall  plan.Fault = "repeat-call"  // when the turn's results come, its calls are made again under new ids
+	ReorderCall plan.Fault = "reorder-call" // likewise, with the calls and their arguments in reverse order
+)
+
+func init() {
+	const withResults = "a turn that calls a tool, and a request with its results"
+	calls := func(_ *history.History, r *history.Request) (int, bool) {
+		if r.Turn == nil {
+			return 0, false
+		}
+		return r.Turn.N, r.Response.Calls != nil
+	}
+	answers := func(_ *history.History, r *history.Request) (int, bool) {
+		if r.Turn == nil {
+			return 0, false
+		}
+		return r.Turn.After, r.Turn.After != 0
+	}
+	plan.Declare(
+		plan.Declared{Fault: RepeatCall, OnTurn: true, Needs: withResults, Fits: answers, Rarity: 0.2},
+		plan.Declared{Fault: ReorderCall, OnTurn: true, Needs: withResults, Fits: answers, Rarity: 0.6},
+		plan.Declared{Fault: BadCall, OnTurn: true, Needs: "a turn that calls a tool", Fits: calls, Rarity: 0.6},
+	)
+}
+
+func repeatsCalls(f plan.Fault) bool { return f == RepeatCall || f == ReorderCall }
+
+// takes returns which of those faults fit a request for a turn. Calls are repeated in answer to their results.
+func takes(turn *history.Turn) func(plan.Step) bool {
+	return func(s plan.Step) bool {
+		return turn != nil && ((s.Fault == BadCall && s.Turn == turn.N) || (repeatsCalls(s.Fault) && s.Turn == turn.After))
+	}
+}
