@@ -11,15 +11,15 @@ import (
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	relay "github.com/retrydrill/retrydrill/internal/peer/postgres"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
 // database measures the relay, and the scenarios that use it.
 func (b *bench) database() error {
-	if os.Getenv(postgres.URLVariable) == "" {
-		fmt.Printf("\nThe database is not measured: set %s (run ci/postgres).\n", postgres.URLVariable)
+	if os.Getenv(pgserver.URLVariable) == "" {
+		fmt.Printf("\nThe database is not measured: set %s (run ci/postgres).\n", pgserver.URLVariable)
 		return nil
 	}
 	if err := b.againstDirect(); err != nil {
@@ -38,7 +38,7 @@ func (b *bench) database() error {
 
 // againstDirect compares a statement through the relay and its gates with the same on a direct connection.
 func (b *bench) againstDirect() error {
-	server, err := postgres.Open(b.ctx, nil)
+	server, err := pgserver.Open(b.ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (b *bench) againstDirect() error {
 	if err != nil {
 		return err
 	}
-	direct, err := pgx.ParseConfig(os.Getenv(postgres.URLVariable))
+	direct, err := pgx.ParseConfig(os.Getenv(pgserver.URLVariable))
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/fakes"
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/process"
 )
 
@@ -29,8 +29,8 @@ const (
 
 // shop compares trials of a whole application with the same migration, starts and requests alone.
 func (b *bench) shop() error {
-	if os.Getenv(postgres.URLVariable) == "" {
-		fmt.Printf("\nThe shop is not measured: set %s (run ci/postgres).\n", postgres.URLVariable)
+	if os.Getenv(pgserver.URLVariable) == "" {
+		fmt.Printf("\nThe shop is not measured: set %s (run ci/postgres).\n", pgserver.URLVariable)
 		return nil
 	}
 	floor, err := newBare(shopConfig)
@@ -62,12 +62,12 @@ type bareShop struct {
 
 // run migrates once, and gives each trial a copy of that database.
 func (s bareShop) run(ctx context.Context) error {
-	server, err := postgres.Open(ctx, nil)
+	server, err := pgserver.Open(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	direct, err := pgconn.ParseConfig(os.Getenv(postgres.URLVariable))
+	direct, err := pgconn.ParseConfig(os.Getenv(pgserver.URLVariable))
 	if err != nil {
 		return err
 	}

@@ -10,11 +10,11 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 )
 
 // Query lists own effects with an sql action. It needs no process of the worker's, only its variables.
-func (w *Worker) Query(ctx context.Context, reader *postgres.Reader, action *config.Action, extra config.Variables) ([]string, error) {
+func (w *Worker) Query(ctx context.Context, reader *pgserver.Reader, action *config.Action, extra config.Variables) ([]string, error) {
 	sql, args := action.Query(w.variables(extra))
 	return reader.Rows(ctx, sql, args, history.MaxRows)
 }

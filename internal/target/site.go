@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // Site is the target's fresh state for one trial: a folder, a clock and perhaps a database.
 type Site struct {
 	// Database is nil without postgres: true.
-	Database *postgres.Database
+	Database *pgserver.Database
 
 	target    *Target
 	dir       string

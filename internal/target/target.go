@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -26,7 +26,7 @@ type Target struct {
 	janitor  *process.Janitor
 	runtime  process.Runtime
 	image    *process.Image
-	postgres *postgres.Server
+	postgres *pgserver.Server
 	// services are those of the config, and Redis.
 	services []serviceSource
 	// base is the environment that does not depend on the trial.
@@ -79,7 +79,7 @@ func (t *Target) open(ctx context.Context) (err error) {
 		t.runtime = &process.Containers{Image: t.image, Dir: t.config.Dir}
 	}
 	if t.config.Target.Postgres {
-		if t.postgres, err = postgres.Open(ctx, t.janitor); err != nil {
+		if t.postgres, err = pgserver.Open(ctx, t.janitor); err != nil {
 			return err
 		}
 		t.secrets = append(t.secrets, t.postgres.Secrets()...)

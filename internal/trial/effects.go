@@ -8,7 +8,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -23,7 +23,7 @@ const (
 // ownEffects is what the driver keeps between readings of the target's own effects.
 type ownEffects struct {
 	// reader is nil until a query needs it.
-	reader *postgres.Reader
+	reader *pgserver.Reader
 	// began has when the last reading of each operation and kind began.
 	began map[listing]history.Moment
 	// news is what newsIn gave when the effects were last read.

@@ -9,7 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -54,7 +54,7 @@ func (d *driver) query(action *config.Action, variables config.Variables) ([]str
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return nil, fmt.Errorf("%w after %s (timeouts.action); a worker may have left a table locked", errTooSlow, d.limits.Action)
-		case !errors.Is(err, postgres.ErrLocked):
+		case !errors.Is(err, pgserver.ErrLocked):
 			return rows, err
 		case !d.settling || d.disturbed():
 			return nil, errLeftOut

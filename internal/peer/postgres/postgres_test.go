@@ -17,8 +17,8 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/plan"
-	"github.com/retrydrill/retrydrill/internal/postgres"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -28,7 +28,7 @@ type rig struct {
 	*WithT
 	t        *testing.T
 	ctx      context.Context
-	database *postgres.Database
+	database *pgserver.Database
 	peer     *Peer
 	gates    *gate.Gates
 	record   *history.Recorder
@@ -38,7 +38,7 @@ func newRig(t *testing.T) *rig {
 	t.Helper()
 	need.Postgres(t)
 	r := &rig{WithT: NewWithT(t), t: t, ctx: t.Context(), record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })}
-	server, err := postgres.Open(r.ctx, nil)
+	server, err := pgserver.Open(r.ctx, nil)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.database, err = server.Create(r.ctx)
 	r.Expect(err).NotTo(HaveOccurred())

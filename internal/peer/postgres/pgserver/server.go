@@ -1,5 +1,5 @@
-// Package postgres gives each trial a database of its own, behind a relay that can be cut.
-package postgres
+// Package pgserver gives each trial a database of its own, behind a relay that can be cut.
+package pgserver
 
 import (
 	"cmp"
