@@ -36,6 +36,8 @@ type Facts struct {
 	Revises bool
 	// These are set if the config has target.status, target.webhook, tenants: true, postgres: true and redis: true.
 	HasStatus, HasWebhook, HasTenants, HasPostgres, HasRedis bool
+	// HasStore is set if the harness holds any store of the target's.
+	HasStore bool
 	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
 	Events    int
 	Envelopes bool
@@ -121,12 +123,12 @@ func (t *Trial) Facts() Facts {
 	clean, target := run.Known, &run.Config.Target
 	f := Facts{
 		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
-		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
-		HasRedis: target.Redis, Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
+		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Switches["postgres"],
+		HasRedis: target.Switches["redis"], HasStore: len(target.Stores()) > 0, Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
-	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.RedisAges()
+	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.StoreAges()
 	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst
 	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
 	f.PastLease, f.NoLease = run.Stall()

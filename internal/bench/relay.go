@@ -77,7 +77,7 @@ func (b *bench) againstDirect() error {
 				return err
 			}
 			return b.repeatStatement(env["DRILL_DATABASE_URL"], c.sql, c.mode, statements)
-		}, func() error { return b.repeatStatement(database.URLAt(address), c.sql, c.mode, statements) })
+		}, func() error { return b.repeatStatement(database.URLAt(address).String(), c.sql, c.mode, statements) })
 		if err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func (s bareShop) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.variables = config.Variables{"DRILL_DATABASE_URL": template.URLAt(address)}
+	s.variables = config.Variables{"DRILL_DATABASE_URL": template.URLAt(address).String()}
 	if out, err := s.command(s.config.Target.Migrate).CombinedOutput(); err != nil {
 		return errors.Join(fmt.Errorf("migrate: %w\n%s", err, out), template.Drop())
 	}
@@ -88,7 +88,7 @@ func (s bareShop) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		err = s.trial(s.mock.URL, func() error { return s.sell(database.URLAt(address)) })
+		err = s.trial(s.mock.URL, func() error { return s.sell(database.URLAt(address).String()) })
 		if err := errors.Join(err, database.Drop()); err != nil {
 			return err
 		}

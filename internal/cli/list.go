@@ -8,7 +8,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
-	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/scenarios"
 )
 
@@ -29,7 +28,9 @@ func list() *cobra.Command {
 				}
 				fmt.Fprintf(table, "  %s\t%s\n", name, contract.Summary())
 			}
-			fmt.Fprintf(table, "  %s\t%s\n", history.SMTP, "A mail server: each recipient's copy is one mail; no keys and no look-up")
+			for _, p := range config.Declared().At(config.AsDestination) {
+				fmt.Fprintf(table, "  %s\t%s\n", p.Key, p.Summary)
+			}
 			fmt.Fprintf(table, "  %s\t%s\n", config.NoDestination, "No provider: only the target's own effects count, and the harness is its retrying client.")
 			return table.Flush()
 		},
@@ -41,7 +42,7 @@ func schema() *cobra.Command {
 		Use: "schema", Short: "Print the config's JSON Schema, for editors", Args: cobra.NoArgs,
 		Example: "  retrydrill schema > retrydrill.schema.json",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := cmd.OutOrStdout().Write(config.Schema)
+			_, err := cmd.OutOrStdout().Write(config.Schema())
 			return err
 		},
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -173,10 +172,11 @@ var wholeVariable = regexp.MustCompile(`(^|[:,\[])"\$\{(\w+)\}"`)
 var sqlPart = regexp.MustCompile(`'(?:[^']|'')*'|--.*|/\*(?s:.*?)\*/|` + variable.String())
 
 // Query returns the SQL with a bound parameter for each variable, also for one inside quotes.
-func (a *Action) Query(v Variables) (sql string, args []string) {
+// Placeholder spells the nth parameter, from 1.
+func (a *Action) Query(v Variables, placeholder func(n int) string) (sql string, args []string) {
 	bind := func(value string) string {
 		args = append(args, value)
-		return fmt.Sprintf("$%d", len(args))
+		return placeholder(len(args))
 	}
 	sql = sqlPart.ReplaceAllStringFunc(a.SQL, func(part string) string {
 		switch {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -64,7 +65,7 @@ func TestQuery(t *testing.T) {
 		{"-- the job's row\nid = ${DRILL_OP} AND s = 'x'", "-- the job's row\nid = $1 AND s = 'x'", []string{"op-1"}},
 		{"/* not ${X} */ a = '--' AND id = ${DRILL_OP}", "/* not ${X} */ a = '--' AND id = $1", []string{"op-1"}},
 	} {
-		sql, args := (&Action{SQL: row.written}).Query(variables)
+		sql, args := (&Action{SQL: row.written}).Query(variables, func(n int) string { return fmt.Sprint("$", n) })
 		same(t, row.written, append(args, sql), append(row.args, row.sql))
 	}
 }

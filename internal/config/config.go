@@ -23,7 +23,6 @@ type Config struct {
 	Destination yaml.Node  `yaml:"destination"`
 	Build       string     `yaml:"build"`
 	Target      Target     `yaml:"target"`
-	Model       *Model     `yaml:"model"`
 	Effects     Effects    `yaml:"effects"`
 	Expect      Expect     `yaml:"expect"`
 	Matters     FieldLists `yaml:"matters"`
@@ -36,16 +35,20 @@ type Config struct {
 	} `yaml:"operation"`
 	Waive     []Waiver `yaml:"waive"`
 	PlanPaths []string `yaml:"plans"`
+	Sections  Sections `yaml:",inline"`
 
 	// Path is the file as the user named it, and Dir its folder as an absolute path.
 	Path      string           `yaml:"-"`
 	Dir       string           `yaml:"-"`
 	Contracts []*fake.Contract `yaml:"-"`
 	Plans     []Plan           `yaml:"-"`
-	// SMTP is set if the mail server is a destination. Contracts has the others.
-	SMTP bool `yaml:"-"`
+	// Model is the script that a protocol has read for an agent, or nil.
+	Model *Model `yaml:"-"`
 	// Digest changes with the meaning of the config, its contracts and its plans.
 	Digest string `yaml:"-"`
+
+	// served has the keys of the protocols that are destinations. Contracts has the other destinations.
+	served []string
 }
 
 // Timeouts bound every wait.
@@ -103,7 +106,7 @@ func (c *Config) load() error {
 		return err
 	}
 	return cmp.Or(
-		c.checkModel(root),
+		c.readSections(root),
 		c.checkVariables(root),
 		c.checkEffects(),
 		c.Expect.check(c.Kinds()),

@@ -60,7 +60,7 @@ func (e Effects) Kinds() []string {
 }
 
 // HasDestination is false under destination: none.
-func (c *Config) HasDestination() bool { return len(c.Contracts) > 0 || c.SMTP }
+func (c *Config) HasDestination() bool { return len(c.Contracts) > 0 || len(c.served) > 0 }
 
 // Kinds lists the kinds of effect that the destinations can make, and then the target's own.
 func (c *Config) Kinds() []string { return append(c.destinationKinds(), c.Effects.Kinds()...) }
@@ -110,8 +110,8 @@ func (c *Config) checkEffects() error {
 			return yamlfile.Errorf(own.value, onlyInPrepare)
 		case action.Tool != "":
 			return yamlfile.Errorf(own.value, "effects are listed by a command, sql or http, not by a tool")
-		case action.SQL != "" && !c.Target.Postgres:
-			return yamlfile.Errorf(own.value, "an sql action needs postgres: true under target")
+		case action.SQL != "" && !c.Target.hasDatabase():
+			return yamlfile.Errorf(own.value, "an sql action needs %s under target", declared.databases().Switches())
 		case action.Method != "" && len(c.Target.Start) == 0:
 			return yamlfile.Errorf(own.value, "an http action needs target.start, the command of a worker that listens on DRILL_PORT")
 		}

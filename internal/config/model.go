@@ -7,7 +7,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -86,24 +85,26 @@ func (t *Turn) add(node *yaml.Node, inList bool) error {
 	return nil
 }
 
-func (c *Config) checkModel(root *yaml.Node) error {
-	node := yamlfile.At(root, "model")
-	switch m := c.Model; {
-	case m == nil:
-		return nil
+// ReadModel decodes and checks a script.
+func ReadModel(node *yaml.Node) (*Model, error) {
+	if node.Kind != yaml.MappingNode {
+		return nil, yamlfile.Errorf(node, "model must be a map of keys to values")
+	}
+	m := &Model{}
+	if err := yamlfile.Decode(node, m); err != nil {
+		return nil, err
+	}
+	return m, m.check(node)
+}
+
+func (m *Model) check(node *yaml.Node) error {
+	switch {
 	case len(m.Turns) == 0:
 		return yamlfile.Errorf(node, "model needs turns; %s", turnForms)
 	case len(m.Turns) > maxTurns:
 		return yamlfile.Errorf(node, "the script has %d turns; the limit is %d", len(m.Turns), maxTurns)
 	case len(m.Turns) < len(yamlfile.At(node, "turns").Content) || slices.ContainsFunc(m.Turns, func(t Turn) bool { return t.Say == "" && t.Calls == nil }):
 		return yamlfile.Errorf(yamlfile.At(node, "turns"), "a turn is empty; %s", turnForms)
-	case m.Hosts == nil:
-		m.Hosts = []string{"api.openai.com", "api.anthropic.com"}
-	}
-	for _, contract := range c.Contracts {
-		if contract.Name() == history.Model {
-			return yamlfile.Errorf(node, "a destination is named %q, as the model is; give it another name", history.Model)
-		}
 	}
 	return nil
 }
@@ -114,6 +115,3 @@ func (m *Model) NamesParams() bool {
 		return slices.ContainsFunc(t.Calls, func(call *Action) bool { return call.Names("DRILL_AMOUNT", "DRILL_TEXT") })
 	})
 }
-
-// modelVariables lists those of the model's variables that a config may pass on under other names.
-var modelVariables = []string{"OPENAI_BASE_URL", "OPENAI_API_KEY", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"}

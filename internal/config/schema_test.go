@@ -19,7 +19,7 @@ import (
 // validator returns a function that checks YAML text against a part of the schema, such as "#".
 func validator(t *testing.T, part string) func(text []byte) error {
 	t.Helper()
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(Schema))
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(Schema()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,7 +146,7 @@ func TestSchemaHasTheLoadersKeysAndWords(t *testing.T) {
 		}
 		_, valid, _ := strings.Cut(err.Error(), "(valid: ")
 		valid, _, _ = strings.Cut(valid, ")")
-		part := gjson.GetBytes(Schema, path)
+		part := gjson.GetBytes(Schema(), path)
 		listed := slices.Collect(maps.Keys(part.Map()))
 		if part.IsArray() {
 			for _, word := range part.Array() {
@@ -163,9 +163,9 @@ func TestEveryKeyIsDescribedAndInTheStoredConfig(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path := range probes {
-		for key, property := range gjson.GetBytes(Schema, path).Map() {
+		for key, property := range gjson.GetBytes(Schema(), path).Map() {
 			if _, name, refers := strings.Cut(property.Get("$ref").String(), "#/definitions/"); refers {
-				property = gjson.GetBytes(Schema, "definitions."+name)
+				property = gjson.GetBytes(Schema(), "definitions."+name)
 			}
 			if property.Get("description").String() == "" {
 				t.Errorf("%s.%s has no description", path, key)

@@ -56,9 +56,6 @@ func (all *Services) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (t *Target) serviceVariables() (names []string) {
-	if t.Redis {
-		names = append(names, "DRILL_REDIS_URL")
-	}
 	for _, s := range t.Services {
 		names = append(names, s.Variable())
 	}

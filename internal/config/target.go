@@ -24,8 +24,6 @@ type Target struct {
 	MCP          MCP               `yaml:"mcp"`
 	Image        string            `yaml:"image"`
 	Webhook      string            `yaml:"webhook"`
-	Postgres     bool              `yaml:"postgres"`
-	Redis        bool              `yaml:"redis"`
 	Services     Services          `yaml:"services"`
 	Tenants      bool              `yaml:"tenants"`
 	Clock        Clock             `yaml:"clock"`
@@ -35,6 +33,7 @@ type Target struct {
 	OnChange     OnChange          `yaml:"on_change"`
 	Env          map[string]string `yaml:"env"`
 	PassEnv      []string          `yaml:"pass_env"`
+	Switches     Switches          `yaml:",inline"`
 }
 
 // LongLived reports whether workers outlive a delivery.
@@ -67,13 +66,16 @@ func (t *Target) check(node *yaml.Node) error {
 	refuse := func(key, format string, args ...any) error {
 		return yamlfile.Errorf(yamlfile.At(node, key), format, args...)
 	}
-	switch {
+	switch databases := t.Stores().databases(); {
+	case len(databases) > 1:
+		return refuse(databases[1].Key, "%s and %s are both true, but a trial has one database, in %s; keep one, and run the other under services",
+			databases[0].Key, databases[1].Key, DatabaseURL)
 	case t.Deliver == nil:
 		return refuse("deliver", "target.deliver is missing: the command, http or tool action that hands over an operation")
 	case slices.Contains(t.Prepare, nil):
 		return refuse("prepare", "an item under prepare is empty; each is an action")
-	case t.Migrate != "" && !t.Postgres:
-		return refuse("migrate", "migrate needs postgres: true, as only that database is kept of it; for any other state, use setup")
+	case t.Migrate != "" && !t.hasDatabase():
+		return refuse("migrate", "migrate needs %s, as only that database is kept of it; for any other state, use setup", declared.databases().Switches())
 	case len(t.Ready) > 0 && len(t.Start) == 0:
 		return refuse("ready", "ready needs start, the command of a long-lived worker")
 	case t.MCP.Path != "" && len(t.Start) == 0:
@@ -99,8 +101,8 @@ func (t *Target) check(node *yaml.Node) error {
 			return refuse(key, "an http action needs start, the command of a worker that listens on DRILL_PORT")
 		case action.Tool != "" && !t.MCP.IsSet():
 			return refuse(key, "a tool action needs mcp, the command of an MCP server, or {http: /mcp} for one that start runs")
-		case action.SQL != "" && !t.Postgres:
-			return refuse(key, "an sql action needs postgres: true")
+		case action.SQL != "" && !t.hasDatabase():
+			return refuse(key, "an sql action needs %s", declared.databases().Switches())
 		case len(action.Captures) > 0 && key != "prepare" && key != "deliver":
 			return refuse(key, onlyInPrepare)
 		case action.SQL != "" && (key == "deliver" || key == "recover"):
@@ -130,9 +132,6 @@ func (c *Clock) UnmarshalYAML(node *yaml.Node) (err error) {
 
 // Jumps reports whether the target's time can be moved at once.
 func (c Clock) Jumps() bool { return c == Auto || c == Offset || c == Faketime }
-
-// RedisAges reports whether a jump in time is taken off the TTLs in the target's Redis.
-func (t *Target) RedisAges() bool { return t.Redis && (t.Clock.Jumps() || t.Clock == None) }
 
 // Roles is one value, which has no name, or a map of roles to values in the order written.
 type Roles []Role

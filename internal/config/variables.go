@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,14 +65,11 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	if len(c.Contracts) > 0 {
 		known = append(known, "DRILL_URL", "DRILL_SHARED_URL", "DRILL_TLS_URL")
 	}
-	if c.SMTP {
-		known = append(known, "DRILL_SMTP_HOST", "DRILL_SMTP_PORT", "DRILL_SMTP_TLS_PORT", "DRILL_SMTP_PLAIN_PORT")
+	for _, p := range c.Protocols() {
+		known = append(known, p.Variables...)
 	}
-	if c.Model != nil {
-		known = append(known, modelVariables...)
-	}
-	if c.Target.Postgres {
-		known = append(known, "DRILL_DATABASE_URL")
+	if c.Target.hasDatabase() {
+		known = append(known, slices.Sorted(maps.Keys(DatabaseVariables(&url.URL{})))...)
 	}
 	known = append(known, c.Target.serviceVariables()...)
 	for _, contract := range c.Contracts {
@@ -133,8 +131,8 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 			return err
 		}
 	}
-	if c.Model != nil {
-		if err := checkReferences(yamlfile.At(root, "model"), prepared); err != nil {
+	for _, p := range c.Protocols().At(TopLevel) {
+		if err := checkReferences(yamlfile.At(root, p.Key), prepared); err != nil {
 			return err
 		}
 	}

@@ -6,17 +6,16 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/peer/model"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/protocols"
 )
 
 // Strays names each route that a fake lacks and each host that was blocked, once, with what to do about it.
 func Strays(h *history.History) []string {
 	var notes []string
 	for _, r := range h.Requests {
-		if r.Class == history.Unrouted && r.Destination == history.Model && h.Setting.Contract(history.Model).Name == "" {
-			notes = append(notes, fmt.Sprintf("The scripted model has no route for %s. It serves %s.", r.Route, model.Routes))
-		} else if r.Class == history.Unrouted {
-			notes = append(notes, unroutedNote(r, h.Setting.Contract(r.Destination)))
+		if r.Class == history.Unrouted {
+			notes = append(notes, unroutedNote(h, r))
 		}
 	}
 	for _, m := range h.Marks {
@@ -29,7 +28,12 @@ func Strays(h *history.History) []string {
 	return notes[:min(len(notes), 10)]
 }
 
-func unroutedNote(r history.Request, contract history.Contract) string {
+func unroutedNote(h *history.History, r history.Request) string {
+	for _, p := range peer.As[peer.Diagnoser](protocols.All) {
+		if note := p.Unrouted(h, r); note != "" {
+			return note
+		}
+	}
 	path, _, _ := strings.Cut(r.URL, "?")
 	endpoint := r.Method + " " + path
 	verb, otherwise := "create", ". If it makes nothing, as a token request, write call in place of create"
@@ -46,7 +50,7 @@ func unroutedNote(r history.Request, contract history.Contract) string {
 		missing = r.Route
 	}
 	route := fmt.Sprintf("{%s: %q,%s effect: ...}", verb, endpoint, when)
-	if contract.Own {
+	if h.Setting.Contract(r.Destination).Own {
 		return fmt.Sprintf("%s has no route for %s. Add it to the routes of your contract: %s%s", r.Destination, missing, route, otherwise)
 	}
 	return fmt.Sprintf("%s has no route for %s. To add it: destination: {like: %[1]s, routes: [%[3]s]}%s", r.Destination, missing, route, otherwise)

@@ -11,6 +11,8 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/protocols"
 	"github.com/retrydrill/retrydrill/internal/redact"
 )
 
@@ -40,13 +42,22 @@ func Unusable(h *history.History, c *config.Config, known history.Learned) error
 		err = fmt.Errorf("the first clean run went well, but not a further one with the same parameters and another id: %w\n"+
 			"If the target remembers the first, keep its state in DRILL_STATE_DIR or the trial's database, or empty it in target.setup", err)
 	}
-	if strays := append(Strays(h), turnsTaken(h)...); len(strays) > 0 {
+	strays := Strays(h)
+	for _, p := range peer.As[peer.Diagnoser](protocols.Of(c)) {
+		strays = append(strays, p.Hints(h)...)
+	}
+	if len(strays) > 0 {
 		return fmt.Errorf("%w\n%s", err, strings.Join(strays, "\n"))
 	}
 	return err
 }
 
 func unusable(h *history.History, c *config.Config) error {
+	for _, p := range peer.As[peer.Diagnoser](protocols.Of(c)) {
+		if err := p.Unused(h); err != nil {
+			return err
+		}
+	}
 	target := &c.Target
 	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool { return r.Class != history.Write })
 	reply, last := h.LastReply(1), h.LastClaim(1)
@@ -54,9 +65,6 @@ func unusable(h *history.History, c *config.Config) error {
 	// After a payment in prepare, the delivery may have nothing to write but its own rows.
 	silent := c.HasDestination() && len(writes) == 0 && (!h.Paid(1) || len(c.Effects) == 0)
 	switch {
-	case c.Model != nil && !slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class == history.ModelTurn }):
-		return fmt.Errorf("the target never asked the scripted model; deliver ended with %s\n"+
-			"Unless its log shows another reason, give its client OPENAI_BASE_URL or ANTHROPIC_BASE_URL", reply.How)
 	case silent && crashed(reply):
 		return fmt.Errorf("worker %s died or failed: deliver ended with %s, and never called the fake destination with a write%s",
 			reply.Worker, reply.How, unexpanded(target))
@@ -118,33 +126,12 @@ func whyNoWrite(h *history.History, c *config.Config) string {
 	if slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Class != history.ModelTurn }) {
 		return ""
 	}
-	if len(c.Contracts) == 0 {
-		return "\nUnless its log shows another reason, point its mail client at DRILL_SMTP_HOST and DRILL_SMTP_PORT, " +
-			"like env: {EMAIL_PORT: \"${DRILL_SMTP_PORT}\"}. For TLS from the start use DRILL_SMTP_TLS_PORT, and for none DRILL_SMTP_PLAIN_PORT"
+	if served := c.Protocols().At(config.AsDestination); len(c.Contracts) == 0 && len(served) > 0 {
+		return "\nUnless its log shows another reason, " + served[0].Destination.Advice
 	}
 	return "\nUnless its log shows another reason, point its client at DRILL_URL, like env: {API_BASE: \"${DRILL_URL}\"}"
 }
 
 func shown(h *history.History) string {
 	return cmp.Or(redact.Clip(h.LastClaim(1).Text, 400), "(no output)")
-}
-
-// turnsTaken tells what the model answered, if it was asked.
-func turnsTaken(h *history.History) []string {
-	var taken []string
-	for _, r := range h.Requests {
-		if r.Turn == nil {
-			continue
-		}
-		var tools []string
-		for _, call := range r.Response.Calls {
-			tools = append(tools, call.Tool)
-		}
-		taken = append(taken, fmt.Sprintf("turn %d (%s)", r.Turn.N, cmp.Or(strings.Join(tools, ", "), "a text")))
-	}
-	if taken == nil {
-		return nil
-	}
-	return []string{"The model answered with " + redact.Clip(strings.Join(taken, ", "), 400) + ". " +
-		"It goes by what a conversation has of its earlier answers, so a new one starts at the first turn, unless when says otherwise."}
 }

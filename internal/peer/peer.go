@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/clock"
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -27,6 +29,47 @@ type Store interface {
 	RefuseWrites(refuse bool) error
 	// Waits returns the statements that wait for a lock.
 	Waits(context.Context) ([]Wait, error)
+}
+
+// Direct is a Peer with a way past the gates, for services and for the commands that answer the harness's questions.
+// If it is a Store, Cut cuts that way too.
+type Direct interface {
+	// Direct returns the variables that lead there.
+	Direct() map[string]string
+}
+
+// Front is a Peer that stands before some of the config's services.
+type Front interface {
+	// Front is offered each service once it listens, and reports whether it takes it. If so, Listen must set the service's variable.
+	Front(service config.Service, address string) (taken bool, err error)
+}
+
+// Clocked is a Peer whose server tells the target the time.
+type Clocked interface {
+	// OpenClock makes that time movable. It is called under clock: auto, before Direct and Listen.
+	OpenClock(context.Context) (clock.Clock, error)
+}
+
+// Guest is a Peer that stands in for hosts, and so takes their requests from the workers' HTTP proxy.
+type Guest interface {
+	// Hosts are patterns, as a contract's are.
+	Hosts() []string
+	Handler(worker string, gates Gates) http.Handler
+}
+
+// Briefed is a Peer that is told of each delivery before it is made.
+type Briefed interface{ BriefOn(Delivery) }
+
+// Delivery is an operation that is about to be handed to a worker.
+type Delivery struct {
+	Operation history.Operation
+	Changed   bool
+	Params    history.Params
+	// Captured has the values that prepare captured for the operation.
+	Captured []string
+	// Expand and Arguments fill in the delivery's variables.
+	Expand    func(text string) string
+	Arguments func(*config.Action) []byte
 }
 
 // Expiring is a Peer whose state runs out by a clock of its own.

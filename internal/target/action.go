@@ -127,8 +127,8 @@ func meansIdle(value json.RawMessage) bool {
 }
 
 func (w *Worker) query(ctx context.Context, action *config.Action, v config.Variables) Reply {
-	sql, args := action.Query(v)
-	row, err := w.site.Database.Read(ctx, sql, args)
+	sql, args := action.Query(v, w.site.database.Placeholder)
+	row, err := w.site.database.Row(ctx, sql, args)
 	switch {
 	case err != nil:
 		return Reply{Ending: Errored, How: "a failed query", Output: err.Error()}

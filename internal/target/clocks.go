@@ -11,6 +11,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/clock"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
 )
 
@@ -42,14 +43,15 @@ type clocks struct {
 	programs *clock.Programs
 }
 
-// openDatabaseClock comes before the database's URL is given out, since it changes that.
-func (s *Site) openDatabaseClock(ctx context.Context) error {
-	if s.target.config.Target.Clock != config.Auto {
+// openPeerClock comes before the peer's variables are given out, since it may change them.
+func (s *Site) openPeerClock(ctx context.Context, p peer.Peer) error {
+	clocked, ok := p.(peer.Clocked)
+	if !ok || s.target.config.Target.Clock != config.Auto {
 		return nil
 	}
-	database, err := s.Database.OpenClock(ctx)
+	opened, err := clocked.OpenClock(ctx)
 	if err == nil {
-		s.clocks.add(database)
+		s.clocks.add(opened)
 	}
 	return err
 }

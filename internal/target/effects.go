@@ -10,13 +10,12 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 )
 
 // Query lists own effects with an sql action. It needs no process of the worker's, only its variables.
-func (w *Worker) Query(ctx context.Context, reader *pgserver.Reader, action *config.Action, extra config.Variables) ([]string, error) {
-	sql, args := action.Query(w.variables(extra))
-	return reader.Rows(ctx, sql, args, history.MaxRows)
+func (w *Worker) Query(ctx context.Context, action *config.Action, extra config.Variables) ([]string, error) {
+	sql, args := action.Query(w.variables(extra), w.site.database.Placeholder)
+	return w.site.database.Rows(ctx, sql, args, history.MaxRows)
 }
 
 // ReadRows returns the own effects in the reply to a command or an http action: a line each, or an element each.

@@ -1,11 +1,19 @@
 package target
 
-import "context"
+import (
+	"context"
+
+	"github.com/retrydrill/retrydrill/internal/peer"
+)
 
 // CloseAsTemplate calls closeSite, and keeps the site's database: every later site starts with a copy of it.
 func (s *Site) CloseAsTemplate(ctx context.Context, closeSite func()) error {
-	database := s.Database
-	s.Database = nil
+	s.keepsDatabase = true
 	closeSite()
-	return s.target.postgres.CopyFromNowOn(ctx, database)
+	return s.database.KeepAsTemplate(ctx)
+}
+
+func (s *Site) isTemplate(p peer.Peer) bool {
+	_, isDatabase := p.(peer.Database)
+	return isDatabase && s.keepsDatabase
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/peer/redis"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -35,18 +35,36 @@ type service struct {
 // startServices starts one after another, so that each is given the addresses of those before it.
 func (s *Site) startServices(ctx context.Context) error {
 	for _, source := range s.target.services {
-		v := &service{source: source, log: &process.Tail{Limit: logLimit}, closing: make(chan struct{})}
-		s.services = append(s.services, v)
-		if err := v.start(ctx, s); err != nil {
-			return withLog(fmt.Errorf("%s %w", source, err), v.log)
+		v, err := s.startService(ctx, source)
+		if err != nil {
+			return err
 		}
-		if source.isRedis {
-			s.variables["DRILL_REDIS_URL"] = redis.URL(v.relay.Addr())
-		} else {
-			s.variables[source.Variable()] = v.relay.Addr()
+		s.variables[source.Variable()] = v.relay.Addr()
+		if err := s.offerToFronts(source.Service, v.relay.Addr()); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// startProgram runs a protocol's server as a service that has no variable.
+func (s *Site) startProgram(ctx context.Context, p peer.Program) (peer.Started, error) {
+	v, err := s.startService(ctx, serviceSource{
+		Service: config.Service{Start: p.Command, Port: p.Port, Env: p.Env}, title: p.Title, runtime: s.target.local, image: p.Image,
+	})
+	if err != nil {
+		return peer.Started{}, err
+	}
+	return peer.Started{Address: v.address, Relay: v.relay}, nil
+}
+
+func (s *Site) startService(ctx context.Context, source serviceSource) (*service, error) {
+	v := &service{source: source, log: &process.Tail{Limit: logLimit}, closing: make(chan struct{})}
+	s.services = append(s.services, v)
+	if err := v.start(ctx, s); err != nil {
+		return nil, withLog(fmt.Errorf("%s %w", source, err), v.log)
+	}
+	return v, nil
 }
 
 func (v *service) start(ctx context.Context, s *Site) (err error) {
@@ -144,23 +162,5 @@ func (v *service) close() {
 	}
 	if v.port != nil {
 		v.port.Close()
-	}
-}
-
-// Redis returns the address of the trial's Redis itself, or nothing without redis: true.
-func (s *Site) Redis() string {
-	if len(s.services) == 0 || !s.services[0].source.isRedis {
-		return ""
-	}
-	return s.services[0].address
-}
-
-// CutStores cuts or restores the ways on which the harness's own commands reach the target's stores.
-func (s *Site) CutStores(cut bool) {
-	if s.Database != nil {
-		s.Database.Cut(cut)
-	}
-	if s.Redis() != "" {
-		s.services[0].relay.Cut(cut)
 	}
 }

@@ -11,14 +11,19 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
 )
 
-// Site is the target's fresh state for one trial: a folder, a clock and perhaps a database.
+// Site is the target's fresh state for one trial: a folder, a clock and the peers of its protocols.
 type Site struct {
-	// Database is nil without postgres: true.
-	Database *pgserver.Database
+	// Peers has one for each protocol that the config asks for. The caller must close them before the Site.
+	Peers []peer.Peer
+	// database is the one among them that takes queries, or nil.
+	database      peer.Database
+	keepsDatabase bool
+	// direct has the variables that lead past the gates.
+	direct config.Variables
 
 	target    *Target
 	dir       string
@@ -40,26 +45,29 @@ type Terms struct {
 }
 
 // NewSite makes fresh state. The caller must Close it.
-func (t *Target) NewSite(ctx context.Context, terms Terms) (*Site, error) {
+func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial) (*Site, error) {
 	dir, err := os.MkdirTemp(t.dir, "trial-")
 	if err != nil {
 		return nil, fmt.Errorf("making the trial's folder: %w", err)
 	}
-	s := &Site{target: t, dir: dir, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
+	s := &Site{target: t, dir: dir, direct: config.Variables{}, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
 		"DRILL_API_KEY": terms.APIKey, "DRILL_WEBHOOK_SECRET": terms.WebhookSecret,
 		"DRILL_STATE_DIR": filepath.Join(dir, "state"), "DRILL_CLOCK_FILE": filepath.Join(dir, "clock"),
 	}}
 	if terms.Retention > 0 {
 		s.variables["DRILL_RETENTION_SECONDS"] = strconv.Itoa(int(terms.Retention.Seconds()))
 	}
-	if err := s.open(ctx); err != nil {
+	if err := s.open(ctx, trial); err != nil {
+		for _, p := range s.Peers {
+			p.Close()
+		}
 		_ = s.Close(false) // the first error says more
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Site) open(ctx context.Context) (err error) {
+func (s *Site) open(ctx context.Context, trial peer.Trial) error {
 	state := s.variables["DRILL_STATE_DIR"]
 	if err := os.Mkdir(state, 0o755); err != nil {
 		return fmt.Errorf("making the state folder: %w", err)
@@ -70,14 +78,8 @@ func (s *Site) open(ctx context.Context) (err error) {
 	if err := os.WriteFile(s.variables["DRILL_CLOCK_FILE"], []byte("0\n"), 0o644); err != nil {
 		return fmt.Errorf("making the clock file: %w", err)
 	}
-	if s.target.postgres != nil {
-		if s.Database, err = s.target.postgres.Create(ctx); err != nil {
-			return err
-		}
-		if err := s.openDatabaseClock(ctx); err != nil {
-			return err
-		}
-		s.variables["DRILL_DATABASE_URL"] = s.Database.URL()
+	if err := s.openPeers(ctx, trial); err != nil {
+		return err
 	}
 	if err := s.startServices(ctx); err != nil {
 		return err
@@ -90,12 +92,7 @@ func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config
 	if !s.target.config.Target.Asks(action) {
 		return extra
 	}
-	variables := config.Variables{}
-	for _, name := range []string{"DRILL_DATABASE_URL", "DRILL_REDIS_URL"} {
-		if url, set := s.variables[name]; set {
-			variables[name] = url
-		}
-	}
+	variables := maps.Clone(s.direct)
 	maps.Copy(variables, extra)
 	return variables
 }
@@ -114,8 +111,5 @@ func (s *Site) Close(lookForStrays bool) error {
 	}
 	s.clocks.close()
 	os.RemoveAll(s.dir) // the janitor removes what resists
-	if s.Database != nil {
-		return s.Database.Drop()
-	}
-	return nil
+	return s.dropPeers()
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -21,13 +20,15 @@ import (
 type Target struct {
 	Authority *wire.Authority
 
-	config   *config.Config
-	dir      string
-	janitor  *process.Janitor
-	runtime  process.Runtime
-	image    *process.Image
-	postgres *pgserver.Server
-	// services are those of the config, and Redis.
+	config  *config.Config
+	dir     string
+	janitor *process.Janitor
+	runtime process.Runtime
+	image   *process.Image
+	// local runs commands on this machine, also where the workers are containers.
+	local *process.Local
+	// servers has one for each protocol that the config asks for.
+	servers  []server
 	services []serviceSource
 	// base is the environment that does not depend on the trial.
 	base    config.Variables
@@ -68,7 +69,7 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 
 func (t *Target) open(ctx context.Context) (err error) {
 	local := &process.Local{Dir: t.config.Dir, Janitor: t.janitor}
-	t.runtime = local
+	t.runtime, t.local = local, local
 	if err := t.findClockWays(ctx, local); err != nil {
 		return err
 	}
@@ -78,16 +79,13 @@ func (t *Target) open(ctx context.Context) (err error) {
 		}
 		t.runtime = &process.Containers{Image: t.image, Dir: t.config.Dir}
 	}
-	if t.config.Target.Postgres {
-		if t.postgres, err = pgserver.Open(ctx, t.janitor); err != nil {
-			return err
-		}
-		t.secrets = append(t.secrets, t.postgres.Secrets()...)
-	}
-	if err := t.findServices(ctx, local); err != nil {
+	if t.Authority, err = wire.NewAuthority(); err != nil {
 		return err
 	}
-	if t.Authority, err = wire.NewAuthority(); err != nil {
+	if err := t.openServers(ctx); err != nil {
+		return err
+	}
+	if err := t.findServices(ctx); err != nil {
 		return err
 	}
 	return t.prepareEnvironment()
@@ -99,8 +97,8 @@ func (t *Target) Secrets() []string { return t.secrets }
 // Close ends whatever is left of the run, and removes its files.
 func (t *Target) Close() {
 	process.KillStrays(t.mark, "DRILL_STATE_DIR="+t.dir+string(filepath.Separator))
-	if t.postgres != nil {
-		t.postgres.Close()
+	for _, s := range t.servers {
+		s.Close()
 	}
 	if t.image != nil {
 		t.image.Close()
@@ -143,6 +141,3 @@ func makeTempDirAbsolute() error {
 	}
 	return os.Setenv("TMPDIR", dir)
 }
-
-// ShowsSQL reports whether the target has a database whose statements can be read.
-func (t *Target) ShowsSQL() bool { return t.postgres != nil && !t.postgres.NeedsTLS }

@@ -60,7 +60,7 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 	}
 	variables["DRILL_DELIVERY"] = "delivery-" + d.token(12)
 	delivery := history.Delivery{Operation: n, Worker: w.Name, Changed: changed}
-	d.briefModel(w, delivery, params, variables)
+	d.brief(w, delivery, params, variables)
 	variables = overlaid(variables, d.captures.heldFor(n))
 	d.record.Write(func(h *history.History, now history.Moment) {
 		delivery.N, delivery.Began = len(h.Deliveries)+1, now

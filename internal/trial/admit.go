@@ -1,8 +1,10 @@
 package trial
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -30,8 +32,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Known.Store.Points))
 	case s.Statement > 0 && r.Known.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
 		return s.Errorf("statement %d is a poll, which is known to find work only once it has run; use after-statement, close or reset", s.Statement)
-	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres && !t.Redis:
-		return s.Errorf("%s needs postgres: true or redis: true in the config", s.Do)
+	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && len(t.Stores()) == 0:
+		return s.Errorf("%s needs %s in the config", s.Do, config.Declared().Stores().Switches())
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
@@ -57,15 +59,10 @@ func (r *Run) admitDeclared(s plan.Step) error {
 }
 
 func (r *Run) admitRoute(s plan.Step) error {
-	var routes []fake.RouteInfo
+	routes := r.Config.Routes()
 	var names []string
-	if r.Config.SMTP {
-		routes, names = []fake.RouteInfo{{Name: history.MailRoute, Class: history.Write}}, []string{history.MailRoute}
-	}
-	for _, contract := range r.Config.Contracts {
-		for _, route := range contract.Routes() {
-			routes, names = append(routes, route), append(names, route.Name)
-		}
+	for _, route := range routes {
+		names = append(names, route.Name)
 	}
 	switch {
 	case !slices.Contains(names, s.Route):
@@ -88,12 +85,9 @@ func (r *Run) admitTurn(s plan.Step) error {
 
 // NoStatements says why the target's statements cannot be seen, if they cannot.
 func (r *Run) NoStatements() string {
-	switch {
-	case r.Config.Target.Redis:
-	case !r.Config.Target.Postgres:
-		return "The harness does not hold the target's database. For one on PostgreSQL or Redis, add postgres: true or redis: true."
-	case !r.target.ShowsSQL():
-		return "The PostgreSQL server is reached only by TLS, so its statements are passed on unread. Use one that takes sslmode=disable."
+	if len(r.Config.Target.Stores()) == 0 {
+		stores := config.Declared().Stores()
+		return fmt.Sprintf("The harness does not hold the target's database. For one on %s, add %s.", stores.Titles(), stores.Switches())
 	}
-	return ""
+	return r.target.Unreadable()
 }

@@ -181,7 +181,7 @@ func (d *driver) stopUnfinished() {
 
 // leaseJump returns how far a movable clock can go towards the end of the lease without expiring a key.
 func (d *driver) leaseJump() time.Duration {
-	if !d.config.Target.Clock.Jumps() && !d.config.Target.RedisAges() {
+	if !d.config.Target.Clock.Jumps() && !d.config.Target.StoreAges() {
 		return 0
 	}
 	jump := d.config.Lease() + time.Second

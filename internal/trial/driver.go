@@ -9,12 +9,9 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
-	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
-	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
-	"github.com/retrydrill/retrydrill/internal/peer/smtp"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -97,36 +94,10 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.statements())
-	guests := d.openModel(terms.APIKey)
-	d.peers = append(d.peers, httppeer.New(r.Config.Contracts, httppeer.Options{
-		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},
-		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang, Guests: guests,
-	}))
-	if r.Config.SMTP {
-		d.peers = append(d.peers, smtp.New(smtp.Options{
-			Authority: r.target.Authority, Seed: d.random.Uint64(), Hang: d.limits.Hang, Hide: d.secrets.Hide,
-		}))
-	}
+	d.openPeers(terms)
 	d.addOperation(plan.Unrelated, 0)
-	var err error
-	d.site, err = r.target.NewSite(d.ctx, terms)
-	d.failOn(err)
-	if err == nil {
-		d.site.OnDeath(d.failOn)
-		d.openStores()
-	}
 	d.setup()
 	return d
-}
-
-// peersAs returns the peers that have an optional interface.
-func peersAs[T any](d *driver) (able []T) {
-	for _, p := range d.peers {
-		if p, ok := p.(T); ok {
-			able = append(able, p)
-		}
-	}
-	return able
 }
 
 // failOn ends the trial if there is an error, which is then no verdict on the target's safety.
@@ -161,7 +132,6 @@ func (d *driver) finish() {
 func (d *driver) close() {
 	d.cancel()
 	d.calls.await()
-	d.own.close()
 	for _, w := range d.workers.all {
 		w.Stop()
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -22,8 +21,6 @@ const (
 
 // ownEffects is what the driver keeps between readings of the target's own effects.
 type ownEffects struct {
-	// reader is nil until a query needs it.
-	reader *pgserver.Reader
 	// began has when the last reading of each operation and kind began.
 	began map[listing]history.Moment
 	// news is what newsIn gave when the effects were last read.
@@ -33,13 +30,6 @@ type ownEffects struct {
 type listing struct {
 	operation int
 	kind      string
-}
-
-func (o *ownEffects) close() {
-	if o.reader != nil {
-		o.reader.Close()
-		o.reader = nil
-	}
 }
 
 // readEffects takes a reading of every kind of own effect, for each operation that has been delivered.

@@ -9,7 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
+	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
@@ -43,18 +43,15 @@ func (d *driver) list(own config.OwnEffect, op history.Operation) (rows []string
 
 // query goes straight to the database. It waits for a lock only once no fault can keep a worker from releasing it.
 func (d *driver) query(action *config.Action, variables config.Variables) ([]string, error) {
-	if d.own.reader == nil {
-		d.own.reader = d.site.Database.NewReader()
-	}
 	ctx, cancel := context.WithTimeout(d.ctx, d.limits.Action)
 	defer cancel()
 	w := d.workers.all[len(d.workers.all)-1]
 	for {
-		rows, err := w.Query(ctx, d.own.reader, action, variables)
+		rows, err := w.Query(ctx, action, variables)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return nil, fmt.Errorf("%w after %s (timeouts.action); a worker may have left a table locked", errTooSlow, d.limits.Action)
-		case !errors.Is(err, pgserver.ErrLocked):
+		case !errors.Is(err, peer.ErrLocked):
 			return rows, err
 		case !d.settling || d.disturbed():
 			return nil, errLeftOut

@@ -7,28 +7,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
-	"github.com/retrydrill/retrydrill/internal/peer/postgres"
-	"github.com/retrydrill/retrydrill/internal/peer/redis"
 )
-
-// openStores puts a peer before each of the target's own stores.
-func (d *driver) openStores() {
-	if d.run.target.ShowsSQL() {
-		d.peers = append(d.peers, postgres.New(d.site.Database, d.run.target.Authority))
-	}
-	if address := d.site.Redis(); address != "" {
-		p, err := redis.New(d.ctx, address)
-		if err != nil {
-			d.failOn(err)
-			return
-		}
-		d.peers = append(d.peers, p)
-	}
-}
 
 // ageStores lets time pass for what the target has stored with an expiry. Under clock: real it passes by itself.
 func (d *driver) ageStores(jump time.Duration) {
-	if !d.config.Target.RedisAges() {
+	if !d.config.Target.StoreAges() {
 		return
 	}
 	for _, p := range peersAs[peer.Expiring](d) {
@@ -37,7 +20,6 @@ func (d *driver) ageStores(jump time.Duration) {
 }
 
 func (d *driver) cutStore() {
-	d.site.CutStores(true)
 	for _, p := range peersAs[peer.Store](d) {
 		p.Cut(true)
 	}
@@ -57,7 +39,6 @@ func (d *driver) restoreStore() {
 	if !d.surroundings.storeDown {
 		return
 	}
-	d.site.CutStores(false)
 	for _, p := range peersAs[peer.Store](d) {
 		p.Cut(false)
 		d.failOn(p.RefuseWrites(false))

@@ -154,11 +154,18 @@ func misplaced(key *yaml.Node, fields map[string]reflect.Type) error {
 	return nil
 }
 
+// OpenKeys is an inline map that holds those keys of a struct which are known only at run time.
+type OpenKeys interface{ Keys() []string }
+
 // keysOf maps a struct's YAML keys to their types. Only tagged fields are keys.
 func keysOf(t reflect.Type) map[string]reflect.Type {
 	keys := map[string]reflect.Type{}
 	for field := range t.Fields() {
 		switch name, options, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case options == "inline" && field.Type.Implements(reflect.TypeFor[OpenKeys]()):
+			for _, key := range reflect.Zero(field.Type).Interface().(OpenKeys).Keys() {
+				keys[key] = field.Type.Elem()
+			}
 		case options == "inline":
 			maps.Copy(keys, keysOf(field.Type))
 		case name != "" && name != "-":

@@ -3,7 +3,6 @@ package http
 
 import (
 	"errors"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -26,14 +25,7 @@ type Options struct {
 	Gates peer.Gates
 	// Hang is the longest that an answer is withheld.
 	Hang   time.Duration
-	Guests []Guest
-}
-
-// Guest is another peer that stands in for hosts, and so takes their requests from the workers' proxy.
-type Guest struct {
-	// Hosts are patterns, as a contract's are.
-	Hosts   []string
-	Handler func(worker string, gates peer.Gates) http.Handler
+	Guests []peer.Guest
 }
 
 // Peer holds all of a config's destinations, since a worker has one proxy for them all.

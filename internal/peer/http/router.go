@@ -91,10 +91,10 @@ func (r *router) provider(host string) *destination {
 }
 
 // guest returns the guest that stands in for a host, or nil. A destination comes first.
-func (r *router) guest(host string) *Guest {
+func (r *router) guest(host string) peer.Guest {
 	for _, guest := range r.peer.options.Guests {
-		if matches(guest.Hosts, host) && r.provider(host) == nil {
-			return &guest
+		if matches(guest.Hosts(), host) && r.provider(host) == nil {
+			return guest
 		}
 	}
 	return nil

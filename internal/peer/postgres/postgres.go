@@ -5,12 +5,14 @@ import (
 	"context"
 	"crypto/tls"
 	"net"
+	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -22,7 +24,7 @@ type Database interface {
 	// Connect opens a session in it.
 	Connect(context.Context) (*pgx.Conn, error)
 	// URLAt leads to it through an address.
-	URLAt(address string) string
+	URLAt(address string) *url.URL
 }
 
 // Peer implements peer.Peer and peer.Store. Its methods belong to the goroutine that drives the trial.
@@ -55,7 +57,7 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"DRILL_DATABASE_URL": p.database.URLAt(address)}, nil
+	return config.DatabaseVariables(p.database.URLAt(address)), nil
 }
 
 // RefuseWrites implements peer.Store.

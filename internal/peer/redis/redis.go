@@ -36,8 +36,10 @@ func New(ctx context.Context, address string) (*Peer, error) {
 	return p, nil
 }
 
-// URL leads to Redis through an address.
-func URL(address string) string { return "redis://" + address + "/0" }
+// variables lead to Redis through an address.
+func variables(address string) map[string]string {
+	return map[string]string{urlVariable: "redis://" + address + "/0"}
+}
 
 // Listen implements peer.Peer.
 func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
@@ -45,7 +47,7 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"DRILL_REDIS_URL": URL(address)}, nil
+	return variables(address), nil
 }
 
 // RefuseWrites implements peer.Store.

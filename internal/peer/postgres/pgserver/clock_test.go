@@ -30,7 +30,7 @@ func createDatabase(t *testing.T, server *Server) *Database {
 }
 
 func connect(t *testing.T, database *Database) *pgx.Conn {
-	conn, err := pgx.Connect(t.Context(), database.URL())
+	conn, err := pgx.Connect(t.Context(), database.URLAt(database.Addr()).String())
 	NewWithT(t).Expect(err).To(Succeed())
 	return conn // dropping the database ends it
 }

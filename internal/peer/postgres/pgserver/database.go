@@ -44,11 +44,8 @@ func (s *Server) Create(ctx context.Context) (*Database, error) {
 	return d, nil
 }
 
-// URL leads to the database through the relay.
-func (d *Database) URL() string { return d.URLAt(d.Addr()) }
-
-// URLAt leads to the database through another address.
-func (d *Database) URLAt(address string) string {
+// URLAt leads to the database through an address.
+func (d *Database) URLAt(address string) *url.URL {
 	query := d.server.url.Query()
 	for _, key := range []string{"host", "hostaddr", "port", "dbname", "user", "password"} {
 		query.Del(key)
@@ -60,7 +57,7 @@ func (d *Database) URLAt(address string) string {
 	if password := d.server.config.Password; password != "" {
 		user = url.UserPassword(d.server.config.User, password)
 	}
-	return (&url.URL{Scheme: d.server.url.Scheme, User: user, Host: address, Path: "/" + d.name, RawQuery: query.Encode()}).String()
+	return &url.URL{Scheme: "postgresql", User: user, Host: address, Path: "/" + d.name, RawQuery: query.Encode()}
 }
 
 // Dial opens a connection to the server on which nothing has been said.

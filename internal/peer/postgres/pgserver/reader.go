@@ -7,10 +7,9 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5/pgconn"
-)
 
-// ErrLocked says that a query would have had to wait for a lock.
-var ErrLocked = errors.New("a table that it reads is locked")
+	"github.com/retrydrill/retrydrill/internal/peer"
+)
 
 const lockNotAvailable = "55P03"
 
@@ -49,7 +48,7 @@ func (r *Reader) Rows(ctx context.Context, sql string, args []string, most int) 
 	}
 	_, err = result.Close()
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == lockNotAvailable {
-		return nil, ErrLocked
+		return nil, peer.ErrLocked
 	}
 	return rows, err
 }

@@ -1,0 +1,77 @@
+package postgres
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/retrydrill/retrydrill/internal/clock"
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
+)
+
+// trialDatabase is the relay together with the database behind it.
+type trialDatabase struct {
+	*Peer
+	server   *pgserver.Server
+	database *pgserver.Database
+	// reader is nil until Rows needs it.
+	reader *pgserver.Reader
+}
+
+var _ interface {
+	peer.Store
+	peer.Database
+	peer.Durable
+	peer.Direct
+	peer.Clocked
+} = (*trialDatabase)(nil)
+
+// Listen leads a worker past the gates if its statements cannot be read.
+func (d *trialDatabase) Listen(worker string, gates peer.Gates) (map[string]string, error) {
+	if d.server.NeedsTLS {
+		return d.Direct(), nil
+	}
+	return d.Peer.Listen(worker, gates)
+}
+
+func (d *trialDatabase) Direct() map[string]string {
+	return config.DatabaseVariables(d.database.URLAt(d.database.Addr()))
+}
+
+func (d *trialDatabase) Cut(cut bool) {
+	d.database.Cut(cut)
+	d.Peer.Cut(cut)
+}
+
+func (d *trialDatabase) OpenClock(ctx context.Context) (clock.Clock, error) {
+	return d.database.OpenClock(ctx)
+}
+
+func (*trialDatabase) Placeholder(n int) string { return fmt.Sprint("$", n) }
+
+func (d *trialDatabase) Row(ctx context.Context, sql string, args []string) (map[string]json.RawMessage, error) {
+	return d.database.Read(ctx, sql, args)
+}
+
+func (d *trialDatabase) Rows(ctx context.Context, sql string, args []string, most int) ([]string, error) {
+	if d.reader == nil {
+		d.reader = d.database.NewReader()
+	}
+	return d.reader.Rows(ctx, sql, args, most)
+}
+
+func (d *trialDatabase) KeepAsTemplate(ctx context.Context) error {
+	return d.server.CopyFromNowOn(ctx, d.database)
+}
+
+func (d *trialDatabase) Close() {
+	if d.reader != nil {
+		d.reader.Close()
+		d.reader = nil
+	}
+	d.Peer.Close()
+}
+
+func (d *trialDatabase) Drop() error { return d.database.Drop() }

@@ -1,0 +1,44 @@
+package trial
+
+import (
+	"slices"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/fake"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
+	"github.com/retrydrill/retrydrill/internal/target"
+)
+
+// openPeers makes the site with the peers of the config's protocols, and the HTTP peer, whose proxy every worker has.
+func (d *driver) openPeers(terms target.Terms) {
+	r := d.run
+	site, err := r.target.NewSite(d.ctx, terms, peer.Trial{
+		Record: d.record, APIKey: terms.APIKey, Seed: d.random.Uint64, Hide: d.secrets.Hide,
+		Hang: d.limits.Hang, Clean: d.clean, Background: r.Known.Background,
+	})
+	d.failOn(err)
+	if err == nil {
+		d.site, d.peers = site, slices.Clone(site.Peers)
+		site.OnDeath(d.failOn)
+	}
+	d.peers = slices.Insert(d.peers, 0, peer.Peer(httppeer.New(r.Config.Contracts, httppeer.Options{
+		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},
+		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang, Guests: peersAs[peer.Guest](d),
+	})))
+}
+
+// peersAs returns the peers that have an optional interface.
+func peersAs[T any](d *driver) []T { return peer.As[T](d.peers) }
+
+// brief tells the peers of a delivery that is about to be made.
+func (d *driver) brief(w *worker, delivery history.Delivery, params history.Params, variables config.Variables) {
+	for _, p := range peersAs[peer.Briefed](d) {
+		p.BriefOn(peer.Delivery{
+			Operation: d.operation(delivery.Operation), Changed: delivery.Changed, Params: params, Captured: w.Captured(variables),
+			Expand:    func(text string) string { return w.Expand(text, variables) },
+			Arguments: func(call *config.Action) []byte { return w.Arguments(call, variables) },
+		})
+	}
+}
