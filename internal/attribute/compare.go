@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -72,7 +73,7 @@ func (a *Account) compare(e *history.Effect) *comparison {
 		clean := &a.Set.Effects[part]
 		differences, aligned := a.trial.differAligned(clean, got)
 		// The order of a list does not tell one part from another.
-		if _, differing := compareName(aligned.Params, clean.Part, map[string][]string{}); len(differing) == 0 {
+		if aim.HasName(aligned.Params, clean.Part) {
 			named = append(named, part)
 		}
 		differences = a.weigh(e, part, differences)

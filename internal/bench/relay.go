@@ -10,17 +10,16 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	relay "github.com/retrydrill/retrydrill/internal/peer/postgres"
-	"github.com/retrydrill/retrydrill/internal/postgres"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
 // database measures the relay, and the scenarios that use it.
 func (b *bench) database() error {
-	if os.Getenv(postgres.URLVariable) == "" {
-		fmt.Printf("\nThe database is not measured: set %s (run ci/postgres).\n", postgres.URLVariable)
+	if os.Getenv(pgserver.URLVariable) == "" {
+		fmt.Printf("\nThe database is not measured: set %s (run ci/postgres).\n", pgserver.URLVariable)
 		return nil
 	}
 	if err := b.againstDirect(); err != nil {
@@ -39,7 +38,7 @@ func (b *bench) database() error {
 
 // againstDirect compares a statement through the relay and its gates with the same on a direct connection.
 func (b *bench) againstDirect() error {
-	server, err := postgres.Open(b.ctx, nil)
+	server, err := pgserver.Open(b.ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -53,7 +52,7 @@ func (b *bench) againstDirect() error {
 	if err != nil {
 		return err
 	}
-	direct, err := pgx.ParseConfig(os.Getenv(postgres.URLVariable))
+	direct, err := pgx.ParseConfig(os.Getenv(pgserver.URLVariable))
 	if err != nil {
 		return err
 	}
@@ -73,12 +72,12 @@ func (b *bench) againstDirect() error {
 			record := history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })
 			peer := relay.New(database, authority)
 			defer peer.Close()
-			env, err := peer.Listen("a", gate.New(b.ctx, record, redact.New("a secret"), 1, learn.Store{}))
+			env, err := peer.Listen("a", gate.New(b.ctx, record, redact.New("a secret"), 1, gate.Statements{}))
 			if err != nil {
 				return err
 			}
 			return b.repeatStatement(env["DRILL_DATABASE_URL"], c.sql, c.mode, statements)
-		}, func() error { return b.repeatStatement(database.URLAt(address), c.sql, c.mode, statements) })
+		}, func() error { return b.repeatStatement(database.URLAt(address).String(), c.sql, c.mode, statements) })
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/clock"
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -20,72 +22,6 @@ type Peer interface {
 	Close()
 }
 
-// Gates is where a peer hands in its exchanges.
-type Gates interface {
-	// Pass takes an exchange to its end. It returns false, and leaves the exchange alone, if the trial is over.
-	Pass(worker string, x Exchange) bool
-	// Offer is Pass for one recipient of a mail, if a fault is to refuse it. Otherwise it leaves the exchange alone,
-	// and records nothing. Mail is what is known of the mail so far.
-	Offer(worker string, mail history.Call, x Exchange)
-	// Admit takes a statement as far as the database. Left is closed once its sender's connection is gone.
-	Admit(worker string, s history.Statement, left <-chan struct{}) Admission
-	// Unfollowed tells of a feature of the protocol that was passed on unread.
-	Unfollowed(worker, feature string)
-	// Blocked tells of an attempt to reach a host that no peer stands in for.
-	Blocked(worker, host string)
-}
-
-// Exchange is one request or mail. One goroutine calls Begin, then Commit if Begin says so, then End.
-// It may wait between them for as long as it likes, and go to End early. No method runs under a lock of the harness.
-type Exchange interface {
-	// Request has what the peer knows of it on arrival: Destination, Call and Reused.
-	Request() history.Request
-	// Begin reports whether there is anything to commit.
-	Begin() (executes bool)
-	// Commit hands each effect to record before any other exchange can see it. Record returns the effect's number,
-	// or 0 for one that is not counted, which sends no event.
-	Commit(fault plan.Fault, record func(history.Effect) int)
-	// End answers, refuses or loses it, and hands the answer to record before the sender can know of it.
-	End(ctx context.Context, ending Ending, record func(Answer))
-	// Cut ends the sender's connection, and lets the exchange live on.
-	Cut()
-	// Left is closed once the sender's connection is gone.
-	Left() <-chan struct{}
-}
-
-// Ending says what is to go wrong with an exchange. The zero Ending is an ordinary answer.
-type Ending struct {
-	Fault plan.Fault
-	Toxic *plan.Toxic
-	// Dropped ends the connection without an answer, wherever the exchange has got to.
-	Dropped bool
-}
-
-// Answer is how an exchange ended. The flags are those of history.Request.
-type Answer struct {
-	Outcome                history.Outcome
-	Response               history.Response
-	Lost, InDoubt, Refused bool
-	RefusedEntry           int
-	ReplaysRefusal         bool
-	DeclinedLater          bool
-	AwaitsCustomer         bool
-}
-
-// Admission is a statement's way on. A real server does the work, so the peer goes by these answers, where an Exchange is called.
-// Unless it is Dropped, the peer must call End or Abandon, once.
-type Admission interface {
-	// Dropped reports whether the connection is to be reset in place of sending it.
-	Dropped() bool
-	Fault() plan.Fault
-	// Withholds reports whether no part of the answer may reach the sender before End has returned.
-	Withholds() bool
-	// End hands in the answer, and reports whether the sender is to get it. If not, the connection ends as the Fault says.
-	End(history.Result) bool
-	// Abandon says that the server hung up without an answer.
-	Abandon()
-}
-
 // Store is a Peer that holds the target's own state.
 type Store interface {
 	// Cut and RefuseWrites begin a fault, or end it.
@@ -93,6 +29,47 @@ type Store interface {
 	RefuseWrites(refuse bool) error
 	// Waits returns the statements that wait for a lock.
 	Waits(context.Context) ([]Wait, error)
+}
+
+// Direct is a Peer with a way past the gates, for services and for the commands that answer the harness's questions.
+// If it is a Store, Cut cuts that way too.
+type Direct interface {
+	// Direct returns the variables that lead there.
+	Direct() map[string]string
+}
+
+// Front is a Peer that stands before some of the config's services.
+type Front interface {
+	// Front is offered each service once it listens, and reports whether it takes it. If so, Listen must set the service's variable.
+	Front(service config.Service, address string) (taken bool, err error)
+}
+
+// Clocked is a Peer whose server tells the target the time.
+type Clocked interface {
+	// OpenClock makes that time movable. It is called under clock: auto, before Direct and Listen.
+	OpenClock(context.Context) (clock.Clock, error)
+}
+
+// Guest is a Peer that stands in for hosts, and so takes their requests from the workers' HTTP proxy.
+type Guest interface {
+	// Hosts are patterns, as a contract's are.
+	Hosts() []string
+	Handler(worker string, gates Gates) http.Handler
+}
+
+// Briefed is a Peer that is told of each delivery before it is made.
+type Briefed interface{ BriefOn(Delivery) }
+
+// Delivery is an operation that is about to be handed to a worker.
+type Delivery struct {
+	Operation history.Operation
+	Changed   bool
+	Params    history.Params
+	// Captured has the values that prepare captured for the operation.
+	Captured []string
+	// Expand and Arguments fill in the delivery's variables.
+	Expand    func(text string) string
+	Arguments func(*config.Action) []byte
 }
 
 // Expiring is a Peer whose state runs out by a clock of its own.

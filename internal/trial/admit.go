@@ -1,8 +1,10 @@
 package trial
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -30,62 +32,37 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("there is no statement %d; the clean run made %d", s.Statement, len(r.Known.Store.Points))
 	case s.Statement > 0 && r.Known.Store.Points[s.Statement-1].Polled && !s.FollowsStatement():
 		return s.Errorf("statement %d is a poll, which is known to find work only once it has run; use after-statement, close or reset", s.Statement)
-	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && !t.Postgres && !t.Redis:
-		return s.Errorf("%s needs postgres: true or redis: true in the config", s.Do)
+	case (s.Do == plan.CutStore || s.Do == plan.RestoreStore) && len(t.Stores()) == 0:
+		return s.Errorf("%s needs %s in the config", s.Do, config.Declared().Stores().Switches())
 	case (s.Add == plan.SameID || s.Add == plan.SameBoth) && !t.Tenants:
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
 		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
-	case s.Fault.NeedsBatch() && !r.hasBatch(s):
-		return s.Errorf("%s needs a batch that can fail in part, and no write of the clean run that the step selects is one; "+
-			"that takes SendMessageBatch, or a route with each whose answer shows refused entries", s.Fault)
-	case s.Fault.NeedsMail():
-		return r.admitMailFault(s)
+	case r.admitDeclared(s) != nil:
+		return r.admitDeclared(s)
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
 	return r.admitCaller(s)
 }
 
-func (r *Run) hasBatch(s plan.Step) bool {
-	for i, w := range r.Known.Writes {
-		if w.Entries > 0 && (s.Write == 0 || s.Write == i+1) && (s.Route == "" || s.Route == w.Route) {
-			return true
-		}
+// admitDeclared refuses a peer's own fault where no request of the clean run that the step selects could be given it.
+func (r *Run) admitDeclared(s plan.Step) error {
+	declared, isDeclared := plan.Declaration(s.Fault)
+	if !isDeclared || slices.ContainsFunc(r.Known.Clean.Requests, func(request history.Request) bool {
+		turn, fits := declared.Fits(r.Known.Clean, &request)
+		return fits && turn == s.Turn && (s.Write == 0 || s.Write == request.Write) && (s.Route == "" || s.Route == request.Route)
+	}) {
+		return nil
 	}
-	return false
-}
-
-func (r *Run) admitMailFault(s plan.Step) error {
-	most := 0
-	for i, w := range r.Known.Writes {
-		if s.Write == 0 || s.Write == i+1 {
-			most = max(most, w.Recipients)
-		}
-	}
-	switch {
-	case !r.Config.SMTP:
-		return s.Errorf("%s breaks a mail, so it needs smtp among the destinations", s.Fault)
-	case s.Route != "" && s.Route != history.MailRoute:
-		return s.Errorf("%s breaks a mail, whose route is %s", s.Fault, history.MailRoute)
-	case s.Write != 0 && most == 0:
-		return s.Errorf("%s breaks a mail, and write %d is %s", s.Fault, s.Write, r.Known.Writes[s.Write-1].Route)
-	case s.Fault.RefusesRecipient() && most == 1:
-		return s.Errorf("%s refuses one recipient among several, and the clean run's mail has only one", s.Fault)
-	}
-	return nil
+	return s.Errorf("%s needs %s, and the step selects none in the clean run", s.Fault, declared.Needs)
 }
 
 func (r *Run) admitRoute(s plan.Step) error {
-	var routes []fake.RouteInfo
+	routes := r.Config.Routes()
 	var names []string
-	if r.Config.SMTP {
-		routes, names = []fake.RouteInfo{{Name: history.MailRoute, Class: history.Write}}, []string{history.MailRoute}
-	}
-	for _, contract := range r.Config.Contracts {
-		for _, route := range contract.Routes() {
-			routes, names = append(routes, route), append(names, route.Name)
-		}
+	for _, route := range routes {
+		names = append(names, route.Name)
 	}
 	switch {
 	case !slices.Contains(names, s.Route):
@@ -102,20 +79,15 @@ func (r *Run) admitTurn(s plan.Step) error {
 		return s.Errorf("a turn needs model.turns in the config")
 	case s.Turn > len(m.Turns):
 		return s.Errorf("there is no turn %d; the model's script has %d", s.Turn, len(m.Turns))
-	case s.Fault.NeedsCalls() && m.Turns[s.Turn-1].Calls == nil:
-		return s.Errorf("%s needs a turn that calls a tool, and turn %d is a text", s.Fault, s.Turn)
 	}
-	return nil
+	return r.admitDeclared(s)
 }
 
 // NoStatements says why the target's statements cannot be seen, if they cannot.
 func (r *Run) NoStatements() string {
-	switch {
-	case r.Config.Target.Redis:
-	case !r.Config.Target.Postgres:
-		return "The harness does not hold the target's database. For one on PostgreSQL or Redis, add postgres: true or redis: true."
-	case !r.target.ShowsSQL():
-		return "The PostgreSQL server is reached only by TLS, so its statements are passed on unread. Use one that takes sslmode=disable."
+	if len(r.Config.Target.Stores()) == 0 {
+		stores := config.Declared().Stores()
+		return fmt.Sprintf("The harness does not hold the target's database. For one on %s, add %s.", stores.Titles(), stores.Switches())
 	}
-	return ""
+	return r.target.Unreadable()
 }

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -60,7 +60,7 @@ func (w *world) send(c call) history.Request {
 			}
 		}
 	}
-	r.Write = attribute.Classify(w.h, &r)
+	r.Write = aim.Number(w.h, &r)
 	if r.Write == w.write && w.hits > 0 {
 		r.Fault = string(w.fault)
 		w.hits--

@@ -43,7 +43,7 @@ func (r *router) handler(own *destination) http.HandlerFunc {
 			peer: r.peer, destination: d, fake: d.Receive(request),
 			Responder: Responder{Writer: w, Request: request, Hang: r.peer.options.Hang},
 		}
-		if !r.gates.Pass(r.worker, x) {
+		if !peer.Serve(r.gates, r.worker, x) {
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)
 		}
 	}
@@ -91,10 +91,10 @@ func (r *router) provider(host string) *destination {
 }
 
 // guest returns the guest that stands in for a host, or nil. A destination comes first.
-func (r *router) guest(host string) *Guest {
+func (r *router) guest(host string) peer.Guest {
 	for _, guest := range r.peer.options.Guests {
-		if matches(guest.Hosts, host) && r.provider(host) == nil {
-			return &guest
+		if matches(guest.Hosts(), host) && r.provider(host) == nil {
+			return guest
 		}
 	}
 	return nil

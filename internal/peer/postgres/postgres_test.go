@@ -15,11 +15,10 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
 	"github.com/retrydrill/retrydrill/internal/plan"
-	"github.com/retrydrill/retrydrill/internal/postgres"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
@@ -29,7 +28,7 @@ type rig struct {
 	*WithT
 	t        *testing.T
 	ctx      context.Context
-	database *postgres.Database
+	database *pgserver.Database
 	peer     *Peer
 	gates    *gate.Gates
 	record   *history.Recorder
@@ -39,13 +38,13 @@ func newRig(t *testing.T) *rig {
 	t.Helper()
 	need.Postgres(t)
 	r := &rig{WithT: NewWithT(t), t: t, ctx: t.Context(), record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })}
-	server, err := postgres.Open(r.ctx, nil)
+	server, err := pgserver.Open(r.ctx, nil)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.database, err = server.Create(r.ctx)
 	r.Expect(err).NotTo(HaveOccurred())
 	authority, err := wire.NewAuthority()
 	r.Expect(err).NotTo(HaveOccurred())
-	r.peer, r.gates = New(r.database, authority), gate.New(r.ctx, r.record, redact.New("hunter2"), 1, learn.Store{})
+	r.peer, r.gates = New(r.database, authority), gate.New(r.ctx, r.record, redact.New("hunter2"), 1, gate.Statements{})
 	t.Cleanup(func() {
 		r.peer.Close()
 		r.Expect(r.database.Drop()).To(Succeed())
