@@ -144,8 +144,8 @@ func (s *series) verifying() []string {
 	if lookup.N > 0 {
 		seen = append(seen, "Looks it up with "+lookup.Route)
 	}
-	if attempt.N > 0 && s.contract.SMTP {
-		seen = append(seen, "Sends the mail again")
+	if attempt.N > 0 && s.contract.SendOnly {
+		seen = append(seen, "Sends the "+attempt.Kind+" again")
 	} else if attempt.Arrived.Before(lookup.Arrived) {
 		seen = append(seen, "Sends again with "+keyOf(attempt, doubt)+", without a look-up first")
 	}

@@ -52,6 +52,16 @@ func (a *Account) NextDelivery(after history.Moment) history.Moment {
 	return End
 }
 
+// OverlapBefore reports whether two of the operation's deliveries were open at once before a moment.
+func (a *Account) OverlapBefore(at history.Moment) bool {
+	for i, d := range a.Deliveries {
+		if d.Began.Before(at) && slices.ContainsFunc(a.Deliveries[:i], func(earlier history.Delivery) bool { return d.Began.Before(earlier.Ended) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Covers reports whether a claim speaks for an effect: the effect was under way when the claim was made, or followed it
 // with nothing new to set it off. One that another delivery made in a fresh try is not covered.
 func (a *Account) Covers(c history.Claim, e *history.Effect) bool {

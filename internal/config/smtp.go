@@ -18,7 +18,7 @@ func (c *Config) Destinations() []history.Contract {
 		all = append(all, contract.Facts())
 	}
 	if c.SMTP {
-		all = append(all, history.Contract{Name: history.SMTP, SMTP: true, Kinds: []history.KindFacts{fake.MailFacts()}})
+		all = append(all, history.Contract{Name: history.SMTP, SendOnly: true, Kinds: []history.KindFacts{fake.MailFacts()}})
 	}
 	return all
 }

@@ -37,7 +37,7 @@ func doubt(h *history.History, d *judge.Doubt) string {
 		return clockBehind(h, d.Rules)
 	case judge.Unattributed:
 		return fmt.Sprintf("Nothing in the %s %s shows which of two operations it belongs to, and no delivery sent it. Whether there is a %s depends on that. "+
-			"Send the operation's id in the request, or give its receipt in the status.", d.Effect.Kind, d.Effect.ID, listed(d.Rules))
+			"Send the operation's id in the request, or give its receipt in the status.", d.Effect.Kind, d.Effect.ID, Listed(d.Rules))
 	case judge.ReadingFailed:
 		return fmt.Sprintf("The action under effects.%s failed, so the operation's effects of that kind are not known: %s", d.Name, d.Error)
 	case judge.RowsMixed:
@@ -65,7 +65,7 @@ func clockBehind(h *history.History, dropped []string) string {
 	}
 	text := fmt.Sprintf("Time was moved, but not for %s.", strings.Join(clocks, ", nor for "))
 	if len(dropped) > 0 {
-		text += fmt.Sprintf(" That may be the cause of what was seen (%s), so it does not count.", listed(content.Set(dropped)))
+		text += fmt.Sprintf(" That may be the cause of what was seen (%s), so it does not count.", Listed(content.Set(dropped)))
 	}
 	return text + " Mend that, or choose another target.clock."
 }

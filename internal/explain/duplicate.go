@@ -35,7 +35,10 @@ func (a account) duplicateEffect(f judge.Finding) result.Finding {
 	told := why.of(message, fmt.Sprintf("%s. %s %s and %s.", a.tell(first), a.name(second), a.keyOf(first, second), a.fate(second)), first, second)
 	switch {
 	case first == second:
-		told.Observed, told.Requests = a.tell(first)+". It was a batch with the operation in it more than once.", numbers(first)
+		told.Observed, told.Requests = a.tell(first)+".", numbers(first)
+		if f.Effect.Recipient == "" {
+			told.Observed += " It was a batch with the operation in it more than once."
+		}
 	case a.effectOf(second).At.Before(a.effectOf(first).At): // tell the commits in their order
 		told.Observed = fmt.Sprintf("%s was still in flight. %s %s and %s. %s then %s.",
 			a.name(first), a.name(second), a.keyOf(first, second), a.fate(second), a.name(first), a.fate(first))
@@ -65,7 +68,7 @@ func (a account) partlyUndone(kind string) string {
 
 func (a account) keyOf(first, second *history.Request) string {
 	switch before, after := first.SentKey(), second.SentKey(); {
-	case a.H.IsMail(second):
+	case a.H.Setting.Contract(second.Destination).SendOnly:
 		return "sent it again"
 	case after == "":
 		return "came without a key"

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,14 +23,12 @@ const (
 // explainDuplicate infers from the events between two attempts why both were made. The most telling sign wins.
 func explainDuplicate(a account, first, second *history.Request) (cause, inferred, mend string) {
 	contract := a.contractAt(first)
-	mend = mendKeyless
+	mend = cmp.Or(a.adviceAt(first.Destination).Unkeyed, mendKeyless)
 	if contract.Key != "" {
 		mend = mendKey
-	} else if contract.SMTP {
-		mend = mendMail
 	}
 	lookup, kept := a.lookupBetween(first, second), a.lastWithKey(first, second)
-	agentKey, agentRerun := a.explainAgentKey(first, second), a.explainAgentRerun(first, second)
+	resent, rerun := a.whyResent(first, second), a.whyRerun(first, second)
 	switch {
 	case first == second:
 		return "twice-in-batch", "The operation was queued for the batch each time that it came.", "Queue an operation under a unique (tenant, id)."
@@ -42,15 +41,9 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 	case first.PartlyRefused() && (first.Key == "" || first.Key != second.Key):
 		return "batch-resent", "One entry was refused, and those that had been taken were sent again with it.",
 			"Store the result of each entry, and send again only those that failed. Or give each entry a key that a retry keeps."
-	case first.Fault == "cut-before-quit":
-		return "quit-error-read-as-failure", "The server had taken the mail. The error from QUIT, which came after that, was read as \"not sent\".",
-			"Store the mail as sent once its final dot has the 250, and ignore an error from QUIT."
-	case a.refusedRecipient(second.Arrived) != nil && first.Succeeded() && contract.SMTP:
-		return "resent-to-all", "One recipient was refused, and the mail went again to those who had it.",
-			"Store the outcome for each recipient, and send again only to those who were refused."
-	case agentKey.cause != "":
-		return agentKey.cause, agentKey.inferred, agentKey.mend
-	case !contract.SMTP && a.resentByClient(first, second):
+	case resent.cause != "":
+		return resent.cause, resent.inferred, resent.mend
+	case !contract.SendOnly && a.resentByClient(first, second):
 		return "resent-by-client", explainResend(first, contract),
 			"Turn off the client's own resending: in Go, send no Idempotency-Key header to a destination that ignores it, " +
 				"or give the request a body that cannot be rewound. " + mend
@@ -85,8 +78,8 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 	case faultless(a.H) && !a.H.MarkedBetween(history.Recovered, first.Arrived, second.Arrived):
 		return "sent-twice", "Nothing had gone wrong: the target makes this write twice by itself.",
 			"Send it once." + a.ifIntended(first.Kind, 2)
-	case agentRerun.cause != "":
-		return agentRerun.cause, agentRerun.inferred, agentRerun.mend
+	case rerun.cause != "":
+		return rerun.cause, rerun.inferred, rerun.mend
 	case first.Key != second.Key && first.Key != "" && kept.Response.Status >= 400 && !kept.Lost:
 		return "new-key-after-error", fmt.Sprintf("A %d was read as \"nothing has happened\", and a new key was made.", kept.Response.Status),
 			"A 5xx leaves the outcome unknown, and a 409, 429 or 503 says nothing of earlier attempts. Keep the key, and look the effect up."

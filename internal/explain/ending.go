@@ -52,7 +52,7 @@ func (a account) webhookFailed(f judge.Finding) result.Finding {
 	return explanation{
 		"handler-crashes", "The handler fails on this type of event whatever the circumstances, so its work is never done.",
 		"Fix the handler; the worker's log may show the error. Answer 2xx to a type of event that you do not need.",
-	}.of(listed(f.Names)+" is never handled", a.tellEvents(f.Names))
+	}.of(Listed(f.Names)+" is never handled", a.tellEvents(f.Names))
 }
 
 func (a account) tellEvents(types []string) string {
@@ -61,7 +61,7 @@ func (a account) tellEvents(types []string) string {
 	if status := sent[len(sent)-1].Status; status != 0 {
 		answer = fmt.Sprint("a ", status)
 	}
-	return fmt.Sprintf("The target never acknowledged %s, in this trial or in a clean run. The last of %s got %s.", listed(types), count(len(sent), "sending"), answer)
+	return fmt.Sprintf("The target never acknowledged %s, in this trial or in a clean run. The last of %s got %s.", Listed(types), count(len(sent), "sending"), answer)
 }
 
 func (a account) reviewIncomplete(f judge.Finding) result.Finding {

@@ -69,8 +69,7 @@ func finding(found judge.Finding) result.Finding {
 	f := explainers[found.Rule](a, found)
 	f.Rule, f.Severity, f.Operation, f.Waived = found.Rule, found.Severity, a.N, a.H.Setting.Waivers[found.Rule]
 	a.explainByStore(&f)
-	a.explainByMail(&f)
-	a.explainByBadCall(&f)
+	a.advise(found, &f)
 	f.Mend += a.hints(found, f)
 	return f
 }

@@ -52,7 +52,7 @@ func (a account) falseSuccess(f judge.Finding) result.Finding {
 	}
 
 	byPayer := slices.ContainsFunc(a.Parts(f.Kind), func(part int) bool { return a.Set.Effects[part].ByPayer })
-	recipient := a.refusedRecipient(at)
+	advised, shownBy := whyMissing(f)
 	batch := a.LastAttemptThat(func(r *history.Request) bool { return r.PartlyRefused() && r.Answered.Before(at) })
 	var more string
 	switch adopted := a.adopted(c, f.Kind, last); {
@@ -67,9 +67,8 @@ func (a account) falseSuccess(f judge.Finding) result.Finding {
 	case len(a.Made(f.Kind, at)) > len(a.Standing(f.Kind, at)):
 		why = explanation{"confirmed-then-undone", "The effect was taken back, and the operation's state was not.",
 			"Take back only an effect that is surely extra; if the operation's own is taken back, stop calling it confirmed."}
-	case recipient != nil && recipient.Kind == f.Kind:
-		last, why = recipient, explanation{"refused-recipient-ignored", "The mail was taken for the others, and that was read as success for all.",
-			"Check the reply to each recipient, since a mail library raises no error while one of them is taken. Send again only to those who were refused."}
+	case shownBy != nil:
+		last, why = shownBy, advised
 	case batch != nil && batch.Kind == f.Kind:
 		last, why = batch, explanation{"refused-entry-ignored", "The batch's status was taken for that of every entry, or another entry was sent again.",
 			"Read the result of each entry, and send again those that failed."}

@@ -34,7 +34,7 @@ func (a account) keyChanged(f judge.Finding) result.Finding {
 	if !earlier.Doubtful() && retry.Arrived.Before(earlier.Answered) {
 		next = "the next, which came before that answer,"
 	}
-	return cmp.Or(a.explainAgentKey(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey}).of(
+	return cmp.Or(a.whyResent(earlier, retry), explanation{"key-changed", a.explainKeyChange(earlier, retry), mendKey}).of(
 		"the key changed while an outcome was unknown", fmt.Sprintf("%s. It had the key %q; %s had %q.", a.tell(earlier), earlier.Key, next, retry.Key), earlier, retry)
 }
 

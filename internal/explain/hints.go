@@ -33,10 +33,6 @@ var hints = []struct {
 	{[]string{judge.DuplicateEffect}, allowRepeats},
 	{[]string{judge.FalseSuccess, judge.FalseFailure, judge.MismatchIgnored, judge.StuckOperation, judge.LostOperation}, mapEnding},
 	{[]string{judge.FalseSuccess, judge.StuckOperation}, makeOptional},
-	{
-		[]string{judge.FalseSuccess},
-		when(restsOnModel, "The scripted model goes on whatever a tool returns, as a real one may. Take the operation's state from the tools' results, not from the model's last word."),
-	},
 }
 
 func when(applies func(account, judge.Finding, result.Finding) bool, text string) func(account, judge.Finding, result.Finding) string {

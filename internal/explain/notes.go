@@ -21,7 +21,7 @@ func Notes(clean *history.History, manyAlike [][]int) (notes []string) {
 		}
 	}
 	if len(atOnce) > 0 {
-		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", listed(content.Set(atOnce))))
+		notes = append(notes, fmt.Sprintf("The writes to %s go out at once, so their order is not judged.", Listed(content.Set(atOnce))))
 	}
 	for _, writes := range manyAlike {
 		notes = append(notes, fmt.Sprintf("%d writes to %s are alike, so only the first, second and last get faults: writes %d, %d and %d. "+
@@ -33,7 +33,7 @@ func Notes(clean *history.History, manyAlike [][]int) (notes []string) {
 		notes = append(notes, fmt.Sprintf("Each recipient's copy counts as one %s, and the clean run made %d.", m.Writes[i].Kind, len(copies)))
 	}
 	if len(free) > 0 {
-		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", listed(content.Set(free))))
+		notes = append(notes, fmt.Sprintf("Effects that cost nothing may repeat: %s. To count them, list them under expect.", Listed(content.Set(free))))
 	}
 	if clean.Paid(1) {
 		notes = append(notes, "The harness plays the payer: once for each operation, it pays the last session or intent that the target's replies showed.")

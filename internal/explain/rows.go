@@ -81,23 +81,23 @@ func (w window) String() string {
 	if len(steps) == 0 {
 		return "work in the background"
 	}
-	return listed(steps)
+	return Listed(steps)
 }
 
 // explainExtraRow infers from the events around a reading why it has a row too many. The most telling sign wins.
 func (a account) explainExtraRow(r history.Reading, w window) (cause, inferred, mend string) {
-	switch agent := a.explainAgentRow(r); {
+	switch advised := a.whyRow(r); {
 	case slices.ContainsFunc(w.deliveries, func(d history.Delivery) bool { return d.Changed }) && a.Sibling == nil:
 		return "changed-params-sent", "A delivery with the same id and other parameters was taken for a new operation.",
 			"Store the parameters with the operation, and reject a delivery whose parameters differ. Keep them out of the key."
-	case agent.cause != "":
-		return agent.cause, agent.inferred, agent.mend
+	case advised.cause != "":
+		return advised.cause, advised.inferred, advised.mend
 	case a.H.MarkedBetween(history.Killed, history.Moment{}, r.Ended) || a.H.MarkedBetween(history.Terminated, history.Moment{}, r.Ended):
 		return "recorded-apart", "A worker died after it had written the row, and before it had recorded that the operation was done.", mendRow
 	case a.webhookBesideDelivery(r):
 		return "webhook-raced", "The webhook's handler and the delivery each saw no row, and each wrote one.",
 			"Give the row a unique key that both derive, or look for it again after taking the lock."
-	case a.overlapBefore(r.Ended):
+	case a.OverlapBefore(r.Ended):
 		return "check-then-act", "Two deliveries each saw the operation as not done, and each wrote the row.",
 			"Claim the operation with an INSERT under a unique (tenant, id), not with a SELECT, and write the row in the same transaction."
 	case faultless(a.H) && a.inOneGo(r, w):
@@ -117,16 +117,6 @@ func (a account) explainExtraRow(r history.Reading, w window) (cause, inferred, 
 // inOneGo reports whether the delivery alone made all that a reading shows.
 func (a account) inOneGo(r history.Reading, w window) bool {
 	return !w.recovered && !slices.ContainsFunc(a.H.Webhooks, func(hook history.Webhook) bool { return hook.Sent.Before(r.Ended) })
-}
-
-// overlapBefore reports whether two of the operation's deliveries were open at once before a moment.
-func (a account) overlapBefore(at history.Moment) bool {
-	for i, d := range a.Deliveries {
-		if d.Began.Before(at) && slices.ContainsFunc(a.Deliveries[:i], func(earlier history.Delivery) bool { return d.Began.Before(earlier.Ended) }) {
-			return true
-		}
-	}
-	return false
 }
 
 // webhookBesideDelivery reports whether, before a reading, a webhook came while a delivery was open.
@@ -157,5 +147,5 @@ func tellRows(r history.Reading) string {
 	case r.Count > len(ids):
 		return count(r.Count, r.Kind)
 	}
-	return fmt.Sprintf("%s (%s)", count(r.Count, r.Kind), listed(ids))
+	return fmt.Sprintf("%s (%s)", count(r.Count, r.Kind), Listed(ids))
 }

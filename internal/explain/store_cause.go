@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -44,35 +45,27 @@ func (a account) confirmedAfterStoreError() bool {
 	})
 }
 
-// readOnlyCodes are those with which PostgreSQL and Redis refuse a write.
-var readOnlyCodes = []string{"25006", "NOREPLICAS"}
-
-// inWordsOf puts Redis's means in place of SQL's.
+// inWordsOf puts a store's own means in place of SQL's.
 func inWordsOf(store history.Store, c storeCause) storeCause {
-	if store != history.Redis {
-		return c
-	}
-	switch c.cause {
-	case "read-then-write":
-		c.mend = "Check and write in one step, and go by its reply: SET with NX, a script, or WATCH and MULTI."
-	case "crash-between-commits":
-		c.mend = "Write what belongs together in one MULTI or script. Before a request, store its key, and reuse that: a job may always run twice."
-	case "statement-rerun":
-		c.inferred = "A command was repeated. go-redis and other clients do that by themselves when the connection ends before the reply: " +
-			"the caller sees no error. Or the target's own code retried it."
-		c.mend = "Make the command safe to repeat, such as a script that checks the operation's id. If it queues a job, make the job safe to run twice."
-	case "commit-in-doubt":
-		c.inferred = "A lost connection was read as proof that the command had not run, so the work was done again."
-		c.mend = "After an error, read what is stored before trying again. If the command queues a job, make the job safe to run twice."
+	for _, advice := range advisers {
+		if advice.Store != nil && advice.Store(store) {
+			c.inferred, c.mend = cmp.Or(advice.Words[c.cause].Inferred, c.inferred), cmp.Or(advice.Words[c.cause].Mend, c.mend)
+		}
 	}
 	return c
+}
+
+func refusedAsReadOnly(s history.Statement) bool {
+	return slices.ContainsFunc(advisers, func(advice Advice) bool {
+		return advice.Store != nil && advice.Store(s.Store) && slices.Contains(advice.ReadOnly, s.Result.Code)
+	})
 }
 
 func storeCauseOf(h *history.History) storeCause {
 	if s := aimedAt(h); s != nil {
 		return inWordsOf(s.Store, explainStatement(h, s))
 	}
-	i := slices.IndexFunc(h.Statements, func(s history.Statement) bool { return slices.Contains(readOnlyCodes, s.Result.Code) })
+	i := slices.IndexFunc(h.Statements, refusedAsReadOnly)
 	if i < 0 || !h.FirstMark(history.StoreDown).Happened() {
 		return storeCause{}
 	}
@@ -133,9 +126,9 @@ func explainStatement(h *history.History, s *history.Statement) storeCause {
 		return storeCause{
 			fmt.Sprintf("`%s` committed, and its reply was lost. Worker %s then sent it again on another connection, with the same values.", s.Name, s.Worker),
 			"statement-rerun",
-			"A statement that commits by itself was repeated. Go's database/sql does that by itself with lib/pq, when the connection closes " +
-				"before the reply: the caller sees no error. Or the target's own code retried it.",
-			"Make the statement safe to repeat, with a unique key and ON CONFLICT DO NOTHING. No driver repeats a COMMIT that is sent apart.",
+			"A statement that commits by itself was repeated. Some drivers do that when the connection closes before the reply: " +
+				"the caller sees no error. Or the target's own code retried it.",
+			"Make the statement safe to repeat, with a unique key that refuses the second row. No driver repeats a COMMIT that is sent apart.",
 		}
 	}
 	return storeCause{

@@ -81,8 +81,8 @@ func (a account) fate(r *history.Request) string {
 		history.Dropped:     "never reached the destination's store",
 		"":                  "was still in flight",
 	}[r.Outcome]
-	if e := a.effectOf(r); a.H.IsMail(r) {
-		fate = cmp.Or(a.fateOfMail(r), fate)
+	if e, advice := a.effectOf(r), a.adviceAt(r.Destination); advice.Fate != nil {
+		fate = cmp.Or(shortened(advice.Fate(a.H, r, e)), fate)
 	} else if e.Update { // its id is the object's, and so the same for a repeat
 		fate = fmt.Sprintf("committed one %s of %s", e.Kind, e.ID)
 	} else if r.Outcome == history.Committed {
@@ -149,8 +149,8 @@ func numbers(requests ...*history.Request) []int {
 	return ns
 }
 
-// listed joins names as a sentence does, and counts those beyond the first few.
-func listed(names []string) string {
+// Listed joins names as a sentence does, and counts those beyond the first few.
+func Listed(names []string) string {
 	const most = 8
 	if len(names) > most {
 		names = append(slices.Clone(names[:most-1]), fmt.Sprintf("%d more", len(names)-most+1))

@@ -42,7 +42,7 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 		case r.Class == history.Write && !aimed[place] && !spared[r.Write]:
 			aimed[place] = true
 			moves := writes
-			if h.IsMail(&r) {
+			if h.Setting.Contract(r.Destination).SendOnly {
 				moves = keyless(writes)
 			}
 			moves = slices.Concat(moves, declaredMoves(h, &r))

@@ -11,6 +11,3 @@ const (
 	// RecipientField holds all recipients among a mail's parameters, and the one among a copy's.
 	RecipientField = "to"
 )
-
-// IsMail reports whether a request came by SMTP.
-func (h *History) IsMail(r *Request) bool { return h.Setting.Contract(r.Destination).SMTP }

@@ -15,3 +15,7 @@ type retiredFromField struct {
 	RetiredCurrency  string `json:"currency,omitempty"`
 	RetiredFewValues bool   `json:"few_values,omitempty"`
 }
+
+type retiredFromContract struct {
+	RetiredSendOnly bool `json:"smtp,omitempty"`
+}

@@ -52,8 +52,9 @@ type Contract struct {
 	Unlisted []string `json:"unlisted,omitempty"`
 	// Kinds holds what the contract states of each kind of effect that it can make.
 	Kinds []KindFacts `json:"kinds,omitempty"`
-	// SMTP is set for the mail server.
-	SMTP bool `json:"smtp,omitempty"`
+	// SendOnly is set if it has no keys and no look-ups, answers in one line, and never refuses what it has taken.
+	SendOnly bool `json:"send_only,omitempty"`
+	retiredFromContract
 }
 
 // Contract returns the contract of the named destination.

@@ -7,7 +7,7 @@ type Statement struct {
 	Worker string `json:"worker"`
 	// Role is as in Request.
 	Role string `json:"role,omitempty"`
-	// Store is empty for PostgreSQL.
+	// Store is as its peer names it. One peer leaves it empty.
 	Store Store `json:"store,omitempty"`
 	// Connection numbers the trial's connections to that store.
 	Connection int `json:"connection"`
@@ -43,9 +43,6 @@ type Statement struct {
 // Store is a kind of database.
 type Store string
 
-// Redis has commands for statements, and a transaction is one statement.
-const Redis Store = "redis"
-
 // Serializes reports whether it can be given a serialization failure.
 func (s *Statement) Serializes() bool { return !s.Pipelined && !s.Atomic }
 
@@ -53,7 +50,7 @@ func (s *Statement) Serializes() bool { return !s.Pipelined && !s.Atomic }
 type Result struct {
 	// Text is the last command tag, or the error: "UPDATE 1".
 	Text string `json:"text"`
-	// Code is the SQLSTATE of an error, or the first word of Redis's.
+	// Code is that of an error, such as its SQLSTATE.
 	Code string `json:"code,omitempty"`
 	// Rows counts those that were returned or changed.
 	Rows int `json:"rows,omitempty"`

@@ -22,4 +22,6 @@ type ToolCall struct {
 	Tool string `json:"tool"`
 	// Arguments are as the model wrote them: a JSON object, unless a fault broke it.
 	Arguments string `json:"arguments"`
+	// Permutable is set on a call of the scripted model whose arguments can be written in another order.
+	Permutable bool `json:"permutable,omitempty"`
 }

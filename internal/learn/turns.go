@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/peer/model"
 )
 
 // Turn is a turn of the model that the clean run asked for.
@@ -38,7 +37,7 @@ func (m *Model) addTurns(h *history.History) {
 		turn := Turn{N: r.Turn.N, Reorders: len(r.Response.Calls) > 1}
 		for _, call := range r.Response.Calls {
 			turn.Tools = append(turn.Tools, call.Tool)
-			turn.Reorders = turn.Reorders || model.Reordered(call.Arguments) != call.Arguments
+			turn.Reorders = turn.Reorders || call.Permutable
 		}
 		m.Turns = append(m.Turns, turn)
 	}

@@ -62,7 +62,7 @@ var traits = map[string]func(*Given){
 	"just-2":        func(g *Given) { g.stated[0].Min, g.stated[0].Max = 2, 2 },
 	"no-limit":      func(g *Given) { g.stated[0].Max = -1 },
 	"smtp": func(g *Given) {
-		g.Contracts[0] = history.Contract{Name: g.Contracts[0].Name, SMTP: true}
+		g.Contracts[0] = history.Contract{Name: history.SMTP, SendOnly: true}
 		g.Contracts[0].Kinds = []history.KindFacts{{Kind: history.MailKind, Role: history.Notice, Matters: []string{"to", "attachments"}}}
 		g.clean, g.stated[0].Kind = []string{"a sends to=$EMAIL,books"}, history.MailKind
 	},

@@ -106,6 +106,13 @@ type details map[string]string
 func (d details) has(word string) bool   { return d[word] != "" }
 func (d details) number(word string) int { n, _ := strconv.Atoi(d[word]); return n }
 
+func (b *builder) destination() string {
+	if len(b.Setting.Contracts) == 0 {
+		return ""
+	}
+	return b.Setting.Contracts[0].Name
+}
+
 func (b *builder) tick() history.Moment {
 	b.now.Seq, b.now.Ms = b.now.Seq+1, b.now.Ms+100
 	return b.now
@@ -172,7 +179,7 @@ func (b *builder) add(words []string) {
 // to= (the recipients of a mail, such as a,b), rcpt= (one that is refused),
 // at-once, only= (the start of the ids that it is sent for), and the details of answer. A # is the request's number. See expand for what else a value may hold.
 func (b *builder) send(worker string, d details) {
-	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: "bank", Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
+	r := history.Request{N: len(b.Requests) + 1, Worker: worker, Destination: b.destination(), Delivery: b.busy[worker], Fault: d["fault"], Reused: d.has("reused")}
 	r.Call = history.Call{Class: history.Write, Kind: cmp.Or(d["kind"], "payment"), Key: d["key"], IgnoredKey: d["ignored"]}
 	r.KeyShowsCredential = content.Readable(b.Setting.APIKey, r.Key)
 	r.Route, r.Params, r.Header = "POST /"+r.Kind, map[string]string{}, map[string]string{"User-Agent": d["agent"]}

@@ -33,7 +33,7 @@ function drawStatement(layout, { statement, whole }) {
   const lost = statement.lost && !statement.answered;
   const label = [
     speaker(`${senderOf(statement)} to the database`),
-    statement.store && el("span.key", "Redis "),
+    statement.store && el("span.key", statement.store + " "),
     el("code", statement.name),
     " ",
     whole && resultLabel(statement),

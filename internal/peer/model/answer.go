@@ -42,7 +42,7 @@ func (x *exchange) compose(fault plan.Fault) answer {
 	}
 	for i, at := range places {
 		call := g.turns[at.turn].Calls[at.call]
-		call.ID = p.newID(callPrefix)
+		call.ID, call.Permutable = p.newID(callPrefix), Reordered(call.Arguments) != call.Arguments
 		broken := fault == BadCall && i == len(places)-1 // as when the model is cut off
 		switch {
 		case broken:

@@ -88,7 +88,7 @@ func shapeOf(key string) string {
 
 // statementOf describes one command, or the commands of a transaction.
 func statementOf(commands []command, transaction bool) history.Statement {
-	s := history.Statement{Store: history.Redis, Atomic: true}
+	s := history.Statement{Store: store, Atomic: true}
 	var texts []string
 	for _, c := range commands {
 		texts = append(texts, c.text())
