@@ -121,7 +121,7 @@ func (t *Trial) Facts() Facts {
 	clean, target := run.Known, &run.Config.Target
 	f := Facts{
 		LongLived: target.LongLived(), Background: clean.Background, FromSetup: clean.FromSetup, SendsParams: clean.SendsParams,
-		HasStatus: target.Status != nil, HasWebhook: target.Webhook != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
+		HasStatus: target.Status != nil, HasWebhook: target.Webhook.Path != "", HasTenants: target.Tenants, HasPostgres: target.Postgres,
 		HasRedis: target.Redis, Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}

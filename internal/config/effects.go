@@ -88,7 +88,7 @@ func (c *Config) loadDestinations(root *yaml.Node) error {
 	case len(c.Effects) == 0:
 		return yamlfile.Errorf(node, "destination: none needs effects, or there is nothing to count; add one, such as "+
 			"effects: {transfer: {sql: \"SELECT id FROM transfer WHERE reference = ${DRILL_OP}\"}}")
-	case c.Target.Webhook != "":
+	case c.Target.Webhook.Path != "":
 		return yamlfile.Errorf(yamlfile.At(root, "target", "webhook"), "webhook needs a destination that sends events, and destination is none")
 	}
 	return nil

@@ -23,7 +23,7 @@ type Target struct {
 	Ready        Roles             `yaml:"ready"`
 	MCP          MCP               `yaml:"mcp"`
 	Image        string            `yaml:"image"`
-	Webhook      string            `yaml:"webhook"`
+	Webhook      Webhook           `yaml:"webhook"`
 	Postgres     bool              `yaml:"postgres"`
 	Redis        bool              `yaml:"redis"`
 	Services     Services          `yaml:"services"`
@@ -78,9 +78,9 @@ func (t *Target) check(node *yaml.Node) error {
 		return refuse("ready", "ready needs start, the command of a long-lived worker")
 	case t.MCP.Path != "" && len(t.Start) == 0:
 		return refuse("mcp", "mcp over http needs start, the command of a worker that listens on DRILL_PORT")
-	case t.Webhook != "" && len(t.Start) == 0:
+	case t.Webhook.Path != "" && len(t.Start) == 0:
 		return refuse("webhook", "webhook needs start, the command of a worker that listens on DRILL_PORT")
-	case t.Webhook != "" && !strings.HasPrefix(t.Webhook, "/"):
+	case t.Webhook.Path != "" && !strings.HasPrefix(t.Webhook.Path, "/"):
 		return refuse("webhook", "webhook must be a path, such as /webhooks")
 	case t.Clock == Faketime && t.Image != "":
 		return refuse("clock", "clock: faketime cannot reach into a container; use offset or real")

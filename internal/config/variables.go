@@ -133,6 +133,9 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 			return err
 		}
 	}
+	if err := c.Target.Webhook.checkReferences(target, slices.Concat(known, own), captured); err != nil {
+		return err
+	}
 	if c.Model != nil {
 		if err := checkReferences(yamlfile.At(root, "model"), prepared); err != nil {
 			return err

@@ -86,7 +86,7 @@ func unusable(h *history.History, c *config.Config) error {
 		return fmt.Errorf("claim.receipt is %q, but the target's JSON has nothing at that path: %s", target.Claim.Receipt, shown(h))
 	case len(h.Webhooks) > 0 && !slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Status/100 == 2 }):
 		return fmt.Errorf("the target acknowledged no webhook: POST %s gave %d. Events are signed with DRILL_WEBHOOK_SECRET",
-			target.Webhook, h.Webhooks[0].Status)
+			target.Webhook.Path, h.Webhooks[0].Status)
 	case target.Clock == config.Faketime && len(writes) > 0 && goClient.MatchString(writes[0].Header["User-Agent"]):
 		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: auto")
 	}

@@ -129,7 +129,7 @@ func betweenMoves(run *trial.Run) []move {
 	if target.Recover != nil {
 		moves = append(moves, move{"recover", plan.Step{Do: plan.Recover}, 0.7, 0})
 	}
-	if target.Webhook != "" {
+	if target.Webhook.Path != "" {
 		moves = append(moves, move{"webhooks-again", plan.Step{Webhooks: plan.Again}, 0.7, 0})
 	}
 	if target.Clock != "" {

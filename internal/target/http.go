@@ -21,11 +21,6 @@ type message struct {
 	session     *session
 }
 
-// Post sends a webhook to the worker.
-func (w *Worker) Post(ctx context.Context, header http.Header, body []byte) Reply {
-	return send(ctx, w.port(), message{method: "POST", url: w.site.target.config.Target.Webhook, header: header, body: body})
-}
-
 func (w *Worker) port() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()

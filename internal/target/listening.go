@@ -15,7 +15,7 @@ func mustListen(target *config.Target) bool {
 			return true
 		}
 	}
-	return target.Webhook != "" || target.MCP.Path != ""
+	return target.Webhook.Path != "" || target.MCP.Path != ""
 }
 
 // LearnListening notes which roles listen on their ports, where the config does not show that any does: a script may

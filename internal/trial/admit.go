@@ -18,7 +18,7 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
 	case s.Write > len(r.Known.Writes):
 		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Known.Writes))
-	case s.Webhooks != "" && t.Webhook == "":
+	case s.Webhooks != "" && t.Webhook.Path == "":
 		return s.Errorf("sending webhooks needs target.webhook in the config")
 	case (s.Do == plan.Status || s.Do == plan.Review) && t.Status == nil:
 		return s.Errorf("%s needs target.status in the config", s.Do)

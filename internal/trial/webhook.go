@@ -15,7 +15,7 @@ const maxWebhooks = 200
 
 // events returns what the peers have for the target, but for those events that have a sending that matches.
 func (d *driver) events(except func(history.Webhook) bool) (events []peer.Event) {
-	if d.config.Target.Webhook == "" {
+	if d.config.Target.Webhook.Path == "" {
 		return nil
 	}
 	for _, p := range peersAs[peer.Notifier](d) {
