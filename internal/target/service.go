@@ -26,7 +26,7 @@ type service struct {
 	address string
 	// port is nil for a container.
 	port  io.Closer
-	relay *wire.Relay
+	relay *wire.Breakable
 
 	closing  chan struct{}
 	watching sync.WaitGroup
@@ -61,7 +61,7 @@ func (v *service) start(ctx context.Context, s *Site) (err error) {
 	if err := v.await(ctx, time.Duration(s.target.config.Timeouts.Ready)); err != nil {
 		return err
 	}
-	v.relay, err = wire.NewRelay("tcp4", v.address)
+	v.relay, err = wire.NewBreakable("tcp4", v.address)
 	return err
 }
 

@@ -90,7 +90,7 @@ func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config
 	if !s.target.config.Target.Asks(action) {
 		return extra
 	}
-	variables := config.Variables{}
+	variables := s.pastServiceRelays()
 	for _, name := range []string{"DRILL_DATABASE_URL", "DRILL_REDIS_URL"} {
 		if url, set := s.variables[name]; set {
 			variables[name] = url

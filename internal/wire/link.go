@@ -20,6 +20,7 @@ import (
 // The server is never started: links only read its (disabled) metrics and its logger.
 var server = sync.OnceValue(func() *toxiproxy.ApiServer {
 	toxics.Register("retrydrill_loss", new(lossToxic))
+	toxics.Register("retrydrill_switch", new(switchToxic))
 	return toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
 })
 

@@ -1,0 +1,28 @@
+package target
+
+import (
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/wire"
+)
+
+// ServiceRelays returns the relay in front of each of target.services, by the service's name.
+func (s *Site) ServiceRelays() map[string]*wire.Breakable {
+	relays := map[string]*wire.Breakable{}
+	for _, v := range s.services {
+		if !v.source.isRedis {
+			relays[v.source.Name] = v.relay
+		}
+	}
+	return relays
+}
+
+// pastServiceRelays returns the variables that lead straight to the services, where no fault is.
+func (s *Site) pastServiceRelays() config.Variables {
+	variables := config.Variables{}
+	for _, v := range s.services {
+		if !v.source.isRedis {
+			variables[v.source.Variable()] = v.address
+		}
+	}
+	return variables
+}
