@@ -13,6 +13,9 @@ func (w Worker) DeliverAndHangUp(op Operation) {
 	w.trial.do(op.step(plan.Step{Deliver: w.name, Lose: plan.Connection}))
 }
 
+// Enqueue is Deliver, but returns with the reply. It does not wait for what the target does in the background.
+func (w Worker) Enqueue(op Operation) { w.trial.do(op.step(plan.Step{Deliver: w.name, Enqueue: true})) }
+
 // Race makes two deliveries at the same instant: of op to this worker, and of its own operation to the rival.
 // The two workers may be one, and so may the two operations.
 func (w Worker) Race(op Operation, rival Worker, its Operation) {

@@ -18,6 +18,8 @@ type Facts struct {
 	// met a paused worker. If there are none, NoStatements says why.
 	Statements   []Statement
 	NoStatements string
+	// Services are those of target.services, in the order written.
+	Services []Service
 	// Turns are those of the scripted model that the clean run asked for.
 	Turns []Turn
 	// ParamsOnlyInModel is set if the script gives the tools the operation's amount or text, and the agent is not seen to know them.
@@ -65,12 +67,16 @@ type Write struct {
 	Destination, Route, Kind string
 	// Required is set if an operation must have an effect of this kind.
 	Required bool
+	// Spared is set on most of many alike writes. The built-in scenarios aim at such a write only when its variant is named.
+	Spared bool
 	// Free is set if it costs nothing and may repeat, as opening a Checkout Session does.
 	Free bool
 	// Reused is set if it came on a connection that had been used, and AfterWebhook if it came only after a webhook.
 	Reused, AfterWebhook bool
 	// These are set if the destination has idempotency keys, look-ups that may lag, lists in pages, and webhooks.
 	Keyed, Lags, Paged, SendsWebhooks bool
+	// Announced is set if a webhook of the clean run told of it.
+	Announced bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
 	KeyLife, PastKeyLife time.Duration
 	// DeclinesLater is set if it can be accepted, and then fail with an event that says so.
@@ -130,8 +136,15 @@ func (t *Trial) Facts() Facts {
 	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst
 	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
 	f.PastLease, f.NoLease = run.Stall()
+	spared := clean.Spared()
 	for i := range clean.Writes {
-		f.Writes = append(f.Writes, writeOf(run, i))
+		w := writeOf(run, i)
+		w.Spared = spared[w.N]
+		f.Writes = append(f.Writes, w)
+	}
+	for _, service := range target.Services {
+		use := run.ServiceUse(service.Name)
+		f.Services = append(f.Services, Service{Name: service.Name, Used: use.InOperation, UsedAfterWrite: use.AfterWrite})
 	}
 	for _, turn := range clean.Turns {
 		turn.Tools = slices.Clone(turn.Tools)
@@ -165,9 +178,10 @@ func writeOf(run *trial.Run, index int) Write {
 	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
 	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
+	w.Announced = slices.Contains(run.Known.Announced, clean.Route)
 	w.DeclinesLater = contract.DeclinesLater(clean.Route)
 	w.Free = clean.Free && !slices.ContainsFunc(run.Known.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Max >= 0 })
-	if clean.Free && !slices.Contains(run.Known.Announced, clean.Route) {
+	if clean.Free && !w.Announced {
 		w.SendsWebhooks = false
 	}
 	if w.KeyLife > 0 {

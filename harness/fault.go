@@ -107,6 +107,9 @@ func Throughout() Option { return Option{apply: func(s *plan.Step) { s.Throughou
 // Optional lets the trial stand even if the fault or the hold never fires.
 func Optional() Option { return Option{apply: func(s *plan.Step) { s.Optional = true }} }
 
+// Required makes the trial inconclusive unless the fault or the hold fires. The first one on a write is required anyway.
+func Required() Option { return Option{apply: func(s *plan.Step) { s.Required = true }} }
+
 // Long keeps a hold until a rival has had timeouts.hang to tire of waiting. Its sender may give up meanwhile.
 func Long() Option { return Option{apply: func(s *plan.Step) { s.Long = true }} }
 

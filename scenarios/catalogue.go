@@ -25,7 +25,7 @@ func Catalogue() []drill.Scenario {
 
 func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	unplayed := (*harness.Trial)(run.Begin(context.Background(), trial.Label{}))
-	stage := &stage{Facts: unplayed.Facts(), story: s.story, spared: run.Known.Spared()}
+	stage := &stage{Facts: unplayed.Facts(), story: s.story}
 	s.variants(stage)
 	if len(stage.variants) == 0 {
 		stage.hasDestination()

@@ -19,8 +19,6 @@ type stage struct {
 	harness.Facts
 	story    string
 	variants []*variant
-	// spared has the numbers of the writes whose variants run only when they are named.
-	spared map[int]bool
 }
 
 // variant is one trial of a scenario. Settling follows its steps, and then it must BeRetrySafe.
@@ -94,7 +92,7 @@ func (s *stage) eachWrite(yield func(write) bool) {
 		earlier := len(s.variants)
 		more := yield(write{w, s, harness.OnWrite(w.N)})
 		for _, v := range s.variants[earlier:] {
-			v.onlyIfNamed = s.spared[w.N]
+			v.onlyIfNamed = w.Spared
 		}
 		if !more {
 			return

@@ -2,12 +2,14 @@ package scenarios
 
 import (
 	"encoding/json"
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -136,19 +138,41 @@ func TestSpecsBuiltIntoTheCommand(t *testing.T) {
 		1, []string{"1 trial not run"}, clean, verdicts{"spec/mine passes": result.Pass, "spec/mine miscounts": result.Fail})
 }
 
+// Every file is held to the public API, but for those that run the suite. The others may not use what those declare.
 func TestBuiltInScenariosUseOnlyThePublicAPI(t *testing.T) {
-	files := []string{"stage.go"}
-	for _, s := range catalogue {
-		files = append(files, strings.ReplaceAll(s.id, "-", "_")+".go")
+	runners := []string{"catalogue.go", "command.go", "likeliest.go", "report.go", "spec.go", "suite.go"}
+	names, err := filepath.Glob("*.go")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
-		if err != nil {
+	ofRunners, stories := map[string]bool{}, map[string]*ast.File{}
+	for _, name := range names {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+		switch {
+		case err != nil:
 			t.Fatal(err)
+		case slices.Contains(runners, name):
+			for declared := range file.Scope.Objects { //nolint:staticcheck // the parser's scopes are enough for top-level names
+				ofRunners[declared] = true
+			}
+		case !strings.HasSuffix(name, "_test.go"):
+			stories[name] = file
 		}
+	}
+	for _, s := range catalogue {
+		if name := strings.ReplaceAll(s.id, "-", "_") + ".go"; stories[name] == nil {
+			t.Errorf("the scenario %s is not in %s", s.id, name)
+		}
+	}
+	for name, file := range stories {
 		for _, imported := range file.Imports {
 			if strings.Contains(imported.Path.Value, "/internal/") {
 				t.Errorf("%s imports %s", name, imported.Path.Value)
+			}
+		}
+		for _, used := range file.Unresolved { //nolint:staticcheck // likewise
+			if ofRunners[used.Name] {
+				t.Errorf("%s uses %s, which may reach internal packages", name, used.Name)
 			}
 		}
 	}

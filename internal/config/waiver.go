@@ -50,10 +50,10 @@ func (c *Config) CheckWaivers(scenarios, rules []string) (err error) {
 }
 
 // Covers reports whether a name that a user gave stands for a variant: for itself, and for the same on every later write or turn,
-// or on every statement.
+// or on every statement or service.
 func Covers(name, variant string) bool {
 	name, variant = strings.ToLower(name), strings.ToLower(variant)
-	return name == variant || slices.ContainsFunc([]string{"-write-", "-statement-", "-turn-"}, func(place string) bool {
+	return name == variant || slices.ContainsFunc([]string{"-write-", "-statement-", "-turn-", "-service-"}, func(place string) bool {
 		return strings.HasPrefix(variant, name+place)
 	})
 }

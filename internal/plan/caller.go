@@ -14,6 +14,8 @@ const (
 // checkCaller refuses a lost reply or a race where there can be none.
 func (s Step) checkCaller(nested bool) error {
 	switch {
+	case s.Enqueue && (s.Deliver == "" || s.Lose != "" || s.With != nil), s.With != nil && s.With.Enqueue:
+		return errors.New("enqueue belongs to a deliver step that has neither lose nor with")
 	case s.Lose == "" && s.With == nil:
 	case s.Deliver == "":
 		return errors.New("lose and with belong to a deliver step")

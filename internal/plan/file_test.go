@@ -28,6 +28,7 @@ var additions = &Plan{Version: 1, Steps: []Step{
 	{Deliver: "a", Lose: Reply}, {Deliver: "a", With: &Step{Deliver: "b", Changed: true}},
 	{Hold: AfterStatement, Statement: 3}, {Fault: Close, SQL: "UPDATE job"}, {Do: ReadOnlyStore},
 	{Fault: Error, Turn: 1}, {Hold: BeforeAnswer, Turn: 2},
+	{Fault: Unavailable, Required: true}, {Deliver: "a", Enqueue: true}, {Do: DropService, Service: "broker"},
 }}
 
 func loadText(t *testing.T, text string) (*Plan, error) {

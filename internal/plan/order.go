@@ -75,7 +75,7 @@ func (o *Order) check(s Step, nested bool) error {
 	case s.Changed && !o.delivered:
 		return errors.New("changed needs an earlier delivery with the original parameters")
 	}
-	return cmp.Or(s.checkTurn(), s.checkStatement(), s.checkDetails(), s.checkCaller(nested), o.checkWorker(s, nested))
+	return cmp.Or(s.checkTurn(), s.checkStatement(), s.checkDetails(), s.checkService(), s.checkCaller(nested), o.checkWorker(s, nested))
 }
 
 // checkDetails refuses what only another kind of step can have.
@@ -87,6 +87,8 @@ func (s Step) checkDetails() error {
 		return errors.New("write, route and lookups belong to a fault or a hold")
 	case !s.Selects() && s.Optional:
 		return errors.New("optional belongs to a fault or a hold")
+	case s.Required && (!s.Selects() || s.Optional):
+		return errors.New("required belongs to a fault or a hold that is not optional")
 	case s.Lookups && (s.Write != 0 || (s.NeedsCommit() && s.Hold != BeforeKey)):
 		return errors.New("look-ups have no write number, and can only be lost, refused, throttled or held at before-key")
 	case s.Throughout && (!s.Selects() || s.Hold != "" || s.Fault.IsLate()):

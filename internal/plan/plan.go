@@ -56,6 +56,8 @@ type Step struct {
 	Throughout bool `yaml:"throughout,omitempty" json:"throughout,omitempty"`
 	// Optional lets the trial stand even if the fault or the hold never fires.
 	Optional bool `yaml:"optional,omitempty" json:"optional,omitempty"`
+	// Required makes the trial inconclusive unless it fires. The first fault on a write is required anyway.
+	Required bool `yaml:"required,omitempty" json:"required,omitempty"`
 	// Long keeps a hold until a rival has had timeouts.hang to tire of waiting. Its sender may give up meanwhile.
 	Long bool `yaml:"long,omitempty" json:"long,omitempty"`
 	// Then is what to do once a request reaches the hold, which is released afterwards.
@@ -68,6 +70,10 @@ type Step struct {
 	Lose Loss `yaml:"lose,omitempty" json:"lose,omitempty"`
 	// With is a further delivery, which starts at the same instant.
 	With *Step `yaml:"with,omitempty" json:"with,omitempty"`
+	// Enqueue ends the step with the delivery's reply, without waiting for the work that it sets off.
+	Enqueue bool `yaml:"enqueue,omitempty" json:"enqueue,omitempty"`
+	// Service names the one of target.services whose connections are broken.
+	Service string `yaml:"service,omitempty" json:"service,omitempty"`
 
 	// Line is where the step stands in its file.
 	Line int `yaml:"-" json:"-"`
@@ -132,4 +138,6 @@ const (
 	CutStore       Action = "cut-store"
 	ReadOnlyStore  Action = "read-only-store"
 	RestoreStore   Action = "restore-store"
+	CloseService   Action = "close-service"
+	DropService    Action = "drop-service" // its connections stay open, and lose all data
 )

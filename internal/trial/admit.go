@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/fake"
@@ -41,7 +42,7 @@ func (r *Run) Admit(s plan.Step) error {
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
-	return r.admitCaller(s)
+	return cmp.Or(r.admitCaller(s), r.admitService(s))
 }
 
 // admitDeclared refuses a peer's own fault where no request of the clean run that the step selects could be given it.

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/rest"
@@ -41,6 +42,25 @@ func (d *driver) deliverAndLose(w *worker, n int, changed bool, loss plan.Loss) 
 	d.follow(true)
 	if loss == plan.Connection {
 		d.hungUp = time.Now()
+	}
+}
+
+// enqueue is deliver without following the work that the target does in the background.
+func (d *driver) enqueue(w *worker, n int, changed bool) {
+	d.handOver(w, n, changed, target.Caller{})
+	d.drain(false)
+}
+
+// noteNotOvertaken says so if a later operation has sent nothing while a worker's request was held, and that worker is to be killed.
+// The trial still counts, since a target that takes one operation at a time never lets a later one finish first.
+func (d *driver) noteNotOvertaken(w *worker) {
+	ops := d.delivered()
+	if len(ops) < 2 || !d.gates.Look().Holds(w.Name) {
+		return
+	}
+	if last := ops[len(ops)-1]; d.shows(func(h *history.History) bool { return len(attribute.AttemptsOf(h, last)) == 0 }) {
+		d.record.Mark(history.CutShort, "", "Operation %d had sent nothing when the worker was killed, so it did not overtake the one that was held. "+
+			"The target may take one operation at a time.", last)
 	}
 }
 

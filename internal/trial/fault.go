@@ -12,10 +12,10 @@ import (
 )
 
 // needed reports whether the trial shows nothing unless this fault or hold fires. That holds for the first one on a
-// write, and for a hold that is awaited. A later one may be on a retry that a safe target never makes.
+// write, for a required one, and for a hold that is awaited. A later one may be on a retry that a safe target never makes.
 func (d *driver) needed(view gate.View, a gate.Armed) bool {
 	first := slices.IndexFunc(view.Armed, func(a gate.Armed) bool { return !a.Lookups })
-	return !a.Optional && (a.ID == first || slices.Contains(d.holds.awaited, a.ID))
+	return !a.Optional && (a.Required || a.ID == first || slices.Contains(d.holds.awaited, a.ID))
 }
 
 // due reports whether a fault that the trial is about has yet to fire.

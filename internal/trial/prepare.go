@@ -49,7 +49,7 @@ func (d *driver) prepare(w *worker, n int) bool {
 
 // prepareBefore prepares every operation so far, if a step is about to put something in the way of that.
 func (d *driver) prepareBefore(s plan.Step) {
-	blocks := s.Fault.StopsConnections() || s.Do == plan.CutStore || s.Do == plan.ReadOnlyStore
+	blocks := s.Fault.StopsConnections() || s.Do == plan.CutStore || s.Do == plan.ReadOnlyStore || s.BreaksService()
 	if len(d.config.Target.Prepare) == 0 || s.Add != "" || !d.going() || len(d.delivered()) > 0 || (!blocks && !d.try.preparesFirst) {
 		return
 	}

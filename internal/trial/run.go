@@ -34,6 +34,8 @@ type Run struct {
 	target *target.Target
 	// payer is set once the first clean run has shown that the target leaves a payment to its customer.
 	payer bool
+	// services is filled by the clean runs.
+	services serviceUses
 }
 
 // Options change how trials are generated and judged.

@@ -24,6 +24,8 @@ func (d *driver) settle() {
 	d.awaitRequest(d.due)
 	d.endOutlasting()
 	d.endFaults()
+	d.restoreServices()
+	d.learnServiceUse()
 	d.record.Mark(history.Settling, "", "faults end")
 	d.restoreStore()
 	for _, w := range d.workers.all {

@@ -44,6 +44,8 @@ func (d *driver) take(s plan.Step) {
 	case s.Webhooks != "":
 		d.noteFewEvents(s.Webhooks)
 		d.sendWebhooks(s.Webhooks)
+	case s.BreaksService():
+		d.breakService(s)
 	case s.Do != "":
 		d.act(s.Do, op)
 	}
@@ -64,11 +66,15 @@ func (d *driver) direct(w *worker, s plan.Step, op int) {
 		d.drain(true)
 	case s.Lose != "":
 		d.deliverAndLose(w, op, s.Changed, s.Lose)
+	// On a further try, a delivery beside the worker's own held request must not outlast that request's client again.
+	case s.Enqueue, s.Deliver != "" && d.try.careful && d.gates.Look().Holds(w.Name):
+		d.enqueue(w, op, s.Changed)
 	case s.Deliver != "":
 		d.deliver(w, op, s.Changed)
 	case s.Retry != "":
 		d.retry(w, op)
 	case s.Kill != "":
+		d.noteNotOvertaken(w)
 		d.kill(w)
 	case s.Terminate != "":
 		d.terminate(w)
