@@ -11,7 +11,7 @@ import (
 var catalogue = []scenario{
 	clean, lostResponse, concurrentWorkers, workerRestart, paramMismatch, keyExpiry, sameContent, redelivery, manualReview,
 	lostRequest, lateRequest, staleLock, errorAfterCommit, lookupLag, declined, partialBatch, outage, unreachable, slowResponse, tenantScope,
-	storeFailure, storeRace, storeCrash, duplicateWebhook, webhookRace, modelFailure, modelRepeats,
+	twoOperations, serviceFailure, storeFailure, storeRace, storeCrash, duplicateWebhook, webhookRace, modelFailure, modelRepeats,
 }
 
 // Catalogue returns the built-in scenarios. It is for the retrydrill command, and of no use elsewhere.

@@ -5,8 +5,12 @@ import "github.com/retrydrill/retrydrill/harness"
 var concurrentWorkers = scenario{"concurrent-workers", "Two workers get one operation at the same time.", func(s *stage) {
 	if len(s.Writes) == 0 {
 		s.racingCallers()
+		s.skip("at-once", "Without a destination, this trial is called two-workers.")
 		return
 	}
+	s.race("at-once", "A double click: two workers get the operation at the same instant.", func(t *harness.Trial, op harness.Operation) {
+		t.Worker("a").Race(op, t.Worker("b"), op)
+	})
 	for w := range s.eachWrite {
 		race := func(point harness.Point, when string) {
 			w.add(string(point), "A second worker gets the operation while the first one's attempt is held "+when+".",

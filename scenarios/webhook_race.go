@@ -28,6 +28,8 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 			})
 	}
 
+	s.raceLaterWrites()
+
 	if s.Pays && !s.PaidFirst {
 		s.add("after-redelivery", "The payer has paid, and starts over before the events of that payment arrive.", func(t *harness.Trial, op harness.Operation) {
 			t.WithholdWebhooks()
@@ -48,6 +50,26 @@ var webhookRace = scenario{"webhook-race", "A webhook arrives before the respons
 		t.SendWebhooks(harness.Reversed)
 	})
 }}
+
+// raceLaterWrites lets the handler of an earlier write's events run while the delivery is about to make a later write.
+func (s *stage) raceLaterWrites() {
+	announced, earlier := false, len(s.variants)
+	for w := range s.eachWrite {
+		if announced && !w.AfterWebhook {
+			w.add("before-later-write", "The events so far arrive while a later write is held before its commit.",
+				func(t *harness.Trial, op harness.Operation) {
+					gate := w.holdWithRival(t, op, harness.BeforeKey)
+					t.SendWebhooks(harness.InOrder)
+					s.readStatus(t, op) // so that it shows if the delivery then takes back what the handler has finished
+					gate.Release()
+				})
+		}
+		announced = announced || w.Announced
+	}
+	if len(s.variants) == earlier {
+		s.skip("before-later-write", "The delivery makes no further write after one that sends an event.")
+	}
+}
 
 // raceSuccessPage races the status with the webhook's handler, wherever one of the two can be held.
 func (s *stage) raceSuccessPage() {
