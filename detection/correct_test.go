@@ -27,6 +27,8 @@ var shapes = []shape{
 	{"github", "Likewise an issue, by a marker in its body, on any page of the list."},
 	{"resend", "Sends a mail under a derived key."},
 	{"queue", "Accepts a job, and schedules its retries."},
+	{"queue-broker", "Publishes a job to a broker, and reconnects until that confirms it."},
+	{"shop-eager", "Ships from the delivery and from the webhook, under one record."},
 	{"shop", "An HTTP service whose webhook handler makes a second write."},
 	{"checkout", "Takes payment through Checkout, and ships once from two types of event and its success page."},
 	{"outbox", "Commits a row to PostgreSQL before sending."},

@@ -58,6 +58,7 @@ var agentDefects = []flaw{
 
 var raceDefects = []flaw{
 	{"message", "check-then-act", "concurrent-workers", duplicate, "check-then-act", "Checks that the message is unsent, sends it, then marks it."},
+	{"message", "lookup-then-insert", "concurrent-workers/at-once", duplicate, "job-ran-twice", "Looks the message up, and inserts it a moment later without a unique index."},
 	{"pay", "busy-read-as-done", "concurrent-workers", falseSuccess, "confirmed-in-flight", "Confirms because another worker has the lock."},
 	{"message-lease", "expired-lease-restarts", "stale-lock", duplicate, "lease-taken-over", "Starts over when it takes an expired lease."},
 }
@@ -99,6 +100,10 @@ var serviceDefects = []flaw{
 	{"queue", "acknowledged-before-work", "worker-restart/kill-before-commit", "lost-operation", "acknowledged-then-lost", "Takes a job off the queue before doing it."},
 	{"queue", "key-per-run", "lost-response/reset", duplicate, "key-changed", "Gives each scheduled retry of a job its own key."},
 	{"queue", "key-trusted-for-ever", "key-expiry/killed", duplicate, "key-expired", "Takes up a dead consumer's job under a key of any age."},
+	{"queue", "batch-retried-whole", "two-operations/outage", duplicate, "job-ran-twice", "Runs every job of a batch again when one of them fails."},
+	{"queue", "offset-committed-past", "two-operations/kill", "lost-operation", "acknowledged-then-lost", "Runs jobs side by side, and acknowledges them all when one finishes."},
+	{"queue-broker", "publish-unconfirmed", "service-failure/drop-between", "lost-operation", "acknowledged-then-lost", "Accepts an order without waiting for the broker to confirm its job."},
+	{"shop-eager", "ships-unless-found", "webhook-race/before-later-write", duplicate, "webhook-raced", "Ships from the webhook if it finds no ticket, while the delivery's ticket is on its way."},
 	{"shop", "shipment-per-webhook", "duplicate-webhook", duplicate, "webhook-repeated", "Handles a webhook each time it comes."},
 	{"shop", "shipment-per-event-id", "duplicate-webhook", duplicate, "webhook-repeated", "Tells repeats by the event's id, which a new envelope changes."},
 	{"shop", "seen-before-handled", "duplicate-webhook", falseSuccess, "webhook-dropped", "Marks a webhook as seen before handling it."},

@@ -29,6 +29,8 @@ var quick = map[string]integration{
 	"unreachable":        {"pay", "connect-error-swallowed"},
 	"slow-response":      {"pay", "body-read-once"},
 	"tenant-scope":       {"pay", "key-without-tenant"},
+	"two-operations":     {"queue", "batch-retried-whole"},
+	"service-failure":    {"queue-broker", "publish-unconfirmed"},
 	"model-failure":      {"agent-keyed", "key-from-call-id"},
 	"model-repeats":      {"agent-keyed", "key-from-arguments"},
 	"duplicate-webhook":  {"shop", "seen-before-handled"},

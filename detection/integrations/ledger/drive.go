@@ -3,6 +3,8 @@ package ledger
 import (
 	"crypto/rand"
 	"os"
+	"syscall"
+	"time"
 
 	"github.com/retrydrill/retrydrill/detection/integrations/defect"
 	"github.com/retrydrill/retrydrill/detection/integrations/provider"
@@ -25,6 +27,9 @@ type Flow struct {
 
 // Deliver stores an order and carries it out.
 func (f Flow) Deliver(e Entry, o provider.Order) Claim {
+	if defect.Is("lookup-then-insert") && e.read().State == Absent {
+		return f.insertRow(e, o)
+	}
 	if !e.Admit(o) {
 		return Claim{State: Rejected}
 	}
@@ -33,6 +38,18 @@ func (f Flow) Deliver(e Entry, o provider.Order) Claim {
 		return done.Claim
 	}
 	return f.Drive(e)
+}
+
+// insertRow carries an order out under a row of its own, as in a table without a unique index.
+// A delivery that comes after the insert finds the order busy.
+func (f Flow) insertRow(e Entry, o provider.Order) Claim {
+	time.Sleep(300 * time.Millisecond) // a spam filter, between the look-up and the insert
+	defer Lock(string(e)+".lock", syscall.LOCK_SH).Close()
+	row := Entry(string(e) + "." + rand.Text())
+	e.Admit(o)
+	row.Admit(o)
+	f.Drive(row)
+	return e.update(func(r *record) { *r = row.read() }).Claim
 }
 
 // Recover takes up every operation of a table whose outcome is unknown.
@@ -46,7 +63,7 @@ func (f Flow) Recover(table string) {
 
 // Drive takes a stored operation as far as is safe.
 func (f Flow) Drive(e Entry) Claim {
-	if done := e.read(); done.State == Confirmed && !defect.Is("success-forgotten") {
+	if done := e.read(); done.State == Confirmed && !defect.Is("success-forgotten", "batch-retried-whole") {
 		return done.Claim
 	}
 	release := f.Exclusion.take(e)
@@ -104,7 +121,7 @@ func reopen(r *record) {
 		r.State = Unknown
 	}
 	for n, p := range r.Steps {
-		if defect.Is("success-forgotten") && r.State == Confirmed || defect.Is("steps-start-over") && p.Receipt != "" {
+		if defect.Is("success-forgotten", "batch-retried-whole") && r.State == Confirmed || defect.Is("steps-start-over") && p.Receipt != "" {
 			r.Steps[n] = progress{}
 		}
 	}

@@ -1,11 +1,11 @@
-// Command queue is an API that accepts payments and a consumer that makes them, with a folder for a queue: queue api|consumer.
+// Command queue is an API that accepts payments and a consumer that makes them, with a folder for a queue: queue api|consumer|broker.
 package main
 
 import (
-	"crypto/rand"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -23,15 +23,19 @@ const (
 
 var pay = ledger.Flow{Steps: []ledger.Step{provider.Payment}, Tries: 1} // the queue does the retrying
 
+// broker has no address unless the config has that service.
+var broker = publisher{address: os.Getenv("DRILL_SERVICE_BROKER")}
+
 // job is a file named ENTRY#ID. It holds how often it has run, and its time says when it is due.
 type job string
 
 func main() {
-	if os.Args[1] == "consumer" {
+	switch os.Args[1] {
+	case "broker":
+		serveBroker()
+	case "consumer":
 		for range time.Tick(25 * time.Millisecond) {
-			for _, j := range jobs(everyEntry()) {
-				j.consume()
-			}
+			consumeBatch(jobs(everyEntry()))
 		}
 	}
 	mux := http.NewServeMux()
@@ -48,8 +52,12 @@ func accept(e ledger.Entry, o provider.Order) ledger.Claim {
 		return ledger.Claim{State: ledger.Rejected}
 	}
 	claim := e.Mark(ledger.Pending)
-	if claim.State == ledger.Pending {
-		ledger.Must(os.WriteFile(string(e)+"#"+rand.Text(), nil, 0o600))
+	switch {
+	case claim.State != ledger.Pending:
+	case broker.address != "":
+		broker.publish(e)
+	default:
+		enqueue(e)
 	}
 	return claim
 }
@@ -85,16 +93,45 @@ func running() bool {
 	return lock == nil
 }
 
+func consumeBatch(batch []job) {
+	for _, j := range batch {
+		if defect.Is("offset-committed-past") {
+			go j.consumeAndCommit(batch)
+		} else {
+			j.consume()
+		}
+	}
+	if defect.Is("batch-retried-whole") && slices.ContainsFunc(batch, job.queued) {
+		for _, j := range slices.DeleteFunc(batch, job.queued) {
+			ledger.Must(os.WriteFile(string(j), nil, 0o600))
+		}
+	}
+}
+
+// consumeAndCommit acknowledges the other jobs of its batch too, as committing an offset does.
+func (j job) consumeAndCommit(batch []job) {
+	if j.consume() {
+		for _, earlier := range batch {
+			ledger.Must(os.RemoveAll(string(earlier)))
+		}
+	}
+}
+
+func (j job) queued() bool {
+	_, err := os.Stat(string(j))
+	return err == nil
+}
+
 // consume runs the job if it is due and no other consumer has it. A consumer that dies leaves it in the queue.
-func (j job) consume() {
+func (j job) consume() (finished bool) {
 	entry, id, _ := strings.Cut(string(j), "#")
 	lock := ledger.Lock(inState("job-"+id), syscall.LOCK_EX|syscall.LOCK_NB)
 	if lock == nil {
-		return
+		return false
 	}
 	defer lock.Close()
 	if info, err := os.Stat(string(j)); err != nil || time.Now().Before(info.ModTime()) {
-		return
+		return false
 	}
 	defer ledger.Lock(inState("running"), syscall.LOCK_SH).Close()
 	text, err := os.ReadFile(string(j))
@@ -105,8 +142,9 @@ func (j job) consume() {
 	}
 	if pay.Drive(ledger.Entry(entry)).State != ledger.Unknown || runs+1 == maxRuns {
 		ledger.Must(os.RemoveAll(string(j)))
-		return
+		return true
 	}
 	ledger.Must(os.WriteFile(string(j), []byte(strconv.Itoa(runs+1)), 0o600))
 	ledger.Must(os.Chtimes(string(j), time.Time{}, time.Now().Add(retryDelay<<runs)))
+	return false
 }

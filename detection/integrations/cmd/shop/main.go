@@ -1,4 +1,5 @@
 // Command shop is an HTTP service that takes a payment and, when Stripe's webhook tells of it, has the order shipped.
+// With the argument ships-at-once, the delivery ships too, without waiting for that webhook.
 package main
 
 import (
@@ -21,7 +22,40 @@ var (
 func main() {
 	mux := http.NewServeMux()
 	mux.Handle("POST /webhooks", provider.OnPayment(handle))
-	ledger.Serve(mux, pay.Deliver, ledger.Entry.Status)
+	deliver, status := pay.Deliver, ledger.Entry.Status
+	if len(os.Args) > 1 {
+		deliver, status = payAndShip, statusWithShipment
+	}
+	ledger.Serve(mux, deliver, status)
+}
+
+func payAndShip(e ledger.Entry, o provider.Order) ledger.Claim {
+	claim := pay.Deliver(e, o)
+	if claim.State == ledger.Confirmed && !shipAs(o, o, "delivery") {
+		claim.State = ledger.Unknown
+	}
+	return claim
+}
+
+func statusWithShipment(e ledger.Entry) ledger.Claim {
+	claim := e.Status()
+	if claim.State == ledger.Confirmed && ledger.EntryOf("shipments", claim.Order).Status().State != ledger.Confirmed {
+		claim.State = ledger.Unknown
+	}
+	return claim
+}
+
+// shipAs has an order shipped under the record of a shipment, and reports whether that is done.
+func shipAs(shipment, order provider.Order, sender string) bool {
+	if defect.Is("ships-unless-found") {
+		if ticket, err := provider.Ticket(order, "").Find(); err != nil || ticket != "" {
+			return err == nil
+		}
+		if sender == "webhook" {
+			shipment.ID += "-by-webhook"
+		}
+	}
+	return ship.Deliver(ledger.EntryOf("shipments", shipment), order).State == ledger.Confirmed
 }
 
 // handle reports whether the event need not come again.
@@ -43,7 +77,7 @@ func handle(_ context.Context, e provider.StripeEvent) bool {
 	case defect.Is("shipment-per-event-id"):
 		shipment.ID = e.ID
 	}
-	return ship.Deliver(ledger.EntryOf("shipments", shipment), order).State == ledger.Confirmed
+	return shipAs(shipment, order, "webhook")
 }
 
 // orderOf goes by the reference that was sent with the payment, since the event may come before the payment's id is stored.
