@@ -11,7 +11,7 @@ import (
 var catalogue = []scenario{
 	clean, lostResponse, concurrentWorkers, workerRestart, paramMismatch, keyExpiry, sameContent, redelivery, manualReview,
 	lostRequest, lateRequest, staleLock, errorAfterCommit, lookupLag, declined, partialBatch, outage, unreachable, slowResponse, tenantScope,
-	storeFailure, storeRace, storeCrash, duplicateWebhook, webhookRace, modelFailure, modelRepeats,
+	twoOperations, serviceFailure, storeFailure, storeRace, storeCrash, duplicateWebhook, webhookRace, modelFailure, modelRepeats,
 }
 
 // Catalogue returns the built-in scenarios. It is for the retrydrill command, and of no use elsewhere.
@@ -25,7 +25,7 @@ func Catalogue() []drill.Scenario {
 
 func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	unplayed := (*harness.Trial)(run.Begin(context.Background(), trial.Label{}))
-	stage := &stage{Facts: unplayed.Facts(), story: s.story, spared: run.Known.Spared()}
+	stage := &stage{Facts: unplayed.Facts(), story: s.story}
 	s.variants(stage)
 	if len(stage.variants) == 0 {
 		stage.hasDestination()

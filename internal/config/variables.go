@@ -131,6 +131,9 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 			return err
 		}
 	}
+	if err := c.Target.Webhook.checkReferences(target, slices.Concat(known, own), captured); err != nil {
+		return err
+	}
 	for _, p := range c.Protocols().At(TopLevel) {
 		if err := checkReferences(yamlfile.At(root, p.Key), prepared); err != nil {
 			return err

@@ -92,7 +92,8 @@ func (s *Site) pastThePeer(action *config.Action, extra config.Variables) config
 	if !s.target.config.Target.Asks(action) {
 		return extra
 	}
-	variables := maps.Clone(s.direct)
+	variables := s.pastServiceRelays()
+	maps.Copy(variables, s.direct)
 	maps.Copy(variables, extra)
 	return variables
 }

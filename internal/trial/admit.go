@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,7 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
 	case s.Write > len(r.Known.Writes):
 		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Known.Writes))
-	case s.Webhooks != "" && t.Webhook == "":
+	case s.Webhooks != "" && t.Webhook.Path == "":
 		return s.Errorf("sending webhooks needs target.webhook in the config")
 	case (s.Do == plan.Status || s.Do == plan.Review) && t.Status == nil:
 		return s.Errorf("%s needs target.status in the config", s.Do)
@@ -43,7 +44,7 @@ func (r *Run) Admit(s plan.Step) error {
 	case s.Route != "":
 		return r.admitRoute(s)
 	}
-	return r.admitCaller(s)
+	return cmp.Or(r.admitCaller(s), r.admitService(s))
 }
 
 // admitDeclared refuses a peer's own fault where no request of the clean run that the step selects could be given it.
