@@ -11,9 +11,7 @@ import (
 
 func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer.Answer)) {
 	response := x.conclude(ending)
-	if x.peer.newConnections.Load() {
-		x.Writer.Header().Set("Connection", "close")
-	}
+	x.peer.Mark(x.Writer.Header())
 	x.Send(ctx, ending, response, func(whole bool) { record(x.answer(response, whole)) })
 }
 
@@ -33,12 +31,15 @@ func (x *exchange) conclude(ending peer.Ending) history.Response {
 }
 
 func (x *exchange) answer(response history.Response, whole bool) peer.Answer {
-	outcome := x.fake.Outcome()
+	answer := Answer(x.fake.Outcome(), response, whole)
+	answer.ReplaysRefusal, answer.RefusedEntry = x.fake.ReplaysRefusal(), x.fake.RefusedEntry()
+	answer.DeclinedLater, answer.AwaitsCustomer = x.fake.DeclinedLater(), x.fake.AwaitsCustomer()
+	return answer
+}
+
+// Answer says what a sender can know from a response, given whether all of it got through.
+func Answer(outcome history.Outcome, response history.Response, whole bool) peer.Answer {
 	refused := whole && (outcome == history.Unavailable || outcome == history.Throttled)
 	failed := response.Status >= http.StatusInternalServerError && !refused
-	return peer.Answer{
-		Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused,
-		ReplaysRefusal: x.fake.ReplaysRefusal(), RefusedEntry: x.fake.RefusedEntry(),
-		DeclinedLater: x.fake.DeclinedLater(), AwaitsCustomer: x.fake.AwaitsCustomer(),
-	}
+	return peer.Answer{Outcome: outcome, Response: response, Lost: !whole, InDoubt: !whole || failed, Refused: refused}
 }

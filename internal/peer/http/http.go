@@ -2,7 +2,6 @@
 package http
 
 import (
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -12,7 +11,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
-	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
@@ -33,12 +31,11 @@ type Options struct {
 type Peer struct {
 	options      Options
 	destinations []*destination
-	fronts       []*wire.Front
+	Fronts
 	// shared is nil until a worker is told of it.
-	shared       *shared
-	disconnected plan.Fault
+	shared *shared
 
-	lagging, newConnections atomic.Bool
+	lagging atomic.Bool
 
 	// mu is held from a commit until it is recorded, so that the history has effects in their true order.
 	mu     sync.Mutex
@@ -86,9 +83,8 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 		if err != nil {
 			return nil, err
 		}
-		p.fronts = append(p.fronts, front)
 		r.addresses.Store(front.Addr(), d)
-		if err := p.disconnect(front); err != nil {
+		if err := p.Add(front); err != nil {
 			return nil, err
 		}
 		variable := config.Variable("DRILL_URL", d.contract.Name())
@@ -111,8 +107,8 @@ func (p *Peer) listenShared() error {
 	if err != nil {
 		return err
 	}
-	p.shared, p.fronts = opened, append(p.fronts, opened.front)
-	return p.disconnect(opened.front)
+	p.shared = opened
+	return p.Add(opened.front)
 }
 
 // listenAsProxy keeps a worker without a destination from reaching other hosts, like any other.
@@ -121,7 +117,7 @@ func (p *Peer) listenAsProxy(r *router) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.fronts = append(p.fronts, front)
+	p.all = append(p.all, front)
 	return withProxy(map[string]string{}, front.URL()), nil
 }
 
@@ -130,14 +126,6 @@ func withProxy(env map[string]string, url string) map[string]string {
 		env[name] = url
 	}
 	return env
-}
-
-// Close implements peer.Peer.
-func (p *Peer) Close() {
-	for _, front := range p.fronts {
-		front.Close()
-	}
-	p.fronts = nil
 }
 
 // Events implements peer.Notifier.
@@ -155,35 +143,4 @@ func (p *Peer) Crowd() {
 	for _, d := range p.destinations {
 		d.Crowd()
 	}
-}
-
-// NewConnections implements peer.Remote.
-func (p *Peer) NewConnections() { p.newConnections.Store(true) }
-
-// Disconnect implements peer.Remote.
-func (p *Peer) Disconnect(fault plan.Fault) (err error) {
-	p.disconnected = fault
-	for _, front := range p.fronts {
-		err = errors.Join(err, p.disconnect(front))
-	}
-	return err
-}
-
-func (p *Peer) disconnect(front *wire.Front) error {
-	switch p.disconnected {
-	case plan.Refused:
-		front.Refuse()
-	case plan.ConnectTimeout:
-		return front.Stall()
-	}
-	return nil
-}
-
-// Reconnect implements peer.Remote.
-func (p *Peer) Reconnect() (err error) {
-	p.disconnected = ""
-	for _, front := range p.fronts {
-		err = errors.Join(err, front.Reopen())
-	}
-	return err
 }

@@ -87,7 +87,7 @@ func (r *Responder) write(response history.Response) {
 	for name, value := range response.Header {
 		header.Set(name, value)
 	}
-	if header.Get("Transfer-Encoding") == "" {
+	if header.Get("Transfer-Encoding") == "" && header.Get("Content-Length") == "" {
 		header.Set("Content-Length", strconv.Itoa(len(response.Body)))
 	}
 	r.Writer.WriteHeader(response.Status)
@@ -108,7 +108,7 @@ func (r *Responder) sendThrough(ctx context.Context, planned *plan.Toxic, respon
 // lastOnConnection returns a response's bytes. They tell the client not to use the connection again.
 func (r *Responder) lastOnConnection(response history.Response) []byte {
 	last := http.Response{
-		StatusCode: response.Status, ProtoMajor: 1, ProtoMinor: 1, Request: r.Request, Header: http.Header{}, Close: true,
+		StatusCode: response.Status, ProtoMajor: 1, ProtoMinor: 1, Request: r.Request, Header: r.Writer.Header().Clone(), Close: true,
 		ContentLength: int64(len(response.Body)), Body: io.NopCloser(strings.NewReader(response.Body)),
 	}
 	for name, value := range response.Header {
