@@ -12,7 +12,7 @@ import (
 
 // Facts are what the config says of the target, and what its clean run showed.
 type Facts struct {
-	// Writes are the writes of the clean run, in order. There are none only under destination: none.
+	// Writes are the writes of the clean run, in order. There are none only under destination: none without a real service.
 	Writes []Write
 	// Statements are those that the target's database got for one operation, in order, and then those of a recover that
 	// met a paused worker. If there are none, NoStatements says why.
@@ -81,6 +81,8 @@ type Write struct {
 	Announced bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
 	KeyLife, PastKeyLife time.Duration
+	// Real is set if it goes to a real service, which cannot be made to decline or be held with its key. Keyed is then unset.
+	Real bool
 	// DeclinesLater is set if it can be accepted, and then fail with an event that says so.
 	DeclinesLater bool
 	// Entries counts those of a batch that can fail in part. It is 0 for any other write.
@@ -146,7 +148,7 @@ func (t *Trial) Facts() Facts {
 	}
 	for _, service := range target.Services {
 		use := run.ServiceUse(service.Name)
-		f.Services = append(f.Services, Service{Name: service.Name, Used: use.InOperation, UsedAfterWrite: use.AfterWrite})
+		f.Services = append(f.Services, Service{Name: service.Name, Gated: service.Gated(), Used: use.InOperation, UsedAfterWrite: use.AfterWrite})
 	}
 	for _, turn := range clean.Turns {
 		turn.Tools = slices.Clone(turn.Tools)
@@ -172,9 +174,9 @@ func writeOf(run *trial.Run, index int) Write {
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
 		Required:   slices.ContainsFunc(run.Known.Expect, func(e history.Expectation) bool { return e.Kind == clean.Kind && e.Min > 0 }),
-		Recipients: clean.Recipients, Entries: clean.Entries,
+		Recipients: clean.Recipients, Entries: clean.Entries, Real: run.Contract(clean).Real,
 	}
-	if w.Recipients > 0 {
+	if w.Recipients > 0 || w.Real {
 		return w
 	}
 	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]

@@ -5,6 +5,8 @@ import "github.com/retrydrill/retrydrill/internal/plan"
 // Service is one of target.services, and how the clean runs used it.
 type Service struct {
 	Name string
+	// Gated is set if it has a protocol or a url. Its requests then get faults as Writes, and its connections cannot be broken.
+	Gated bool
 	// Used is set if its connections carried data during an operation, and UsedAfterWrite if they did after the delivery's last write.
 	Used, UsedAfterWrite bool
 }

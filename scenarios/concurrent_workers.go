@@ -21,9 +21,12 @@ var concurrentWorkers = scenario{"concurrent-workers", "Two workers get one oper
 				})
 		}
 		race(harness.BeforeKey, "before the destination takes it")
-		if w.Keyed {
+		switch {
+		case w.Real:
+			w.needsFake("after-key", heldWithKey)
+		case w.Keyed:
 			race(harness.AfterKey, "between taking its key and committing")
-		} else {
+		default:
 			s.skip(w.variantName("after-key"), "The destination has no keys, so the trial could not differ from before-key.")
 		}
 		race(harness.AfterCommit, "after the commit")

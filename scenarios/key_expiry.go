@@ -58,6 +58,8 @@ var keyExpiry = scenario{"key-expiry", "The operation resumes after the destinat
 		late := cmp.Or(s.RetryHorizon-s.RetryHorizon/100, 25*time.Hour)
 		s.againAfter(late, "The operation succeeds, and is delivered again when the target's keys in Redis are "+inWords(late)+
 			" older. If callers give up sooner, set target.retry_horizon.")
+	case s.onlyReal():
+		s.skip("", needsFake, "made to forget a key")
 	default:
 		s.skip("", "The destination has no keys that expire.")
 	}

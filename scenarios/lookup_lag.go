@@ -38,6 +38,9 @@ var lookupLag = scenario{"lookup-lag", "The response is lost, and a look-up miss
 	if !slices.ContainsFunc(s.Writes, func(w harness.Write) bool { return w.Recipients == 0 }) {
 		s.skip("", "SMTP has no look-up.")
 	}
+	if s.onlyReal() {
+		s.skip("", needsFake, "made to lag")
+	}
 	if len(s.variants) == 0 {
 		s.skip("", "The destination has no look-up that may lag or that comes in pages. If yours has, say so in its contract.")
 	}

@@ -7,6 +7,10 @@ var serviceFailure = scenario{"service-failure", "The connections to a broker or
 		s.skip("", "The target has no service. If it uses a broker, a cache or another server, add that under target.services.")
 	}
 	for _, service := range s.Services {
+		if service.Gated {
+			s.skip("service-"+service.Name, "The requests to %s get faults one by one, in lost-response, lost-request and unreachable.", service.Name)
+			continue
+		}
 		s.breakService(service, "close", "closed", (*harness.Trial).CloseService)
 		s.breakService(service, "drop", "silently dropped", (*harness.Trial).DropService)
 	}

@@ -179,7 +179,7 @@ func Complete(h *history.History, operation int) bool {
 
 func (a *Account) complete() bool {
 	counts := func(e *history.Effect) bool {
-		return !e.Own() || (len(a.H.Setting.Contracts) == 0 && !e.Gone.Happened())
+		return !e.Own() || (a.H.Setting.OnlyRows() && !e.Gone.Happened())
 	}
 	return (slices.ContainsFunc(a.Effects, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
 }

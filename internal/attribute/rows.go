@@ -72,7 +72,7 @@ func (a *Account) ReadingAt(kind string, at history.Moment) (r history.Reading, 
 // ShowsOnlyOriginal reports whether a revision, which has only rows to show for itself, is in none of them up to a reading,
 // though the original's amount or text is.
 func (a *Account) ShowsOnlyOriginal(until history.Reading) bool {
-	return a.Revision && len(a.H.Setting.Contracts) == 0 && content.RowsShow(until, a.Sibling.Params) &&
+	return a.Revision && a.H.Setting.OnlyRows() && content.RowsShow(until, a.Sibling.Params) &&
 		!slices.ContainsFunc(a.H.ReadingsOf(a.N, until.Kind), func(r history.Reading) bool {
 			return !until.Began.Before(r.Began) && (content.RowsShow(r, a.Params) || r.Count > len(r.Rows))
 		})

@@ -99,7 +99,7 @@ func (c *Config) load() error {
 	if c.Dir, err = filepath.Abs(filepath.Dir(c.Path)); err != nil {
 		return err
 	}
-	if err := c.loadDestinations(root); err != nil {
+	if err := cmp.Or(c.checkServicesCounted(), c.loadDestinations(root)); err != nil {
 		return err
 	}
 	if err := c.Target.check(yamlfile.At(root, "target")); err != nil {
@@ -109,6 +109,7 @@ func (c *Config) load() error {
 		c.readSections(root),
 		c.checkVariables(root),
 		c.checkEffects(),
+		c.checkServiceNames(),
 		c.Expect.check(c.Kinds()),
 		c.checkUndoing(),
 		c.checkFieldLists(),

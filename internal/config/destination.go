@@ -20,6 +20,11 @@ func (c *Config) Destinations() []history.Contract {
 	for _, p := range c.Protocols().At(AsDestination) {
 		all = append(all, p.Destination.Contract)
 	}
+	for _, p := range c.Protocols() {
+		if p.Fronts != nil {
+			all = append(all, p.Fronts(c)...)
+		}
+	}
 	return all
 }
 

@@ -59,7 +59,7 @@ func (e Effects) Kinds() []string {
 	return kinds
 }
 
-// HasDestination is false under destination: none.
+// HasDestination is false under destination: none, even if a service is behind the gates.
 func (c *Config) HasDestination() bool { return len(c.Contracts) > 0 || len(c.served) > 0 }
 
 // Kinds lists the kinds of effect that the destinations can make, and then the target's own.

@@ -43,6 +43,8 @@ type Protocol struct {
 	Ages bool
 	// Destination is set for AsDestination.
 	Destination *Destination
+	// Fronts returns a contract for each of the config's services that it stands before. It is nil for most protocols.
+	Fronts func(*Config) []history.Contract
 }
 
 // Destination is what a protocol states in place of a contract.

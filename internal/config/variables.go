@@ -71,7 +71,7 @@ func (c *Config) checkVariables(root *yaml.Node) error {
 	if c.Target.hasDatabase() {
 		known = append(known, slices.Sorted(maps.Keys(DatabaseVariables(&url.URL{})))...)
 	}
-	known = append(known, c.Target.serviceVariables()...)
+	known = append(known, c.Target.Services.variables()...)
 	for _, contract := range c.Contracts {
 		known = append(known, Variable("DRILL_URL", contract.Name()))
 	}

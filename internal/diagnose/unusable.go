@@ -59,7 +59,9 @@ func unusable(h *history.History, c *config.Config) error {
 		}
 	}
 	target := &c.Target
-	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool { return r.Class != history.Write })
+	writes := slices.DeleteFunc(slices.Clone(h.Requests), func(r history.Request) bool {
+		return r.Class != history.Write || h.Setting.Contract(r.Destination).Real
+	})
 	reply, last := h.LastReply(1), h.LastClaim(1)
 	none := func(has func(history.Claim) bool) bool { return !slices.ContainsFunc(h.Claims, has) }
 	// After a payment in prepare, the delivery may have nothing to write but its own rows.

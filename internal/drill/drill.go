@@ -120,7 +120,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	for _, destination := range c.Destinations() {
 		d.report.Run.Destinations = append(d.report.Run.Destinations, destination.Name)
 	}
-	if !c.HasDestination() {
+	if len(c.Destinations()) == 0 {
 		d.report.Run.Destinations = []string{config.NoDestination}
 	}
 	return d, nil

@@ -70,6 +70,7 @@ func (a account) origin(e *history.Effect) string {
 
 func (a account) fate(r *history.Request) string {
 	fate := map[history.Outcome]string{
+		history.Forwarded:   "reached the service",
 		history.Unchanged:   "changed nothing",
 		history.Replayed:    fmt.Sprintf("got the key's stored answer (%d)", r.Response.Status),
 		history.Mismatched:  fmt.Sprintf("reused a key with other parameters and made nothing (%d)", r.Response.Status),
@@ -101,7 +102,7 @@ func (a account) fate(r *history.Request) string {
 		fate += ", but the worker was stopped before it had the response"
 	case r.Lost:
 		fate += ", but its response was lost"
-	case r.Outcome == history.Committed && (r.InDoubt || r.Response.Status >= 500):
+	case (r.Outcome == history.Committed || r.Outcome == history.Forwarded) && (r.InDoubt || r.Response.Status >= 500):
 		fate += fmt.Sprintf(", but was answered with a %d", r.Response.Status)
 	}
 	return fate

@@ -47,7 +47,10 @@ func extend(run *trial.Run, s schedule, h *history.History) (longer []schedule, 
 			}
 			moves = slices.Concat(moves, declaredMoves(h, &r))
 			for _, m := range moves {
-				if m.has(executes) && r.Outcome != history.Committed {
+				if m.step.NeedsFake() && h.Setting.Contract(r.Destination).Real {
+					continue
+				}
+				if m.has(executes) && r.Outcome != history.Committed && r.Outcome != history.Forwarded {
 					same++
 				} else {
 					then(m.on(r, len(run.Known.Writes)))

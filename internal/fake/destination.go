@@ -133,3 +133,6 @@ func (x *Exchange) readWrite() {
 
 // keyLike leaves out X-Request-Id, which more often traces a request than deduplicates it.
 var keyLike = regexp.MustCompile(`(?i)idempoten|dedup(e|lication)?[-_]?(id|key|token)|^client[-_]?token$|^(paypal|repeatability)-request-id$`)
+
+// LooksLikeKey reports whether a header or a field has a name that idempotency keys usually have.
+func LooksLikeKey(name string) bool { return keyLike.MatchString(name) }

@@ -66,6 +66,17 @@ func (h *History) Committed() []*Effect {
 	return committed
 }
 
+// Presumed returns a stand-in for the effect of each write that a real server answered with a success.
+// These are not among the Effects, and are never counted.
+func (h *History) Presumed() (presumed []*Effect) {
+	for _, r := range h.Requests {
+		if r.Outcome == Forwarded && r.Succeeded() {
+			presumed = append(presumed, &Effect{Kind: r.Kind, Request: r.N, At: r.Answered})
+		}
+	}
+	return presumed
+}
+
 // OwnEffects returns an operation's own effects of a kind, the oldest first, with those that are gone.
 func (h *History) OwnEffects(operation int, kind string) []*Effect {
 	var own []*Effect

@@ -66,7 +66,7 @@ func (r *Request) PartlyRefused() bool { return r.RefusedEntry > 0 && !r.Doubtfu
 
 // Succeeded reports whether the sender of an attempt was told that the write is done.
 func (r *Request) Succeeded() bool {
-	done := r.Outcome == Committed || r.Outcome == Replayed || r.Outcome == Unchanged
+	done := r.Outcome == Committed || r.Outcome == Replayed || r.Outcome == Unchanged || r.Outcome == Forwarded
 	return done && !r.Doubtful() && !r.RefusedForGood() && !r.PartlyRefused()
 }
 
@@ -139,6 +139,7 @@ type Outcome string
 // The outcomes of a request.
 const (
 	Committed   Outcome = "committed"   // made an effect, whatever the response said
+	Forwarded   Outcome = "forwarded"   // reached a real server, which may have made an effect
 	Unchanged   Outcome = "unchanged"   // succeeded with nothing to change
 	Replayed    Outcome = "replayed"    // the key was known; no new effect
 	Mismatched  Outcome = "mismatched"  // the key was known with other parameters; no new effect

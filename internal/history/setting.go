@@ -54,6 +54,8 @@ type Contract struct {
 	Kinds []KindFacts `json:"kinds,omitempty"`
 	// SendOnly is set if it has no keys and no look-ups, answers in one line, and never refuses what it has taken.
 	SendOnly bool `json:"send_only,omitempty"`
+	// Real is set for a server of the user's own. Its requests make no Effect: only the readings show what it made.
+	Real bool `json:"real,omitempty"`
 	retiredFromContract
 }
 
@@ -65,6 +67,11 @@ func (s Setting) Contract(name string) Contract {
 		}
 	}
 	return Contract{}
+}
+
+// OnlyRows reports whether no destination is a fake, so that the readings show every effect that there is.
+func (s Setting) OnlyRows() bool {
+	return !slices.ContainsFunc(s.Contracts, func(c Contract) bool { return !c.Real })
 }
 
 // KeyLife returns Retention as a duration.

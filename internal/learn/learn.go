@@ -123,7 +123,10 @@ func brief(c history.Content) history.Content {
 }
 
 func (m *Model) sendsParams() bool {
-	if len(m.runs.first[0].h.Setting.Contracts) == 0 {
+	if !slices.ContainsFunc(m.runs.all(), func(run *cleanRun) bool { return !run.forwardsParams() }) {
+		return true
+	}
+	if m.runs.first[0].h.Setting.OnlyRows() {
 		return slices.ContainsFunc(m.Own, func(own history.OwnKind) bool {
 			return !slices.ContainsFunc(m.runs.all(), func(run *cleanRun) bool { return !content.RowsShow(run.h.LastReading(1, own.Kind), run.params) })
 		})

@@ -35,7 +35,7 @@ func paceOf(evidence Evidence) Pace {
 	for _, h := range evidence.Clean {
 		p.addWrites(h)
 		p.HandlerLooksUp = p.HandlerLooksUp && handlerLooksUp(h)
-		if len(h.Setting.Contracts) == 0 {
+		if h.Setting.OnlyRows() {
 			p.addRows(h)
 		}
 	}
@@ -47,7 +47,9 @@ func (p *Pace) addWrites(h *history.History) {
 	reply, since := h.LastReply(1), h.Delivery(1).Began
 	p.Reply = max(p.Reply, between(since, reply.At))
 	recovered := h.FirstMark(history.Recovered)
-	for _, e := range h.Committed() {
+	made := append(h.Committed(), h.Presumed()...)
+	slices.SortStableFunc(made, func(a, b *history.Effect) int { return a.At.Seq - b.At.Seq })
+	for _, e := range made {
 		r := h.Request(e.Request)
 		if r.ByPayer() {
 			p.Pays, p.PaidFirst = true, r.Arrived.Before(h.Delivery(1).Began)

@@ -57,7 +57,7 @@ func placesByRoute(runs [][]sentWrite, read func(sentWrite) map[string]string) m
 
 func (run *cleanRun) writes() []sentWrite {
 	values := content.ValuesOf(*run.h.Operation(1))
-	samples := slices.DeleteFunc(slices.Concat(run.effects, run.free), func(s sample) bool { return s.request.Class != history.Write })
+	samples := slices.DeleteFunc(slices.Concat(run.effects, run.free, run.presumed()), func(s sample) bool { return s.request.Class != history.Write })
 	slices.SortStableFunc(samples, func(a, b sample) int { return a.request.N - b.request.N })
 	var writes []sentWrite
 	for _, s := range slices.CompactFunc(samples, func(a, b sample) bool { return a.request == b.request }) {

@@ -40,8 +40,8 @@ type Direct interface {
 
 // Front is a Peer that stands before some of the config's services.
 type Front interface {
-	// Front is offered each service once it listens, and reports whether it takes it. If so, Listen must set the service's variable.
-	Front(service config.Service, address string) (taken bool, err error)
+	// Front is offered each service once it listens. If it takes it, Listen must set the service's variable.
+	Front(service config.Service, address string)
 }
 
 // Clocked is a Peer whose server tells the target the time.

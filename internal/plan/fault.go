@@ -87,6 +87,11 @@ func (f Fault) NeedsCommit() bool {
 // StopsConnections reports whether the fault keeps requests from being made, rather than breaking one.
 func (f Fault) StopsConnections() bool { return f == Refused || f == ConnectTimeout }
 
+// NeedsFake reports whether the step reaches into a destination, which cannot be done to a real server.
+func (s Step) NeedsFake() bool {
+	return s.Fault == Decline || s.Fault == DeclineLater || s.Fault == LateWithKey || s.Hold == AfterKey
+}
+
 // StopsAt reports whether the step keeps an exchange at a gate, as a hold or as a late request.
 func (s Step) StopsAt(gate Gate) bool {
 	return s.Hold == gate || (s.Fault == Late && gate == BeforeKey) || (s.Fault == LateWithKey && gate == AfterKey)

@@ -9,6 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/peer/model"
 	"github.com/retrydrill/retrydrill/internal/peer/postgres"
 	"github.com/retrydrill/retrydrill/internal/peer/redis"
+	"github.com/retrydrill/retrydrill/internal/peer/service"
 	"github.com/retrydrill/retrydrill/internal/peer/smtp"
 )
 
@@ -18,6 +19,7 @@ var All = []peer.Protocol{
 	redis.Protocol{},
 	model.Protocol{},
 	smtp.Protocol{},
+	service.Protocol{},
 }
 
 func init() {

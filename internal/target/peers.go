@@ -68,17 +68,10 @@ func (s *Site) openPeers(ctx context.Context, trial peer.Trial) error {
 }
 
 // offerToFronts lets a peer stand before a service. The harness's own commands still go straight to it.
-func (s *Site) offerToFronts(service config.Service, address string) error {
+func (s *Site) offerToFronts(service config.Service, address string) {
 	for _, p := range peer.As[peer.Front](s.Peers) {
-		taken, err := p.Front(service, address)
-		if err != nil {
-			return err
-		}
-		if taken {
-			s.direct[service.Variable()] = address
-		}
+		p.Front(service, address)
 	}
-	return nil
 }
 
 func (s *Site) dropPeers() (err error) {

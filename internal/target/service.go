@@ -20,12 +20,14 @@ import (
 
 // service is a server that lives as long as its trial. It is no worker: nothing signals it, and nothing waits for its work.
 type service struct {
-	source  serviceSource
-	log     *process.Tail
+	source serviceSource
+	log    *process.Tail
+	// running is nil for one that runs already.
 	running process.Process
 	address string
-	// port is nil for a container.
-	port  io.Closer
+	// ports are those that are reserved for a command.
+	ports []io.Closer
+	// relay is nil for one behind the gates.
 	relay *wire.Breakable
 
 	closing  chan struct{}
@@ -39,10 +41,11 @@ func (s *Site) startServices(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		s.variables[source.Variable()] = v.relay.Addr()
-		if err := s.offerToFronts(source.Service, v.relay.Addr()); err != nil {
-			return err
+		s.variables[source.Variable()] = v.address
+		if v.relay != nil {
+			s.variables[source.Variable()] = v.relay.Addr()
 		}
+		s.offerToFronts(source.Service, v.address)
 	}
 	return nil
 }
@@ -68,6 +71,12 @@ func (s *Site) startService(ctx context.Context, source serviceSource) (*service
 }
 
 func (v *service) start(ctx context.Context, s *Site) (err error) {
+	if v.source.RunsAlready() {
+		if v.address = v.source.URL.Address; !v.listens() {
+			return errors.New("takes no connection; start it first, or give the service start in place of url")
+		}
+		return nil
+	}
 	if v.source.image != nil {
 		v.running, v.address, err = v.source.image.Publish(ctx, v.source.Port, v.source.Env, v.log)
 	} else {
@@ -79,22 +88,40 @@ func (v *service) start(ctx context.Context, s *Site) (err error) {
 	if err := v.await(ctx, time.Duration(s.target.config.Timeouts.Ready)); err != nil {
 		return err
 	}
-	v.relay, err = wire.NewBreakable("tcp4", v.address)
+	if !v.source.Gated() {
+		v.relay, err = wire.NewBreakable("tcp4", v.address)
+	}
 	return err
 }
 
 func (v *service) startCommand(ctx context.Context, s *Site) error {
-	port, hold, err := process.ReservePort()
+	port, err := v.reservePort()
 	if err != nil {
 		return err
 	}
-	v.port, v.address = hold, "127.0.0.1:"+strconv.Itoa(port)
-	variables := (&Worker{site: s}).variables(config.Variables{"DRILL_PORT": strconv.Itoa(port)})
+	v.address = "127.0.0.1:" + port
+	ports := config.Variables{"DRILL_PORT": port}
+	for _, name := range v.source.Ports {
+		if port, err = v.reservePort(); err != nil {
+			return err
+		}
+		ports[config.Variable("DRILL_PORT", name)], s.variables[v.source.PortVariable(name)] = port, "127.0.0.1:"+port
+	}
+	variables := (&Worker{site: s}).variables(ports)
 	maps.Copy(variables, v.source.Env)
 	v.running, err = v.source.runtime.Start(ctx, process.Spec{
 		Command: v.source.Start, Env: environment(variables), Mounts: []string{s.dir, s.target.shared()}, Stdout: v.log, Stderr: v.log,
 	})
 	return err
+}
+
+func (v *service) reservePort() (string, error) {
+	port, hold, err := process.ReservePort()
+	if err != nil {
+		return "", err
+	}
+	v.ports = append(v.ports, hold)
+	return strconv.Itoa(port), nil
 }
 
 // await waits until it listens. A command that exits 0 may have left a daemon to do so.
@@ -122,7 +149,7 @@ func (v *service) await(ctx context.Context, limit time.Duration) error {
 }
 
 func (v *service) listens() bool {
-	conn, err := net.DialTimeout("tcp4", v.address, time.Second)
+	conn, err := net.DialTimeout("tcp", v.address, time.Second)
 	if err != nil {
 		return false
 	}
@@ -139,6 +166,9 @@ func (v *service) listens() bool {
 // OnDeath has a function told, on another goroutine, if a service ends before the Site is closed.
 func (s *Site) OnDeath(tell func(error)) {
 	for _, v := range s.services {
+		if v.running == nil {
+			continue
+		}
 		v.watching.Go(func() {
 			select {
 			case <-v.closing:
@@ -160,7 +190,7 @@ func (v *service) close() {
 	if v.relay != nil {
 		v.relay.Close()
 	}
-	if v.port != nil {
-		v.port.Close()
+	for _, port := range v.ports {
+		port.Close()
 	}
 }

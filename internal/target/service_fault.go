@@ -5,11 +5,11 @@ import (
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
-// ServiceRelays returns the relay in front of each of target.services, by the service's name.
+// ServiceRelays returns the relay in front of each of target.services, by the service's name. One behind the gates has none.
 func (s *Site) ServiceRelays() map[string]*wire.Breakable {
 	relays := map[string]*wire.Breakable{}
 	for _, v := range s.services {
-		if v.source.Name != "" {
+		if v.source.Name != "" && v.relay != nil {
 			relays[v.source.Name] = v.relay
 		}
 	}

@@ -23,7 +23,7 @@ func (s serviceSource) String() string {
 	if s.title != "" {
 		return s.title
 	}
-	return fmt.Sprintf("the service %s (%s)", s.Name, cmp.Or(s.Start, s.Image))
+	return fmt.Sprintf("the service %s (%s)", s.Name, cmp.Or(s.Start, s.Image, s.URL.Address))
 }
 
 func (s serviceSource) close() {

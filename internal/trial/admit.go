@@ -17,7 +17,7 @@ func (r *Run) Admit(s plan.Step) error {
 	switch t := &r.Config.Target; {
 	case s.Turn != 0:
 		return r.admitTurn(s)
-	case !r.Config.HasDestination() && !s.OnStatement() && (s.Selects() || s.Fault != ""):
+	case len(r.Config.Destinations()) == 0 && !s.OnStatement() && (s.Selects() || s.Fault != ""):
 		return s.Errorf("the step is aimed at a destination, and destination is none; to aim it at the database, give statement (from 1) or sql")
 	case s.Write > len(r.Known.Writes):
 		return s.Errorf("there is no write %d; the clean run made %d", s.Write, len(r.Known.Writes))
@@ -39,6 +39,8 @@ func (r *Run) Admit(s plan.Step) error {
 		return s.Errorf("one id under two tenants needs tenants: true in the config")
 	case s.Changed && t.ParamsOnlyInPrepare():
 		return s.Errorf("changed parameters would not reach the target: only target.prepare carries them, and it runs once")
+	case r.admitOnReal(s) != nil:
+		return r.admitOnReal(s)
 	case r.admitDeclared(s) != nil:
 		return r.admitDeclared(s)
 	case s.Route != "":
@@ -60,7 +62,7 @@ func (r *Run) admitDeclared(s plan.Step) error {
 }
 
 func (r *Run) admitRoute(s plan.Step) error {
-	routes := r.Config.Routes()
+	routes := append(r.Config.Routes(), r.realRoutes()...)
 	var names []string
 	for _, route := range routes {
 		names = append(names, route.Name)

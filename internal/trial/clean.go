@@ -35,7 +35,7 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 	evidence := learn.Evidence{Clean: []*history.History{first.history}}
 	r.Known = first.learn(evidence)
 	store := learn.StoreEvidence{Clean: evidence.Clean}
-	if !learning.OnlyClean || len(first.history.Committed()) > 1 {
+	if !learning.OnlyClean || len(first.history.Committed())+len(first.history.Presumed()) > 1 {
 		further, held := r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
 		for _, run := range further {
 			if run.err != nil {

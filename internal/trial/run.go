@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
@@ -78,6 +79,10 @@ func (r *Run) random(label Label, try int) *rand.Rand {
 	seed := fmt.Appendf(nil, "%d/%s/%s/%d", r.sets.Seed, label.Scenario, label.Variant, label.Repeat)
 	if try > 0 {
 		seed = fmt.Appendf(seed, "/%d", try)
+	}
+	// A server that runs already still has the operations of an earlier run with this seed.
+	if slices.ContainsFunc(r.Config.Target.Services, config.Service.RunsAlready) {
+		seed = fmt.Appendf(seed, "/%d", rand.Uint64())
 	}
 	return rand.New(rand.NewChaCha8(sha256.Sum256(seed)))
 }

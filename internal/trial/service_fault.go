@@ -53,6 +53,9 @@ func (r *Run) admitService(s plan.Step) error {
 	}
 	var names []string
 	for _, service := range r.Config.Target.Services {
+		if service.Name == s.Service && service.Gated() {
+			return s.Errorf("the service %s has a protocol, so its requests get faults one by one; use inject in place of %s", s.Service, s.Do)
+		}
 		if service.Name == s.Service {
 			return nil
 		}
