@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/explain"
+	_ "github.com/retrydrill/retrydrill/internal/protocols" // each protocol has advice of its own
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/reports"
 )

@@ -169,7 +169,7 @@ func plainOutcome(e *entry, findings []result.Finding) string {
 		line(string(f.Severity)+": ", f.Message+" ("+f.Rule+")")
 		line("  Observed: ", f.Observed)
 		line("  Inferred: ", f.Inferred)
-		line("  Mend: ", f.Mend)
+		line("  Fix: ", f.Mend)
 		line("  Waived: ", f.Waived)
 	}
 	if len(findings) == 0 || findings[0].Observed != e.Reason {

@@ -32,7 +32,7 @@ func TestJUnitHasACaseForEachTrial(t *testing.T) {
 	g.Expect(run.Cases[2].Failure).To(Equal(&junitProblem{
 		Message: "headline of duplicate-effect (duplicate-effect)",
 		Type:    "duplicate-effect",
-		Text: "violation: headline of duplicate-effect (duplicate-effect)\n  Observed: what was seen\n  Inferred: what is guessed\n  Mend: what to do\n" +
+		Text: "violation: headline of duplicate-effect (duplicate-effect)\n  Observed: what was seen\n  Inferred: what is guessed\n  Fix: what to do\n" +
 			"Rerun: retrydrill run --scenario worker-restart/kill\n",
 	}))
 	g.Expect(run.Cases[4].Failure).To(BeNil())

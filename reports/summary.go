@@ -78,7 +78,7 @@ func (s *summary) totals(o *overview) {
 func (s *summary) failures(causes []*cause) {
 	for _, c := range causes[:min(len(causes), shownCauses)] {
 		piece := fmt.Sprintf("### %s %s (%s)\n\n", signs[result.Fail], prose(c.Message), code(c.Rule))
-		for _, part := range [][2]string{{"Aimed at", c.Example.Write}, {"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Mend", c.Mend}} {
+		for _, part := range [][2]string{{"Aimed at", c.Example.Write}, {"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Fix", c.Mend}} {
 			if part[1] != "" {
 				piece += "- **" + part[0] + ":** " + prose(part[1]) + "\n"
 			}

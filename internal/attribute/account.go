@@ -46,6 +46,8 @@ type Account struct {
 	undoneAt map[int]history.Moment
 	// comparisons remembers how each effect compares with the clean run, by its number.
 	comparisons map[int]*comparison
+	// refusals holds the attempts that the target knows to have been refused for good.
+	refusals []*history.Request
 }
 
 func newAccount(t *trial, op history.Operation) *Account {

@@ -62,11 +62,32 @@ func (a *Account) Refusal(before history.Moment) *history.Request {
 		return last
 	}
 	for _, r := range a.LastAttempts(before) {
-		if r.RefusedForGood() && a.Expectation(r.Kind).Min > 0 {
+		if r.RefusedForGood() && a.Needs(r.Kind) {
 			return r
 		}
 	}
 	return nil
+}
+
+// RefusedAsDone returns the operation's refusal if another attempt had made that very write, as when a second
+// capture is told that the payment has been captured. Otherwise it returns nil.
+func (a *Account) RefusedAsDone() *history.Request {
+	for _, r := range a.refusals {
+		madeIt := func(other *history.Request) bool {
+			return other.SameWrite(r) && other.Succeeded() && other.Arrived.Before(r.Answered)
+		}
+		if !r.Faulted() && slices.ContainsFunc(a.Attempts, madeIt) {
+			return r
+		}
+	}
+	return nil
+}
+
+// Needs reports whether a refusal of a kind is a reason to fail. A stated range of several counts may start at 0
+// only because small operations have none.
+func (a *Account) Needs(kind string) bool {
+	e := a.Expectation(kind)
+	return e.Min > 0 || (e.Stated && e.Max > 1)
 }
 
 // DeclinedLater returns the last attempt that was answered with a success before a moment and yet declined, or nil.

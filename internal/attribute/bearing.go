@@ -26,9 +26,9 @@ func (a *Account) weigh(e *history.Effect, clean int, differences []Difference) 
 		return nil
 	}
 	r := a.RequestOf(e)
-	earlier := a.deliveredBefore(r.Arrived)
+	earlier, sent := a.deliveredBefore(r.Arrived), content.Unfolded(r.Params)
 	for _, d := range differences {
-		if _, shared := r.Params[d.Field]; shared && e.Params != nil && len(earlier) > 0 {
+		if _, shared := sent[d.Field]; shared && e.Params != nil && len(earlier) > 0 {
 			continue // what stands outside a batch's elements may be about any of its operations
 		}
 		if a.hadNoID(r, d) {
@@ -46,14 +46,17 @@ func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
 	setting := &a.H.Setting
 	facts := setting.Contract(a.RequestOf(e).Destination).FactsOf(e.Kind)
 	// Of two names that cover a field, the longer wins.
-	stated := content.Covering(setting.Matters[e.Kind], d.Field) - content.Covering(setting.Ignore[e.Kind], d.Field)
+	covering := func(listed []string) int { return max(content.Covering(listed, d.Field), content.Covering(listed, d.Name())) }
+	stated := covering(setting.Matters[e.Kind]) - covering(setting.Ignore[e.Kind])
 	known := content.Covering(facts.Matters, d.Field) - content.Covering(facts.Notes, d.Field)
 	// A balance and a cart that was never emptied look the same, and so do a set and a list whose order counts.
-	ambiguous := d.AmongOthers || d.Way == Reordered
+	// After a refusal, a target may mean to send something else, such as a second card.
+	ambiguous := d.AmongOthers || d.Way == Reordered || (!d.Follows && a.refusedBefore(e))
+	counts := d.AmongOthers && !d.Follows && content.Renumbered(d.Want, d.Got)
 	switch {
 	case stated > 0:
 		return Harmful
-	case stated < 0 || (d.Way == Reworded && known <= 0):
+	case stated < 0 || ((d.Way == Reworded || counts) && known <= 0):
 		return Allowed
 	case !ambiguous && (d.Follows || known > 0):
 		return Harmful
@@ -61,6 +64,12 @@ func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
 		return Noted
 	}
 	return Open
+}
+
+// refusedBefore reports whether the target knew that an earlier attempt at an effect's write had been refused for good.
+func (a *Account) refusedBefore(e *history.Effect) bool {
+	own := a.RequestOf(e)
+	return slices.ContainsFunc(a.refusals, func(r *history.Request) bool { return r.SameWrite(own) && r.Answered.Before(own.Arrived) })
 }
 
 // hadNoID reports whether a request leaves out the id of a kind that the operation had not made, such as an optional one that was declined.
@@ -82,7 +91,8 @@ func (a *Account) changedOnRetry(e *history.Effect, field string) bool {
 	own := a.RequestOf(e)
 	return e.Params == nil && slices.ContainsFunc(a.H.Requests[:own.N-1], func(r history.Request) bool {
 		sameSender := r.Delivery != 0 && slices.ContainsFunc(a.Deliveries, func(d history.Delivery) bool { return d.N == r.Delivery })
-		return sameSender && r.Class == history.Write && r.SameWrite(own) && !r.Succeeded() && r.Params[field] != own.Params[field]
+		return sameSender && r.Class == history.Write && r.SameWrite(own) && !r.Succeeded() && 
+			content.Unfolded(r.Params)[field] != content.Unfolded(own.Params)[field]
 	})
 }
 

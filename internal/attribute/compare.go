@@ -39,6 +39,15 @@ type Difference struct {
 	clean int
 }
 
+// Name is what a config lists the difference by. A list's order has a name of its own, so that it can be ignored
+// while the elements are still compared.
+func (d Difference) Name() string {
+	if d.Way == Reordered {
+		return content.OrderOf + content.Column(d.Field)
+	}
+	return content.Column(d.Field)
+}
+
 // comparison is how an effect stands to the clean run of its operation's parameter set.
 type comparison struct {
 	// parts holds the indexes of the clean effects that it may be.
@@ -184,7 +193,9 @@ func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (
 func (t *trial) differField(clean *history.CleanEffect, name string, got history.Content, gotName string) (d Difference, differs bool) {
 	d = Difference{Field: name, Got: got.Params[gotName], Want: clean.Params[name]}
 	gotLiteral, wantLiteral := got.Literal[gotName], clean.Literal[name]
-	if content.Same(d.Got, d.Want) || (gotLiteral+wantLiteral != "" && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
+	// A number may equal the id of an effect by chance, and is masked as that.
+	byChance := len(content.PlacedIn(cmp.Or(gotLiteral, wantLiteral))) > 0
+	if content.Same(d.Got, d.Want) || (byChance && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
 		return d, false
 	}
 	var f history.Field
@@ -199,7 +210,7 @@ func (t *trial) differField(clean *history.CleanEffect, name string, got history
 	case d.Lacks != "":
 		d.Follows = true
 		return d, true
-	case len(f.Carries)+len(f.Numbers) > 0:
+	case len(f.Carries)+len(f.Numbers) > 0 && !content.DecimalChanged(d.Want, d.Got):
 		d.Way = Reworded
 	}
 	return d, !unsteady.Value

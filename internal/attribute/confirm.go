@@ -162,8 +162,11 @@ func (a *Account) explains(c *comparison, run history.Confirmation, d Difference
 // Up to there a trial is a clean run too, with the trial's own id.
 func (a *Account) sentBeforeAnyFault(e *history.Effect, d Difference) bool {
 	own := a.RequestOf(e)
+	if !a.trial.cleanUntil.Before(own.Arrived) {
+		return true
+	}
 	field := func(r *history.Request) map[string]string {
-		params := maps.Clone(r.Params)
+		params := maps.Clone(content.Unfolded(r.Params))
 		maps.DeleteFunc(params, func(name, _ string) bool { return !content.Covers(d.Field, name) })
 		return params
 	}
@@ -171,7 +174,7 @@ func (a *Account) sentBeforeAnyFault(e *history.Effect, d Difference) bool {
 		if a.trial.cleanUntil.Before(r.Arrived) {
 			break
 		}
-		if r == own || (e.Params == nil && r.SameWrite(own) && maps.Equal(field(r), field(own))) {
+		if e.Params == nil && r.SameWrite(own) && maps.Equal(field(r), field(own)) {
 			return true
 		}
 	}

@@ -24,13 +24,19 @@ type Undo struct {
 // as in "pay, then refund", takes nothing away from it.
 func (a *Account) findUndos() {
 	returned, seen := map[int]float64{}, map[string]int{}
+	byID := map[string][]*history.Effect{}
+	for _, e := range a.All() {
+		for _, id := range content.Set(append([]string{e.ID}, e.Aliases...)) {
+			byID[id] = append(byID[id], e)
+		}
+	}
 	for _, undo := range a.All() {
 		seen[undo.Kind]++
 		if seen[undo.Kind] <= a.Expectation(undo.Kind).Min || undo.Gone.Happened() {
 			continue
 		}
 		for _, way := range a.WaysOf(undo.Kind) {
-			e := a.undoneBy(undo, way.Kind)
+			e := a.undoneBy(undo, way.Kind, byID)
 			if e == nil {
 				continue
 			}
@@ -70,14 +76,17 @@ func (a *Account) WaysOf(kind string) []history.Undo {
 
 // undoneBy returns the standing effect of a kind that an undoing effect acts on, else one that its parameters name,
 // else the latest before it. Rows are undone one for one.
-func (a *Account) undoneBy(undo *history.Effect, kind string) *history.Effect {
-	made, named := a.Made(kind, End), undo.Parent
-	if named == "" && !undo.Own() {
-		named = content.Joined(a.H.ParamsOf(undo))
+func (a *Account) undoneBy(undo *history.Effect, kind string, byID map[string][]*history.Effect) *history.Effect {
+	earlier := func(e *history.Effect) bool { return e.Kind == kind && (e.Own() || e.N < undo.N) }
+	made := keep(byID[undo.Parent], earlier)
+	if undo.Parent == "" {
+		made = keep(a.Made(kind, End), earlier)
 	}
-	made = keep(made, func(e *history.Effect) bool { return e.Own() || e.N < undo.N })
-	if byName := keep(made, func(e *history.Effect) bool { return !e.Own() && content.Names(named, e) }); byName != nil || undo.Parent != "" {
-		made = byName
+	if undo.Parent == "" && !undo.Own() {
+		sent := content.Joined(a.H.ParamsOf(undo))
+		if named := keep(made, func(e *history.Effect) bool { return !e.Own() && content.Names(sent, e) }); named != nil {
+			made = named
+		}
 	}
 	for _, e := range slices.Backward(made) {
 		if !a.Undone(e, End) {

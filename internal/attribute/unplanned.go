@@ -27,10 +27,10 @@ func (a *Account) setAsideUnplanned() {
 		made[e.Kind]++
 	}
 	a.Effects = nil
-	refusals := keep(a.Attempts, func(r *history.Request) bool { return (r.RefusedForGood() || r.Outcome == history.Invalid) && !r.Lost })
+	a.refusals = keep(a.Attempts, func(r *history.Request) bool { return (r.RefusedForGood() || r.Outcome == history.Invalid) && !r.Lost })
 	for _, e := range all {
 		expected, isExpected := a.Expect.Of(e.Kind)
-		refusal := a.refusalBefore(e, refusals)
+		refusal := a.refusalBefore(e)
 		tooMany := expected.Max > 0 && made[e.Kind] > expected.Max
 		if isExpected && (refusal == nil || !a.answersRefusal(e, refusal, tooMany)) {
 			a.Effects = append(a.Effects, e)
@@ -60,7 +60,10 @@ func (a *Account) earlierAnswer(u Unplanned) (earlier *history.Effect, equal boo
 		if len(differing) == 0 {
 			return other.Effect, true
 		}
-		if !slices.ContainsFunc(differing, func(name string) bool { return content.Covering(facts.Matters, name) > 0 }) {
+		// Two that name different effects, as the refunds of two payments do, are about different things.
+		if !slices.ContainsFunc(differing, func(name string) bool {
+			return content.Covering(facts.Matters, name) > 0 || a.trial.makers[params[name]] != nil
+		}) {
 			earlier = other.Effect
 		}
 	}
@@ -68,8 +71,8 @@ func (a *Account) earlierAnswer(u Unplanned) (earlier *history.Effect, equal boo
 }
 
 // refusalBefore returns the last definite refusal that the target had got when it sent an effect, and had not yet overcome.
-func (a *Account) refusalBefore(e *history.Effect, refusals []*history.Request) *history.Request {
-	own := a.RequestOf(e)
+func (a *Account) refusalBefore(e *history.Effect) *history.Request {
+	own, refusals := a.RequestOf(e), a.refusals
 	for _, r := range slices.Backward(refusals) {
 		if own == nil || !r.Answered.Before(own.Arrived) || a.overcame(r, own.Arrived) {
 			continue
@@ -91,13 +94,20 @@ func (a *Account) overcame(refusal *history.Request, before history.Moment) bool
 // Other words alone show that only where the kind has too many effects, or the refused write was more than a notice and was never made.
 func (a *Account) answersRefusal(e *history.Effect, refusal *history.Request, tooMany bool) bool {
 	role, own := a.Role(e.Kind), a.RequestOf(e)
-	if role == history.Money || (refusal.Kind == e.Kind && role != history.Notice) || a.Expectation(e.Kind).Max == 0 ||
-		a.Expectation(refusal.Kind).Min == 0 || a.H.Setting.Beside(refusal.Write, own.Write) {
+	if role == history.Money || (refusal.Kind == e.Kind && role != history.Notice) || a.Expectation(e.Kind).Max == 0 || !a.Needs(refusal.Kind) {
 		return false
 	}
 	differences := a.compare(e).differences
+	anew := own.Delivery != 0 && own.Delivery != refusal.Delivery
 	wordsTell := tooMany || (a.Role(refusal.Kind) != history.Notice && !a.overcame(refusal, End))
 	return len(differences) > 0 && slices.ContainsFunc(differences[0], func(d Difference) bool {
+		lacksValues := d.Follows && d.Bearing == Harmful && !content.IsNumber(d.Got) // another number may be a counter
+		switch {
+		case a.H.Setting.Beside(refusal.Write, own.Write): // it may have been on its way already
+			return tooMany && !anew && lacksValues
+		case anew || (refusal.Kind == e.Kind && !tooMany) || a.Expectation(refusal.Kind).Min == 0: // the target may have tried again, or gone on
+			return lacksValues
+		}
 		return (d.Bearing >= Open && !d.AmongOthers) || (wordsTell && d.Way == Reworded)
 	})
 }

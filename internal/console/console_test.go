@@ -64,7 +64,7 @@ INCONCLUSIVE g:
 FAIL a: 1 operation, 2 payments (duplicate-effect)
   Two keys.
   Likely cause: A key per attempt.
-  Mend: Store the key.
+  Fix: Store the key.
   Rerun: rerun a
   Also: c
 

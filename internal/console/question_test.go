@@ -36,7 +36,7 @@ INCONCLUSIVE d:
 FAIL e: 1 operation, 2 payments (duplicate-effect)
   Two keys.
   Likely cause: A key per attempt.
-  Mend: Store the key.
+  Fix: Store the key.
   Rerun: rerun e
 
 QUESTION Is "quantity" allowed to change when POST /orders is retried? (4 trials)

@@ -59,7 +59,7 @@ func finding(t result.Trial, f result.Finding) string {
 		labelled("Aimed at ", t.Write) +
 		labelled("", f.Observed) +
 		labelled("Likely cause: ", f.Inferred) +
-		labelled("Mend: ", f.Mend) +
+		labelled("Fix: ", f.Mend) +
 		labelled("Waived: ", f.Waived) +
 		labelled("Rerun: ", t.Rerun)
 }

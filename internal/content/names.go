@@ -8,6 +8,9 @@ import (
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
+// OrderOf is put before a list's name to name the order of its elements.
+const OrderOf = "order of "
+
 func isPosition(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
 
 // Column returns the name of a field without its positions in lists: "lines.price" for lines.0.price.

@@ -53,6 +53,8 @@ type Placed struct {
 	Place string
 	// Number is canonical.
 	Number string
+	// Decimal is set if it is written with a fraction, as a price in a text is.
+	Decimal bool
 }
 
 var digitRun = regexp.MustCompile(`\d{1,2},\d\d\b|\d+(\.\d+)*`)
@@ -75,7 +77,7 @@ func PlacedIn(text string) []Placed {
 		}
 		read = span[1]
 		after[word]++
-		found = append(found, Placed{fmt.Sprint(word, "#", after[word]), Canonical(digits)})
+		found = append(found, Placed{fmt.Sprint(word, "#", after[word]), Canonical(digits), strings.Contains(digits, ".")})
 	}
 	return found
 }
@@ -87,6 +89,19 @@ func NumbersIn(text string) []string {
 		numbers = append(numbers, p.Number)
 	}
 	return Set(numbers)
+}
+
+// DecimalChanged reports whether a text has another decimal number in the place of one that an earlier text had.
+func DecimalChanged(before, after string) bool {
+	now := PlacedIn(after)
+	return slices.ContainsFunc(PlacedIn(before), func(was Placed) bool {
+		return was.Decimal && slices.ContainsFunc(now, func(p Placed) bool { return p.Decimal && p.Place == was.Place && p.Number != was.Number })
+	})
+}
+
+// Renumbered reports whether two texts differ only in whole numbers, as "Invoice 1041" and "Invoice 1042" do.
+func Renumbered(before, after string) bool {
+	return !IsNumber(before) && !DecimalChanged(before, after) && digitRun.ReplaceAllString(before, "0") == digitRun.ReplaceAllString(after, "0")
 }
 
 // joined reports whether the character beside a number makes it part of a longer word. Step leads away from the number.

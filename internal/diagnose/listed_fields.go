@@ -17,7 +17,7 @@ import (
 func ListedFields(c *config.Config, learned history.Learned, clean *history.History) (notes []string, _ error) {
 	for _, f := range c.ListedFields() {
 		known := knownFields(f.Kind, learned, clean)
-		if slices.ContainsFunc(known, func(name string) bool { return content.Covers(f.Field, name) }) {
+		if slices.ContainsFunc(known, func(name string) bool { return content.Covers(strings.TrimPrefix(f.Field, content.OrderOf), name) }) {
 			continue
 		}
 		has := "They have no fields of that kind."

@@ -32,7 +32,7 @@ func doubt(h *history.History, d *judge.Doubt) string {
 		return strings.ToUpper(d.Claim.Unread[:1]) + d.Claim.Unread[1:]
 	case judge.StatusFailed:
 		return fmt.Sprintf("The last status of operation %d ended with %s and stated nothing, so what the target stored is not known. "+
-			"Mend the status action; for an operation that it does not know, it should say absent.", d.Claim.Operation, d.Claim.How)
+			"Fix the status action; for an operation that it does not know, it should say absent.", d.Claim.Operation, d.Claim.How)
 	case judge.ClockBehind:
 		return clockBehind(h, d.Rules)
 	case judge.Unattributed:
@@ -67,7 +67,7 @@ func clockBehind(h *history.History, dropped []string) string {
 	if len(dropped) > 0 {
 		text += fmt.Sprintf(" That may be the cause of what was seen (%s), so it does not count.", Listed(content.Set(dropped)))
 	}
-	return text + " Mend that, or choose another target.clock."
+	return text + " Fix that, or choose another target.clock."
 }
 
 func stillPending(a *attribute.Account) string {

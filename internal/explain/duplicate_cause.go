@@ -90,7 +90,7 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 				"or it came in another scope, such as another path or account.", contract.Name),
 			"Store each write's receipt, and never go back to a write once the one that ends its key may have been sent. Send a retry where its first attempt went."
 	case contract.Key != "" && first.Key == "":
-		return "no-key", fmt.Sprintf("No key was sent, so %s could not tell a retry from a new request.", contract.Name),
+		return "no-key", "No key was sent, so the destination could not tell a retry from a new request.",
 			"Send a key in " + contract.Key + ". " + mendKey
 	case first.Doubtful():
 		return "blind-resend", fmt.Sprintf("No answer was read as \"nothing happened\", and %s cannot tell a repeat.", contract.Name), mend

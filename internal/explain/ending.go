@@ -44,8 +44,17 @@ func (a account) stateRegressed(f judge.Finding) result.Finding {
 			why.inferred += " Or a later delivery stored its own state."
 		}
 	}
+	between := "Nothing was undone or revised"
+	if refusal := a.RefusedAsDone(); refusal != nil && len(a.Undos) > 0 {
+		undo := a.Undos[len(a.Undos)-1]
+		between = fmt.Sprintf("%s was refused because another attempt had made it, and the %s %s then took the %s back", refusal.Route, undo.Kind, undo.ID, undo.Of.Kind)
+		why = explanation{
+			"loser-undoes", "The worker that lost a race took the refusal for a failure, and undid what the winner had finished.",
+			"Read the refusal, or look the object up, before you undo anything. If the write is done already, that is a success.",
+		}
+	}
 	return why.of(fmt.Sprintf("the status went from confirmed to %s", f.Claim.State),
-		fmt.Sprintf("%s. Nothing was undone or revised. After settling: %s.", said(f.Earlier), said(f.Claim)), a.LastAttempt(end))
+		fmt.Sprintf("%s. %s. %s, after settling.", said(f.Earlier), between, said(f.Claim)), a.LastAttempt(end))
 }
 
 func (a account) webhookFailed(f judge.Finding) result.Finding {
@@ -80,7 +89,7 @@ func (a account) stuckOperation(f judge.Finding) result.Finding {
 	last, setting := a.LastAttempt(end), &a.H.Setting
 	why := explanation{
 		"never-resumed", "The operation is marked as started, or its error is stored, so that a later delivery does not finish it.",
-		"Where nothing can have happened (no connection, a 503, a 429), send again or say failed, and store no such error as the result.",
+		"If the error proves that nothing happened, as a refused connection or a 429 does, send again or say failed. Do not store such an error as the result.",
 	}
 	observed := "Nothing was sent"
 	if last != nil {
@@ -94,7 +103,7 @@ func (a account) stuckOperation(f judge.Finding) result.Finding {
 	switch knowable := a.couldKnow(); {
 	case f.Severity == result.Warning && !knowable:
 		why = explanation{"left-in-doubt", "The target could not tell whether a write was made, and neither found out nor went on.",
-			"Resend it under its key, or look it up. Where the destination offers neither, show the operation to a person."}
+			"If the destination takes idempotency keys, send it again with its key. If it has a lookup, use that. Otherwise show the operation to a person."}
 	case !knowable || f.Claim.State == history.Failed:
 		why = explanation{"given-up", "The target stopped trying, or lost the work with its worker, and nothing took it up again.",
 			"Keep the operation until it is confirmed or declined, and resend it under its key."}

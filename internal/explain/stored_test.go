@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	_ "github.com/retrydrill/retrydrill/internal/protocols" // each protocol has advice of its own
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 

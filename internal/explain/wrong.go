@@ -32,7 +32,7 @@ func (a account) wrongEffect(f judge.Finding) result.Finding {
 		"unauthorised-params", "The request was built from something other than the parameters that the operation was first given.",
 		"Store the parameters with the operation, and build every attempt from the stored ones.",
 	}.of(e.ID+" has parameters that nobody authorised",
-		fmt.Sprintf("%s. %s. A fresh clean run with this operation's parameters repeated that.", a.origin(e), a.describe(e, f.Difference)), a.RequestOf(e))
+		fmt.Sprintf("%s. %s. A fresh clean run with this operation's parameters agreed with the first.", a.origin(e), a.describe(e, f.Difference)), a.RequestOf(e))
 }
 
 // describe tells a difference: `Its amount is "9046", where the clean run had 4523`.

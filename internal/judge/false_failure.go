@@ -73,7 +73,7 @@ func mayStay(a *attribute.Account, c history.Claim, e *history.Effect) bool {
 	}
 	// Writes that were under way at the claim count as made.
 	until := a.NextDelivery(c.At)
-	partLacking := a.Expectation(refusal.Kind).Min > 0 && len(a.Standing(refusal.Kind, until)) < len(a.Parts(refusal.Kind))
+	partLacking := a.Needs(refusal.Kind) && len(a.Standing(refusal.Kind, until)) < len(a.Parts(refusal.Kind))
 	return partLacking || len(a.Missing(until)) > 0
 }
 

@@ -80,7 +80,7 @@ func aboutFields(a *attribute.Account) (open []Question) {
 	for _, e := range a.Effects {
 		for _, d := range a.Differences(e) {
 			if d.Bearing == attribute.Open && !a.Undone(e, end) {
-				open = append(open, ignoreOrMatters(ChangedField, Finding{Rule: WrongEffect, Kind: e.Kind, Effect: e, Difference: d}, content.Column(d.Field)))
+				open = append(open, ignoreOrMatters(ChangedField, Finding{Rule: WrongEffect, Kind: e.Kind, Effect: e, Difference: d}, d.Name()))
 			}
 		}
 	}
@@ -88,8 +88,10 @@ func aboutFields(a *attribute.Account) (open []Question) {
 }
 
 func aboutMissing(a *attribute.Account) (open []Question) {
+	// An operation that was declined, and says so, is meant to lack effects.
+	declined := a.Refusal(end) != nil && a.LastClaim().State == history.Failed
 	for _, missing := range a.Missing(end) {
-		if missing.Stated || !a.Settled() {
+		if missing.Stated || !a.Settled() || declined {
 			continue
 		}
 		q := Question{Finding: Finding{Rule: FalseSuccess, Kind: missing.Kind}}
@@ -181,8 +183,8 @@ func aboutMoney(a *attribute.Account) (open []Question) {
 			return names && !expected && a.Role(u.Kind) != history.Notice && len(a.WaysOf(u.Kind)) == 0
 		})
 		refusal := a.Refusal(a.NextDelivery(e.At))
-		switch role := a.Role(e.Kind); {
-		case role == history.Money && i >= 0 && a.Unplanned[i].Refusal != nil:
+		switch {
+		case i >= 0 && a.Unplanned[i].Refusal != nil:
 			u := a.Unplanned[i]
 			f := Finding{Rule: FalseFailure, Kind: u.Kind, Effect: u.Effect, Original: e}
 			open = append(open, Question{MayUndo, f, undoing(a, u.Kind, e.Kind, history.UndoAmounts{}), bounds(u.Kind, 0, 1)})

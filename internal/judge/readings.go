@@ -28,11 +28,21 @@ func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) 
 		for i, q := range open {
 			if i == harmful {
 				answered.Setting = amend(answered.Setting, q.Kind, q.Harmful)
-			} else {
+			} else if q.Topic != AlikeEffects { // if all are meant, the counts of each parameter set stand
 				answered.Setting = amend(answered.Setting, q.Kind, q.Harmless)
 			}
 		}
-		return apply(attribute.Share(&answered, tie))
+		shared := attribute.Share(&answered, tie)
+		// Once a kind is known to undo another, its amount may be the next question.
+		for _, a := range shared {
+			for _, next := range aboutUndos(a) {
+				if slices.ContainsFunc(open, func(q Question) bool { return q.Topic == MayUndo && q.Kind == next.Kind }) {
+					answered.Setting = amend(answered.Setting, next.Kind, next.Harmless)
+					return apply(attribute.Share(&answered, tie))
+				}
+			}
+		}
+		return apply(shared)
 	}
 	harmless := asIs
 	if len(open) > 0 {
@@ -44,7 +54,7 @@ func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) 
 		harmful := under(i)
 		if h.Setting.Waivers[q.Rule] == "" && !slices.EqualFunc(keep(harmless, counts), keep(harmful, counts), Finding.sameHarm) {
 			asked = append(asked, q)
-			findings = keep(findings, func(f Finding) bool { return slices.ContainsFunc(harmful, f.sameHarm) })
+			findings = keep(findings, func(f Finding) bool { return q.Topic == AlikeEffects || slices.ContainsFunc(harmful, f.sameHarm) })
 		}
 	}
 	// No answer has been given, so a finding is told as the config stands where it can be, and so are the warnings.

@@ -25,8 +25,9 @@ func stateRegressed(a *attribute.Account) []Finding {
 }
 
 // hadReasonToChange reports whether an undo, changed parameters or news of a failure came after a moment.
+// An undo is no reason if the target only took a write that was done already for one that failed.
 func hadReasonToChange(a *attribute.Account, since history.Moment) bool {
-	undo := slices.ContainsFunc(a.All(), func(e *history.Effect) bool {
+	undo := a.RefusedAsDone() == nil && slices.ContainsFunc(a.All(), func(e *history.Effect) bool {
 		return a.Undone(e, end) || (len(a.WaysOf(e.Kind)) > 0 && since.Before(e.At))
 	})
 	change := slices.ContainsFunc(a.Deliveries, func(d history.Delivery) bool { return d.Changed && since.Before(d.Ended) })

@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -44,6 +45,7 @@ func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 		{"an invoice number without the text", ".text=INV-100%:~$TEXT", ".text=INV-2000:", wrong},
 		{"another total in a text", ".text=$TEXT~costs~$A/100~EUR", ".text=$TEXT~costs~$A/50~EUR", wrong},
 		{"the same total at another time", ".text=$A/100~at~100%", ".text=$A/100~at~2000", safe},
+		{"another fixed price in a text", ".text=$TEXT~costs~29.00", ".text=$TEXT~costs~58.00", "?field:payment:text"},
 		{"another signature", ".signature=x$Ay", ".signature=z", "?field:payment:signature"},
 		{"an empty upload that is always the same", ".terms.filename=a.pdf .terms.content=x", ".terms.filename=a.pdf .terms.content=$NONE", "?field:payment:terms.content"},
 		{"a constant that is left out", ".source=web", "", "?field:payment:source"},
@@ -51,13 +53,13 @@ func TestWrongEffectGoesByWhatTheCleanRunsShow(t *testing.T) {
 		{"the same lines", ".lines.0.price=$A .lines.1.price=499", ".lines.0.price=$A .lines.1.price=499", safe},
 		{"a further tag", ".tags.0=$TEXT", ".tags.0=$TEXT .tags.1=retried", "?field:payment:tags"},
 		{"its tag after those that it has read", ".tags.0=$OP", ".tags.0=old .tags.1=$OP", "?field:payment:tags"},
-		{"recipients in another order", ".cc.0=$EMAIL .cc.1=books", ".cc.0=books .cc.1=$EMAIL", "?field:payment:cc"},
+		{"recipients in another order", ".cc.0=$EMAIL .cc.1=books", ".cc.0=books .cc.1=$EMAIL", "?field:payment:order of cc"},
 		{"a recipient replaced", ".cc.0=$EMAIL .cc.1=books", ".cc.0=books .cc.1=books", wrong},
-		{"lines in another order", ".lines.0.price=$A .lines.1.price=$A*2", ".lines.0.price=$A*2 .lines.1.price=$A", "?field:payment:lines"},
+		{"lines in another order", ".lines.0.price=$A .lines.1.price=$A*2", ".lines.0.price=$A*2 .lines.1.price=$A", "?field:payment:order of lines"},
 		{"one line in place of another", ".lines.0.price=$A .lines.1.price=$A*2", ".lines.0.price=$A .lines.1.price=$A", wrong},
 		{"a price on another line", ".l.0.price=$A .l.0.name=$TEXT .l.1.price=$A*2", ".l.0.price=$A*2 .l.0.name=$TEXT .l.1.price=$A", wrong},
-		{"an inner list in another order", ".a.0.b.0=$OP .a.0.b.1=x", ".a.0.b.0=x .a.0.b.1=$OP", "?field:payment:a.b"},
-		{"files in another order", terms(0) + invoice(1), invoice(0) + terms(1), "?field:payment:files"},
+		{"an inner list in another order", ".a.0.b.0=$OP .a.0.b.1=x", ".a.0.b.0=x .a.0.b.1=$OP", "?field:payment:order of a.b"},
+		{"files in another order", terms(0) + invoice(1), invoice(0) + terms(1), "?field:payment:order of files"},
 		{"one of two files", terms(0) + invoice(1), invoice(0), wrong},
 		{"one of two files is empty", terms(0) + invoice(1), invoice(0) + ".files.1.filename=terms.pdf .files.1.content=$NONE", wrong},
 		{"a file twice", terms(0), terms(0) + terms(1), wrong},
@@ -75,6 +77,7 @@ func TestWrongEffectAmongSeveralOperations(t *testing.T) {
 		{"a balance", both + "a sends .order=$OP .balance=10694; a says confirmed; settled", "?field:payment:balance"},
 		{"the other one's amount", both + "a sends .order=$OP .balance=10694 .amount=4523", "unauthorised-params"},
 		{"a number that only a first order has", both + "a sends .order=$OP .balance=$NONE; a says confirmed; settled", "?field:payment:balance"},
+		{"the next invoice number", strings.ReplaceAll(both, ".balance=$A", ".title=Invoice~1") + "a sends .order=$OP .title=Invoice~2; a says confirmed; settled", safe},
 		{"no text", both + "a sends .order=$OP .balance=$A .text=$NONE", "?field:payment:text"},
 	}.judge(t, "wrong-effect")
 }
@@ -87,6 +90,7 @@ func TestWhatTheContractAndTheConfigSayOfAField(t *testing.T) {
 	table{
 		{"nothing", retry, "?field:payment:price"},
 		{"it matters", retry + "has-matters:payment=price", "unauthorised-params"},
+		{"it matters, but the first try was declined", strings.Replace(retry, "dropped", "declined", 1) + "has-matters:payment=price", "?field:payment:price"},
 		{"it is a note", retry + "has-notes:payment=price", safe},
 		{"the config wins", retry + "has-matters:payment=price ignore:payment=price", safe},
 		{"either way", retry + "has-notes:payment=price matters:payment=price", "unauthorised-params"},

@@ -84,7 +84,7 @@ kinds:
     notes: [metadata, description, expand, period]
   invoice_item_deletion: {role: record, undoes: {kind: invoice_item, whole: true}, matters: [id], notes: *notes}
   invoice_finalization: {role: record, matters: [id, auto_advance], notes: *notes}
-  invoice_sending: {role: notice, matters: [id], notes: *notes}
+  invoice_sending: {role: record, matters: [id], notes: *notes}
   invoice_voiding: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
   invoice_deletion: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
   customer:
