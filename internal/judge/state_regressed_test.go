@@ -16,7 +16,7 @@ func TestStateRegressed(t *testing.T) {
 		{"the last status states nothing", done + "status unknown inferred; settled", safe},
 		{"news of a failure", done + "a hooked type=payment.failed; a acks; status unknown; settled", safe},
 		{"an undo", "given refunds; " + done + "a sends kind=refund parent=e1; status failed; settled", safe},
-		{"an undo because the write was done already", "given refunds; " + done + "b gets; b sends declined; b sends kind=refund parent=e1; status failed; settled", "loser-undoes"},
+		{"an undo because the write was done already", "given refunds; " + done + "b gets; b sends invalid; b sends kind=refund parent=e1; status failed; settled", "loser-undoes"},
 		{"changed parameters", done + "b gets changed; b says rejected; status unknown; settled", safe},
 		{"a record that is gone", done + "status absent; settled", other},
 	}.judge(t, "state-regressed")

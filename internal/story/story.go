@@ -245,7 +245,7 @@ func expand(value string, op history.Operation) string {
 }
 
 var statuses = map[history.Outcome]int{
-	history.Replayed: 200, history.Mismatched: 400, history.Conflicted: 409, history.Declined: 402,
+	history.Replayed: 200, history.Mismatched: 400, history.Conflicted: 409, history.Declined: 402, history.Invalid: 400,
 	history.Unavailable: 503, history.Throttled: 429, history.Dropped: 0,
 }
 
