@@ -78,7 +78,7 @@ func (d *driver) handOver(w *worker, n int, changed bool, caller target.Caller) 
 			claim := noted(target.ReadReply(&d.config.Target, reply))
 			claim.Operation, claim.Delivery, claim.Worker, claim.At = n, delivery.N, w.Name, now
 			// A reply that sends the customer to pay says by its code only that the target has done its part.
-			claim.Offer = d.offerIn(reply)
+			claim.Offer = d.payer.offerIn(reply)
 			d.noteInvitations(reply)
 			if claim.Offer != "" && claim.State == history.Confirmed && !target.NamesState(&d.config.Target, reply) {
 				claim.Inferred = true
@@ -173,7 +173,7 @@ func (d *driver) status(n int, why reading) {
 			claim := noted(target.ReadStatus(&d.config.Target, reply))
 			claim.Operation, claim.Worker, claim.At, claim.Review = n, w.Name, now, why == review
 			claim.Failed = claim.Inferred && claim.State == history.Unknown && claim.Unread == "" && reply.Failed()
-			claim.Offer = d.offerIn(reply)
+			claim.Offer = d.payer.offerIn(reply)
 			d.noteInvitations(reply)
 			markReturn(h, n, w, began)
 			d.statusLooksUp = d.statusLooksUp || (why == beforePaying && sentSince(h, w, history.Lookup, began))

@@ -114,9 +114,10 @@ func (d *driver) race(steps ...plan.Step) {
 		calls = append(calls, d.handOver(racers[i], max(s.Operation, 1), s.Changed, caller))
 	}
 	allReady := func() bool { return int(ready.Load()) == len(calls) }
-	for began := time.Now(); d.going() && !allReady() && !slices.ContainsFunc(calls, (*call).ended) && time.Since(began) < d.limits.Action; {
-		d.wait()
-	}
+	began := time.Now()
+	d.watch.while(func(rest.Span) bool {
+		return !allReady() && !slices.ContainsFunc(calls, (*call).ended) && time.Since(began) < d.limits.Action
+	})
 	if allReady() {
 		d.record.Mark(history.Raced, "", "both deliveries are with their workers, which go on at the same instant")
 	} else if d.going() {
@@ -133,19 +134,19 @@ func (d *driver) outwaitInFlight() {
 	if d.config.HasDestination() && d.hungUp.IsZero() {
 		return
 	}
-	for !d.hungUp.IsZero() && d.going() && d.limits.HungUp(d.meter.Since(d.hungUp)).Move == rest.Wait {
-		d.wait()
-	}
+	d.watch.while(func(rest.Span) bool {
+		return !d.hungUp.IsZero() && d.limits.HungUp(d.watch.since(d.hungUp)).Move == rest.Wait
+	})
 	turnedAway := func(n int) bool {
 		return d.owed(n) && (!d.hungUp.IsZero() || d.shows(func(h *history.History) bool { return h.LastReply(n).HTTP == http.StatusConflict }))
 	}
 	for began, pause := time.Now(), 100*time.Millisecond; d.going() && slices.ContainsFunc(d.delivered(), turnedAway); pause *= 2 {
-		if decision := d.limits.InFlight(d.meter.Since(began)); decision.Move != rest.Wait {
+		if decision := d.limits.InFlight(d.watch.since(began)); decision.Move != rest.Wait {
 			d.markWait(decision)
 			d.outlastLease()
 			return
 		}
-		d.sleep(min(pause, d.limits.Watch))
+		d.watch.sleep(min(pause, d.limits.Watch))
 		d.redeliver(false)
 	}
 }

@@ -28,7 +28,7 @@ func (d *driver) beginDraining(prompted bool) *draining {
 func (d *driver) drain(prompted bool) {
 	defer d.readAfterNews()
 	wait := d.beginDraining(prompted)
-	for d.going() {
+	for range d.watch.looks() {
 		// In this order, an action that has ended has no exchange that the view misses.
 		running, view := d.calls.running(), d.gates.Look()
 		d.endOverdue(slices.ContainsFunc(running, func(c *call) bool { return !c.question }))
@@ -38,11 +38,10 @@ func (d *driver) drain(prompted bool) {
 				d.refuseUnread()
 				return
 			}
-			d.wait()
 		case !d.rivalsDone(wait, running, view):
-			d.wait()
 		case d.followHold():
 			wait = d.beginDraining(prompted)
+			d.record.Notify() // the then steps have changed things, so look again at once
 		default:
 			return
 		}
@@ -63,7 +62,7 @@ func (d *driver) snapshot(wait *draining, free int, view gate.View) rest.Actions
 	since := later(wait.began, view.Faulted)
 	return rest.Actions{
 		Free: free, Open: view.Open, Delayed: view.Delayed,
-		Waiting: d.meter.Since(since), Quiet: d.meter.Since(later(since, d.record.Progressed())),
+		Waiting: d.watch.since(since), Quiet: d.watch.since(later(since, d.record.Progressed())),
 	}
 }
 
@@ -125,7 +124,7 @@ func (d *driver) free(running []*call, view gate.View) []*call {
 // a late request, a lagging look-up, or the lease of a worker that was killed.
 func (d *driver) relieve(why string) bool {
 	late, lagging := d.gates.Look().Any(gate.Armed.Held), d.surroundings.lagging
-	leased := d.workers.any(func(w *worker) bool { return w.killed }) && d.leaseJump() > 0
+	leased := d.workers.any(func(w *worker) bool { return w.killed }) && d.clock.leaseJump() > 0
 	if !late && !lagging && !leased {
 		return false
 	}

@@ -60,14 +60,13 @@ type driver struct {
 	holds        holds
 	surroundings surroundings
 	clock        clock
-	meter        rest.Meter
+	watch        watch
 	own          ownEffects
 	preparation  preparation
 	captures     captures
-	paid         []purchase
+	payer        payer
 	invitations  invitations
 
-	began                 time.Time
 	settling, interrupted bool
 	// hungUp is when a caller last dropped its connection without a reply; the zero Time if none has.
 	hungUp time.Time
@@ -81,20 +80,25 @@ type driver struct {
 func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d := &driver{
 		run: r, config: r.Config, limits: r.limits(), try: try, random: r.random(label, try.n),
-		clean: try.clean, began: time.Now(),
+		clean: try.clean, clock: clock{config: r.Config, shortRetention: try.shortRetention},
 	}
 	d.ctx, d.cancel = context.WithCancel(ctx)
 	terms := target.Terms{
 		APIKey:        "sk_test_" + d.token(24),
 		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString([]byte(d.token(24))),
-		Retention:     d.statedRetention(),
+		Retention:     d.clock.statedRetention(),
 	}
 	setting := r.setting(label, d.clean)
 	setting.APIKey = terms.APIKey
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.statements())
+	d.watch = watch{
+		ctx: d.ctx, record: d.record, workers: &d.workers, began: time.Now(),
+		urgent: func() bool { return d.newlyHeld(d.gates.Look()) },
+	}
 	d.openPeers(terms)
+	d.payer = payer{record: d.record, shops: peersAs[peer.Payable](d)}
 	d.addOperation(plan.Unrelated, 0)
 	d.setup()
 	return d
@@ -108,7 +112,7 @@ func (d *driver) failOn(err error) {
 }
 
 // going reports whether the trial can go on.
-func (d *driver) going() bool { return d.ctx.Err() == nil && !d.record.Failed() }
+func (d *driver) going() bool { return d.watch.going() }
 
 // shows answers a yes-or-no question about the history so far.
 func (d *driver) shows(question func(*history.History) bool) bool {

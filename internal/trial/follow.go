@@ -12,8 +12,9 @@ import (
 // follow is drain, and then follows what the target does in the background for the operations that it has accepted.
 func (d *driver) follow(prompted bool) {
 	cron := prompted && d.run.Known.NeedsRecover
-	for p := d.newPoller(); d.going(); prompted = false {
+	for p := range d.watch.polls() {
 		d.drain(prompted)
+		prompted, p.acted = false, true
 		if d.hindered(d.gates.Look()) {
 			if d.newlyHeld(d.gates.Look()) { // just now, after drain had returned
 				continue
@@ -48,7 +49,7 @@ func (d *driver) follow(prompted bool) {
 		if !d.alive() || d.outwaited(p) {
 			break
 		}
-		p.sleep()
+		p.acted = false
 	}
 	d.endLasting()
 }
@@ -81,7 +82,7 @@ func (d *driver) askIfWorking() bool {
 // misread reports whether the clean run's status is of no use though the write has long been made:
 // waiting longer would only put off the message about a wrong path.
 func (d *driver) misread(n int) bool {
-	return d.clean && d.quiet().Lived > d.limits.Patience() &&
+	return d.clean && d.watch.quiet().Lived > d.limits.Patience() &&
 		d.shows(func(h *history.History) bool { return len(h.Effects) > 0 && h.LastStatus(n).Inferred })
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -37,8 +36,10 @@ func (r *Run) playHeld(ctx context.Context, write int, first *history.History) *
 	for _, step := range []plan.Step{{Hold: plan.BeforeKey, Write: write}, {Deliver: "a"}, {Await: 1}} {
 		d.take(step)
 	}
-	for held := time.Now(); d.going() && d.armed(0).Held(); d.wait() {
-		since := d.meter.Since(held)
+	for since := range d.watch.looks() {
+		if !d.armed(0).Held() {
+			break
+		}
 		replied := !r.replyMayNotWait(first) || len(d.calls.running()) == 0
 		allCame := write == len(r.Known.Writes) || d.shows(hasEveryWrite)
 		if d.limits.ReplyToHeldWrite(replied, since).Move != rest.Wait && d.limits.WritesBesideHeld(allCame, since).Move != rest.Wait {

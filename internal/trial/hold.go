@@ -57,7 +57,10 @@ func (d *driver) awaitRequest(due func() bool) {
 	if !due() {
 		return
 	}
-	for p := d.newPoller(); d.going() && due(); p.sleep() {
+	for p := range d.watch.polls() {
+		if !due() {
+			break
+		}
 		d.supervise()
 		if !d.alive() || d.limits.Activity(p.work()).Move != rest.Wait {
 			break
@@ -93,10 +96,10 @@ func (d *driver) releaseAll(match func(gate.Armed) bool) {
 // the sender itself.
 func (d *driver) outwaitRivals(hold gate.Armed) {
 	alone := d.calls.prompted.Before(hold.FirstHit)
-	for ; d.going(); d.wait() {
+	for range d.watch.looks() {
 		running, view := d.calls.running(), d.gates.Look()
 		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Known.Background || (alone && len(running) > 0)
-		if decision := d.limits.LongHold(working, d.meter.Since(later(hold.FirstHit, d.calls.prompted))); decision.Move != rest.Wait {
+		if decision := d.limits.LongHold(working, d.watch.since(later(hold.FirstHit, d.calls.prompted))); decision.Move != rest.Wait {
 			d.markWait(decision)
 			return
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/gate"
@@ -73,12 +72,13 @@ func (d *driver) askWorker(own config.OwnEffect, op history.Operation, variables
 	if !d.launch(c) {
 		return nil, errLeftOut
 	}
-	for began := time.Now(); !c.ended(); d.wait() {
+	var decision rest.Decision
+	d.watch.while(func(waited rest.Span) bool {
 		disturbed = disturbed || d.disturbed()
-		decision := d.limits.Reading(disturbed, d.meter.Since(began))
-		if decision.Move == rest.Wait && d.going() {
-			continue
-		}
+		decision = d.limits.Reading(disturbed, waited)
+		return !c.ended() && decision.Move == rest.Wait
+	})
+	if !c.ended() {
 		c.cancel()
 		<-c.done
 		if decision.Move == rest.GiveUp {

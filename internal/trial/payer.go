@@ -14,6 +14,13 @@ type purchase struct {
 	revision  bool
 }
 
+// payer is the customer, who pays for what a reply has shown.
+type payer struct {
+	record *history.Recorder
+	shops  []peer.Payable
+	paid   []purchase
+}
+
 // seenByCustomer returns the text of a reply in which a customer could find something to pay.
 func seenByCustomer(reply target.Reply) string {
 	if reply.Ending == target.Died {
@@ -23,13 +30,39 @@ func seenByCustomer(reply target.Reply) string {
 }
 
 // offerIn returns the id of the last thing in a reply that the payer could pay, if there is one.
-func (d *driver) offerIn(reply target.Reply) string {
-	for _, p := range peersAs[peer.Payable](d) {
-		if id := p.Offer(seenByCustomer(reply)); id != "" {
+func (p *payer) offerIn(reply target.Reply) string {
+	for _, shop := range p.shops {
+		if id := shop.Offer(seenByCustomer(reply)); id != "" {
 			return id
 		}
 	}
 	return ""
+}
+
+// pay enters the payer's act as a request of its own, and reports whether there was anything to pay.
+// What is paid in preparation is not the target's doing, so its effects are free.
+func (p *payer) pay(due purchase, offer string, preparing bool) bool {
+	paid := slices.ContainsFunc(p.shops, func(shop peer.Payable) bool {
+		return shop.Pay(offer, func(r history.Request, effects []history.Effect) (numbers []int) {
+			p.record.Write(func(h *history.History, now history.Moment) {
+				r.N, r.Worker, r.PaysFor, r.Arrived = len(h.Requests)+1, history.PayerWorker, due.operation, now
+				h.Requests = append(h.Requests, r)
+			})
+			for _, e := range effects {
+				p.record.Write(func(h *history.History, now history.Moment) {
+					e.N, e.Request, e.At, e.Free = len(h.Effects)+1, r.N, now, e.Free || preparing
+					h.Effects, numbers = append(h.Effects, e), append(numbers, e.N)
+				})
+			}
+			p.record.Write(func(h *history.History, now history.Moment) { h.Request(r.N).Answered = now })
+			return numbers
+		})
+	})
+	if paid {
+		p.paid = append(p.paid, due)
+		p.record.Progress()
+	}
+	return paid
 }
 
 // payNext pays for one operation that is not paid for yet, and reports whether it did. The last offer goes first.
@@ -41,43 +74,17 @@ func (d *driver) payNext() bool {
 		due := purchase{operation: c.Operation, revision: d.revised(c.Operation)}
 		// The payer pays for the operation as it is authorised now.
 		forOtherParams := !c.IsStatus() && due.revision != d.shows(func(h *history.History) bool { return h.Changed(c) })
-		if slices.Contains(d.paid, due) || forOtherParams || d.offerIn(target.Reply{Output: c.Offer}) == "" {
+		if slices.Contains(d.payer.paid, due) || forOtherParams || d.payer.offerIn(target.Reply{Output: c.Offer}) == "" {
 			continue
 		}
 		if !d.down() {
 			d.status(c.Operation, beforePaying)
 		}
-		if d.going() && d.pay(due, c.Offer, false) {
+		if d.going() && d.payer.pay(due, c.Offer, false) {
 			return true
 		}
 	}
 	return false
-}
-
-// pay enters the payer's act as a request of its own, and reports whether there was anything to pay.
-// What is paid in preparation is not the target's doing, so its effects are free.
-func (d *driver) pay(due purchase, offer string, preparing bool) bool {
-	paid := slices.ContainsFunc(peersAs[peer.Payable](d), func(p peer.Payable) bool {
-		return p.Pay(offer, func(r history.Request, effects []history.Effect) (numbers []int) {
-			d.record.Write(func(h *history.History, now history.Moment) {
-				r.N, r.Worker, r.PaysFor, r.Arrived = len(h.Requests)+1, history.PayerWorker, due.operation, now
-				h.Requests = append(h.Requests, r)
-			})
-			for _, e := range effects {
-				d.record.Write(func(h *history.History, now history.Moment) {
-					e.N, e.Request, e.At, e.Free = len(h.Effects)+1, r.N, now, e.Free || preparing
-					h.Effects, numbers = append(h.Effects, e), append(numbers, e.N)
-				})
-			}
-			d.record.Write(func(h *history.History, now history.Moment) { h.Request(r.N).Answered = now })
-			return numbers
-		})
-	})
-	if paid {
-		d.paid = append(d.paid, due)
-		d.record.Progress()
-	}
-	return paid
 }
 
 // awaitsNews reports whether an operation is paid for, and the events of that are withheld. The harness then asks for

@@ -43,7 +43,7 @@ func (d *driver) prepare(w *worker, n int) bool {
 		return false
 	}
 	d.record.Mark(history.Noted, w.Name, "operation %d is prepared", n)
-	d.pay(purchase{operation: n}, d.preparation.offer, true)
+	d.payer.pay(purchase{operation: n}, d.preparation.offer, true)
 	return d.going()
 }
 
@@ -87,7 +87,7 @@ func (d *driver) runPrepareAction(w *worker, action *config.Action, variables co
 	if !d.complete(c) {
 		return fmt.Errorf("%s did not end while a worker or the database was held up", c.what)
 	}
-	d.preparation.offer = cmp.Or(d.offerIn(c.reply), d.preparation.offer)
+	d.preparation.offer = cmp.Or(d.payer.offerIn(c.reply), d.preparation.offer)
 	d.noteInvitations(c.reply)
 	missing := d.site.Capture(action, variables, c.reply)
 	switch {
@@ -110,8 +110,10 @@ func (d *driver) awaitPrepareWork() {
 	if d.config.Target.Idle == nil || len(d.calls.running()) > 0 || d.disturbed() {
 		return
 	}
-	for p := d.newPoller(); d.going() && d.askIdle().Ending != target.Succeeded && d.limits.Activity(p.work()).Move == rest.Wait; {
-		p.sleep()
+	for p := range d.watch.polls() {
+		if d.askIdle().Ending == target.Succeeded || d.limits.Activity(p.work()).Move != rest.Wait {
+			return
+		}
 	}
 }
 

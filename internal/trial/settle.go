@@ -77,7 +77,7 @@ func (d *driver) releaseLate() {
 // redelivery away. Where nothing was stopped or cut, only a target that has promised to finish needs that.
 func (d *driver) outlastLocks() {
 	mayBeLocked := history.Promise(d.config.Promise).MustFinish() || d.shows((*history.History).Interrupted)
-	if !d.clean && mayBeLocked && d.leaseJump() > 0 && slices.ContainsFunc(d.delivered(), d.owed) {
+	if !d.clean && mayBeLocked && d.clock.leaseJump() > 0 && slices.ContainsFunc(d.delivered(), d.owed) {
 		d.outlastLease()
 		d.redeliver(true)
 	}
@@ -100,7 +100,10 @@ func (d *driver) redeliver(afterRecovery bool) {
 
 // awaitIdle waits for the workers to go idle, for as long as they keep doing something.
 func (d *driver) awaitIdle() {
-	for p := d.newPoller(); d.going() && !d.askIfIdle() && d.limits.Activity(p.work()).Move == rest.Wait; p.sleep() {
+	for p := range d.watch.polls() {
+		if d.askIfIdle() || d.limits.Activity(p.work()).Move != rest.Wait {
+			return
+		}
 		d.follow(false)
 	}
 }
@@ -111,15 +114,15 @@ func (d *driver) askIfIdle() bool {
 	if d.config.Target.Idle != nil {
 		return d.askIdle().Ending == target.Succeeded
 	}
-	return !d.alive() || d.limits.Watched(d.quiet())
+	return !d.alive() || d.limits.Watched(d.watch.quiet())
 }
 
 // finishWork waits for accepted operations and queued work, and reports whether the workers were idle in the end.
 func (d *driver) finishWork() (idle bool) {
 	prods := 0
-	for p := d.newPoller(); d.going(); {
+	for p := range d.watch.polls() {
 		d.drain(false)
-		if d.payNext() || d.sendNext() {
+		if p.acted = d.payNext() || d.sendNext(); p.acted {
 			continue
 		}
 		idle = d.askIfIdle()
@@ -130,11 +133,10 @@ func (d *driver) finishWork() (idle bool) {
 		})
 		switch decision.Move {
 		case rest.Wait:
-			p.sleep()
 		case rest.Prod:
 			d.markWait(decision)
 			d.prod(prods)
-			prods++
+			prods, p.acted = prods+1, true
 		case rest.GoOn, rest.GiveUp:
 			d.markWait(decision)
 			return idle
@@ -146,7 +148,7 @@ func (d *driver) finishWork() (idle bool) {
 // prod does what cron and the passing of time would do for work that stands still.
 func (d *driver) prod(earlier int) {
 	if earlier >= rest.LeaseProds {
-		d.sleep(time.Second)
+		d.watch.sleep(time.Second)
 		d.recover()
 		return
 	}
@@ -163,7 +165,7 @@ func (d *driver) awaitChildren() bool {
 		return false
 	}
 	d.record.Mark(history.Waited, "", "a command has left a process running, which is awaited")
-	for p := d.newPoller(); d.going(); p.sleep() {
+	for p := range d.watch.polls() {
 		decision := d.limits.Children(d.workers.haveChildren(), p.work().Waiting)
 		if decision.Move == rest.GiveUp {
 			d.record.Mark(history.Doubt, "", "%s", decision.Reason)
@@ -191,7 +193,7 @@ func (d *driver) markIdle(idle bool) {
 		d.record.Mark(history.Doubt, "", "Idle %s", text)
 	case d.config.Target.LongLived():
 		d.record.Mark(history.Watched, "", "watched for %s without a write; set target.idle to be sure that no work is scheduled",
-			d.quiet().Lived.Round(100*time.Millisecond))
+			d.watch.quiet().Lived.Round(100*time.Millisecond))
 	}
 }
 

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"syscall"
-	"time"
 
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -36,13 +35,8 @@ func (d *driver) stop(w *worker) {
 	w.killed, w.paused, w.frozen = true, false, false
 	d.gates.Orphan(w.Name)
 	d.calls.cancel(w)
-	for d.going() && d.calls.busy(w) {
-		d.wait()
-	}
-	killed := time.Now()
-	for d.going() && rest.HangUp(d.connected(w), d.meter.Since(killed)).Move == rest.Wait {
-		d.wait()
-	}
+	d.watch.while(func(rest.Span) bool { return d.calls.busy(w) })
+	d.watch.while(func(dead rest.Span) bool { return rest.HangUp(d.connected(w), dead).Move == rest.Wait })
 	d.record.Progress()
 }
 
@@ -57,8 +51,8 @@ func (d *driver) connected(w *worker) bool {
 func (d *driver) terminate(w *worker) {
 	d.markSignal(history.Terminated, w, "SIGTERM")
 	d.failOn(w.Signal(syscall.SIGTERM))
-	for sent := time.Now(); d.going(); d.wait() {
-		decision := rest.Termination(w.Look().Alive() || w.HasCommands() || d.calls.busy(w), d.meter.Since(sent))
+	for waited := range d.watch.looks() {
+		decision := rest.Termination(w.Look().Alive() || w.HasCommands() || d.calls.busy(w), waited)
 		if decision.Move == rest.Prod {
 			d.record.Mark(history.Killed, w.Name, "%s", decision.Reason)
 		}

@@ -38,9 +38,7 @@ func (r *Run) playIdle(ctx context.Context, first *history.History) *history.His
 	d := r.newDriver(ctx, Label{Scenario: "clean", Variant: "idle"}, try{})
 	d.take(plan.Step{Start: "a"})
 	busy := time.Duration((first.Statements[len(first.Statements)-1].Arrived.Ms - first.Delivery(1).Began.Ms) * float64(time.Millisecond))
-	for began := time.Now(); d.going() && d.limits.Idling(busy, d.meter.Since(began)).Move == rest.Wait; {
-		d.wait()
-	}
+	d.watch.while(func(waited rest.Span) bool { return d.limits.Idling(busy, waited).Move == rest.Wait })
 	if r.Config.Target.Idle != nil {
 		d.askIdle()
 	}

@@ -45,7 +45,7 @@ func (d *driver) sendNext() bool {
 	if len(unsent) == 0 || d.surroundings.webhooksWithheld {
 		return false
 	}
-	retrying := !d.limits.Watched(d.quiet()) && d.shows(func(h *history.History) bool {
+	retrying := !d.limits.Watched(d.watch.quiet()) && d.shows(func(h *history.History) bool {
 		return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Lost })
 	})
 	early := slices.ContainsFunc(d.delivered(), func(n int) bool { return !d.confirmed(n) && (!d.accepted(n) || retrying) })

@@ -1,0 +1,107 @@
+package trial
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/gate"
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/rest"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
+)
+
+func (d *driver) advanceWithinHorizon(asked time.Duration) {
+	jump := d.clock.withinHorizon(asked)
+	if jump < asked {
+		d.record.Mark(history.CutShort, "", "A jump of %s was cut to %s by target.retry_horizon.", yamlfile.Duration(asked), yamlfile.Duration(jump))
+	}
+	if jump > 0 {
+		d.advance(jump)
+	}
+}
+
+// advance moves both clocks. Moving only the destination's would accuse a target that checks the age of its key,
+// and moving only the target's would pass one that does not.
+func (d *driver) advance(jump time.Duration) {
+	room, mortal := d.clock.room()
+	expires := mortal && jump >= room
+	if expires && d.underWay() {
+		d.failOn(fmt.Errorf("time cannot pass the keys' retention (%s) while a request is held before its commit or a worker is paused: "+
+			"no integration is safe against that. Release or drop the request first", yamlfile.Duration(d.config.Retention())))
+		return
+	}
+	if expires {
+		d.stopUnfinished()
+	}
+	d.moveTarget(jump)
+	d.ageStores(jump)
+	d.clock.aged.add(jump)
+	if mortal && jump >= d.config.Retention() {
+		d.clock.epoch = d.clock.aged.get()
+	}
+	d.record.Mark(history.Advanced, "", "%s pass", yamlfile.Duration(jump))
+	d.record.Progress()
+}
+
+func (d *driver) underWay() bool {
+	return d.workers.any(func(w *worker) bool { return w.paused }) ||
+		d.gates.Look().Any(func(a gate.Armed) bool { return a.Held() && a.Hold != plan.AfterCommit })
+}
+
+func (d *driver) moveTarget(jump time.Duration) {
+	switch d.config.Target.Clock {
+	case config.Auto, config.Offset, config.Faketime:
+		d.failOn(d.site.SetClock(d.ctx, d.clock.ahead.get()+jump))
+		d.clock.ahead.add(jump)
+	case config.Real:
+		switch retention := d.config.Retention(); {
+		case retention > 0 && jump >= retention:
+			d.watch.sleep(d.clock.statedRetention() + time.Second)
+		case jump <= longestRealWait+time.Second:
+			d.watch.sleep(jump)
+		default:
+			d.watch.sleep(d.clock.realRetention() / 2)
+		}
+	case config.None:
+	default:
+		// The least that can be done for a clock that cannot be moved: a key made from whole seconds shows every time.
+		d.watch.sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
+}
+
+// recordClocks stores which of the target's clocks move. Only clock: auto finds that out.
+func (d *driver) recordClocks() {
+	if d.config.Target.Clock != config.Auto {
+		return
+	}
+	clocks := d.site.Clocks()
+	for _, p := range peersAs[peer.Expiring](d) {
+		clocks = append(clocks, p.Clocks()...)
+	}
+	d.record.Write(func(h *history.History, _ history.Moment) { h.Clocks = clocks })
+}
+
+// stopUnfinished stops the workers if they may still be retrying. A retry that was decided on a moment ago would
+// otherwise arrive a day late, which only happens to a process that is frozen, and no target is safe against that.
+func (d *driver) stopUnfinished() {
+	unfinished := slices.ContainsFunc(d.delivered(), func(n int) bool { return d.accepted(n) || !d.confirmed(n) })
+	for _, w := range d.workers.all {
+		if unfinished && !w.isSetup() && (w.Look().Alive() || w.HasCommands()) {
+			d.record.Mark(history.Killed, w.Name, "down while the keys expire")
+			d.stop(w)
+		}
+	}
+	d.watch.while(func(waited rest.Span) bool {
+		return d.gates.Look().Open > 0 && d.limits.Activity(rest.Work{Waiting: waited, Quiet: d.watch.quiet()}).Move == rest.Wait
+	})
+}
+
+func (d *driver) outlastLease() {
+	if jump := d.clock.leaseJump(); jump > 0 && d.going() {
+		d.advance(jump)
+	}
+}
