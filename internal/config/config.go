@@ -92,7 +92,7 @@ func (c *Config) load() error {
 	case c.Version != Version:
 		return yamlfile.Errorf(root, "a config starts with \"version: %d\"", Version)
 	case c.Destination.IsZero():
-		return yamlfile.Errorf(root, "destination is missing; name one, such as stripe-v1 (see: retrydrill list)")
+		return yamlfile.Errorf(root, "destination is missing; name one of those that \"retrydrill list\" shows")
 	case c.MaxAttempts < 1:
 		return yamlfile.Errorf(yamlfile.At(root, "max_attempts"), "max_attempts must be at least 1")
 	}
