@@ -21,6 +21,9 @@ func ClientEnvironments(conn *net.TCPConn) iter.Seq[[]string] {
 	}
 }
 
+// ClientIsOpen reports whether some process still holds the other end of a connection on loopback. Without /proc it reports false.
+func ClientIsOpen(conn *net.TCPConn) bool { return clientSocket(conn) != "" }
+
 // clientSocket returns the name that /proc has for the other end, or "".
 func clientSocket(conn *net.TCPConn) string {
 	system, err := procfs.NewDefaultFS()
@@ -34,9 +37,13 @@ func clientSocket(conn *net.TCPConn) string {
 	for _, table := range slices.Repeat(tables, tries) {
 		sockets, _ := table()
 		for _, s := range sockets {
-			if int(s.LocalPort) == client.Port && int(s.RemPort) == server.Port && s.RemAddr.Equal(server.IP) && s.Inode != 0 {
-				return fmt.Sprintf("socket:[%d]", s.Inode)
+			if int(s.LocalPort) != client.Port || int(s.RemPort) != server.Port || !s.RemAddr.Equal(server.IP) {
+				continue
 			}
+			if s.Inode == 0 { // its process has closed it
+				return ""
+			}
+			return fmt.Sprintf("socket:[%d]", s.Inode)
 		}
 	}
 	return ""

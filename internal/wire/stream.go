@@ -2,8 +2,10 @@ package wire
 
 import (
 	"context"
+	"errors"
 	"net"
 	"sync/atomic"
+	"time"
 )
 
 // Streams is where one worker reaches a server that is not HTTP's. It is that server's net.Listener.
@@ -16,12 +18,14 @@ type Streams struct {
 func NewStreams() (s *Streams, err error) {
 	s = &Streams{pipes: pipes{next: make(chan net.Conn), closed: make(chan struct{})}}
 	s.listener, err = listen(func(socket *net.TCPConn) {
-		near, far := net.Pipe()
-		left, leave := context.WithCancel(context.Background())
-		defer leave()
-		stream := &Stream{Conn: far, cutter: cutter{socket: socket}, left: left}
+		requestsIn, requestsOut := net.Pipe()
+		repliesIn, repliesOut := net.Pipe()
+		client := watch(socket)
+		defer client.stop()
+		stream := &Stream{duplex: duplex{repliesIn, requestsOut}, cutter: cutter{socket: socket}, client: client}
 		s.next <- stream
-		_ = link(watched{socket, leave}, near, &stream.cutter) // the client sees the failure as a closed connection
+		// The end of the requests leaves the replies open, for a client that has shut only its sending side.
+		_ = link(client, duplex{requestsIn, repliesOut}, &stream.cutter) // the client sees the failure as a closed connection
 	})
 	return s, err
 }
@@ -44,30 +48,37 @@ func (s *Streams) Shut() {
 	s.Close()
 }
 
-// watched tells when the client's end is gone, which a server that is busy with a request would not notice.
-type watched struct {
+// duplex writes to one pipe and reads from another. Close ends only the writing.
+type duplex struct {
 	net.Conn
-	gone func()
+	reading net.Conn
 }
 
-func (w watched) Read(p []byte) (int, error) {
-	n, err := w.Conn.Read(p)
-	if err != nil {
-		w.gone()
-	}
-	return n, err
+func (d duplex) Read(p []byte) (int, error)        { return d.reading.Read(p) }
+func (d duplex) SetReadDeadline(t time.Time) error { return d.reading.SetReadDeadline(t) }
+func (d duplex) SetDeadline(t time.Time) error {
+	return errors.Join(d.SetReadDeadline(t), d.SetWriteDeadline(t))
 }
 
 // Stream is the server's end of a connection. Its faults act on the next Write, whether or not TLS lies on top.
 type Stream struct {
-	net.Conn
+	duplex
 	cutter
-	left     context.Context
+	client   *watched
 	diverted atomic.Pointer[func([]byte)]
 }
 
 // Left ends once the client's connection is gone.
-func (s *Stream) Left() context.Context { return s.left }
+func (s *Stream) Left() context.Context { return s.client.left }
+
+// HasLeft is Left without its delay in telling a closed connection from a half-closed one.
+func (s *Stream) HasLeft() bool { return s.client.hasLeft() }
+
+// Socket is the connection as it was accepted. It is for finding out who the client is.
+func (s *Stream) Socket() *net.TCPConn { return s.socket }
+
+// Close ends both directions.
+func (s *Stream) Close() error { return errors.Join(s.duplex.Close(), s.reading.Close()) }
 
 // Lose makes the connection lose the next Write.
 func (s *Stream) Lose(loss Loss) { s.next.Store(&loss) }

@@ -97,7 +97,7 @@ func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer
 	case ending.Toxic != nil:
 		x.sendThrough(ctx, ending.Toxic, decided)
 	default:
-		decided(x.stream.Left().Err() == nil)
+		decided(!x.stream.HasLeft())
 		if fault == CutBeforeQuit || fault == plan.Throttle {
 			x.stream.CloseAfterNext()
 		}
