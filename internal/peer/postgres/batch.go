@@ -21,7 +21,7 @@ type batch struct {
 	queries []query
 	// answered is set if it ends in a frame that a ReadyForQuery answers, and extended if that is no simple query.
 	answered, extended bool
-	// continues is set if it relies on an unnamed statement or a portal from before, which another query would destroy.
+	// continues is set if it goes on with a portal or a COPY from before, which another query would destroy.
 	continues bool
 	// unfollowed names what it has that the relay only passes on.
 	unfollowed []string
@@ -43,16 +43,15 @@ func newBatchReader(from *bufio.Reader) *batchReader {
 func (r *batchReader) next() (*batch, error) {
 	b := &batch{}
 	var frames bytes.Buffer
-	for ended := false; !ended && frames.Len() < longestBatch; {
-		isFirst := frames.Len() == 0
+	for begun, ended := false, false; !ended && frames.Len() < longestBatch; {
 		kind, body, err := readFrame(r.from, &frames)
 		if err != nil {
 			return nil, err
 		}
-		if isFirst {
-			b.continues = kind != 'Q' && kind != 'P'
+		if !begun && kind != 'C' { // drivers put the Close of an old statement in front of their next query
+			begun, b.continues = true, kind != 'Q' && kind != 'P' && kind != 'B'
 		}
-		ended = r.read(b, kind, body, isFirst)
+		ended = r.read(b, kind, body)
 	}
 	b.frames = frames.Bytes()
 	if len(b.queries) > 0 && !b.answered {
@@ -62,7 +61,7 @@ func (r *batchReader) next() (*batch, error) {
 }
 
 // read adds what a frame says to its batch, and reports whether it ends that. A frame that cannot be decoded is for the server to refuse.
-func (r *batchReader) read(b *batch, kind byte, body []byte, isFirst bool) (ends bool) {
+func (r *batchReader) read(b *batch, kind byte, body []byte) (ends bool) {
 	var (
 		simple  pgproto3.Query
 		parse   pgproto3.Parse
@@ -86,7 +85,6 @@ func (r *batchReader) read(b *batch, kind byte, body []byte, isFirst bool) (ends
 		q := r.prepared[bind.PreparedStatement]
 		q.values = slices.Concat(boundValues(bind.Parameters), q.values)
 		r.portals[bind.DestinationPortal] = q
-		b.continues = b.continues && (!isFirst || bind.PreparedStatement == "")
 	case kind == 'E' && execute.Decode(body) == nil:
 		b.queries = append(b.queries, r.portals[execute.Portal])
 		delete(r.portals, execute.Portal) // a further Execute only fetches more rows

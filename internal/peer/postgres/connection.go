@@ -93,6 +93,7 @@ func (c *connection) forward(b *batch) bool {
 	begun := r != nil
 	switch {
 	case !begun && len(b.queries) == 0 && !b.answered:
+		c.changeAccess(b)
 		return c.send(b.frames)
 	case !begun:
 		r = &reply{extended: b.extended}
@@ -111,12 +112,35 @@ func (c *connection) forward(b *batch) bool {
 	if begun {
 		return c.send(b.frames)
 	}
-	if sql := c.session.accessChange(c.peer.readOnly.Load()); sql != "" && !b.continues {
-		c.session.setAccess(sql)
-		c.query(sql, &reply{own: true})
-	}
+	c.changeAccess(b)
 	c.session.expect(r)
 	return c.send(b.frames)
+}
+
+// changeAccess makes the session read-only before a batch, or ends that, as the peer has been told.
+func (c *connection) changeAccess(b *batch) {
+	if sql := c.session.accessChange(c.peer.readOnly.Load()); sql != "" && !b.continues {
+		c.session.setAccess(sql)
+		c.queryAside(sql)
+	}
+	if len(b.queries) > 0 {
+		c.session.doubtAccess()
+	}
+}
+
+// queryAside runs the relay's own SQL under a name, since a simple query would destroy the client's unnamed statement.
+func (c *connection) queryAside(sql string) {
+	const name = "retrydrill_aside"
+	var frames []byte
+	for _, message := range []pgproto3.FrontendMessage{
+		&pgproto3.Close{ObjectType: 'S', Name: name}, // in case an error kept the last one from being closed
+		&pgproto3.Parse{Name: name, Query: sql}, &pgproto3.Bind{DestinationPortal: name, PreparedStatement: name}, &pgproto3.Execute{Portal: name},
+		&pgproto3.Close{ObjectType: 'P', Name: name}, &pgproto3.Close{ObjectType: 'S', Name: name}, &pgproto3.Sync{},
+	} {
+		frames, _ = message.Encode(frames) // only a huge message fails
+	}
+	c.session.expect(&reply{own: true})
+	c.send(frames)
 }
 
 // admit makes a reply that of a statement, or cuts the connection and returns nil.
@@ -134,6 +158,7 @@ func (c *connection) admit(s history.Statement, b *batch, r *reply) *peer.Admiss
 	c.session.locked(func() {
 		r.admission, r.withheld = admission, admission.Withholds()
 		r.hidesWrites = slices.ContainsFunc(b.queries, func(q query) bool { return q.hidesWrites })
+		r.writes = slices.ContainsFunc(b.queries, func(q query) bool { return q.writes })
 	})
 	return admission
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
 	. "github.com/onsi/gomega"
 
 	"github.com/retrydrill/retrydrill/internal/gate"
@@ -195,6 +196,65 @@ func TestRefusingWritesEndsOnOpenConnections(t *testing.T) {
 		r.Expect(r.peer.RefuseWrites(false)).To(Succeed())
 		r.Expect(r.exec(conn, "ROLLBACK", insert)).To(Succeed())
 	})
+}
+
+// exchange sends frames in one go, and reads until so many of a kind have come. It returns the codes of the errors among them.
+func exchange[Last pgproto3.BackendMessage](r *rig, conn *pgx.Conn, count int, messages ...pgproto3.FrontendMessage) (codes []string) {
+	frontend := conn.PgConn().Frontend()
+	for _, message := range messages {
+		frontend.Send(message)
+	}
+	r.Expect(frontend.Flush()).To(Succeed())
+	for count > 0 {
+		message, err := frontend.Receive()
+		r.Expect(err).NotTo(HaveOccurred())
+		switch message := message.(type) {
+		case *pgproto3.ErrorResponse:
+			codes = append(codes, message.Code)
+		case Last:
+			count--
+		}
+	}
+	return codes
+}
+
+func TestStatementThatFillsItsRowLimitIsCounted(t *testing.T) {
+	r := newRig(t)
+	conn := r.connect("a", "")
+	for _, sql := range []string{"INSERT INTO job VALUES ('x'), ('y') RETURNING id", "SELECT id FROM job", "DELETE FROM job WHERE false RETURNING id"} {
+		r.Expect(exchange[*pgproto3.ReadyForQuery](r, conn, 1,
+			&pgproto3.Parse{Query: sql}, &pgproto3.Bind{}, &pgproto3.Execute{MaxRows: 1}, &pgproto3.Sync{})).To(BeEmpty())
+	}
+	r.Expect(r.rows()).To(Equal("2"))
+	r.Expect(r.told()).To(HaveExactElements("INSERT INTO job!", "SELECT id FROM job", "DELETE FROM job"))
+	r.Expect(history.Ask(r.record, func(h *history.History) int { return h.Statement(2).Result.Rows })).To(Equal(1))
+}
+
+func TestRefusingWritesOutlastsAResetOfTheSession(t *testing.T) {
+	r := newRig(t)
+	conn := r.connect("a", "")
+	r.Expect(r.peer.RefuseWrites(true)).To(Succeed())
+	for _, reset := range []string{"RESET ALL", "DISCARD ALL", "SET default_transaction_read_only = off"} {
+		const write = "INSERT INTO job VALUES ('x')"
+		r.Expect(codeOf(r.exec(conn, reset, write))).To(Equal("25006"), reset)
+		r.Expect(exchange[*pgproto3.ReadyForQuery](r, conn, 2, &pgproto3.Query{String: reset}, &pgproto3.Query{String: write})).
+			To(ConsistOf("25006"), "without waiting for the reply to "+reset)
+	}
+}
+
+func TestRefusingWritesKeepsTheUnnamedStatement(t *testing.T) {
+	r := newRig(t)
+	conn := r.connect("a", "")
+	exchange[*pgproto3.ParseComplete](r, conn, 1, &pgproto3.Parse{Query: "INSERT INTO job VALUES ('x')"}, &pgproto3.Flush{})
+	run := func() []string {
+		return exchange[*pgproto3.ReadyForQuery](r, conn, 1,
+			&pgproto3.Close{ObjectType: 'S', Name: "old"}, &pgproto3.Bind{}, &pgproto3.Execute{}, &pgproto3.Sync{})
+	}
+	r.Expect(r.peer.RefuseWrites(true)).To(Succeed())
+	r.Expect(run()).To(ConsistOf("25006"))
+	r.Expect(r.peer.RefuseWrites(false)).To(Succeed())
+	r.Expect(run()).To(BeEmpty())
+	r.Expect(r.rows()).To(Equal("1"))
 }
 
 func TestWorkerThatWaitsForALockIsSeen(t *testing.T) {

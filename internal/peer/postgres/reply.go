@@ -3,6 +3,7 @@ package postgres
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -17,13 +18,17 @@ type reply struct {
 	// admission is nil unless it answers a statement.
 	admission *peer.Admission
 	// own is set if it answers the relay's own query, and so is not for the client.
-	own                             bool
-	extended, hidesWrites, withheld bool
+	own                bool
+	extended, withheld bool
+	// writes and hidesWrites are set if they are on one of its queries.
+	writes, hidesWrites bool
 	// unsynced is set until the client has sent the Sync that ends it.
 	unsynced bool
 
 	result                         history.Result
 	failed, commitTag, rollbackTag bool
+	// untagged counts the rows since the last tag.
+	untagged int
 }
 
 // longestWithheld bounds what is kept of a long result. Its end is withheld in any case.
@@ -101,6 +106,10 @@ func (s *session) read(kind byte, body []byte) (r *reply, withholds bool) {
 		key     pgproto3.BackendKeyData
 	)
 	switch r = s.due[0]; {
+	case kind == 'D':
+		r.untagged++
+	case kind == 's':
+		r.readSuspension()
 	case kind == 'C':
 		r.readTag(pgconn.NewCommandTag(string(bytes.TrimSuffix(body, []byte{0}))))
 	case kind == 'E' && failure.Decode(body) == nil:
@@ -113,7 +122,15 @@ func (s *session) read(kind byte, body []byte) (r *reply, withholds bool) {
 	return r, r.admission != nil && r.withheld && !r.unsynced
 }
 
+// readSuspension ends a command that filled the client's limit on rows, and so gets no tag. A write has run to its end all the same.
+func (r *reply) readSuspension() {
+	r.result.Text = fmt.Sprintf("%d row(s), which is the client's limit", r.untagged)
+	r.result.Rows, r.untagged = r.result.Rows+r.untagged, 0
+	r.result.Changed = r.result.Changed || r.writes || r.hidesWrites
+}
+
 func (r *reply) readTag(tag pgconn.CommandTag) {
+	r.untagged = 0
 	verb, _, counts := strings.Cut(tag.String(), " ")
 	rows := int(tag.RowsAffected())
 	r.result.Text, r.result.Rows = tag.String(), r.result.Rows+rows

@@ -19,9 +19,10 @@ type session struct {
 	due []*reply
 	// status is that of the last ReadyForQuery.
 	status byte
-	// readOnly is set while the relay has made the session so.
-	readOnly    bool
-	transaction transaction
+	// readOnly is set while the relay has made the session so. The client can undo that, as a pool does with RESET ALL,
+	// so accessIsKnown is set only until its next query.
+	readOnly, accessIsKnown bool
+	transaction             transaction
 }
 
 type transaction struct {
@@ -134,9 +135,10 @@ const (
 func (s *session) accessChange(readOnly bool) (sql string) {
 	s.locked(func() {
 		switch {
-		case len(s.due) > 0:
-		case s.status == idle && readOnly && !s.readOnly:
+		// Behind a query that is still running the status is not known, and this SQL does no harm in any.
+		case readOnly && !s.accessIsKnown && (s.status == idle || (len(s.due) > 0 && s.status != 0)):
 			sql = sessionReadOnly
+		case len(s.due) > 0:
 		case s.status == idle && !readOnly && s.readOnly:
 			sql = sessionAsItWas
 		case s.status == inTransaction && readOnly && !s.transaction.readOnly:
@@ -149,6 +151,7 @@ func (s *session) accessChange(readOnly bool) (sql string) {
 // setAccess notes that the SQL of accessChange is being sent.
 func (s *session) setAccess(sql string) {
 	s.locked(func() {
+		s.accessIsKnown = sql != sessionAsItWas
 		if sql == transactionReadOnly {
 			s.transaction.readOnly = true
 		} else {
@@ -156,3 +159,6 @@ func (s *session) setAccess(sql string) {
 		}
 	})
 }
+
+// doubtAccess notes that a query of the client's is being sent.
+func (s *session) doubtAccess() { s.locked(func() { s.accessIsKnown = false }) }

@@ -16,8 +16,8 @@ type query struct {
 	name string
 	// ends is set on a COMMIT or ROLLBACK.
 	ends bool
-	// hidesWrites is set if it may change rows that its tag does not count.
-	hidesWrites bool
+	// writes is set if it has an INSERT, UPDATE, DELETE or MERGE, and hidesWrites if it may change rows that its tag does not count.
+	writes, hidesWrites bool
 }
 
 // word is a token of a command that is neither a space nor a comment.
@@ -83,7 +83,7 @@ func (q *query) classify(words []word) {
 	for i, w := range words {
 		// Neither FOR UPDATE nor DO UPDATE begins a command.
 		if slices.Contains(writingVerbs, w.upper) && (i == 0 || words[i-1].text == "(" || words[i-1].text == ")") {
-			q.hidesWrites = q.hidesWrites || w.depth > 0
+			q.writes, q.hidesWrites = true, q.hidesWrites || w.depth > 0
 			if q.name == "" {
 				q.name = writeName(words[i:])
 			}
@@ -103,37 +103,6 @@ func (q *query) classify(words []word) {
 		q.name = joined(words[:min(2, len(words))])
 		q.hidesWrites = slices.Contains([]string{"CALL", "DO", "EXECUTE", "TRUNCATE"}, verb)
 	}
-}
-
-// classifyRead names a SELECT by its first column and table, or by the function that it calls in place of reading one.
-func (q *query) classifyRead(words []word) {
-	from := slices.IndexFunc(words, func(w word) bool { return w.upper == "FROM" })
-	source := slices.IndexFunc(words, func(w word) bool { return w.isFunction })
-	if from >= 0 {
-		source = from + 1 + slices.IndexFunc(words[from+1:], func(w word) bool { return w.text != "(" })
-	}
-	if source < 0 || isOfTheServer(words[source]) {
-		return
-	}
-	switch what := words[source]; {
-	case what.isFunction:
-		q.name = "SELECT " + what.text + "(…)"
-		q.hidesWrites = !strings.Contains(what.upper, "ADVISORY")
-	case from == 2 && words[1].text != "?":
-		q.name = "SELECT " + words[1].text + " FROM " + what.text
-	default:
-		q.name = "SELECT … FROM " + what.text
-	}
-}
-
-// isOfTheServer reports whether a table or a function is one that drivers ask as they connect.
-func isOfTheServer(w word) bool {
-	name := strings.Trim(w.upper, `"`)
-	if strings.Contains(name, "ADVISORY") || strings.HasSuffix(name, "PG_SLEEP") {
-		return false
-	}
-	return strings.HasPrefix(name, "PG_") || strings.HasPrefix(name, "INFORMATION_SCHEMA") ||
-		(w.isFunction && (strings.HasPrefix(name, "CURRENT_") || slices.Contains([]string{"NOW", "VERSION", "SET_CONFIG"}, name)))
 }
 
 // writeName returns a writing command's verb and table.
