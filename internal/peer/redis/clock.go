@@ -15,6 +15,8 @@ type serverClock struct {
 	behind bool
 	// use is the first way in which the target relied on it.
 	use string
+	// fieldTTL is the first command with which it gave a TTL to a field of a hash. Those do not age.
+	fieldTTL string
 }
 
 func (s *serverClock) fallBehind() {
@@ -26,6 +28,9 @@ func (s *serverClock) fallBehind() {
 func (s *serverClock) see(c command) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.fieldTTL == "" && c.expiresField() {
+		s.fieldTTL = c.name
+	}
 	switch {
 	case s.use != "":
 	case c.readsTime():
@@ -60,6 +65,25 @@ func (c command) setsDeadline() bool {
 	return strings.HasSuffix(c.name, "EXPIREAT")
 }
 
+var (
+	expiryOption     = regexp.MustCompile(`(?i)^[EP]X(AT)?$`)
+	callsFieldExpiry = regexp.MustCompile(`(?i)\bp?call\s*\(\s*['"]h(p?expire(at)?|[sg]etex)['"]`)
+)
+
+// expiresField reports whether a command gives a TTL to a field of a hash, or has a script that may.
+func (c command) expiresField() bool {
+	switch c.name {
+	case "HEXPIRE", "HPEXPIRE", "HEXPIREAT", "HPEXPIREAT":
+		return true
+	case "HSETEX", "HGETEX": // their options stand between the key and FIELDS
+		fields := slices.IndexFunc(c.words, func(w string) bool { return strings.EqualFold(w, "FIELDS") })
+		return fields > 0 && slices.ContainsFunc(c.words[1:fields], expiryOption.MatchString)
+	case "EVAL", "SCRIPT", "FUNCTION":
+		return slices.ContainsFunc(c.words, callsFieldExpiry.MatchString)
+	}
+	return false
+}
+
 // Clocks implements peer.Expiring.
 func (p *Peer) Clocks() []history.Clock {
 	p.clock.mu.Lock()
@@ -67,6 +91,11 @@ func (p *Peer) Clocks() []history.Clock {
 	clocks := []history.Clock{{Name: "Redis's TTLs"}}
 	if p.clock.use != "" {
 		clocks = append(clocks, history.Clock{Name: "the Redis server", Unmoved: "only its TTLs move, and " + p.clock.use})
+	}
+	if p.clock.fieldTTL != "" {
+		clocks = append(clocks, history.Clock{
+			Name: "Redis's hash fields", Unmoved: "only the TTLs of whole keys move, and the target gave a field a TTL with " + p.clock.fieldTTL,
+		})
 	}
 	return clocks
 }

@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -28,5 +29,27 @@ func TestTheServersOwnClockIsNamedOnlyIfTheTargetReliesOnIt(t *testing.T) {
 			want = append(want, HaveField("Unmoved", ContainSubstring(row.why)))
 		}
 		r.Expect(r.peer.Clocks()).To(HaveExactElements(want), "%+v", row)
+	}
+}
+
+// This needs no server, since one before Redis 7.4 refuses these commands.
+func TestTheTTLOfAFieldIsNamedAsStayingBehind(t *testing.T) {
+	for line, named := range map[string]bool{
+		"HEXPIRE sent 60 FIELDS 1 op":                true,
+		"HSETEX sent FNX ex 60 FIELDS 1 op yes":      true,
+		"HGETEX sent PX 60 FIELDS 1 op":              true,
+		"EVAL redis.call('hpexpire',KEYS[1]) 1 sent": true,
+		"HSETEX sent KEEPTTL FIELDS 1 ex yes":        false,
+		"EVAL redis.call('hexpiretime',KEYS[1]) 1 a": false,
+		"EXPIRE sent 60":                             false,
+	} {
+		var p Peer
+		words := strings.Fields(line)
+		p.clock.see(command{name: words[0], words: words[1:]})
+		want := []OmegaMatcher{HaveField("Unmoved", "")}
+		if named {
+			want = append(want, HaveField("Unmoved", ContainSubstring("a field a TTL with "+words[0])))
+		}
+		NewWithT(t).Expect(p.Clocks()).To(HaveExactElements(want), line)
 	}
 }
