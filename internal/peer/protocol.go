@@ -35,6 +35,8 @@ type Server interface {
 type Trial struct {
 	Record *history.Recorder
 	APIKey string
+	// Gates takes what comes by a way that all workers share, and cannot be traced to one of them.
+	Gates Gates
 	// Seed draws from the trial's random numbers. It may be called only during NewPeer.
 	Seed func() uint64
 	// Hide is told of each secret that a worker may log.

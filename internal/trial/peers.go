@@ -16,7 +16,7 @@ func (d *driver) openPeers(terms target.Terms) {
 	r := d.run
 	site, err := r.target.NewSite(d.ctx, terms, peer.Trial{
 		Record: d.record, APIKey: terms.APIKey, Seed: d.random.Uint64, Hide: d.secrets.Hide,
-		Hang: d.limits.Hang, Clean: d.clean, Background: r.Known.Background,
+		Hang: d.limits.Hang, Clean: d.clean, Background: r.Known.Background, Gates: d.gates,
 	})
 	d.failOn(err)
 	if err == nil {

@@ -22,6 +22,7 @@ type exchange struct {
 	whole      *history.Call
 	recipients []string
 	messageID  string
+	key        key
 	// invalid is the refusal of a mail that cannot be taken.
 	invalid *smtp.SMTPError
 
@@ -52,6 +53,17 @@ func (x *exchange) Begin() bool {
 }
 
 func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
+	if x.key.value == "" {
+		x.take(fault, record)
+		return
+	}
+	x.outcome, x.reply = x.peer.keys.once(x.key, x.peer.options.Elapsed(), func() (history.Outcome, *smtp.SMTPError) {
+		x.take(fault, record)
+		return x.outcome, x.reply
+	})
+}
+
+func (x *exchange) take(fault plan.Fault, record func(history.Effect) int) {
 	switch fault {
 	case plan.Decline, plan.DeclineLater:
 		x.outcome, x.reply = history.Declined, declined

@@ -23,7 +23,9 @@ const maxParts = 200
 // content is a mail with its encodings undone.
 type content struct {
 	// id is the Message-ID without its brackets.
-	id     string
+	id string
+	// key is the value of keyHeader.
+	key    string
 	header map[string]string
 	// params leave out what differs between two sendings of one mail: Message-ID, Date, boundaries and signatures.
 	// They leave out To and Cc too, which a sender may rewrite when it resends to some recipients.
@@ -86,6 +88,7 @@ func (c *content) readHeader(header message.Header) {
 			c.params[lowered] = c.header[name]
 		}
 	}
+	c.key = strings.TrimSpace(header.Get(keyHeader))
 	c.id = strings.Trim(header.Get("Message-Id"), "<> \t")
 }
 
@@ -123,5 +126,6 @@ func (c *content) readPart(part *message.Entity) error {
 // describe adds the content to the envelope's call. The body is stored decoded, so that secrets in it are found.
 func (c *content) describe(call *history.Call) {
 	call.Header, call.Body = c.header, strings.Join(c.shown, "\n\n")
+	call.Key = c.key
 	maps.Copy(call.Params, c.params)
 }

@@ -2,6 +2,7 @@ package smtp
 
 import (
 	"context"
+	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/fake"
@@ -17,8 +18,11 @@ type Protocol struct{}
 func (Protocol) Declaration() config.Protocol {
 	return config.Protocol{
 		Key: history.SMTP, Place: config.AsDestination, Title: "SMTP",
-		Summary:   "A mail server: each recipient's copy is one mail; no keys and no look-up",
-		Variables: []string{"DRILL_SMTP_HOST", portVariables[startTLS], portVariables[implicitTLS], portVariables[noTLS]},
+		Summary: "A mail server: each recipient's copy is one mail; no keys and no look-up",
+		Variables: []string{
+			"DRILL_SMTP_HOST", portVariables[startTLS], portVariables[implicitTLS], portVariables[noTLS],
+			sharedPortVariables[startTLS], sharedPortVariables[implicitTLS], sharedPortVariables[noTLS],
+		},
 		Destination: &config.Destination{
 			Contract: history.Contract{Name: history.SMTP, SendOnly: true, Kinds: []history.KindFacts{fake.MailFacts()}},
 			Routes:   []fake.RouteInfo{{Name: history.MailRoute, Class: history.Write}},
@@ -37,7 +41,16 @@ func (Protocol) Open(_ context.Context, run peer.Run) (peer.Server, error) {
 type factory struct{ authority *wire.Authority }
 
 func (f factory) NewPeer(_ context.Context, trial peer.Trial) (peer.Peer, error) {
-	return New(Options{Authority: f.authority, Seed: trial.Seed(), Hang: trial.Hang, Hide: trial.Hide}), nil
+	elapsed := func() time.Duration {
+		now := trial.Record.Now()
+		return time.Duration(now.Ms*float64(time.Millisecond) + now.Jumped*float64(time.Second))
+	}
+	p := New(Options{Authority: f.authority, Seed: trial.Seed(), Hang: trial.Hang, Hide: trial.Hide, Elapsed: elapsed})
+	if err := p.listenShared(trial.Gates); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
 func (factory) Close() {}

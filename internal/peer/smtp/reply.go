@@ -14,6 +14,7 @@ var (
 	unavailable = newReply(451, smtp.EnhancedCode{4, 3, 0}, "The mail was not taken. Try again later.")
 	throttled   = newReply(421, smtp.EnhancedCode{4, 7, 0}, "Too many mails. Try again later. Closing the connection.")
 	declined    = newReply(554, smtp.EnhancedCode{5, 7, 1}, "The mail was refused.")
+	keyReused   = newReply(554, smtp.EnhancedCode{5, 6, 0}, "The idempotency key was used for another mail.")
 	localError  = newReply(451, smtp.EnhancedCode{4, 3, 0}, "Local error in processing.")
 	mailboxBusy = newReply(450, smtp.EnhancedCode{4, 2, 1}, "The mailbox is busy. Try again later.")
 	noMailbox   = newReply(550, smtp.EnhancedCode{5, 1, 1}, "There is no such mailbox.")

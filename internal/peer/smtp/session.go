@@ -16,9 +16,8 @@ import (
 
 // session is one connection, before or after STARTTLS. It implements smtp.AuthSession.
 type session struct {
-	peer   *Peer
-	worker string
-	gates  peer.Gates
+	peer *Peer
+	sender
 	stream *wire.Stream
 
 	envelope envelope
@@ -32,12 +31,12 @@ type envelope struct {
 	to   []string
 }
 
-func newSession(p *Peer, worker string, gates peer.Gates, conn *smtp.Conn) *session {
+func streamOf(conn *smtp.Conn) *wire.Stream {
 	under := conn.Conn()
 	if secure, ok := under.(*tls.Conn); ok {
 		under = secure.NetConn()
 	}
-	return &session{peer: p, worker: worker, gates: gates, stream: under.(*wire.Stream)}
+	return under.(*wire.Stream)
 }
 
 func (s *session) Reset()      { s.envelope = envelope{} }
@@ -83,7 +82,7 @@ func (s *session) Data(r io.Reader) error {
 		x.invalid = malformed(err)
 	} else {
 		m.describe(&x.request.Call)
-		x.messageID = m.id
+		x.messageID, x.key = m.id, keyOf(x.request.Call)
 	}
 	if reply := s.await(x); reply != nil {
 		return reply // go-smtp sends a 250 of our own wording this way too

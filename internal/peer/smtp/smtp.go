@@ -38,6 +38,8 @@ type Options struct {
 	Hang time.Duration
 	// Hide is told of each password, in case a worker logs it.
 	Hide func(password string)
+	// Elapsed is how much time has passed in the trial, with its jumps.
+	Elapsed func() time.Duration
 }
 
 // Peer is the mail server. Its exported methods belong to the goroutine that drives the trial.
@@ -47,11 +49,16 @@ type Peer struct {
 	disconnected plan.Fault
 	running      sync.WaitGroup
 	queued       atomic.Int64
+	keys         keys
+	senders      senders
+	// shared has the variables of the shared ports.
+	shared map[string]string
 }
 
 var _ interface {
 	peer.Peer
 	peer.Remote
+	peer.Direct
 } = (*Peer)(nil)
 
 // New returns a server that has taken no mail.
@@ -72,14 +79,26 @@ var portVariables = map[security]string{startTLS: "DRILL_SMTP_PORT", implicitTLS
 
 // Listen opens a port for each kind of security.
 func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error) {
+	own := sender{worker, gates}
+	env, err := p.listen(portVariables, func(*wire.Stream) sender { return own })
+	if err == nil {
+		p.senders.add(portVariables[startTLS]+"="+env[portVariables[startTLS]], own)
+	}
+	return env, err
+}
+
+func (p *Peer) listen(variables map[security]string, senderOf func(*wire.Stream) sender) (map[string]string, error) {
 	env := map[string]string{"DRILL_SMTP_HOST": host}
-	for kind, variable := range portVariables {
+	for kind, variable := range variables {
 		listener, err := wire.NewStreams()
 		if err != nil {
 			return nil, err
 		}
 		p.listeners = append(p.listeners, listener)
-		p.serve(listener, kind, func(conn *smtp.Conn) (smtp.Session, error) { return newSession(p, worker, gates, conn), nil })
+		p.serve(listener, kind, func(conn *smtp.Conn) (smtp.Session, error) {
+			stream := streamOf(conn)
+			return &session{peer: p, sender: senderOf(stream), stream: stream}, nil
+		})
 		if err := p.disconnect(listener); err != nil {
 			return nil, err
 		}
