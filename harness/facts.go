@@ -40,6 +40,8 @@ type Facts struct {
 	HasStatus, HasWebhook, HasTenants, HasPostgres, HasRedis bool
 	// HasStore is set if the harness holds any store of the target's.
 	HasStore bool
+	// CommitsOnDelivery is set if a delivery, or its work in the background, commits there. Only then is ReadOnlyStore felt.
+	CommitsOnDelivery bool
 	// Events counts the clean run's webhook events. Envelopes is set if Rewrapped gives one of them a new id.
 	Events    int
 	Envelopes bool
@@ -77,6 +79,8 @@ type Write struct {
 	Reused, AfterWebhook bool
 	// These are set if the destination has idempotency keys, look-ups that may lag, lists in pages, and webhooks.
 	Keyed, Lags, Paged, SendsWebhooks bool
+	// StoreUnusedAfter is set if the work that makes it is seen to leave the target's stores alone from then on.
+	StoreUnusedAfter bool
 	// Announced is set if a webhook of the clean run told of it.
 	Announced bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
@@ -137,11 +141,13 @@ func (t *Trial) Facts() Facts {
 	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.StoreAges()
 	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst
 	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
+	f.CommitsOnDelivery = clean.CommitsOnDelivery()
 	f.PastLease, f.NoLease = run.Stall()
 	spared := clean.Spared()
 	for i := range clean.Writes {
 		w := writeOf(run, i)
 		w.Spared = spared[w.N]
+		w.StoreUnusedAfter = run.NoStatements() == "" && !clean.UsesStoreAfter(w.N)
 		f.Writes = append(f.Writes, w)
 	}
 	for _, service := range target.Services {

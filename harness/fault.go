@@ -151,10 +151,10 @@ func (t *Trial) Crowd() { t.do(plan.Step{Do: plan.Crowd}) }
 // NewConnections closes each connection after its response, so that none is reused.
 func (t *Trial) NewConnections() { t.do(plan.Step{Do: plan.NewConnections}) }
 
-// CutStore cuts the target off from its PostgreSQL database.
+// CutStore cuts the target off from its database. The trial is inconclusive unless that ends a connection, or turns one away.
 func (t *Trial) CutStore() { t.do(plan.Step{Do: plan.CutStore}) }
 
-// ReadOnlyStore makes that database refuse writes, as a standby does.
+// ReadOnlyStore makes that database refuse writes, as a standby does. The trial is inconclusive unless a statement is refused.
 func (t *Trial) ReadOnlyStore() { t.do(plan.Step{Do: plan.ReadOnlyStore}) }
 
 // RestoreStore ends CutStore and ReadOnlyStore.

@@ -8,6 +8,10 @@ var storeFailure = scenario{"store-failure", "The target's database is cut off, 
 		return
 	}
 	for w := range s.eachWrite {
+		if w.StoreUnusedAfter {
+			s.skip(w.variantName("after-commit"), "The operation did not use its database after this write in the clean run, so it would not feel the fault.")
+			continue
+		}
 		w.add("after-commit", "The response arrives, but the database is cut off for a while, so it cannot be saved.",
 			func(t *harness.Trial, op harness.Operation) {
 				gate := w.hold(t, op, harness.AfterCommit)
@@ -21,12 +25,16 @@ var storeFailure = scenario{"store-failure", "The target's database is cut off, 
 		s.skip("read-only", "%s", s.NoStatements)
 		return
 	}
-	s.add("read-only", "The database refuses writes from before the delivery until it has ended.", func(t *harness.Trial, op harness.Operation) {
-		s.start(t, "a")
-		t.ReadOnlyStore()
-		t.Worker("a").Deliver(op)
-		t.RestoreStore()
-	})
+	if s.CommitsOnDelivery {
+		s.add("read-only", "The database refuses writes from before the delivery until it has ended.", func(t *harness.Trial, op harness.Operation) {
+			s.start(t, "a")
+			t.ReadOnlyStore()
+			t.Worker("a").Deliver(op)
+			t.RestoreStore()
+		})
+	} else {
+		s.skip("read-only", "The delivery committed nothing in its database in the clean run, so it would not feel the fault.")
+	}
 
 	for st := range s.eachCommit {
 		inject := func(name, story string, fault harness.Fault) {

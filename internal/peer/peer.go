@@ -27,6 +27,8 @@ type Store interface {
 	// Cut and RefuseWrites begin a fault, or end it.
 	Cut(cut bool)
 	RefuseWrites(refuse bool) error
+	// CutConnections counts the workers' connections that Cut has reset or turned away so far.
+	CutConnections() int
 	// Waits returns the statements that wait for a lock.
 	Waits(context.Context) ([]Wait, error)
 }

@@ -13,6 +13,8 @@ type surroundings struct {
 	lagging, storeDown, webhooksWithheld bool
 	// unreachable is since when no connection can be made; the zero Time while one can.
 	unreachable time.Time
+	// storeFaults are those in force.
+	storeFaults []storeFault
 	// serviceFaults last until the trial settles.
 	serviceFaults []serviceFault
 }

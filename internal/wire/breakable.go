@@ -80,7 +80,7 @@ func (b *Breakable) begin(k *Breakage) *Breakage {
 	defer b.mu.Unlock()
 	b.waiting = k
 	for l := range b.lines {
-		if !l.clientHasLeft() {
+		if !clientHasLeft(l.client) {
 			k.take(l)
 		}
 	}
@@ -209,9 +209,9 @@ func (l *line) isBroken() bool {
 
 // clientHasLeft asks the socket itself, since a connection that the client has closed may not have been cleared away yet.
 // Closing that one would count as felt, though nobody could notice it.
-func (l *line) clientHasLeft() bool {
+func clientHasLeft(client *net.TCPConn) bool {
 	left := true
-	if socket, err := l.client.SyscallConn(); err == nil {
+	if socket, err := client.SyscallConn(); err == nil {
 		_ = socket.Control(func(fd uintptr) { // fails only if the socket is closed
 			n, _, err := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK|syscall.MSG_DONTWAIT)
 			left = n <= 0 && !errors.Is(err, syscall.EAGAIN)

@@ -23,6 +23,8 @@ type listener struct {
 	mu       sync.Mutex
 	open     map[*net.TCPConn]bool
 	refusing bool
+	// refused counts the connections that were reset or turned away while it was refusing.
+	refused int
 }
 
 func listen(serve func(*net.TCPConn)) (*listener, error) {
@@ -75,6 +77,9 @@ const maxConnections = 512
 func (l *listener) admit(conn *net.TCPConn) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.refusing {
+		l.refused++
+	}
 	if l.refusing || len(l.open) >= maxConnections {
 		conn.Close()
 		return false
@@ -97,6 +102,9 @@ func (l *listener) refuse(refusing bool) {
 	l.refusing = refusing
 	if refusing {
 		for conn := range l.open {
+			if !clientHasLeft(conn) {
+				l.refused++
+			}
 			_ = conn.SetLinger(0)
 			conn.Close()
 		}

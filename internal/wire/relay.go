@@ -31,6 +31,13 @@ func Serve(serve func(*net.TCPConn)) (*Relay, error) {
 // Cut resets every connection and turns new ones away, or stops doing so.
 func (r *Relay) Cut(cut bool) { r.refuse(cut) }
 
+// CutConnections counts the connections that Cut has reset or turned away so far.
+func (r *Relay) CutConnections() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.refused
+}
+
 // Relays are the ways to one server, which are cut and restored together. They belong to one goroutine.
 type Relays struct {
 	all []*Relay
@@ -54,6 +61,14 @@ func (r *Relays) Cut(cut bool) {
 	for _, relay := range r.all {
 		relay.Cut(cut)
 	}
+}
+
+// CutConnections counts the connections that Cut has reset or turned away so far.
+func (r *Relays) CutConnections() (n int) {
+	for _, relay := range r.all {
+		n += relay.CutConnections()
+	}
+	return n
 }
 
 // Close ends every connection, and waits for its goroutines.

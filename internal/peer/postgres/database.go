@@ -45,6 +45,14 @@ func (d *trialDatabase) Cut(cut bool) {
 	d.Peer.Cut(cut)
 }
 
+// CutConnections counts the direct way only if workers take it, since the harness's own questions do.
+func (d *trialDatabase) CutConnections() int {
+	if d.server.NeedsTLS {
+		return d.database.CutConnections()
+	}
+	return d.Peer.CutConnections()
+}
+
 func (d *trialDatabase) OpenClock(ctx context.Context) (clock.Clock, error) {
 	return d.database.OpenClock(ctx)
 }
