@@ -58,6 +58,10 @@ func TestScripts(t *testing.T) {
 			need.Python(t, "psycopg2")
 			need.Postgres(t)
 		},
+		"asyncpg": func(t *testing.T) {
+			need.Python(t, "asyncpg")
+			need.Postgres(t)
+		},
 		"node": func(t *testing.T) { need.Command(t, "node") },
 		"java": func(t *testing.T) { need.Command(t, "javac") },
 		"redis": func(t *testing.T) {
