@@ -97,6 +97,8 @@ type Statement struct {
 	Name string
 	// Commits is set if it makes changes final, and Pipelined if it cannot be given a SerializationFailure, like any of Redis's.
 	Commits, Pipelined bool
+	// Deadlocks is set on a write that can meet a SerializationFailure even if it is not the commit.
+	Deadlocks bool
 	// Polled is set on a poll that found work. That shows only once it has run, so it takes only AfterStatement, Close and Reset.
 	Polled bool
 	// Races is unset where a hold before it, or after it if it is Polled, could not differ from another trial.
@@ -158,7 +160,7 @@ func (t *Trial) Facts() Facts {
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{
 			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: !p.Serializes, Races: p.Races, After: p.After, Stalled: p.Stalled,
-			Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
+			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
 		})
 	}
 	if len(f.Statements) == 0 {

@@ -28,12 +28,18 @@ var storeFailure = scenario{"store-failure", "The target's database is cut off, 
 		t.RestoreStore()
 	})
 
-	for st := range s.eachCommit {
+	for st := range s.eachStatement {
 		inject := func(name, story string, fault harness.Fault) {
 			st.add(name, story, func(t *harness.Trial, op harness.Operation) {
 				finishSlowJob := st.reach(t, op, func() { t.Inject(fault, st.on) })
 				finishSlowJob()
 			})
+		}
+		if !st.Commits {
+			if st.Deadlocks && !st.Polled {
+				inject("serialization", "A write loses a deadlock, and its whole transaction is rolled back.", harness.SerializationFailure)
+			}
+			continue
 		}
 		// Drivers tell a closed connection from a reset one, and some take the first for proof that nothing ran.
 		inject("reply-closed", "The database commits, and the connection is closed in place of its reply.", harness.Close)

@@ -26,6 +26,8 @@ type Statement struct {
 	Pipelined bool `json:"pipelined,omitempty"`
 	// Atomic is set if its store runs it as a whole, and never aborts it in a conflict.
 	Atomic bool `json:"atomic,omitempty"`
+	// Deadlocks is set on a write that its store may abort in a conflict, even if it is not the commit.
+	Deadlocks bool `json:"deadlocks,omitempty"`
 	// Blocking is set on a command that waits for work, such as BRPOP. It is a poll, and arrives together with its result.
 	Blocking bool `json:"blocking,omitempty"`
 

@@ -29,6 +29,8 @@ type Point struct {
 	During     history.Activity
 	// Commits is set if it makes changes final, and Serializes if it can be given a serialization failure.
 	Commits, Serializes bool
+	// Deadlocks is as in history.Statement.
+	Deadlocks bool
 	// Polled is set on a poll that found work. Only such ones count as its occurrences, so it is known only once it has run.
 	Polled bool
 	// Races is unset where a hold before it, or after it if it is Polled, could not differ from another trial.
@@ -160,7 +162,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 			continue
 		}
 		p := Point{
-			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During,
+			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During, Deadlocks: statement.Deadlocks,
 			Commits: statement.Result.Committed, Serializes: statement.Serializes(), Polled: slices.Contains(s.Polled, statement.ID),
 		}
 		for _, e := range h.Effects {

@@ -46,6 +46,9 @@ func NewJanitor(dir string) (*Janitor, error) {
 	return &Janitor{dir, shell, input}, nil
 }
 
+// Dir returns the folder that it removes.
+func (j *Janitor) Dir() string { return j.dir }
+
 func (j *Janitor) tell(change rune, group int) { fmt.Fprintf(j.input, "%c %d\n", change, group) }
 
 // Close has the janitor clean up now, and waits for it.

@@ -7,6 +7,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/peer/model"
+	"github.com/retrydrill/retrydrill/internal/peer/mysql"
 	"github.com/retrydrill/retrydrill/internal/peer/postgres"
 	"github.com/retrydrill/retrydrill/internal/peer/redis"
 	"github.com/retrydrill/retrydrill/internal/peer/smtp"
@@ -15,6 +16,7 @@ import (
 // All has every protocol, in the order in which their peers are made.
 var All = []peer.Protocol{
 	postgres.Protocol{},
+	mysql.Protocol{},
 	redis.Protocol{},
 	model.Protocol{},
 	smtp.Protocol{},

@@ -89,6 +89,7 @@ target:
   idle: ./shop idle
   webhook: /webhooks
   postgres: true
+  mysql: false
   redis: true
   services:
     cache: {start: ./shop cache}
