@@ -16,7 +16,7 @@ import (
 
 // The scripts run this test binary as retrydrill, so it has the race detector when the tests have.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"retrydrill": main})
+	testscript.Main(m, map[string]func(){"retrydrill": main, "ship-on-mysql": shipOnMySQL})
 }
 
 // Each script is one case, with its files. A name's prefix says what it needs.
@@ -57,6 +57,15 @@ func TestScripts(t *testing.T) {
 		"psycopg": func(t *testing.T) {
 			need.Python(t, "psycopg2")
 			need.Postgres(t)
+		},
+		"mysql": func(t *testing.T) { need.MySQL(t) },
+		"pymysql": func(t *testing.T) {
+			need.Python(t, "pymysql")
+			need.MySQL(t)
+		},
+		"mysqli": func(t *testing.T) {
+			need.PHP(t, "mysqli")
+			need.MySQL(t)
 		},
 		"node": func(t *testing.T) { need.Command(t, "node") },
 		"java": func(t *testing.T) { need.Command(t, "javac") },

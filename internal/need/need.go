@@ -56,6 +56,23 @@ func Postgres(t testing.TB) string {
 	return url
 }
 
+// MySQL needs a MariaDB or MySQL server that a run can start.
+func MySQL(t testing.TB) {
+	t.Helper()
+	for _, program := range []string{"mariadbd", "mysqld", "/usr/sbin/mariadbd", "/usr/sbin/mysqld"} {
+		if _, err := exec.LookPath(program); err == nil {
+			return
+		}
+	}
+	Missing(t, "mariadbd or mysqld (Debian's mariadb-server-core)")
+}
+
+// PHP needs php with an extension.
+func PHP(t testing.TB, extension string) {
+	t.Helper()
+	succeeds(t, "PHP with the extension "+extension, "php", "--ri", extension)
+}
+
 func succeeds(t testing.TB, what, program string, args ...string) {
 	t.Helper()
 	if exec.CommandContext(t.Context(), program, args...).Run() != nil {
