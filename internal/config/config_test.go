@@ -74,7 +74,7 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 		Setup: "./shop migrate", Start: Roles{{"api", "./shop api"}, {"consumer", "./shop consume"}}, Ready: Roles{{"api", "/healthz"}},
 		Migrate: "./shop schema",
 		MCP:     MCP{Command: "./shop mcp"}, Image: "shop:test", Webhook: Webhook{Path: "/webhooks"}, Tenants: true,
-		Switches: Switches{"postgres": true, "redis": true}, Services: Services{{Name: "cache", Start: "./shop cache"}, {Name: "search", Image: "search:test", Port: 9200}},
+		Switches: Switches{"postgres": true, "mysql": false, "redis": true}, Services: Services{{Name: "cache", Start: "./shop cache"}, {Name: "search", Image: "search:test", Port: 9200}},
 		Clock: Offset, Lease: 300 * second, RetryHorizon: 48 * 3600 * second,
 		Claim: Claim{
 			State: "order.status", Receipt: "order.payment", Attempts: "order.tries", Evidence: "order.errors",

@@ -95,8 +95,8 @@ func (r *rig) exec(conn *sql.Conn, statements ...string) error {
 }
 
 // value reads a column named v, past the relay.
-func (r *rig) value(query string, args ...string) string {
-	row, err := r.database.Row(r.ctx, query, args)
+func (r *rig) value(query string) string {
+	row, err := r.database.Row(r.ctx, query, nil)
 	r.Expect(err).NotTo(HaveOccurred())
 	return string(row["v"])
 }
