@@ -47,6 +47,8 @@ var examples = []example{
 	{config: "python-service/broken.yaml", maxLines: 25, needs: commands("python3", "faketime"), caught: catch{"key-expiry", "duplicate-effect"}},
 	{config: "river/safe.yaml", maxLines: 25, needs: postgres, only: []string{"lost-response", "worker-restart", "stale-lock", "key-expiry"}},
 	{config: "river/broken.yaml", maxLines: 25, needs: postgres, caught: catch{"lost-response", "duplicate-effect"}},
+	{config: "mysql/safe.yaml", maxLines: 10, needs: mysql, only: []string{"store-failure/serialization", "store-race/same-operation"}},
+	{config: "mysql/broken.yaml", maxLines: 10, needs: mysql, caught: catch{"store-failure", "false-success"}},
 	{config: "mcp-tool/safe.yaml", maxLines: 25},
 	{config: "mcp-tool/broken.yaml", maxLines: 25, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mcp-tool/http.yaml", maxLines: 25, only: []string{"lost-response/reset", "worker-restart/kill-after-commit", "concurrent-workers/after-key"}},
@@ -60,6 +62,11 @@ var examples = []example{
 	{config: "django/broken.yaml", maxLines: 35, needs: shop, only: []string{"worker-restart/kill-after-commit-write-2"}, caught: catch{"worker-restart", "duplicate-effect"}},
 	{config: "booking/safe.yaml", needs: commands("python3")},
 	{config: "booking/broken.yaml", needs: commands("python3"), caught: catch{"lost-response", "duplicate-effect"}},
+}
+
+func mysql(t *testing.T) {
+	need.MySQL(t)
+	need.Python(t, "pymysql")
 }
 
 func postgres(t *testing.T) { need.Postgres(t) }
