@@ -14,7 +14,7 @@ import (
 )
 
 func TestEveryBuiltinKindHasItsFacts(t *testing.T) {
-	checkFacts(t, history.SMTP, fake.MailFacts())
+	checkFacts(t, fake.SMTP, fake.MailFacts())
 	for _, name := range slices.DeleteFunc(fake.Names(), func(name string) bool { return name == "ietf" }) {
 		c := faketest.New(t, name).Contract
 		if _, err := fake.Join([]*fake.Contract{c}); err != nil {
@@ -63,7 +63,7 @@ func TestAContractInheritsFactsAndLeavesTheBuiltinAlone(t *testing.T) {
 
 func TestAnotherDestinationsSpellingNamesTheEffectButNotItsEvent(t *testing.T) {
 	g := faketest.New(t, "routes: [{create: POST /letters, effect: Mail}]")
-	joined, err := fake.Join([]*fake.Contract{g.Contract}, history.MailKind)
+	joined, err := fake.Join([]*fake.Contract{g.Contract}, fake.MailKind)
 	faketest.Equal(t, "the error", err, nil)
 	g.Destination = fake.New(joined[0], g.Options)
 	x := g.Do("POST /letters", "")

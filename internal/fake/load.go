@@ -9,7 +9,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/retrydrill/retrydrill/internal/contract"
-	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -116,7 +115,7 @@ func loadContract(node *yaml.Node, name string) (*Contract, error) {
 }
 
 func termsOf(name string) (contract.Contract, error) {
-	if strings.EqualFold(name, history.SMTP) {
+	if strings.EqualFold(name, SMTP) {
 		return contract.Contract{}, errors.New("the mail server has no contract to change; write destination: smtp")
 	}
 	c, err := Builtin(name)

@@ -42,7 +42,7 @@ func Register(name string, text []byte, t Translator) error {
 	catalog.Lock()
 	defer catalog.Unlock()
 	isTaken := func(other *Contract) bool { return strings.EqualFold(other.Name(), name) }
-	if strings.EqualFold(name, history.SMTP) || slices.ContainsFunc(catalog.contracts, isTaken) {
+	if strings.EqualFold(name, SMTP) || slices.ContainsFunc(catalog.contracts, isTaken) {
 		return fmt.Errorf("there is a destination called %q already; register yours under another name, such as my-%s", name, name)
 	}
 	catalog.contracts = append(catalog.contracts, c)

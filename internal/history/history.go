@@ -172,3 +172,6 @@ func (h *History) Recipients(r *Request) (recipients []string) {
 	}
 	return recipients
 }
+
+// RecipientField holds all recipients among the parameters of a message that has several, and the one among a copy's.
+const RecipientField = "to"

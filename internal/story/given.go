@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/learn"
 )
@@ -62,9 +63,9 @@ var traits = map[string]func(*Given){
 	"just-2":        func(g *Given) { g.stated[0].Min, g.stated[0].Max = 2, 2 },
 	"no-limit":      func(g *Given) { g.stated[0].Max = -1 },
 	"smtp": func(g *Given) {
-		g.Contracts[0] = history.Contract{Name: history.SMTP, SendOnly: true}
-		g.Contracts[0].Kinds = []history.KindFacts{{Kind: history.MailKind, Role: history.Notice, Matters: []string{"to", "attachments"}}}
-		g.clean, g.stated[0].Kind = []string{"a sends to=$EMAIL,books"}, history.MailKind
+		g.Contracts[0] = history.Contract{Name: fake.SMTP, SendOnly: true}
+		g.Contracts[0].Kinds = []history.KindFacts{{Kind: fake.MailKind, Role: history.Notice, Matters: []string{"to", "attachments"}}}
+		g.clean, g.stated[0].Kind = []string{"a sends to=$EMAIL,books"}, fake.MailKind
 	},
 	"3-parts": func(g *Given) {
 		g.clean = []string{"a sends .part=1", "a sends .part=2", "a sends .part=3"}

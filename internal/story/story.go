@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/content"
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -211,10 +212,10 @@ func (b *builder) send(worker string, d details) {
 	r.Key = expand(r.Key, op)
 	r.KeyPerEntry = strings.Contains(r.Key, " ")
 	if d.has("to") || d.has("rcpt") {
-		r.Route, r.Kind, r.Params["to"] = history.MailRoute, history.MailKind, expand(d["to"]+d["rcpt"], op)
+		r.Route, r.Kind, r.Params["to"] = fake.MailRoute, fake.MailKind, expand(d["to"]+d["rcpt"], op)
 	}
 	if d.has("rcpt") {
-		r.Route = history.RecipientRoute
+		r.Route = fake.RecipientRoute
 	}
 	if d.has("at-once") {
 		b.now.Ms -= 99
@@ -269,7 +270,7 @@ func (b *builder) answer(r *history.Request, d details) {
 		}
 	}
 	recipients := strings.Split(r.Params["to"], ",")
-	if r.Route == history.MailRoute {
+	if r.Route == fake.MailRoute {
 		elements = make([]map[string]string, len(recipients))
 	}
 	for i, params := range elements {
@@ -278,7 +279,7 @@ func (b *builder) answer(r *history.Request, d details) {
 				N: n, Kind: r.Kind, ID: fmt.Sprint("e", n), Aliases: strings.Fields(d["alias"]), Parent: d["parent"],
 				Unconfirmed: d.has("unpaid"), Confirms: d.has("pays"), Update: d.has("update"), Free: d.has("free"), Params: params, Request: r.N, At: b.tick(),
 			})
-			if r.Route == history.MailRoute {
+			if r.Route == fake.MailRoute {
 				b.Effect(n).Recipient = recipients[i]
 			}
 		}

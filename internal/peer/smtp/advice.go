@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -19,7 +20,7 @@ func init() {
 	})
 }
 
-func speaks(c history.Contract) bool { return c.SendOnly && c.Name == history.SMTP }
+func speaks(c history.Contract) bool { return c.SendOnly && c.Name == fake.SMTP }
 
 // words replace the explanations that speak of keys, look-ups or HTTP.
 var words = map[string]explain.Words{
@@ -48,7 +49,7 @@ var words = map[string]explain.Words{
 
 // refusedRecipient returns the last refusal of one recipient before a moment, or nil.
 func refusedRecipient(a *attribute.Account, before history.Moment) *history.Request {
-	return a.LastAttemptThat(func(r *history.Request) bool { return r.Route == history.RecipientRoute && r.Arrived.Before(before) })
+	return a.LastAttemptThat(func(r *history.Request) bool { return r.Route == fake.RecipientRoute && r.Arrived.Before(before) })
 }
 
 func whyResent(a *attribute.Account, first, second *history.Request) (why explain.Explanation) {
@@ -56,7 +57,7 @@ func whyResent(a *attribute.Account, first, second *history.Request) (why explai
 	case first.Fault == string(CutBeforeQuit):
 		return explain.Because("quit-error-read-as-failure", "The server had taken the mail. The error from QUIT, which came after that, was read as \"not sent\".",
 			"Store the mail as sent once its final dot has the 250, and ignore an error from QUIT.")
-	case first.Route == history.MailRoute && first.Succeeded() && refusedRecipient(a, second.Arrived) != nil:
+	case first.Route == fake.MailRoute && first.Succeeded() && refusedRecipient(a, second.Arrived) != nil:
 		return explain.Because("resent-to-all", "One recipient was refused, and the mail went again to those who had it.",
 			"Store the outcome for each recipient, and send again only to those who were refused.")
 	}
@@ -81,7 +82,7 @@ func blameRecipients(f judge.Finding, told *result.Finding) {
 
 func fate(h *history.History, r *history.Request, made history.Effect) string {
 	switch {
-	case r.Route == history.RecipientRoute:
+	case r.Route == fake.RecipientRoute:
 		return fmt.Sprintf("had the recipient %s refused (%d)", r.Params[history.RecipientField], r.Response.Status)
 	case r.Outcome == history.Committed:
 		id, _, _ := strings.Cut(made.ID, "-")

@@ -3,6 +3,7 @@ package smtp
 import (
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -44,7 +45,7 @@ func TestABounceIsFreeAndLeavesTheFaultToTheMail(t *testing.T) {
 	if r, e := h.Requests[0], h.Effects[0]; r.Route != bounceRoute || r.Class == history.Write || e.Kind != bounceKind || !e.Free {
 		t.Errorf("the bounce is %+v, with the effect %+v", r, e)
 	}
-	if r, e := h.Requests[2], h.Effects[1]; r.Route != history.MailRoute || e.Kind != history.MailKind || e.Free {
+	if r, e := h.Requests[2], h.Effects[1]; r.Route != fake.MailRoute || e.Kind != fake.MailKind || e.Free {
 		t.Errorf("the mail is %+v, with the effect %+v", r, e)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/need"
@@ -94,7 +95,7 @@ func TestOneRecipientIsRefusedAmongSeveral(t *testing.T) {
 		equal(t, "replies with one recipient", send(client, letter, "only@shop.test"), 250, 250)
 		equal(t, "replies", send(client, letter, "ann@shop.test", "bo@shop.test", "cy@shop.test"), 250, code, 250, 250)
 		equal(t, "copies", s.recipients(), "only@shop.test", "ann@shop.test", "cy@shop.test")
-		if r := s.history().Requests[1]; r.Route != history.RecipientRoute || r.Params["to"] != "bo@shop.test" || r.InDoubt || r.Refused != (code == 450) {
+		if r := s.history().Requests[1]; r.Route != fake.RecipientRoute || r.Params["to"] != "bo@shop.test" || r.InDoubt || r.Refused != (code == 450) {
 			t.Errorf("recorded %+v", r)
 		}
 	}
@@ -204,7 +205,7 @@ func TestThePortsWithTLSFromTheStartAndWithNone(t *testing.T) {
 
 func TestSmtplibWithSTARTTLSAndEachWayToLogIn(t *testing.T) {
 	python := need.Python(t, "ssl")
-	s := serve(t, plan.Step{Fault: DeferRecipient}, plan.Step{Fault: plan.Reset, Route: history.MailRoute})
+	s := serve(t, plan.Step{Fault: DeferRecipient}, plan.Step{Fault: plan.Reset, Route: fake.MailRoute})
 	ca := filepath.Join(t.TempDir(), "ca.pem")
 	must(t, os.WriteFile(ca, s.options.Authority.PEM(), 0o600))
 	client := exec.CommandContext(t.Context(), python, "testdata/send.py", s.env["DRILL_SMTP_PORT"], password)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -37,7 +38,7 @@ type exchange struct {
 func (s *session) newExchange(call history.Call) *exchange {
 	return &exchange{
 		peer: s.peer, stream: s.stream, replies: make(chan *smtp.SMTPError, 1),
-		request: history.Request{Destination: history.SMTP, Call: call, Reused: s.reused},
+		request: history.Request{Destination: fake.SMTP, Call: call, Reused: s.reused},
 	}
 }
 

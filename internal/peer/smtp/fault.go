@@ -1,6 +1,7 @@
 package smtp
 
 import (
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 )
@@ -13,9 +14,9 @@ const (
 )
 
 func init() {
-	isMail := func(_ *history.History, r *history.Request) (int, bool) { return 0, r.Route == history.MailRoute }
+	isMail := func(_ *history.History, r *history.Request) (int, bool) { return 0, r.Route == fake.MailRoute }
 	toSeveral := func(h *history.History, r *history.Request) (int, bool) {
-		return 0, r.Route == history.MailRoute && len(h.Recipients(r)) > 1
+		return 0, r.Route == fake.MailRoute && len(h.Recipients(r)) > 1
 	}
 	const several = "a mail with a second recipient, sent to the destination smtp"
 	plan.Declare(
@@ -30,5 +31,5 @@ func (x *exchange) takes(s plan.Step) bool {
 	if x.whole != nil {
 		return s.Fault == DeferRecipient || s.Fault == DeclineRecipient
 	}
-	return s.Fault == CutBeforeQuit && x.request.Route == history.MailRoute
+	return s.Fault == CutBeforeQuit && x.request.Route == fake.MailRoute
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -24,7 +25,7 @@ type key struct {
 }
 
 func keyOf(call history.Call) key {
-	if call.Key == "" || call.Route != history.MailRoute {
+	if call.Key == "" || call.Route != fake.MailRoute {
 		return key{}
 	}
 	return key{call.Key, sha256.Sum256(fmt.Appendf(nil, "%q", call.Params))}

@@ -17,15 +17,15 @@ type Protocol struct{}
 // Declaration implements peer.Protocol.
 func (Protocol) Declaration() config.Protocol {
 	return config.Protocol{
-		Key: history.SMTP, Place: config.AsDestination, Title: "SMTP",
+		Key: fake.SMTP, Place: config.AsDestination, Title: "SMTP",
 		Summary: "A mail server: each recipient's copy is one mail; no keys and no look-up",
 		Variables: []string{
 			"DRILL_SMTP_HOST", portVariables[startTLS], portVariables[implicitTLS], portVariables[noTLS],
 			sharedPortVariables[startTLS], sharedPortVariables[implicitTLS], sharedPortVariables[noTLS],
 		},
 		Destination: &config.Destination{
-			Contract: history.Contract{Name: history.SMTP, SendOnly: true, Kinds: []history.KindFacts{fake.MailFacts()}},
-			Routes:   []fake.RouteInfo{{Name: history.MailRoute, Class: history.Write}},
+			Contract: history.Contract{Name: fake.SMTP, SendOnly: true, Kinds: []history.KindFacts{fake.MailFacts()}},
+			Routes:   []fake.RouteInfo{{Name: fake.MailRoute, Class: history.Write}},
 			Advice: `point its mail client at DRILL_SMTP_HOST and DRILL_SMTP_PORT, like env: {EMAIL_PORT: "${DRILL_SMTP_PORT}"}. ` +
 				"For TLS from the start use DRILL_SMTP_TLS_PORT, and for none DRILL_SMTP_PLAIN_PORT",
 		},

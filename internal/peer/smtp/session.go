@@ -9,6 +9,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/wire"
@@ -54,8 +55,8 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	}
 	with := envelope{s.envelope.from, append(slices.Clone(s.envelope.to), to)}
 	if len(s.envelope.to) > 0 {
-		x := s.newExchange(envelope{with.from, []string{to}}.call(history.RecipientRoute))
-		x.whole = new(with.call(history.MailRoute))
+		x := s.newExchange(envelope{with.from, []string{to}}.call(fake.RecipientRoute))
+		x.whole = new(with.call(fake.MailRoute))
 		if refusal := s.await(x); refusal != nil {
 			return refusal
 		}
@@ -70,7 +71,7 @@ func (s *session) Data(r io.Reader) error {
 	if err != nil && !errors.Is(err, smtp.ErrDataTooLarge) {
 		return err
 	}
-	call := s.envelope.call(history.MailRoute)
+	call := s.envelope.call(fake.MailRoute)
 	if isBounce(s.envelope.from, raw) {
 		call = s.envelope.bounce()
 	}
@@ -102,7 +103,7 @@ func (s *session) await(x *exchange) *smtp.SMTPError {
 
 func (e envelope) call(route string) history.Call {
 	return history.Call{
-		Class: history.Write, Route: route, Kind: history.MailKind,
+		Class: history.Write, Route: route, Kind: fake.MailKind,
 		Method: route, URL: "FROM:<" + e.from + "> TO:<" + strings.Join(e.to, ">,<") + ">",
 		Params: map[string]string{"from": e.from, history.RecipientField: strings.Join(e.to, ", ")},
 	}
