@@ -183,5 +183,11 @@ func (a *Account) complete() bool {
 	counts := func(e *history.Effect) bool {
 		return !e.Own() || (len(a.H.Setting.Contracts) == 0 && !e.Gone.Happened())
 	}
-	return (slices.ContainsFunc(a.Effects, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
+	made := a.Effects
+	if a.Set == nil { // a clean run, which expects no kind yet
+		for _, own := range a.H.Setting.Own {
+			made = slices.Concat(made, a.H.OwnEffects(a.N, own.Kind))
+		}
+	}
+	return (slices.ContainsFunc(made, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/story"
 )
@@ -35,5 +36,15 @@ func TestAttribution(t *testing.T) {
 				t.Errorf("the operations have the effects %s, want %s", got, row.want)
 			}
 		})
+	}
+}
+
+func TestRowsCompleteACleanRun(t *testing.T) {
+	for reads, want := range map[string]bool{"reads 0": false, "reads 1": true} {
+		h := story.Tell("given no-destination; a gets; a says pending; " + reads)
+		h.Setting.Sets = nil // a clean run has no model yet
+		if got := attribute.Complete(h, 1); got != want {
+			t.Errorf("%s: complete is %t, want %t", reads, got, want)
+		}
 	}
 }
