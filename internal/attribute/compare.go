@@ -87,6 +87,8 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	}
 	if both := keep(c.parts, func(part int) bool { return slices.Contains(named, part) }); len(both) > 0 {
 		c.parts = both
+	} else if len(fitting) > 0 { // its name and its numbers disagree, and either may be a counter
+		c.parts = slices.Sorted(slices.Values(slices.Concat(fitting, named)))
 	}
 	return c
 }

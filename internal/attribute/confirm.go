@@ -81,10 +81,14 @@ func (a *Account) wantsCleanRun() (jumped float64, wanted bool) {
 	return 0, len(runs) == 0 && a.kindsMayDependOnID()
 }
 
-func (a *Account) confirmationsFor(e *history.Effect, d Difference) int {
+// atOnce reports whether an effect's write goes out beside others.
+func (a *Account) atOnce(e *history.Effect) bool {
 	write := a.RequestOf(e).Write
-	atOnce := write > 0 && len(a.H.Setting.Writes[write-1].Beside) > 0
-	if atOnce || d.Way == Reordered || a.trial.unsteady[column{a.H.EndpointOf(e), content.Column(d.Field)}].FewValues {
+	return write > 0 && len(a.H.Setting.Writes[write-1].Beside) > 0
+}
+
+func (a *Account) confirmationsFor(e *history.Effect, d Difference) int {
+	if a.atOnce(e) || d.Way == Reordered || a.trial.unsteady[column{a.H.EndpointOf(e), content.Column(d.Field)}].FewValues {
 		return confirmationsAgainstLuck
 	}
 	return confirmations
@@ -114,7 +118,7 @@ func (a *Account) suspects(e *history.Effect, runs []history.Confirmation) []Dif
 	for i, differences := range c.differences {
 		differences = keep(differences, func(d Difference) bool {
 			return d.Bearing != Allowed && !a.sentBeforeAnyFault(e, d) &&
-				!slices.ContainsFunc(runs, func(run history.Confirmation) bool { return a.explains(c, run, d) })
+				!slices.ContainsFunc(runs, func(run history.Confirmation) bool { return a.explains(e, run, d) })
 		})
 		if i == 0 || closer(differences, closest) < 0 {
 			closest = differences
@@ -136,16 +140,25 @@ type rerun struct {
 
 // explains reports whether a fresh clean run differs from the learned one in the same field.
 // A run on a later day shows which fields hold the date. It does not excuse one in which a change is known to be harm.
-func (a *Account) explains(c *comparison, run history.Confirmation, d Difference) bool {
+func (a *Account) explains(e *history.Effect, run history.Confirmation, d Difference) bool {
 	if run.Jumped != 0 && d.Bearing == Harmful {
 		return false
 	}
-	clean := &a.Set.Effects[d.clean]
+	c := a.compare(e)
+	// Writes that go out at once trade a counter's values, so a change in any of them shows that the field is unsteady.
+	return a.lacks(c, run, d.clean, d) || (a.atOnce(e) && slices.ContainsFunc(a.Parts(e.Kind), func(part int) bool {
+		return a.Set.Effects[part].Endpoint == a.Set.Effects[d.clean].Endpoint && a.lacks(c, run, part, d)
+	}))
+}
+
+// lacks reports whether no effect of a fresh run repeats what one learned effect has in the field of a difference.
+func (a *Account) lacks(c *comparison, run history.Confirmation, part int, d Difference) bool {
+	clean := &a.Set.Effects[part]
 	for i, e := range run.Effects {
 		if e.Endpoint != clean.Endpoint {
 			continue
 		}
-		pair := rerun{&run.Effects[i], d.clean}
+		pair := rerun{&run.Effects[i], part}
 		if _, known := c.reruns[pair]; !known {
 			c.reruns[pair] = a.trial.differ(clean, e.Content)
 		}
