@@ -1,6 +1,7 @@
 package composed
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -15,12 +16,14 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-var integrations = flag.Int("integrations", 2, "how many integrations to compose")
+var integrations = flag.Int("integrations", 0, "how many integrations to compose, in place of the quick sample")
 
 const (
 	seeds = 3
 	// mostRounds bounds how often a user answers all questions and runs again.
 	mostRounds = 4
+	// The quick sample has the first integrations with few writes, since the time grows steeply with their number.
+	sampleSize, sampleWrites = 6, 2
 )
 
 // counts are the figures that a test logs.
@@ -47,6 +50,26 @@ type subject struct {
 	played map[string]outcome
 }
 
+func randomFor(n int) *rand.Rand { return rand.New(rand.NewPCG(uint64(n), 0)) }
+
+// chosen returns the numbers of the integrations to test.
+func chosen() (numbers []int) {
+	for n := 0; len(numbers) < cmp.Or(*integrations, sampleSize); n++ {
+		if *integrations > 0 || compose(randomFor(n)).writesFrom(0) <= sampleWrites {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// seedsTried is 1 for the quick sample.
+func seedsTried() int {
+	if *integrations == 0 {
+		return 1
+	}
+	return seeds
+}
+
 // forEach runs a subtest for each integration, which its number selects: -run 'Accused/^17$' -integrations 18.
 func forEach(t *testing.T, test func(*subject, *rand.Rand)) {
 	need.Time(t)
@@ -57,10 +80,10 @@ func forEach(t *testing.T, test func(*subject, *rand.Rand)) {
 			t.Logf("%7d %s", c.byName[name], name)
 		}
 	})
-	for n := range *integrations {
+	for _, n := range chosen() {
 		t.Run(strconv.Itoa(n), func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(uint64(n), 0))
+			random := randomFor(n)
 			c.add("integrations", 1)
 			test(&subject{t, compose(random), c, n, map[string]bool{}, map[string]outcome{}}, random)
 		})
@@ -109,7 +132,7 @@ func (s *subject) answerBothWays(stated settings, seed int, o outcome) {
 func TestNoCorrectIntegrationIsAccused(t *testing.T) {
 	forEach(t, func(s *subject, _ *rand.Rand) {
 		s.add("accused", 0)
-		for seed := range seeds {
+		for seed := range seedsTried() {
 			s.answerUntilItPasses(seed)
 		}
 		if len(s.tried) > 0 {
@@ -149,7 +172,7 @@ func TestEveryDefectIsFoundUnderEverySeed(t *testing.T) {
 		s.add("missed", 0)
 		stated, rule, how := s.settings(), rules[s.defect], "violations outright"
 		var first outcome
-		for seed := range seeds {
+		for seed := range seedsTried() {
 			o := s.play(stated, seed)
 			if seed == 0 {
 				first = o
