@@ -127,7 +127,7 @@ func (a *Account) isAnothers(e *history.Effect) bool {
 	sameCustomer := slices.ContainsFunc(content.VariablesIn(masked), func(variable string) bool {
 		return variable == content.Email || variable == content.Name || variable == content.Phone
 	})
-	return a.Role(e.Kind) == history.Money || (owner.values.Mask(masked) != masked && !sameCustomer)
+	return a.Role(e.Kind) == history.Money || owner.HasAmount(e.Kind) || (owner.values.Mask(masked) != masked && !sameCustomer)
 }
 
 // differ lists how some fields differ from a clean effect's, but for the ways in which clean runs differ among themselves.
