@@ -97,6 +97,8 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	}
 	if both := keep(c.parts, func(part int) bool { return slices.Contains(named, part) }); len(both) > 0 {
 		c.parts = both
+	} else if len(fitting) > 0 { // its name and its numbers disagree, and either may be a counter
+		c.parts = slices.Sorted(slices.Values(slices.Concat(fitting, named)))
 	}
 	return c
 }
@@ -135,7 +137,7 @@ func (a *Account) isAnothers(e *history.Effect) bool {
 	sameCustomer := slices.ContainsFunc(content.VariablesIn(masked), func(variable string) bool {
 		return variable == content.Email || variable == content.Name || variable == content.Phone
 	})
-	return a.Role(e.Kind) == history.Money || (owner.values.Mask(masked) != masked && !sameCustomer)
+	return a.Role(e.Kind) == history.Money || owner.HasAmount(e.Kind) || (owner.values.Mask(masked) != masked && !sameCustomer)
 }
 
 // differ lists how some fields differ from a clean effect's, but for the ways in which clean runs differ among themselves.
