@@ -46,7 +46,9 @@ func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
 	setting := &a.H.Setting
 	facts := setting.Contract(a.RequestOf(e).Destination).FactsOf(e.Kind)
 	// Of two names that cover a field, the longer wins.
-	covering := func(listed []string) int { return max(content.Covering(listed, d.Field), content.Covering(listed, d.Name())) }
+	covering := func(listed []string) int {
+		return max(content.Covering(listed, d.Field), content.Covering(listed, d.Name()))
+	}
 	stated := covering(setting.Matters[e.Kind]) - covering(setting.Ignore[e.Kind])
 	known := content.Covering(facts.Matters, d.Field) - content.Covering(facts.Notes, d.Field)
 	// A balance and a cart that was never emptied look the same, and so do a set and a list whose order counts.
@@ -91,7 +93,7 @@ func (a *Account) changedOnRetry(e *history.Effect, field string) bool {
 	own := a.RequestOf(e)
 	return e.Params == nil && slices.ContainsFunc(a.H.Requests[:own.N-1], func(r history.Request) bool {
 		sameSender := r.Delivery != 0 && slices.ContainsFunc(a.Deliveries, func(d history.Delivery) bool { return d.N == r.Delivery })
-		return sameSender && r.Class == history.Write && r.SameWrite(own) && !r.Succeeded() && 
+		return sameSender && r.Class == history.Write && r.SameWrite(own) && !r.Succeeded() &&
 			content.Unfolded(r.Params)[field] != content.Unfolded(own.Params)[field]
 	})
 }

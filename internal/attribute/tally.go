@@ -126,7 +126,8 @@ func (a *Account) LacksOnlySideNotices(kind string, at history.Moment) bool {
 	sameMessage := func(x, y *history.CleanEffect) bool {
 		matters := a.H.Setting.Contract(x.Destination).FactsOf(kind).Matters
 		return x.Request == y.Request || (x.Endpoint == y.Endpoint && !slices.ContainsFunc(content.FieldNames(x.Params, y.Params), func(name string) bool {
-			return content.Covering(matters, name) > 0 && x.Params[name] != y.Params[name]
+			isAmount := slices.ContainsFunc(x.Follows, func(f history.Field) bool { return f.Name == name && f.HasNumbers() })
+			return !isAmount && content.Covering(matters, name) > 0 && x.Params[name] != y.Params[name]
 		}))
 	}
 	return len(holders) > 0 && !slices.ContainsFunc(parts, func(lacked int) bool {

@@ -49,7 +49,7 @@ func belies(a *attribute.Account, c history.Claim) []*history.Effect {
 	decisive, together := a.Decisive()
 	belying := keep(decisive, func(e *history.Effect) bool { return a.Covers(c, e) && !mayStay(a, c, e) })
 	if together && len(belying) < len(decisive) {
-		return nil
+		return keep(belying, a.MovedMoney)
 	}
 	return belying
 }

@@ -97,6 +97,9 @@ func aboutMissing(a *attribute.Account) (open []Question) {
 		q := Question{Finding: Finding{Rule: FalseSuccess, Kind: missing.Kind}}
 		least, most := a.H.Setting.Bounds(missing.Kind)
 		q.Harmless, q.Harmful = bounds(missing.Kind, 0, most), bounds(missing.Kind, cmp.Or(least, missing.Min), most)
+		if a.Done(missing, end) >= q.Harmful.Expect.Min {
+			continue // no bounds that fit every parameter set could require it
+		}
 		switch shared, instead := a.SharedWith(missing.Kind), madeInstead(a, missing.Kind); {
 		case shared != nil:
 			q.Topic, q.Effect = SharedEffect, shared
