@@ -46,6 +46,8 @@ type Account struct {
 	undoneAt map[int]history.Moment
 	// comparisons remembers how each effect compares with the clean run, by its number.
 	comparisons map[int]*comparison
+	// refusals holds the attempts that the target knows to have been refused for good.
+	refusals []*history.Request
 }
 
 func newAccount(t *trial, op history.Operation) *Account {
@@ -181,5 +183,11 @@ func (a *Account) complete() bool {
 	counts := func(e *history.Effect) bool {
 		return !e.Own() || (a.H.Setting.OnlyRows() && !e.Gone.Happened())
 	}
-	return (slices.ContainsFunc(a.Effects, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
+	made := a.Effects
+	if a.Set == nil { // a clean run, which expects no kind yet
+		for _, own := range a.H.Setting.Own {
+			made = slices.Concat(made, a.H.OwnEffects(a.N, own.Kind))
+		}
+	}
+	return (slices.ContainsFunc(made, counts) || len(a.Unplanned) > 0) && len(a.Missing(End)) == 0
 }

@@ -39,6 +39,15 @@ type Difference struct {
 	clean int
 }
 
+// Name is what a config lists the difference by. A list's order has a name of its own, so that it can be ignored
+// while the elements are still compared.
+func (d Difference) Name() string {
+	if d.Way == Reordered {
+		return content.OrderOf + content.Column(d.Field)
+	}
+	return content.Column(d.Field)
+}
+
 // comparison is how an effect stands to the clean run of its operation's parameter set.
 type comparison struct {
 	// parts holds the indexes of the clean effects that it may be.
@@ -88,6 +97,8 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	}
 	if both := keep(c.parts, func(part int) bool { return slices.Contains(named, part) }); len(both) > 0 {
 		c.parts = both
+	} else if len(fitting) > 0 { // its name and its numbers disagree, and either may be a counter
+		c.parts = slices.Sorted(slices.Values(slices.Concat(fitting, named)))
 	}
 	return c
 }
@@ -126,7 +137,7 @@ func (a *Account) isAnothers(e *history.Effect) bool {
 	sameCustomer := slices.ContainsFunc(content.VariablesIn(masked), func(variable string) bool {
 		return variable == content.Email || variable == content.Name || variable == content.Phone
 	})
-	return a.Role(e.Kind) == history.Money || (owner.values.Mask(masked) != masked && !sameCustomer)
+	return a.Role(e.Kind) == history.Money || owner.HasAmount(e.Kind) || (owner.values.Mask(masked) != masked && !sameCustomer)
 }
 
 // differ lists how some fields differ from a clean effect's, but for the ways in which clean runs differ among themselves.
@@ -184,7 +195,9 @@ func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (
 func (t *trial) differField(clean *history.CleanEffect, name string, got history.Content, gotName string) (d Difference, differs bool) {
 	d = Difference{Field: name, Got: got.Params[gotName], Want: clean.Params[name]}
 	gotLiteral, wantLiteral := got.Literal[gotName], clean.Literal[name]
-	if content.Same(d.Got, d.Want) || (gotLiteral+wantLiteral != "" && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
+	// A number may equal the id of an effect by chance, and is masked as that.
+	byChance := len(content.PlacedIn(cmp.Or(gotLiteral, wantLiteral))) > 0
+	if content.Same(d.Got, d.Want) || (byChance && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
 		return d, false
 	}
 	var f history.Field
@@ -199,7 +212,7 @@ func (t *trial) differField(clean *history.CleanEffect, name string, got history
 	case d.Lacks != "":
 		d.Follows = true
 		return d, true
-	case len(f.Carries)+len(f.Numbers) > 0:
+	case len(f.Carries)+len(f.Numbers) > 0 && !content.DecimalChanged(d.Want, d.Got):
 		d.Way = Reworded
 	}
 	return d, !unsteady.Value

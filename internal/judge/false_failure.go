@@ -49,7 +49,7 @@ func belies(a *attribute.Account, c history.Claim) []*history.Effect {
 	decisive, together := a.Decisive()
 	belying := keep(decisive, func(e *history.Effect) bool { return a.Covers(c, e) && !mayStay(a, c, e) })
 	if together && len(belying) < len(decisive) {
-		return nil
+		return keep(belying, a.MovedMoney)
 	}
 	return belying
 }
@@ -73,7 +73,7 @@ func mayStay(a *attribute.Account, c history.Claim, e *history.Effect) bool {
 	}
 	// Writes that were under way at the claim count as made.
 	until := a.NextDelivery(c.At)
-	partLacking := a.Expectation(refusal.Kind).Min > 0 && len(a.Standing(refusal.Kind, until)) < len(a.Parts(refusal.Kind))
+	partLacking := a.Needs(refusal.Kind) && len(a.Standing(refusal.Kind, until)) < len(a.Parts(refusal.Kind))
 	return partLacking || len(a.Missing(until)) > 0
 }
 

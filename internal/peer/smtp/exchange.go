@@ -7,6 +7,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -22,6 +23,7 @@ type exchange struct {
 	whole      *history.Call
 	recipients []string
 	messageID  string
+	key        key
 	// invalid is the refusal of a mail that cannot be taken.
 	invalid *smtp.SMTPError
 
@@ -36,7 +38,7 @@ type exchange struct {
 func (s *session) newExchange(call history.Call) *exchange {
 	return &exchange{
 		peer: s.peer, stream: s.stream, replies: make(chan *smtp.SMTPError, 1),
-		request: history.Request{Destination: history.SMTP, Call: call, Reused: s.reused},
+		request: history.Request{Destination: fake.SMTP, Call: call, Reused: s.reused},
 	}
 }
 
@@ -52,6 +54,17 @@ func (x *exchange) Begin() bool {
 }
 
 func (x *exchange) Commit(fault plan.Fault, record func(history.Effect) int) {
+	if x.key.value == "" {
+		x.take(fault, record)
+		return
+	}
+	x.outcome, x.reply = x.peer.keys.once(x.key, x.peer.options.Elapsed(), func() (history.Outcome, *smtp.SMTPError) {
+		x.take(fault, record)
+		return x.outcome, x.reply
+	})
+}
+
+func (x *exchange) take(fault plan.Fault, record func(history.Effect) int) {
 	switch fault {
 	case plan.Decline, plan.DeclineLater:
 		x.outcome, x.reply = history.Declined, declined
@@ -97,7 +110,7 @@ func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer
 	case ending.Toxic != nil:
 		x.sendThrough(ctx, ending.Toxic, decided)
 	default:
-		decided(x.stream.Left().Err() == nil)
+		decided(!x.stream.HasLeft())
 		if fault == CutBeforeQuit || fault == plan.Throttle {
 			x.stream.CloseAfterNext()
 		}

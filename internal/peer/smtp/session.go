@@ -9,6 +9,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/wire"
@@ -16,9 +17,8 @@ import (
 
 // session is one connection, before or after STARTTLS. It implements smtp.AuthSession.
 type session struct {
-	peer   *Peer
-	worker string
-	gates  peer.Gates
+	peer *Peer
+	sender
 	stream *wire.Stream
 
 	envelope envelope
@@ -32,12 +32,12 @@ type envelope struct {
 	to   []string
 }
 
-func newSession(p *Peer, worker string, gates peer.Gates, conn *smtp.Conn) *session {
+func streamOf(conn *smtp.Conn) *wire.Stream {
 	under := conn.Conn()
 	if secure, ok := under.(*tls.Conn); ok {
 		under = secure.NetConn()
 	}
-	return &session{peer: p, worker: worker, gates: gates, stream: under.(*wire.Stream)}
+	return under.(*wire.Stream)
 }
 
 func (s *session) Reset()      { s.envelope = envelope{} }
@@ -55,8 +55,8 @@ func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
 	}
 	with := envelope{s.envelope.from, append(slices.Clone(s.envelope.to), to)}
 	if len(s.envelope.to) > 0 {
-		x := s.newExchange(envelope{with.from, []string{to}}.call(history.RecipientRoute))
-		x.whole = new(with.call(history.MailRoute))
+		x := s.newExchange(envelope{with.from, []string{to}}.call(fake.RecipientRoute))
+		x.whole = new(with.call(fake.MailRoute))
 		if refusal := s.await(x); refusal != nil {
 			return refusal
 		}
@@ -71,7 +71,7 @@ func (s *session) Data(r io.Reader) error {
 	if err != nil && !errors.Is(err, smtp.ErrDataTooLarge) {
 		return err
 	}
-	call := s.envelope.call(history.MailRoute)
+	call := s.envelope.call(fake.MailRoute)
 	if isBounce(s.envelope.from, raw) {
 		call = s.envelope.bounce()
 	}
@@ -83,7 +83,7 @@ func (s *session) Data(r io.Reader) error {
 		x.invalid = malformed(err)
 	} else {
 		m.describe(&x.request.Call)
-		x.messageID = m.id
+		x.messageID, x.key = m.id, keyOf(x.request.Call)
 	}
 	if reply := s.await(x); reply != nil {
 		return reply // go-smtp sends a 250 of our own wording this way too
@@ -103,7 +103,7 @@ func (s *session) await(x *exchange) *smtp.SMTPError {
 
 func (e envelope) call(route string) history.Call {
 	return history.Call{
-		Class: history.Write, Route: route, Kind: history.MailKind,
+		Class: history.Write, Route: route, Kind: fake.MailKind,
 		Method: route, URL: "FROM:<" + e.from + "> TO:<" + strings.Join(e.to, ">,<") + ">",
 		Params: map[string]string{"from": e.from, history.RecipientField: strings.Join(e.to, ", ")},
 	}
