@@ -1,12 +1,10 @@
 package wire
 
 import (
-	"errors"
 	"io"
 	"net"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	toxiproxy "github.com/Shopify/toxiproxy/v2"
@@ -205,17 +203,4 @@ func (l *line) isBroken() bool {
 	default:
 		return false
 	}
-}
-
-// clientHasLeft asks the socket itself, since a connection that the client has closed may not have been cleared away yet.
-// Closing that one would count as felt, though nobody could notice it.
-func clientHasLeft(client *net.TCPConn) bool {
-	left := true
-	if socket, err := client.SyscallConn(); err == nil {
-		_ = socket.Control(func(fd uintptr) { // fails only if the socket is closed
-			n, _, err := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK|syscall.MSG_DONTWAIT)
-			left = n <= 0 && !errors.Is(err, syscall.EAGAIN)
-		})
-	}
-	return left
 }

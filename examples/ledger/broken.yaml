@@ -1,0 +1,9 @@
+version: 1
+destination: none
+build: go build -o .bin/ledger .
+effects: {entry: .bin/ledger list}
+target:
+  services:
+    ledger: {start: .bin/ledger serve, protocol: http, clock: none}
+  deliver: .bin/ledger broken
+  clock: none
