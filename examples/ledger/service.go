@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"log"
+	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -40,5 +42,10 @@ func serve(address string) error {
 			}
 		}
 	})
-	return (&http.Server{Addr: address, Handler: routes, ReadHeaderTimeout: time.Second}).ListenAndServe()
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	log.Print("listening on ", address)
+	return (&http.Server{Handler: routes, ReadHeaderTimeout: time.Second}).Serve(listener)
 }
