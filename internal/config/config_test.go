@@ -60,6 +60,9 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	const second = yamlfile.Duration(time.Second)
+	for i := range c.Target.Services {
+		c.Target.Services[i].node = nil // its place in the file
+	}
 	same(t, "target", c.Target, Target{
 		Deliver: &Action{
 			Method: "POST", Path: "/orders/${DRILL_OP}", Headers: map[string]string{"X-Tenant": "${DRILL_TENANT}"},

@@ -93,12 +93,19 @@ func (all Protocols) keys() []string { return all.each(func(p Protocol) string {
 
 // Switches words the lines under target that switch one of them on: "a: true or b: true".
 func (all Protocols) Switches() string {
-	return strings.Join(all.each(func(p Protocol) string { return p.Key + ": true" }), " or ")
+	return alternatives(all.each(func(p Protocol) string { return p.Key + ": true" }))
 }
 
 // Titles names them as alternatives.
 func (all Protocols) Titles() string {
-	return strings.Join(all.each(func(p Protocol) string { return p.Title }), " or ")
+	return alternatives(all.each(func(p Protocol) string { return p.Title }))
+}
+
+func alternatives(texts []string) string {
+	if last := len(texts) - 1; last > 0 {
+		return strings.Join(texts[:last], ", ") + " or " + texts[last]
+	}
+	return strings.Join(texts, "")
 }
 
 // Switches holds the keys under target that belong to protocols.
