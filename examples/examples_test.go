@@ -38,6 +38,7 @@ var examples = []example{
 	{config: "reference/service.yaml", strict: true},
 	{config: "reference/webhook.yaml", strict: true},
 	{config: "reference/postgres.yaml", strict: true, needs: postgres},
+	{config: "reference/mysql.yaml", strict: true, needs: func(t *testing.T) { need.MySQL(t) }},
 	{config: "naive/retrydrill.yaml", caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "curl/safe.yaml", maxLines: 6, needs: commands("curl")},
 	{config: "curl/broken.yaml", maxLines: 6, needs: commands("curl"), caught: catch{"redelivery", "duplicate-effect"}},

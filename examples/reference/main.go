@@ -1,5 +1,5 @@
 // Reference takes Stripe payments and sends WhatsApp messages without ever doing either twice.
-// It runs as a command or as an HTTP service, on SQLite or PostgreSQL; settings.go lists its settings.
+// It runs as a command or as an HTTP service, on SQLite, PostgreSQL or MySQL; settings.go lists its settings.
 package main
 
 import (

@@ -17,7 +17,7 @@ import (
 
 // newRunner reads the settings from the environment:
 //
-//	DATABASE           a postgres:// URL or the path of a SQLite file
+//	DATABASE           a postgres:// or mysql:// URL, or the path of a SQLite file
 //	STRIPE_API_KEY     turns payments on; STRIPE_URL overrides the host
 //	WHATSAPP_TOKEN     turns messages on, with WHATSAPP_PHONE_NUMBER_ID; WHATSAPP_URL overrides the host
 //	REQUEST_TIMEOUT    the bound on one request (10s)
@@ -51,7 +51,7 @@ func newRunner() (*ledger.Runner, error) {
 
 	database := os.Getenv("DATABASE")
 	if database == "" {
-		return nil, errors.New("set DATABASE to a postgres:// URL or the path of a SQLite file")
+		return nil, errors.New("set DATABASE to a postgres:// or mysql:// URL, or the path of a SQLite file")
 	}
 	store, err := ledger.Open(database)
 	if err != nil {

@@ -3,47 +3,40 @@ package ledger
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
-
-	_ "github.com/jackc/pgx/v5/stdlib" // the "pgx" driver
-	_ "modernc.org/sqlite"             // the "sqlite" driver
 )
 
 // ErrNotFound means that no such operation is stored.
 var ErrNotFound = errors.New("no such operation")
-
-//go:embed schema.sql
-var schema string
 
 const (
 	storeTimeout   = 5 * time.Second
 	maxConnections = 4
 )
 
-// Store keeps operations and their attempts in SQLite or PostgreSQL.
-type Store struct{ db *sql.DB }
+// Store keeps operations and their attempts in SQLite, PostgreSQL or MySQL.
+type Store struct {
+	db      *sql.DB
+	dialect dialect
+}
 
-// Open takes a postgres:// URL or the path of a SQLite file.
+// Open takes a postgres:// or mysql:// URL, or the path of a SQLite file.
 func Open(database string) (*Store, error) {
-	driver := "pgx"
-	if !strings.HasPrefix(database, "postgres://") && !strings.HasPrefix(database, "postgresql://") {
-		// An attempt must survive a power cut once it may have been sent, hence synchronous(full).
-		driver, database = "sqlite", "file:"+url.PathEscape(database)+
-			"?_pragma=busy_timeout(5000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_txlock=immediate"
+	dialect, name, err := locate(database)
+	if err != nil {
+		return nil, err
 	}
-	db, err := sql.Open(driver, database)
+	db, err := sql.Open(dialect.driver, name)
 	if err != nil {
 		return nil, fmt.Errorf("open the database: %w", err)
 	}
 	db.SetMaxOpenConns(maxConnections)
-	return &Store{db}, nil
+	return &Store{db, dialect}, nil
 }
 
 // Close releases the database.
@@ -51,16 +44,15 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Migrate creates the tables that are missing.
 func (s *Store) Migrate(ctx context.Context) error {
-	return s.transact(ctx, nil, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, schema)
-		return err
+	return s.transact(ctx, nil, func(ctx context.Context, tx transaction) error {
+		return tx.exec(ctx, tx.schema)
 	})
 }
 
 // Get returns a tenant's operation, or ErrNotFound.
 func (s *Store) Get(ctx context.Context, tenant, id string) (op *Operation, err error) {
-	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(ctx context.Context, tx *sql.Tx) error {
-		op, err = selectOne(ctx, tx, `tenant = $1 AND id = $2`, tenant, id)
+	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(ctx context.Context, tx transaction) error {
+		op, err = selectOne(ctx, tx, `tenant = ? AND id = ?`, tenant, id)
 		return err
 	})
 	return op, err
@@ -68,7 +60,7 @@ func (s *Store) Get(ctx context.Context, tenant, id string) (op *Operation, err 
 
 // Unsettled returns the operations whose outcome is still open, oldest first.
 func (s *Store) Unsettled(ctx context.Context) (ops []*Operation, err error) {
-	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(ctx context.Context, tx *sql.Tx) error {
+	err = s.transact(ctx, &sql.TxOptions{ReadOnly: true}, func(ctx context.Context, tx transaction) error {
 		ops, err = selectAll(ctx, tx, `state IN ('pending', 'running', 'unknown')`)
 		return err
 	})
@@ -78,17 +70,16 @@ func (s *Store) Unsettled(ctx context.Context) (ops []*Operation, err error) {
 // add stores op unless its tenant has used the id before, and returns whichever is stored.
 // The UNIQUE constraint decides; looking first and inserting afterwards would race.
 func (s *Store) add(ctx context.Context, op *Operation) (stored *Operation, err error) {
-	err = s.transact(ctx, nil, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `
+	err = s.transact(ctx, nil, func(ctx context.Context, tx transaction) error {
+		err := tx.exec(ctx, `
 			INSERT INTO operations (op_key, tenant, id, action, destination, params, params_version, state, created, due)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-			ON CONFLICT (tenant, id) DO NOTHING`,
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) `+tx.keepOperation,
 			op.Key, op.Tenant, op.ID, op.Action, op.Destination, string(op.Params), op.Version,
 			op.State, op.Created.UnixMilli(), op.Due.UnixMilli())
 		if err != nil {
 			return err
 		}
-		stored, err = selectOne(ctx, tx, `tenant = $1 AND id = $2`, op.Tenant, op.ID)
+		stored, err = selectOne(ctx, tx, `tenant = ? AND id = ?`, op.Tenant, op.ID)
 		return err
 	})
 	return stored, err
@@ -97,12 +88,12 @@ func (s *Store) add(ctx context.Context, op *Operation) (stored *Operation, err 
 // update applies change to the current operation, with every other writer kept out.
 // If change returns an error, nothing is stored.
 func (s *Store) update(ctx context.Context, key string, change func(*Operation) error) (op *Operation, err error) {
-	err = s.transact(ctx, nil, func(ctx context.Context, tx *sql.Tx) error {
+	err = s.transact(ctx, nil, func(ctx context.Context, tx transaction) error {
 		// This locks the row, as SELECT FOR UPDATE would if SQLite had it.
-		if _, err := tx.ExecContext(ctx, `UPDATE operations SET due = due WHERE op_key = $1`, key); err != nil {
+		if err := tx.exec(ctx, `UPDATE operations SET due = due WHERE op_key = ?`, key); err != nil {
 			return err
 		}
-		if op, err = selectOne(ctx, tx, `op_key = $1`, key); err != nil {
+		if op, err = selectOne(ctx, tx, `op_key = ?`, key); err != nil {
 			return err
 		}
 		before := slices.Clone(op.Attempts)
@@ -115,7 +106,7 @@ func (s *Store) update(ctx context.Context, key string, change func(*Operation) 
 }
 
 // transact runs work in one transaction of bounded length. None is ever open during a remote call.
-func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(context.Context, *sql.Tx) error) error {
+func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(context.Context, transaction) error) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	tx, err := s.db.BeginTx(ctx, options)
@@ -123,19 +114,19 @@ func (s *Store) transact(ctx context.Context, options *sql.TxOptions, work func(
 		return fmt.Errorf("begin a transaction: %w", err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := work(ctx, tx); err != nil {
+	if err := work(ctx, transaction{tx, s.dialect}); err != nil {
 		return err
 	}
 	return tx.Commit()
 }
 
-func save(ctx context.Context, tx *sql.Tx, op *Operation, before []Attempt) error {
+func save(ctx context.Context, tx transaction, op *Operation, before []Attempt) error {
 	evidence, err := json.Marshal(op.Evidence)
 	if err != nil {
 		return err
 	}
-	_, err = tx.ExecContext(ctx, `UPDATE operations SET state = $2, receipt = $3, evidence = $4, due = $5 WHERE op_key = $1`,
-		op.Key, op.State, op.Receipt, string(evidence), op.Due.UnixMilli())
+	err = tx.exec(ctx, `UPDATE operations SET state = ?, receipt = ?, evidence = ?, due = ? WHERE op_key = ?`,
+		op.State, op.Receipt, string(evidence), op.Due.UnixMilli(), op.Key)
 	if err != nil {
 		return err
 	}
@@ -143,9 +134,8 @@ func save(ctx context.Context, tx *sql.Tx, op *Operation, before []Attempt) erro
 		if slices.Contains(before, a) {
 			continue
 		}
-		_, err := tx.ExecContext(ctx, `
-			INSERT INTO attempts (op_key, n, started, outcome, detail) VALUES ($1, $2, $3, $4, $5)
-			ON CONFLICT (op_key, n) DO UPDATE SET outcome = excluded.outcome, detail = excluded.detail`,
+		err := tx.exec(ctx, `
+			INSERT INTO attempts (op_key, n, started, outcome, detail) VALUES (?, ?, ?, ?, ?) `+tx.replaceAttempt,
 			op.Key, a.N, a.Started.UnixMilli(), a.Outcome, strings.ToValidUTF8(a.Detail, "?"))
 		if err != nil {
 			return err
@@ -154,7 +144,7 @@ func save(ctx context.Context, tx *sql.Tx, op *Operation, before []Attempt) erro
 	return nil
 }
 
-func selectOne(ctx context.Context, tx *sql.Tx, where string, args ...any) (*Operation, error) {
+func selectOne(ctx context.Context, tx transaction, where string, args ...any) (*Operation, error) {
 	ops, err := selectAll(ctx, tx, where, args...)
 	if err != nil {
 		return nil, err
@@ -166,8 +156,8 @@ func selectOne(ctx context.Context, tx *sql.Tx, where string, args ...any) (*Ope
 }
 
 // selectAll reads operations with their attempts in one statement, so that the two agree.
-func selectAll(ctx context.Context, tx *sql.Tx, where string, args ...any) ([]*Operation, error) {
-	rows, err := tx.QueryContext(ctx, `
+func selectAll(ctx context.Context, tx transaction, where string, args ...any) ([]*Operation, error) {
+	rows, err := tx.query(ctx, `
 		SELECT op_key, tenant, id, action, destination, params, params_version, state, receipt, evidence, created, due,
 		       coalesce(n, 0), coalesce(started, 0), coalesce(outcome, ''), coalesce(detail, '')
 		FROM operations LEFT JOIN attempts USING (op_key)
