@@ -36,6 +36,7 @@ var shapes = []shape{
 	{"jobs", "Takes a job with SKIP LOCKED, and rescues it after its lease only if it is still running."},
 	{"wallet-serializable", "Checks and inserts under SERIALIZABLE, and retries on 40001."},
 	{"wallet-advisory", "Checks and inserts under an advisory lock."},
+	{"stock", "Checks and inserts under a row lock on MySQL, and retries after a deadlock."},
 	{"agent-keyed", "An agent that stores nothing, and makes each tool's key from the operation."},
 	{"agent-journal", "An agent that saves its conversation, and records each keyless tool before it runs."},
 }

@@ -133,6 +133,10 @@ var storeDefects = []flaw{
 	{"wallet-serializable", "insert-retried-on-new-connection", "store-failure/reply-reset", duplicate, "commit-in-doubt", "Reconnects after an error at a commit, and inserts without checking again."},
 	{"outbox", "send-inside-transaction", "store-failure/serialization", duplicate, "transaction-rerun", "Sends inside a transaction that is retried on 40001."},
 	{"wallet-advisory", "commit-unchecked", "store-failure/serialization", falseSuccess, "store-error-ignored", "Confirms without looking at the commit's error."},
+	{"stock", "snapshot-before-lock", "store-race/same-operation", duplicate, "read-then-write", "On MySQL, reads before it takes its lock, and so checks a snapshot from before."},
+	{"stock", "deadlock-passed-over", "store-failure/serialization", falseSuccess, "store-error-ignored", "On MySQL, commits and confirms after a deadlock has rolled its transaction back."},
+	{"stock", "commit-error-read-as-rollback", "store-failure/reply-closed", falseFailure, "error-read-as-failure", "On MySQL, says failed when the connection breaks at a commit."},
+	{"stock", "insert-retried-on-new-connection", "store-failure/reply-closed", duplicate, "commit-in-doubt", "On MySQL, reconnects after an error at a commit, and inserts without checking again."},
 }
 
 var clientDefects = []flaw{

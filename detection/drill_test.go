@@ -93,6 +93,8 @@ func (i integration) needs(t *testing.T) {
 		need.Python(t, "stripe")
 	case "outbox", "inbox", "jobs", "wallet", "pgx", "pq":
 		need.Postgres(t)
+	case "stock":
+		need.MySQL(t)
 	case "psycopg2", "psycopg":
 		need.Postgres(t)
 		need.Python(t, client)

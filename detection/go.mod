@@ -5,6 +5,7 @@ go 1.26.0
 replace github.com/retrydrill/retrydrill => ../
 
 require (
+	github.com/go-sql-driver/mysql v1.11.0
 	github.com/hashicorp/go-retryablehttp v0.7.8
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/lib/pq v1.12.3
