@@ -1,6 +1,9 @@
 // Package clock moves the clocks of programs that know nothing of it, and finds those that it cannot move.
 //
-// Only the time of day moves. Monotonic clocks, and so timeouts and sleeps, keep to real time.
+// A program's time of day and its monotonic clock move together, and each of its timers that has run out is fired.
+// That takes three things. Its copy of the vDSO is patched to add a number of seconds (vdso_linux.go). A seccomp filter
+// reports when it starts, and when it gives the kernel a deadline from its moved clock (watch_linux.go). And ptrace ends
+// a system call whose timeout is over (wake_linux.go).
 package clock
 
 import (
@@ -24,8 +27,8 @@ type Clock interface {
 const Probe = 48 * time.Hour
 
 // WriteOffset replaces a file by one with a number of seconds. A reader sees the old number or the new, never an empty file.
-func WriteOffset(path, prefix string, ahead time.Duration) error {
-	err := os.WriteFile(path+".new", fmt.Appendf(nil, "%s%d\n", prefix, int(ahead.Seconds())), 0o644)
+func WriteOffset(path string, ahead time.Duration) error {
+	err := os.WriteFile(path+".new", fmt.Appendf(nil, "%d\n", int(ahead.Seconds())), 0o644)
 	if err == nil {
 		err = os.Rename(path+".new", path)
 	}

@@ -1,43 +1,59 @@
+//go:build amd64 || arm64
+
 package clock
 
 import (
-	"fmt"
-	"runtime"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
 
-// The places in seccomp_data of a call's number, its architecture, and the lower halves of its first two arguments.
-const numberAt, architectureAt, firstAt, secondAt = 0, 4, 16, 24
+// The places in seccomp_data of a call's number and its architecture.
+const numberAt, architectureAt = 0, 4
 
-// condition holds if a system call has a value at a place.
-type condition struct{ at, value uint32 }
+// argumentAt is the place of the lower half of an argument. The upper half follows.
+func argumentAt(n uint32) uint32 { return 16 + 8*n }
 
-// startCalls lists, for each architecture, the calls by which a program shows that it has begun.
-var startCalls = map[string][][]condition{
-	// arch_prctl(ARCH_SET_FS) sets up thread-local storage. The loader makes it once the libraries are mapped.
-	"amd64": {{{architectureAt, unix.AUDIT_ARCH_X86_64}, {numberAt, 158}, {firstAt, 0x1002}}},
-	// That takes no call here. A C library makes set_tid_address at the same point, and Go sched_getaffinity with 8 KiB.
-	"arm64": {
-		{{architectureAt, unix.AUDIT_ARCH_AARCH64}, {numberAt, 96}},
-		{{architectureAt, unix.AUDIT_ARCH_AARCH64}, {numberAt, 123}, {secondAt, 8192}},
-	},
+// condition holds if some bits at a place have a value or, if it is negated, have not.
+type condition struct {
+	at, mask, value uint32
+	negated         bool
 }
 
-// startFilter returns a BPF program that reports the start calls, and allows all others.
-func startFilter() (filter []unix.SockFilter, err error) {
-	calls := startCalls[runtime.GOARCH]
-	if calls == nil {
-		return nil, fmt.Errorf("that is not built for %s", runtime.GOARCH)
-	}
-	for _, call := range calls {
-		for i, c := range call {
-			toNextCall := uint8(2*(len(call)-i) - 1)
-			filter = append(filter,
+func is(at, value uint32) condition { return condition{at: at, mask: ^uint32(0), value: value} }
+func has(at, bits uint32) condition { return condition{at: at, mask: bits, negated: true} }
+
+// rule selects the calls for which all its conditions hold.
+type rule []condition
+
+var waitsUntil = condition{at: argumentAt(1), mask: futexCommand, value: futexWaitBitset}
+
+// rules selects the calls that name a deadline, and those that make a timer which no waiting thread shows.
+var rules = []rule{
+	{is(numberAt, unix.SYS_FUTEX), waitsUntil, has(argumentAt(3), ^uint32(0))},
+	{is(numberAt, unix.SYS_CLOCK_NANOSLEEP), has(argumentAt(1), unix.TIMER_ABSTIME)},
+	{is(numberAt, unix.SYS_TIMERFD_CREATE)},
+	{is(numberAt, unix.SYS_TIMERFD_SETTIME), has(argumentAt(1), unix.TFD_TIMER_ABSTIME)},
+	{is(numberAt, unix.SYS_SETITIMER), is(argumentAt(0), uint32(unix.ItimerReal))},
+	{is(numberAt, unix.SYS_TIMER_SETTIME)},
+}
+
+// filter returns a BPF program that reports the calls which a rule selects, and allows all others.
+func filter() (program []unix.SockFilter) {
+	for _, r := range slices.Concat(ownRules, rules) {
+		r = slices.Concat(rule{is(architectureAt, architecture)}, r)
+		for i, c := range r {
+			test := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: c.value}
+			if toNextRule := uint8(3*(len(r)-i) - 2); c.negated {
+				test.Jt = toNextRule
+			} else {
+				test.Jf = toNextRule
+			}
+			program = append(program,
 				unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: c.at},
-				unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: c.value, Jf: toNextCall})
+				unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: c.mask}, test)
 		}
-		filter = append(filter, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF})
+		program = append(program, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_USER_NOTIF})
 	}
-	return append(filter, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW}), nil
+	return append(program, unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW})
 }

@@ -1,12 +1,14 @@
+//go:build amd64 || arm64
+
 package clock
 
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -15,53 +17,102 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/need"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
-func measure(t *testing.T) Ways {
-	need.Command(t, "faketime")
-	ways, err := Measure(t.Context(), t.TempDir())
-	NewWithT(t).Expect(err).To(Succeed())
-	return ways
+const day = 25 * time.Hour
+
+// rig runs programs that read a number of seconds, wait for that long, and print the time.
+type rig struct {
+	*WithT
+	*Programs
+	t     *testing.T
+	local *process.Local
+	mark  process.Mark
+	ahead time.Duration
 }
 
-func open(t *testing.T, ways Ways) *Programs {
-	programs, err := NewPrograms(ways, filepath.Join(t.TempDir(), "offset"))
-	NewWithT(t).Expect(err).To(Succeed())
-	t.Cleanup(programs.Close)
-	return programs
+func newRig(t *testing.T) *rig {
+	r := &rig{WithT: NewWithT(t), t: t, mark: process.NewMark()}
+	janitor, err := process.NewJanitor(t.TempDir())
+	r.Expect(err).To(Succeed())
+	t.Cleanup(janitor.Close)
+	r.local = &process.Local{Janitor: janitor}
+	r.Programs, err = NewPrograms(r.mark)
+	r.Expect(err).To(Succeed())
+	t.Cleanup(r.Close)
+	return r
 }
 
-// start runs a command that prints the time for each line that it reads. It returns how to ask it how far ahead it is.
-func start(t *testing.T, programs *Programs, command string) func() time.Duration {
-	g := NewWithT(t)
-	cmd := exec.Command("/bin/sh", "-c", command)
-	cmd.Env, cmd.Stderr, cmd.SysProcAttr = os.Environ(), t.Output(), &syscall.SysProcAttr{Setpgid: true}
-	for name, value := range programs.Variables() {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
-	questions, err := cmd.StdinPipe()
-	g.Expect(err).To(Succeed())
-	answers, err := cmd.StdoutPipe()
-	g.Expect(err).To(Succeed())
-	programs.Launch(func() { err = cmd.Start() })
-	g.Expect(err).To(Succeed())
-	t.Cleanup(func() {
-		questions.Close()
-		_ = cmd.Wait()
-		RemoveFaketimeFiles(cmd.Process.Pid)
+func (r *rig) skip(by time.Duration) {
+	r.ahead += by
+	r.Move(r.ahead)
+	r.Wake()
+}
+
+type teller struct {
+	*rig
+	process.Process
+	// told has how far ahead each time is that the program prints.
+	told chan time.Duration
+}
+
+func (r *rig) start(command string) teller {
+	printed, stdout := io.Pipe()
+	t := teller{rig: r, told: make(chan time.Duration, 1)}
+	var err error
+	r.Launch(func() {
+		t.Process, err = r.local.Start(r.t.Context(), process.Spec{
+			Command: command, Env: os.Environ(), Mark: r.mark, Stdout: stdout, Stderr: r.t.Output(), Interactive: true,
+		})
 	})
-	lines := bufio.NewReader(answers)
-	return func() time.Duration {
-		var told int64
-		fmt.Fprintln(questions)
-		g.Expect(fmt.Fscanln(lines, &told)).To(Equal(1))
-		return time.Until(time.Unix(told, 0)).Round(time.Hour)
-	}
+	r.Expect(err).To(Succeed())
+	r.t.Cleanup(func() {
+		t.Process.Close()
+		stdout.Close()
+	})
+	go func() {
+		for lines, told := bufio.NewReader(printed), int64(0); ; {
+			if _, err := fmt.Fscanln(lines, &told); err != nil {
+				close(t.told)
+				printed.Close()
+				return
+			}
+			t.told <- time.Until(time.Unix(told, 0))
+		}
+	}()
+	return t
+}
+
+func (t teller) ask(seconds float64) { fmt.Fprintln(t.Stdin(), seconds) }
+
+// tells has the program wait for a moment of real time, which must end whatever its clock says.
+func (t teller) tells() (ahead time.Duration) {
+	t.ask(0.01)
+	t.Eventually(t.told, time.Minute).Should(Receive(&ahead))
+	return ahead.Round(time.Hour)
+}
+
+func (t teller) rests() { t.Eventually(t.mark.Busy, time.Minute, time.Millisecond).Should(BeEmpty()) }
+
+// sleepsThrough checks that a wait of a day ends when a day has been skipped, and no sooner.
+func (t teller) sleepsThrough(meanwhile func()) {
+	began := t.ahead
+	t.ask(day.Seconds())
+	t.rests()
+	meanwhile()
+	var ahead time.Duration
+	t.Eventually(func() chan time.Duration {
+		t.rests()
+		t.skip(2 * time.Hour)
+		return t.told
+	}, time.Minute).Should(Receive(&ahead))
+	t.Expect(ahead - began).To(BeNumerically(">=", day))
 }
 
 func buildTeller(t *testing.T, cgo string) string {
-	if runtime.GOARCH != "amd64" {
-		need.Missing(t, "an x86-64 machine")
+	if built := os.Getenv("TELLER"); built != "" && cgo == "0" { // for a machine without Go, such as an emulated one
+		return built
 	}
 	if cgo == "1" {
 		need.Command(t, "gcc")
@@ -74,59 +125,96 @@ func buildTeller(t *testing.T, cgo string) string {
 	return teller
 }
 
-func TestProgramsMoveWhileTheyRunAndStartMoved(t *testing.T) {
-	need.Time(t)
-	ways := measure(t)
+func tellers() map[string]func(*testing.T) string {
 	using := func(program, arguments string) func(*testing.T) string {
 		return func(t *testing.T) string { return need.Command(t, program) + " " + arguments }
 	}
-	for name, command := range map[string]func(*testing.T) string{
-		"Python": using(need.DebianPython, `-uc 'import sys, threading, time
-for _ in sys.stdin: threading.Event().wait(0.001); print(int(time.time()))'`),
-		"Ruby":    using("ruby", `-e '$stdout.sync = true; while gets; Thread.new { sleep 0.001 }.join; puts Time.now.to_i; end'`),
-		"Node":    using("node", `-e 'process.stdin.on("data", () => setTimeout(() => console.log((Date.now() / 1000).toFixed()), 1))'`),
+	all := map[string]func(*testing.T) string{
+		"Ruby":    using("ruby", `-e '$stdout.sync = true; while s = gets; Thread.new { sleep s.to_f }.join; puts Time.now.to_i; end'`),
+		"Node":    using("node", `-e 'process.stdin.on("data", s => setTimeout(() => console.log((Date.now() / 1000).toFixed()), s * 1000))'`),
 		"Java":    using("java", "testdata/Teller.java"),
+		"PHP":     using("php", `-r 'while ($s = fgets(STDIN)) { time_nanosleep((int) $s, 1000000); echo time(), "\n"; }'`),
+		"static":  using("busybox", `sh -c 'while read s; do busybox sleep $s; env -i busybox date +%s; done'`),
 		"Go":      func(t *testing.T) string { return "exec " + buildTeller(t, "0") },
-		"go run":  func(t *testing.T) string { buildTeller(t, "1"); return "go run ./testdata/teller" },
+		"Go's tv": func(t *testing.T) string { return "GETTIMEOFDAY=yes " + buildTeller(t, "0") },
 		"C in Go": func(t *testing.T) string { return buildTeller(t, "1") + " c" },
-	} {
+	}
+	for _, way := range []string{"sleep", "event", "select", "poll", "socket", "receive", "asyncio", "signal", "timerfd", "deadline", "forked"} {
+		all["Python's "+way] = using(need.DebianPython, "-S -u testdata/teller.py "+way)
+	}
+	return all
+}
+
+func TestClocksMoveAndTimersFire(t *testing.T) {
+	need.Time(t)
+	for name, command := range tellers() {
 		t.Run(name, func(t *testing.T) {
-			g, command, programs := NewWithT(t), command(t), open(t, ways)
-			running := start(t, programs, command)
-			g.Expect(running()).To(BeZero())
-			g.Expect(programs.Set(t.Context(), 25*time.Hour)).To(Succeed())
-			g.Expect(running()).To(Equal(25 * time.Hour))
-			g.Expect(start(t, programs, command)()).To(Equal(25 * time.Hour))
-			g.Expect(programs.Report()).To(HaveEach(HaveField("Unmoved", "")))
+			command, r := command(t), newRig(t)
+			running := r.start(command)
+			r.Expect(running.tells()).To(BeZero())
+			running.sleepsThrough(func() {})
+			r.Expect(running.tells()).To(Equal(r.ahead))
+			running.sleepsThrough(func() { // after which the kernel takes the wait up again under another name
+				r.Expect(running.Signal(syscall.SIGSTOP)).To(Succeed())
+				running.rests()
+				r.Expect(running.Signal(syscall.SIGCONT)).To(Succeed())
+			})
+			r.Expect(r.start(command).tells()).To(Equal(r.ahead))
+			r.Expect(r.Report()).To(HaveEach(HaveField("Unmoved", "")))
 		})
 	}
 }
 
-func TestAProgramThatStaysBehindIsNamed(t *testing.T) {
-	ways := measure(t)
-	for _, row := range []struct {
-		ways            Ways
-		date, name, why string
-	}{
-		{ways, need.Command(t, "busybox") + " date", "busybox", "static binary"},
-		{ways, "env -i date", "date", "without the worker's FAKETIME variables"},
-		{ways, "LD_PRELOAD= date", "date", "did not load libfaketime"},
-		{Ways{dynamic: ErrNoFaketime}, "date", "date", "apt-get install faketime"},
-	} {
-		g, programs := NewWithT(t), open(t, row.ways)
-		g.Expect(programs.Set(t.Context(), 25*time.Hour)).To(Succeed())
-		g.Expect(start(t, programs, "read _; "+row.date+" +%s")()).To(BeZero())
-		g.Expect(programs.Report()).To(ConsistOf(And(HaveField("Name", row.name), HaveField("Unmoved", ContainSubstring(row.why)))))
+func TestAProgramThatDropsRootIsMoved(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root, to have something to drop")
 	}
+	r := newRig(t)
+	running := r.start(need.Python(t) + " -S -u testdata/teller.py sleep nobody")
+	r.Expect(running.tells()).To(BeZero())
+	running.sleepsThrough(func() {})
+	r.Expect(running.tells()).To(Equal(r.ahead))
 }
 
-func TestGoNeedsNoLibraryAndLeavesOtherTrialsAlone(t *testing.T) {
-	need.Time(t)
-	g, teller := NewWithT(t), buildTeller(t, "0")
-	moved, other := open(t, Ways{dynamic: ErrNoFaketime}), open(t, Ways{dynamic: ErrNoFaketime})
-	g.Expect(moved.Set(t.Context(), 25*time.Hour)).To(Succeed())
-	g.Expect(start(t, moved, teller)()).To(Equal(25 * time.Hour))
-	g.Expect(start(t, moved, "GETTIMEOFDAY=yes "+teller)()).To(Equal(25 * time.Hour))
-	g.Expect(start(t, other, teller)()).To(BeZero())
-	g.Expect(moved.Report()).To(Equal([]history.Clock{{Name: "teller"}}))
+func TestAStoppedProgramFindsItsTimeoutOver(t *testing.T) {
+	r := newRig(t)
+	running := r.start(need.Python(t) + " -S -u testdata/teller.py event")
+	r.skip(time.Hour)
+	running.tells()
+	running.ask(day.Seconds())
+	running.rests()
+	r.Expect(running.Signal(syscall.SIGSTOP)).To(Succeed())
+	running.rests()
+	r.skip(2 * day)
+	running.rests()
+	r.Expect(running.told).NotTo(Receive())
+	r.Expect(running.Signal(syscall.SIGCONT)).To(Succeed())
+	r.Eventually(running.told, time.Minute).Should(Receive())
+}
+
+func TestOtherTrialsAreLeftAlone(t *testing.T) {
+	moved, other := newRig(t), newRig(t)
+	const command = "while read s; do date +%s; done"
+	first, second := moved.start(command), other.start(command)
+	moved.skip(day)
+	moved.Expect(first.tells()).To(Equal(day))
+	moved.Expect(second.tells()).To(BeZero())
+	moved.Expect(moved.Report()).To(Equal([]history.Clock{{Name: "date"}}))
+}
+
+func TestATimerWithASignalIsKnown(t *testing.T) {
+	r := newRig(t)
+	running := r.start(need.Python(t) + ` -S -u -c 'import signal, sys, time
+for seconds in sys.stdin: signal.alarm(int(float(seconds))); print(int(time.time()))'`)
+	running.ask(100)
+	r.Eventually(running.told, time.Minute).Should(Receive())
+	r.Expect(r.AwaitsSignal()).To(BeTrue())
+	running.tells()
+	r.Expect(r.AwaitsSignal()).To(BeFalse())
+	r.Expect(r.Report()).To(ContainElement(HaveField("Alarms", true)))
+}
+
+func TestThisMachinePassesTheTry(t *testing.T) {
+	r := newRig(t)
+	r.Expect(Try(t.Context(), r.local)).To(Succeed())
 }

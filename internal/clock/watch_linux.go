@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package clock
 
 import (
@@ -10,17 +12,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// watch holds every program that descends from a launch at its start, until it has been inspected.
+// watch holds every program that descends from a launch in some of its system calls, until a handler has seen them.
 //
-// A seccomp filter reports a system call that each program makes before any code of its own runs. Unlike a tracer, it
-// leaves signals and exit statuses alone. A filter belongs to a thread and to what that starts, so one thread does all launches.
+// A seccomp filter reports those. Unlike a tracer, it leaves signals and exit statuses alone.
+// A filter belongs to a thread and to what that starts, so one thread does all launches.
 type watch struct {
 	listener *os.File
 	launches chan func()
 	running  sync.WaitGroup
 }
 
-func newWatch(inspect inspector) (*watch, error) {
+// handler is given each call, without its registers.
+type handler func(tid int, c call) answer
+
+// answer says whether the handler has made the call itself, with success. If not, the kernel does.
+type answer struct{ made bool }
+
+func newWatch(handle handler) (*watch, error) {
 	w := &watch{launches: make(chan func())}
 	filtered := make(chan error)
 	w.running.Go(func() {
@@ -37,7 +45,7 @@ func newWatch(inspect inspector) (*watch, error) {
 	if err := <-filtered; err != nil {
 		return nil, err
 	}
-	w.running.Go(func() { w.serve(inspect) })
+	w.running.Go(func() { w.serve(handle) })
 	return w, nil
 }
 
@@ -61,9 +69,12 @@ func (w *watch) close() {
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
 type (
 	notification struct {
-		id  uint64
-		pid uint32
-		_   [68]byte
+		id     uint64
+		tid    uint32
+		_      uint32
+		number int32
+		_      [12]byte
+		args   [6]uint64
 	}
 	response struct {
 		id    uint64
@@ -72,7 +83,7 @@ type (
 	}
 )
 
-func (w *watch) serve(inspect inspector) {
+func (w *watch) serve(handle handler) {
 	listener, err := w.listener.SyscallConn()
 	if err != nil {
 		return // it is closed already
@@ -83,8 +94,11 @@ func (w *watch) serve(inspect inspector) {
 			if ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&held)) != nil {
 				continue // a signal has ended its wait
 			}
-			inspect(int(held.pid), func() bool { return ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_ID_VALID, unsafe.Pointer(&held.id)) == nil })
-			_ = ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&response{id: held.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}))
+			reply := response{id: held.id}
+			if !handle(int(held.tid), call{number: int(held.number), args: held.args}).made {
+				reply.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
+			}
+			_ = ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply)) // it fails if a signal has ended the wait
 		}
 		return false
 	})
@@ -114,10 +128,7 @@ func ioctl(fd, request uintptr, argument unsafe.Pointer) error {
 
 // filterThread puts the filter on the calling thread, and returns its listener.
 func filterThread() (*os.File, error) {
-	filter, err := startFilter()
-	if err != nil {
-		return nil, err
-	}
+	filter := filter()
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("prctl: %w", err)
 	}

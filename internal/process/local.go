@@ -14,8 +14,6 @@ import (
 type Local struct {
 	Dir     string
 	Janitor *Janitor
-	// AfterClose, if set, is given the id of each group that has been closed.
-	AfterClose func(id int)
 
 	// groups has the ids of the groups that are open.
 	groups       sync.Map
@@ -52,6 +50,7 @@ func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
 	l.Janitor.tell('+', g.id)
 	go func() {
 		defer close(g.exited)
+		awaitExit(g.id)
 		_ = cmd.Wait() // the state tells the rest
 		if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 			g.exit.Signal = status.Signal()
@@ -119,8 +118,5 @@ func (g *group) Close() {
 		g.empty.Store(true)
 		g.local.groups.Delete(g.id)
 		g.local.Janitor.tell('-', g.id)
-		if g.local.AfterClose != nil {
-			g.local.AfterClose(g.id)
-		}
 	})
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -30,11 +31,20 @@ func (m Mark) command() string {
 	return fmt.Sprintf("{ ulimit -S -w %d || ulimit -S -x %[1]d || :; } 2>/dev/null; ", m)
 }
 
+func (m Mark) covers(found Mark) bool { return m != 0 && (found == m || found&^partBits == m) }
+
 func (m Mark) isOn(proc procfs.Proc) bool {
-	if m == 0 {
-		return false
-	}
 	limits, err := proc.Limits()
-	found := Mark(limits.FileLocks)
-	return err == nil && (found == m || found&^partBits == m) && lookAt(proc).Alive()
+	return err == nil && m.covers(Mark(limits.FileLocks)) && lookAt(proc).Alive()
+}
+
+// Busy returns the name of a process with the mark that runs or wants to, or nothing.
+func (m Mark) Busy() string {
+	for _, pid := range m.Processes() {
+		if proc, err := procfs.NewProc(pid); err == nil && lookAt(proc).Activity == Busy {
+			name, _ := proc.Comm()
+			return cmp.Or(name, "a process")
+		}
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-// Teller prints the time for each line that it reads.
+// Teller reads a number of seconds, waits for that long, and prints the time.
 package main
 
 import (
@@ -20,7 +20,8 @@ func main() {
 		}
 	}
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		time.Sleep(time.Millisecond) // which must end, whatever the clock says
+		pause, _ := time.ParseDuration(lines.Text() + "s")
+		time.Sleep(pause)
 		fmt.Println(now())
 	}
 }

@@ -1,0 +1,41 @@
+//go:build !linux || !(amd64 || arm64)
+
+package clock
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/process"
+)
+
+var errSystem = errors.New("moving it needs Linux on x86-64 or arm64")
+
+// Programs cannot be made on this system. programs_linux.go describes it.
+type Programs struct{}
+
+// Try says why the clocks of programs cannot be moved here.
+func Try(context.Context, *process.Local) error { return errSystem }
+
+// NewPrograms fails.
+func NewPrograms(process.Mark) (*Programs, error) { return nil, errSystem }
+
+// Launch is never called.
+func (*Programs) Launch(start func()) { start() }
+
+// Move is never called.
+func (*Programs) Move(time.Duration) {}
+
+// Wake is never called.
+func (*Programs) Wake() {}
+
+// AwaitsSignal is never called.
+func (*Programs) AwaitsSignal() bool { return false }
+
+// Report is never called.
+func (*Programs) Report() []history.Clock { return nil }
+
+// Close is never called.
+func (*Programs) Close() {}
