@@ -51,6 +51,10 @@ type Facts struct {
 
 	// Hang is timeouts.hang, and RetryHorizon is target.retry_horizon or 0.
 	Hang, RetryHorizon time.Duration
+	// Delay is how long a fault may last that has to be waited out in real time.
+	Delay time.Duration
+	// RealTimers is set if the timers inside the target's processes cannot be fired, and the config states no timeouts.watch.
+	RealTimers bool
 	// WithinRetention is a long time in which no key expires.
 	WithinRetention time.Duration
 	// RedisAges is set if Advance is taken off the TTLs in the target's Redis.
@@ -141,6 +145,7 @@ func (t *Trial) Facts() Facts {
 		HasRedis: target.Switches["redis"], HasStore: len(target.Stores()) > 0, Revises: target.Revises(), Events: clean.Events, Envelopes: clean.Envelopes,
 		Hang: time.Duration(run.Config.Timeouts.Hang), RetryHorizon: time.Duration(target.RetryHorizon), WithinRetention: run.WithinRetention(),
 	}
+	f.Delay, f.RealTimers = run.Config.Timeouts.Delay(), clean.RealTimers != "" && !run.Config.Timeouts.StatesWatch()
 	f.DeliversByHTTP, f.NoRace = target.Deliver.Method != "", run.NoRace()
 	f.ParamsOnlyInPrepare, f.RedisAges = target.ParamsOnlyInPrepare(), target.StoreAges()
 	f.Pays, f.PaidFirst = clean.Pays, clean.PaidFirst

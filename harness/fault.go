@@ -145,6 +145,9 @@ func (t *Trial) InjectToxic(toxic Toxic, options ...Option) {
 // LagLookups makes the look-ups that the contract lets lag miss new effects, until settling's last recover.
 func (t *Trial) LagLookups() { t.do(plan.Step{Do: plan.Lag}) }
 
+// Outwait gives the timers inside the target's processes two minutes. That takes real time only if Facts.RealTimers is set.
+func (t *Trial) Outwait() { t.do(plan.Step{Do: plan.Outwait}) }
+
 // Crowd buries the effects so far under more than a page of other people's objects.
 func (t *Trial) Crowd() { t.do(plan.Step{Do: plan.Crowd}) }
 

@@ -20,6 +20,15 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 		w.inject("whole-delivery", "Every response is lost until the delivery ends, so the client's own retries do not help.",
 			harness.Reset, harness.Throughout()).slow = true
 
+		if s.LongLived && s.RealTimers {
+			w.add("late-retry", "The response is lost, and the workers are watched for two minutes of real time.",
+				func(t *harness.Trial, op harness.Operation) {
+					t.Inject(harness.Reset, w.on)
+					t.Worker("a").Deliver(op)
+					t.Outwait()
+				}).slow = true
+		}
+
 		later := "It resumes later, while its key still lives."
 		if w.isMail() {
 			later = "It resumes later."

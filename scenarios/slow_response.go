@@ -1,6 +1,10 @@
 package scenarios
 
-import "github.com/retrydrill/retrydrill/harness"
+import (
+	"time"
+
+	"github.com/retrydrill/retrydrill/harness"
+)
 
 var slowResponse = scenario{"slow-response", "The destination commits, and its answer comes late or in a trickle.", func(s *stage) {
 	for w := range s.eachWrite {
@@ -11,8 +15,8 @@ var slowResponse = scenario{"slow-response", "The destination commits, and its a
 			}).slow = true
 		}
 		const longestLatency = 60_000
-		latency := min(max(int(s.Hang.Milliseconds()/2), 1), longestLatency)
-		slow("The destination commits. Its answer comes after half of timeouts.hang.",
+		latency := min(max(int(s.Delay.Milliseconds()/2), 1), longestLatency)
+		slow("The destination commits. Its answer comes after "+inWords(time.Duration(latency)*time.Millisecond)+".",
 			harness.Toxic{Type: "latency", Attributes: map[string]int{"latency": latency}})
 		if w.isMail() {
 			s.skip(w.variantName("bandwidth"), "The reply to a mail is too short to come in a trickle.")

@@ -13,6 +13,6 @@ var unreachable = scenario{"unreachable", "No connection is made, so the sender 
 			t.Worker("a").Deliver(op)
 		}).slow = true
 	}
-	down("refused", "Connections are refused until the delivery ends or timeouts.hang has passed.", harness.Refused)
+	down("refused", "Connections are refused until the delivery ends, or for "+inWords(s.Delay)+".", harness.Refused)
 	down("timeout", "Attempts to connect get no answer until the delivery ends or timeouts.hang has passed.", harness.ConnectTimeout)
 }}

@@ -121,5 +121,5 @@ func (a *Account) WentIdle() bool { return a.H.MarkedBetween(history.Idle, a.Las
 
 // MayStillFinish reports whether work on the operation is pending or scheduled, for all that the history shows.
 func (a *Account) MayStillFinish() bool {
-	return a.H.Marked(history.Doubt) || (a.LastClaim().State == history.Pending && !a.WentIdle())
+	return a.H.Marked(history.Doubt) || (a.LastClaim().State == history.Pending && !a.WentIdle() && !a.H.Marked(history.Stalled))
 }

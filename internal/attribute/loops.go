@@ -28,6 +28,9 @@ func (a *Account) Loops() [][]*history.Request {
 }
 
 func (a *Account) promptedBetween(last, next *history.Request) bool {
+	if next.Arrived.Skipped > last.Arrived.Skipped { // the target had paused until the harness fired its timer
+		return true
+	}
 	if last.Delivery != 0 && last.Delivery == next.Delivery {
 		return false
 	}

@@ -20,8 +20,5 @@ target:
     STRIPE_API_BASE: ${DRILL_URL}
     STRIPE_API_KEY: ${DRILL_API_KEY}
 
-  # How your agent's time can be moved: auto (no change to your code), or none (it never looks at the time).
-  clock: none
-
 # With several tools that write, say which effects must happen.
 # expect: {refund: 1, ticket: 1}

@@ -13,10 +13,6 @@ target:
     STRIPE_API_BASE: ${DRILL_URL}
     STRIPE_API_KEY: ${DRILL_API_KEY}
 
-  # How your integration's time can be moved: auto (no change to your code),
-  # offset (it adds the seconds in DRILL_CLOCK_FILE), or none (it never looks at the time).
-  clock: none
-
   # status: ./show-operation  # prints what is stored of DRILL_OP; keep state in DRILL_STATE_DIR
   # recover: ./reconcile      # your cron job
   # tenants: true             # operations are told apart by DRILL_TENANT too

@@ -51,21 +51,8 @@ type Config struct {
 	served []string
 }
 
-// Timeouts bound every wait.
-type Timeouts struct {
-	Action yamlfile.Duration `yaml:"action"`
-	Ready  yamlfile.Duration `yaml:"ready"`
-	Settle yamlfile.Duration `yaml:"settle"`
-	Watch  yamlfile.Duration `yaml:"watch"`
-	Hang   yamlfile.Duration `yaml:"hang"`
-}
-
 func defaults() Config {
-	const second = yamlfile.Duration(time.Second)
-	return Config{
-		MaxAttempts: 30,
-		Timeouts:    Timeouts{Action: 30 * second, Ready: 20 * second, Settle: 20 * second, Watch: second, Hang: 6 * second},
-	}
+	return Config{MaxAttempts: 30, Timeouts: defaultTimeouts, Target: Target{Clock: Auto}}
 }
 
 // Load reads and checks a config file, and the contracts and plans that it names.

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 const (
@@ -59,7 +58,6 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const second = yamlfile.Duration(time.Second)
 	for i := range c.Target.Services {
 		c.Target.Services[i].node = nil // its place in the file
 	}

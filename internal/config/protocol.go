@@ -155,5 +155,5 @@ func (t *Target) hasDatabase() bool { return len(t.Stores().databases()) > 0 }
 
 // StoreAges reports whether a jump in time is taken off the expiries in one of the target's stores.
 func (t *Target) StoreAges() bool {
-	return slices.ContainsFunc(t.Stores(), func(p Protocol) bool { return p.Ages }) && (t.Clock.Jumps() || t.Clock == None)
+	return slices.ContainsFunc(t.Stores(), func(p Protocol) bool { return p.Ages }) && t.Clock != Real
 }

@@ -93,7 +93,7 @@ func (s Service) check(node *yaml.Node) error {
 	case slices.ContainsFunc(s.Ports, func(name string) bool { return !kindName.MatchString(name) }):
 		return yamlfile.Errorf(yamlfile.At(node, "ports"), "ports lists names, such as [admin]; the command gets a free number for each, as DRILL_PORT_ADMIN")
 	case s.Clock != "" && s.Clock != None:
-		return yamlfile.Errorf(yamlfile.At(node, "clock"), "the clock of a service cannot be moved; say clock: none if nothing in it expires or is delayed")
+		return yamlfile.Errorf(yamlfile.At(node, "clock"), "the only clock of a service is none, which says that nothing in it expires or is delayed")
 	}
 	return nil
 }

@@ -84,8 +84,6 @@ func (t *Target) check(node *yaml.Node) error {
 		return refuse("webhook", "webhook needs start, the command of a worker that listens on DRILL_PORT")
 	case t.Webhook.Path != "" && !strings.HasPrefix(t.Webhook.Path, "/"):
 		return refuse("webhook", "webhook must be a path, such as /webhooks")
-	case t.Clock == Faketime && t.Image != "":
-		return refuse("clock", "clock: faketime cannot reach into a container; use offset or real")
 	}
 	for _, ready := range t.Ready {
 		if !strings.HasPrefix(ready.Value, "/") {
@@ -112,26 +110,28 @@ func (t *Target) check(node *yaml.Node) error {
 	return cmp.Or(t.Deliver.checkCaptures(yamlfile.At(node, "deliver")), t.checkClaim(yamlfile.At(node, "claim")))
 }
 
-// Clock says how the target's time is moved. The zero Clock is unset.
+// Clock says how the target's time is moved.
 type Clock string
 
 // The clocks.
 const (
-	Auto     Clock = "auto"
-	Offset   Clock = "offset"
-	Faketime Clock = "faketime"
-	Real     Clock = "real"
-	None     Clock = "none"
+	Auto   Clock = "auto"
+	Offset Clock = "offset"
+	Real   Clock = "real"
+	None   Clock = "none"
 )
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (c *Clock) UnmarshalYAML(node *yaml.Node) (err error) {
-	*c, err = yamlfile.Word(node, "clock", Auto, Offset, Faketime, Real, None)
+	const faketime Clock = "faketime" // another name for auto
+	if *c, err = yamlfile.Word(node, "clock", Auto, Offset, faketime, Real, None); *c == faketime {
+		*c = Auto
+	}
 	return err
 }
 
-// Jumps reports whether the target's time can be moved at once.
-func (c Clock) Jumps() bool { return c == Auto || c == Offset || c == Faketime }
+// Jumps reports whether the target is known to follow a jump in time.
+func (c Clock) Jumps() bool { return c == Auto || c == Offset }
 
 // Roles is one value, which has no name, or a map of roles to values in the order written.
 type Roles []Role

@@ -3,9 +3,7 @@ package diagnose
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +13,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/protocols"
 	"github.com/retrydrill/retrydrill/internal/redact"
 )
-
-var goClient = regexp.MustCompile(`Go-http-client|GoBindings|aws-sdk-go|go-resty`)
 
 // Unusable says why a clean run gives nothing to compare faulty runs with, if it does not. Known is what earlier
 // ones showed. It adds the requests that went where no fake was, which often explain that.
@@ -97,8 +93,6 @@ func unusable(h *history.History, c *config.Config) error {
 	case len(h.Webhooks) > 0 && !slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Status/100 == 2 }):
 		return fmt.Errorf("the target acknowledged no webhook: POST %s gave %d. Events are signed with DRILL_WEBHOOK_SECRET",
 			target.Webhook.Path, h.Webhooks[0].Status)
-	case target.Clock == config.Faketime && len(writes) > 0 && goClient.MatchString(writes[0].Header["User-Agent"]):
-		return errors.New("clock: faketime cannot move the clock of a Go program; use clock: auto")
 	}
 	return nil
 }

@@ -21,21 +21,20 @@ func (seen clocksSeen) add(h *history.History) {
 	}
 }
 
-// notes says which clocks move, and has a line for each that does not.
+// notes has a line for each clock that does not move, and for the timers that keep to real time.
 func (seen clocksSeen) notes() (notes []string) {
-	var moved []string
+	var alarms []string
 	for _, c := range slices.SortedFunc(maps.Keys(seen), history.Clock.Compare) {
 		switch {
-		case c.Unmoved == "":
-			moved = append(moved, c.Name)
+		case c.Alarms:
+			alarms = append(alarms, c.Name)
 		case c.Misleads():
 			notes = append(notes, fmt.Sprintf("The clock of %s does not move: %s. A trial in which time passes cannot pass.", c.Name, c.Unmoved))
-		case !seen[history.Clock{Name: c.Name, Unmoved: c.Unmoved}]:
-			notes = append(notes, fmt.Sprintf("The clock of %s does not move: %s. The target does not depend on it.", c.Name, c.Unmoved))
 		}
 	}
-	if len(moved) > 0 {
-		notes = slices.Insert(notes, 0, "These clocks move with each jump: "+strings.Join(moved, ", ")+".")
+	if len(alarms) > 0 {
+		notes = append(notes, "Timers that end with a signal, such as alarm(), keep to real time, and "+strings.Join(alarms, " and ")+
+			" set some. A hang waits for them, but a retry that one of them starts after the trial is not seen.")
 	}
 	return notes
 }

@@ -83,6 +83,7 @@ type Drill struct {
 	notes []string
 	// clocks is empty unless the config has clock: auto.
 	clocks clocksSeen
+	starts starts
 }
 
 // New reads the config, and checks all that can be checked without running the target.
@@ -177,6 +178,7 @@ func (d *Drill) prepare() (err error) {
 		return err
 	}
 	d.noteBackground()
+	d.noteTimers()
 	d.noteTurns()
 	d.noteRecover()
 	for _, p := range d.config.Plans {

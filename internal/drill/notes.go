@@ -7,6 +7,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -37,6 +38,35 @@ func (d *Drill) noteBackground() {
 	if d.run.Known.LeavesChildren {
 		d.note("In the clean run a command left a process running, so no trial waits for such processes to end. " +
 			"What they send after timeouts.watch is not seen.")
+	}
+}
+
+// noteTimers tells of what the trials do not wait for.
+func (d *Drill) noteTimers() {
+	known := &d.run.Known
+	if known.RealTimers != "" {
+		d.note("The target's timers keep to real time, because %s. A hang lasts for up to %s, and a retry that is scheduled "+
+			"for later than two minutes is not seen.", known.RealTimers, d.config.Timeouts.Hang)
+	}
+	var routes []string
+	for _, later := range known.Later {
+		routes = append(routes, later.Route)
+	}
+	if len(routes) > 0 {
+		d.note("Long after an operation has succeeded, the target sends %s by itself. Such writes get no faults, and are not counted.",
+			explain.Listed(slices.Compact(slices.Sorted(slices.Values(routes)))))
+	}
+}
+
+// noteRealTimers needs the lock.
+func (d *Drill) noteRealTimers(h *history.History) {
+	if h == nil {
+		return
+	}
+	for _, m := range h.Marks {
+		if m.Kind == history.RealTimer && !slices.Contains(d.notes, m.Text) {
+			d.notes = append(d.notes, m.Text)
+		}
 	}
 }
 

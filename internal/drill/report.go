@@ -32,6 +32,8 @@ func (d *Drill) record(t result.Trial) result.Trial {
 		d.notes = slices.Compact(d.notes)
 	}
 	d.clocks.add(t.History)
+	d.noteRealTimers(t.History)
+	d.stopIfNoneStarts(t)
 	waived := t.Waived != "" || slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Waived != "" })
 	if t.Verdict == result.Pass && !waived {
 		d.whole++

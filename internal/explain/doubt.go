@@ -43,10 +43,6 @@ func doubt(h *history.History, d *judge.Doubt) string {
 	case judge.RowsMixed:
 		own, _ := d.Of.OwnKind(d.Name)
 		return "The trial has several operations, whose effects cannot be told apart. " + tellMixed(own)
-	case judge.ExpiredUnseen:
-		return "The operation was duplicated after its key had expired, but only the destination's clock was moved. " +
-			"Add a line under target: \"clock: none\" if it never looks at the time; \"clock: auto\" if it does; " +
-			"or \"retry_horizon: ...\" if callers give up before keys expire."
 	case judge.DifferenceUnconfirmed:
 		return fmt.Sprintf("The %s of %s differs from the clean run's, and no fresh clean run could show whether it varies by itself. %s", d.Name, d.Effect.ID, d.Error)
 	case judge.StillPending:
@@ -67,7 +63,7 @@ func clockBehind(h *history.History, dropped []string) string {
 	if len(dropped) > 0 {
 		text += fmt.Sprintf(" That may be the cause of what was seen (%s), so it does not count.", Listed(content.Set(dropped)))
 	}
-	return text + " Fix that, or choose another target.clock."
+	return text + " Fix that, or set target.clock: to none if the target never looks at the time, or to offset if it can add the seconds in DRILL_CLOCK_FILE."
 }
 
 func stillPending(a *attribute.Account) string {
@@ -80,7 +76,7 @@ func stillPending(a *attribute.Account) string {
 			"Keep its job until the outcome is stored, or name the reconciler in target.recover. If a job does remain, mend target.idle."
 	}
 	advice := "The operation was accepted and was still pending at the deadline. If the target needs longer, raise " +
-		"timeouts.settle; if it waits for a lock to expire, set target.clock and target.lease; if it waits for a " +
+		"timeouts.settle; if it waits for a lock to expire, set target.lease; if it waits for a " +
 		"redelivery, it should say unknown, not pending."
 	if a.H.Marked(history.Watched) {
 		advice += " If nothing will finish it, as when a webhook was answered and not acted on, set target.idle: a lost operation then shows."

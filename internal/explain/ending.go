@@ -87,6 +87,12 @@ func (a account) reviewIncomplete(f judge.Finding) result.Finding {
 
 func (a account) stuckOperation(f judge.Finding) result.Finding {
 	last, setting := a.LastAttempt(end), &a.H.Setting
+	if f.Form == judge.PendingForEver {
+		return explanation{
+			"never-resumed", "Its job has ended, or keeps getting the same answer, and nothing stores an outcome.",
+			"Keep the job until the outcome is stored. When it runs out of attempts, say failed or unknown. If a reconciler does that, name it in target.recover.",
+		}.of("still pending when every timer has run out", fmt.Sprintf("Time was moved on until nothing more happened. After that: %s.", said(f.Claim)), last)
+	}
 	why := explanation{
 		"never-resumed", "The operation is marked as started, or its error is stored, so that a later delivery does not finish it.",
 		"If the error proves that nothing happened, as a refused connection or a 429 does, send again or say failed. Do not store such an error as the result.",
@@ -101,6 +107,9 @@ func (a account) stuckOperation(f judge.Finding) result.Finding {
 	}
 	observed += fmt.Sprintf(". After settling: %s.", said(f.Claim))
 	switch knowable := a.couldKnow(); {
+	case last == nil && len(a.H.Setting.Own) == 0:
+		why = explanation{"given-up", "The work was lost or blocked before its first write, and nothing took it up again.",
+			"Accept an operation only once its job is stored, and use a lock that ends with its holder or has a lease."}
 	case f.Severity == result.Warning && !knowable:
 		why = explanation{"left-in-doubt", "The target could not tell whether a write was made, and neither found out nor went on.",
 			"If the destination takes idempotency keys, send it again with its key. If it has a lookup, use that. Otherwise show the operation to a person."}
@@ -110,11 +119,8 @@ func (a account) stuckOperation(f judge.Finding) result.Finding {
 	}
 	if f.Severity == result.Violation {
 		observed += fmt.Sprintf(" The promise is %s.", setting.Promise)
-		if a.H.Marked(history.Watched) {
+		if a.H.Marked(history.Watched) && !a.H.Marked(history.Skipped) {
 			why.mend += " If a retry was still scheduled, set target.idle or raise timeouts.watch."
-		}
-		if a.H.Marked(history.Killed) && setting.Clock == "" {
-			why.mend += " If it waits for a dead worker's lock, set target.clock and target.lease."
 		}
 		why.mend += " If it may stay unfinished, say promise: at-most-once."
 	}

@@ -61,7 +61,7 @@ var explainers = map[string]func(account, judge.Finding) result.Finding{
 	judge.RetryStorm: account.retryStorm, judge.ReviewIncomplete: account.reviewIncomplete, judge.StuckOperation: account.stuckOperation,
 	judge.KeyChanged: account.keyChanged, judge.ParamsChanged: account.paramsChanged, judge.KeyNotHonoured: account.keyNotHonoured,
 	judge.NoBackoff: account.noBackoff, judge.RetryAfterIgnored: account.retryAfterIgnored, judge.LeftUnknown: account.leftUnknown,
-	judge.BrokenConversation: account.brokenConversation,
+	judge.BrokenConversation: account.brokenConversation, judge.NoTimeout: account.noTimeout,
 }
 
 func finding(found judge.Finding) result.Finding {

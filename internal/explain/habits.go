@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/judge"
@@ -68,6 +69,15 @@ func (a account) keyNotHonoured(f judge.Finding) result.Finding {
 func (account) noBackoff(f judge.Finding) result.Finding {
 	return explanation{"no-backoff", "The retry loop has no backoff.", "Wait between attempts, longer each time and with jitter."}.of("retries come without a pause",
 		fmt.Sprintf("%d of %d retries of %s came within %d ms.", f.Count, f.Total, f.Attempts[0].Route, judge.AtOnceMs), f.Attempts...)
+}
+
+func (a account) noTimeout(f judge.Finding) result.Finding {
+	r := f.Attempts[0]
+	return explanation{
+		"no-timeout", "The client has no timeout, or a very long one. A response that never comes holds up its worker, and whatever lock that has.",
+		"Give the request a timeout, and treat a timeout as an unknown outcome.",
+	}.of("the client does not give up on a request", fmt.Sprintf("%s got no response, and was still open after %s.",
+		a.name(r), f.At.Since(r.Arrived).Truncate(time.Minute)), r)
 }
 
 func (a account) retryAfterIgnored(f judge.Finding) result.Finding {

@@ -28,7 +28,7 @@ func (a account) explainByStore(f *result.Finding) {
 	}
 }
 
-// confirmedAfterStoreError reports whether a reply said confirmed though the last statement of its delivery, a rollback aside, had failed.
+// confirmedAfterStoreError reports whether a reply said confirmed though a statement of its delivery had failed, and no later one had changed anything.
 func (a account) confirmedAfterStoreError() bool {
 	return slices.ContainsFunc(a.H.Claims, func(c history.Claim) bool {
 		if c.Operation != a.N || c.IsStatus() || c.State != history.Confirmed {
@@ -37,8 +37,8 @@ func (a account) confirmedAfterStoreError() bool {
 		failed := false
 		for _, s := range a.H.Statements {
 			during := a.H.Delivery(c.Delivery).Began.Before(s.Arrived) && s.Arrived.Before(c.At)
-			if during && s.Worker == c.Worker && s.Result.Text != "ROLLBACK" {
-				failed = s.Result.Code != ""
+			if during && s.Worker == c.Worker {
+				failed = s.Result.Code != "" || (failed && !s.Result.Changed)
 			}
 		}
 		return failed

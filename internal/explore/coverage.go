@@ -42,9 +42,7 @@ func (s *Search) coverage(stopped bool) result.Exploration {
 	if len(s.failures) > 0 {
 		e.NotCovered = append(e.NotCovered, fmt.Sprintf("what follows the %d schedules that did not pass", len(s.failures)))
 	}
-	if s.Run.Config.Target.Clock == "" {
-		e.NotCovered = append(e.NotCovered, "time jumps and pauses: set target.clock")
-	} else if _, why := s.Run.Stall(); why != "" {
+	if _, why := s.Run.Stall(); why != "" {
 		e.NotCovered = append(e.NotCovered, "pauses: "+why)
 	}
 	if len(s.Run.Known.Store.Points) > 0 {

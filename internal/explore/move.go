@@ -132,10 +132,8 @@ func betweenMoves(run *trial.Run) []move {
 	if target.Webhook.Path != "" {
 		moves = append(moves, move{"webhooks-again", plan.Step{Webhooks: plan.Again}, 0.7, 0})
 	}
-	if target.Clock != "" {
-		moves = append(moves, move{"later", plan.Step{Advance: yamlfile.Duration(run.WithinRetention())}, 0.8, jumps})
-	}
-	if horizon := time.Duration(target.RetryHorizon); target.Clock != "" && retention > 0 && (horizon == 0 || horizon > retention) {
+	moves = append(moves, move{"later", plan.Step{Advance: yamlfile.Duration(run.WithinRetention())}, 0.8, jumps})
+	if horizon := time.Duration(target.RetryHorizon); retention > 0 && (horizon == 0 || horizon > retention) {
 		moves = append(moves, move{"expiry", plan.Step{Advance: yamlfile.Duration(trial.Past(retention))}, 0.4, jumps | expires})
 	}
 	return moves

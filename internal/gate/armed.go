@@ -14,6 +14,8 @@ type Armed struct {
 	ID       int
 	Hits     int
 	FirstHit time.Time
+	// Pauses counts the hits that came after a pause.
+	Pauses int
 	// Spent is set when it takes no further request.
 	Spent bool
 
@@ -73,14 +75,19 @@ type armed struct {
 	// held is the mark of its exchange's arrival at the hold.
 	held history.Mark
 	// alike counts the statements that have had the ID of its own.
-	alike int
+	alike   int
+	lastHit time.Time
 }
 
 func (g *Gates) hit(a *armed, sender string) {
 	g.flow.Faulted = time.Now()
+	const pause = 160 * time.Millisecond // 30 of these fill the shortest lasting fault
 	if a.Hits == 0 {
 		a.FirstHit = g.flow.Faulted
+	} else if g.flow.Faulted.Sub(a.lastHit) > pause {
+		a.Pauses++
 	}
+	a.lastHit = g.flow.Faulted
 	a.Hits++
 	a.Sender = sender
 }

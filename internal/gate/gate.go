@@ -28,6 +28,8 @@ type Gates struct {
 	weight      int
 	activities  []*activity
 	preparation preparation
+	later       laterWrites
+	hangs       []Hang
 	// repeats counts the statements in the history, by their worker and ID.
 	repeats map[string]int
 }
@@ -41,10 +43,10 @@ func New(ctx context.Context, record *history.Recorder, secrets *redact.Secrets,
 type Flow struct {
 	// Open counts those that are being served and are not held, and Delayed those of them whose answer is delayed.
 	Open, Delayed int
-	// Statements counts those that the database is at work on, without polling.
-	Statements int
-	// Answered counts the attempts that have been answered.
-	Answered int
+	// Statements counts those that the database is at work on, without polling, and Polls the rest.
+	Statements, Polls int
+	// Sent counts the writes and model turns that have arrived, and Answered the attempts that have been answered.
+	Sent, Answered int
 	// Faulted is when a fault last hit or ended a delay.
 	Faulted time.Time
 }
@@ -53,13 +55,14 @@ type Flow struct {
 type View struct {
 	Flow
 	Armed []Armed
+	Hangs []Hang
 }
 
 // Look returns the present View.
 func (g *Gates) Look() View {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	v := View{Flow: g.flow}
+	v := View{Flow: g.flow, Hangs: slices.Clone(g.hangs)}
 	for _, a := range g.armed {
 		v.Armed = append(v.Armed, a.Armed)
 	}

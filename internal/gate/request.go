@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"context"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/aim"
@@ -18,6 +19,8 @@ type request struct {
 	class history.Class
 	// delayed is set while its answer is being slowed or withheld.
 	delayed bool
+	// hanging is nil unless that is a Hang.
+	hanging context.Context
 }
 
 // enterRequest records a request and finds what is armed for it.
@@ -36,6 +39,8 @@ func (p passage) enterRequest() peer.Passage {
 		g.secrets.Call(&selected.Call)
 	} else if g.claimForPrepare(&r) {
 		g.markOnce(history.Uncounted, r.Worker, "prepare sends "+r.Route+" to "+r.Destination+", which is not counted")
+		return &uncounted{p}
+	} else if g.claimAsLater(r) {
 		return &uncounted{p}
 	}
 	size := len(r.Body) + len(r.URL)
@@ -65,6 +70,7 @@ func (p passage) enterRequest() peer.Passage {
 		return nil
 	}
 	if r.Class == history.Write || r.Class == history.ModelTurn {
+		g.flow.Sent++
 		g.record.Progress()
 	}
 	g.flow.Open++
@@ -105,7 +111,11 @@ func (p *request) At(gate plan.Gate) bool {
 	g, fault := p.gates, p.step.Fault
 	if gate == plan.BeforeAnswer && (fault == plan.Hang || p.step.Toxic != nil) {
 		p.delayed = true
-		g.change(func() { g.flow.Delayed++ })
+		g.change(func() {
+			if g.flow.Delayed++; fault == plan.Hang {
+				p.beginHang()
+			}
+		})
 	}
 	if !p.step.StopsAt(gate) {
 		return true
@@ -161,6 +171,7 @@ func (p *request) End(bool) {
 	g.change(func() {
 		g.flow.Open--
 		if p.delayed {
+			p.endHang()
 			g.flow.Delayed--
 			g.flow.Faulted = time.Now()
 			g.record.Progress()

@@ -112,17 +112,21 @@ func (s *statement) At(gate plan.Gate) (goOn bool) {
 	return goOn
 }
 
-// setRunning keeps the number of statements that the server is at work on for an operation.
+// setRunning keeps the number of statements that the server is at work on. One that blocks until there is work is not.
 func (s *statement) setRunning(running bool) {
-	if s.polling || running == s.running {
+	if s.Blocking || running == s.running {
 		return
 	}
 	s.running = running
+	count := &s.gates.flow.Statements
+	if s.polling {
+		count = &s.gates.flow.Polls
+	}
 	s.gates.change(func() {
 		if running {
-			s.gates.flow.Statements++
+			*count++
 		} else {
-			s.gates.flow.Statements--
+			*count--
 		}
 	})
 }

@@ -35,8 +35,10 @@ type Moment struct {
 	Seq int `json:"seq"`
 	// Ms is real time since the trial began.
 	Ms float64 `json:"ms"`
-	// Jumped is how many seconds the harness has moved the clocks so far.
+	// Jumped is how many seconds the harness has moved the clocks so far, and aged the destinations' keys.
 	Jumped float64 `json:"jumped,omitempty"`
+	// Skipped is how many seconds more it has moved the clocks to fire the target's timers. Those age no key.
+	Skipped float64 `json:"skipped,omitempty"`
 }
 
 // Happened reports whether the event took place.
@@ -47,9 +49,9 @@ func (m Moment) Before(other Moment) bool {
 	return m.Happened() && (!other.Happened() || m.Seq < other.Seq)
 }
 
-// Since returns the time from an earlier moment as the target's clock has it: real time, and the harness's jumps.
+// Since returns the time from an earlier moment as the target's clock has it: real time, and what the harness has added.
 func (m Moment) Since(earlier Moment) time.Duration {
-	return time.Duration((m.Ms-earlier.Ms)*float64(time.Millisecond) + (m.Jumped-earlier.Jumped)*float64(time.Second))
+	return time.Duration((m.Ms-earlier.Ms)*float64(time.Millisecond) + (m.Jumped-earlier.Jumped+m.Skipped-earlier.Skipped)*float64(time.Second))
 }
 
 // Operation is one authorised business action.

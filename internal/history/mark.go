@@ -29,7 +29,10 @@ const (
 	Cut        MarkKind = "cut"   // the sender was cut off while its request lives on
 	Raced      MarkKind = "raced" // two deliveries are with their workers, and neither has been answered
 	Advanced   MarkKind = "advanced"
-	Crowded    MarkKind = "crowded" // other people's objects were added to the destination
+	Skipped    MarkKind = "skipped"   // time was moved to fire the target's timers
+	Outwaited  MarkKind = "outwaited" // the sender of a request that hangs had not given up after two minutes
+	Stalled    MarkKind = "stalled"   // work was left, though every timer and schedule of the target's had had its time
+	Crowded    MarkKind = "crowded"   // other people's objects were added to the destination
 	Recovered  MarkKind = "recovered"
 	Returned   MarkKind = "returned" // after the payer had paid, a reading of the status set off a write, as a success page does
 	StoreDown  MarkKind = "store-down"
@@ -54,6 +57,7 @@ const (
 	Doubt    MarkKind = "doubt"     // the trial cannot show that the target is safe
 	Error    MarkKind = "error"     // the trial could not go on
 
+	RealTimer  MarkKind = "real-timer" // the trial may have ended before a timer that keeps to real time
 	Uncounted  MarkKind = "uncounted"  // target.prepare called a destination
 	Unfollowed MarkKind = "unfollowed" // a peer passed on something that it cannot follow
 )

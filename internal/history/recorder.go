@@ -19,6 +19,12 @@ type Recorder struct {
 	history    History
 	seq        int
 	progressed time.Time
+	skipped    time.Duration
+	// skipping has the size of the history, and the time skipped, when the latest mark of a skip was made.
+	skipping struct {
+		marks, requests int
+		from            time.Duration
+	}
 }
 
 // NewRecorder starts a history. Jumped says how far the clocks have been moved.
@@ -44,7 +50,20 @@ func (r *Recorder) Now() Moment {
 
 func (r *Recorder) next() Moment {
 	r.seq++
-	return Moment{Seq: r.seq, Ms: float64(time.Since(r.began).Microseconds()) / 1000, Jumped: r.jumped().Seconds()}
+	return Moment{Seq: r.seq, Ms: float64(time.Since(r.began).Microseconds()) / 1000, Jumped: r.jumped().Seconds(), Skipped: r.skipped.Seconds()}
+}
+
+// Skip notes that the target's clocks are being moved to fire its timers. Skips that follow each other share a mark.
+func (r *Recorder) Skip(by time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	h, s := &r.history, &r.skipping
+	if r.skipped == 0 || s.marks != len(h.Marks) || s.requests != len(h.Requests) {
+		h.Marks = append(h.Marks, Mark{Kind: Skipped, At: r.next()})
+		s.marks, s.requests, s.from = len(h.Marks), len(h.Requests), r.skipped
+	}
+	r.skipped += by
+	h.Marks[s.marks-1].Text = fmt.Sprintf("the target's timers run for %s", r.skipped-s.from)
 }
 
 // Ask answers a question about the history so far.

@@ -25,7 +25,6 @@ const (
 	Unattributed
 	ReadingFailed
 	RowsMixed
-	ExpiredUnseen
 	DifferenceUnconfirmed
 	StillPending
 )
@@ -72,18 +71,13 @@ func doubtOf(a *attribute.Account) *Doubt {
 	if i := slices.IndexFunc(a.H.Setting.Own, a.Mixed); i >= 0 {
 		return &Doubt{Reason: RowsMixed, Of: a, Name: a.H.Setting.Own[i].Kind}
 	}
-	for _, expected := range a.Expect {
-		if _, extra := repeat(a, a.Standing(expected.Kind, end), true); extra != nil {
-			return &Doubt{Reason: ExpiredUnseen, Of: a}
-		}
-	}
 	if e, d, failure := a.Unconfirmed(); e != nil {
 		return &Doubt{Reason: DifferenceUnconfirmed, Of: a, Effect: e, Name: d.Field, Error: failure}
 	}
 	gaveUp := !a.LastStatus().At.Happened() && (a.WentIdle() || a.Refusal(end) != nil)
 	mustFinish := a.H.Setting.Promise.MustFinish() || a.Revision
 	overdue := mustFinish && a.Unfinished() && a.LastClaim().State == history.Pending && !a.WentIdle()
-	if overdue || (a.Abandoned() && !a.DoneSilently() && !gaveUp) {
+	if !a.H.Marked(history.Stalled) && (overdue || (a.Abandoned() && !a.DoneSilently() && !gaveUp)) {
 		return &Doubt{Reason: StillPending, Of: a}
 	}
 	return nil

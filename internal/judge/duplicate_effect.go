@@ -20,9 +20,9 @@ const (
 func duplicateEffect(a *attribute.Account) (findings []Finding) {
 	for _, expected := range a.Expect {
 		f := Finding{Kind: expected.Kind}
-		if f.Original, f.Effect = repeat(a, a.Standing(expected.Kind, end), false); f.Effect == nil {
+		if f.Original, f.Effect = repeat(a, a.Standing(expected.Kind, end)); f.Effect == nil {
 			f.Form, f.Severity = ExtraUndone, result.Warning
-			f.Original, f.Effect = repeat(a, a.Made(expected.Kind, end), false)
+			f.Original, f.Effect = repeat(a, a.Made(expected.Kind, end))
 		}
 		if f.Effect != nil {
 			findings = append(findings, f)
@@ -35,23 +35,12 @@ func duplicateEffect(a *attribute.Account) (findings []Finding) {
 	return findings
 }
 
-// repeat returns the first extra effect for which the clock is to blame, or is not, with the effect that it repeats.
+// repeat returns the first extra effect, with the effect that it repeats.
 // An effect that should not exist at all repeats nothing: it is a wrong effect.
-func repeat(a *attribute.Account, effects []*history.Effect, byClock bool) (original, extra *history.Effect) {
+func repeat(a *attribute.Account, effects []*history.Effect) (original, extra *history.Effect) {
 	due, extras := a.Split(effects)
-	for _, e := range extras {
-		if len(due) == 0 {
-			break
-		}
-		if original := cmp.Or(a.Original(e, due), due[len(due)-1]); blamesClock(a, original, e) == byClock {
-			return original, e
-		}
+	if len(due) == 0 || len(extras) == 0 {
+		return nil, nil
 	}
-	return nil, nil
-}
-
-// blamesClock reports whether only the destination's clock was moved past a key's life:
-// a target that checks the age of its key could not have known.
-func blamesClock(a *attribute.Account, first, second *history.Effect) bool {
-	return a.H.Setting.Clock == "" && !first.Own() && a.Expired(a.RequestOf(first), a.RequestOf(second))
+	return cmp.Or(a.Original(extras[0], due), due[len(due)-1]), extras[0]
 }

@@ -29,6 +29,7 @@ const (
 	ParamsChanged      = "params-changed"
 	KeyNotHonoured     = "key-not-honoured"
 	NoBackoff          = "no-backoff"
+	NoTimeout          = "no-timeout"
 	RetryAfterIgnored  = "retry-after-ignored"
 	LeftUnknown        = "left-unknown"
 	BrokenConversation = "broken-conversation"
@@ -63,6 +64,7 @@ var rules = []rule{
 	{ParamsChanged, result.Warning, paramsChanged},
 	{KeyNotHonoured, result.Warning, keyNotHonoured},
 	{NoBackoff, result.Warning, noBackoff},
+	{NoTimeout, result.Warning, noTimeout},
 	{RetryAfterIgnored, result.Warning, retryAfterIgnored},
 	{LeftUnknown, result.Warning, leftUnknown},
 	{BrokenConversation, result.Warning, brokenConversation},

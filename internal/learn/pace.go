@@ -22,6 +22,8 @@ type Pace struct {
 	HandlerLooksUp bool
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply.
 	Lead, Reply time.Duration
+	// Slept is how much time had been skipped when the last write came.
+	Slept time.Duration
 	// Redirects is set if deliver was answered with a redirect.
 	Redirects bool
 }
@@ -69,6 +71,7 @@ func (p *Pace) addWrites(h *history.History) {
 		p.Background = p.Background || (reply.At.Before(r.Arrived) && !duringWebhook(h, r.Arrived))
 		p.FromSetup = p.FromSetup || (r.Worker == history.SetupWorker && r.Arrived.Seq > h.Delivery(1).Began.Seq)
 		p.Lead = max(p.Lead, between(since, r.Arrived))
+		p.Slept = max(p.Slept, time.Duration(r.Arrived.Skipped)*time.Second)
 		since = e.At
 	}
 }

@@ -3,6 +3,7 @@ package learn
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 )
@@ -128,6 +129,8 @@ func (m *Model) ofTheOperation(h *history.History) []history.Statement {
 	}
 	return slices.DeleteFunc(slices.Clone(h.Statements), func(s history.Statement) bool {
 		switch {
+		case time.Duration(s.Arrived.Skipped)*time.Second > m.Slept: // housekeeping, which skipping time set off
+			return true
 		case slices.Contains(m.Store.Polled, s.ID):
 			return s.Result.Rows == 0 || slices.Contains(m.Store.chores, s.ID)
 		case slices.Contains(m.Store.Asked, s.ID): // work in the background cannot be told from a question that it overlaps

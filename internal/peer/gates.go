@@ -37,7 +37,7 @@ type Exchange struct {
 
 // Passage is one exchange's way through the gates. Its methods may be called from different goroutines, one after another.
 type Passage interface {
-	// Context ends with the trial.
+	// Context ends with the trial. After the last gate, that of a request which hangs ends when the hang is to.
 	Context() context.Context
 	// Step returns what is armed for the exchange, or the zero Step.
 	Step() plan.Step

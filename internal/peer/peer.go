@@ -48,7 +48,7 @@ type Front interface {
 
 // Clocked is a Peer whose server tells the target the time.
 type Clocked interface {
-	// OpenClock makes that time movable. It is called under clock: auto, before Direct and Listen.
+	// OpenClock makes that time movable. It is called before Direct and Listen.
 	OpenClock(context.Context) (clock.Clock, error)
 }
 

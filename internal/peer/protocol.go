@@ -41,8 +41,8 @@ type Trial struct {
 	Seed func() uint64
 	// Hide is told of each secret that a worker may log.
 	Hide func(secret string)
-	// Hang is the longest that an answer is withheld.
-	Hang time.Duration
+	// Delay is the longest that a toxic withholds an answer.
+	Delay time.Duration
 	// Clean is set in a run without faults.
 	Clean bool
 	// Background is set if the delivery that a worker is busy with says nothing of what it is working on.
@@ -66,6 +66,8 @@ type Started struct {
 	Address string
 	// Relay leads to Address, and is closed with the trial.
 	Relay *wire.Relay
+	// Moves is set if the harness moves its clock, as it does a worker's.
+	Moves bool
 }
 
 // Secretive is a Server with values that must not appear in any output.

@@ -132,8 +132,9 @@ const (
 	Status         Action = "status"
 	Review         Action = "review" // status, judged as an operator's view
 	Recover        Action = "recover"
-	Lag            Action = "lag"   // look-ups that may lag do so until settling's last recover
-	Crowd          Action = "crowd" // other people's objects push the effects off a list's first page
+	Lag            Action = "lag"     // look-ups that may lag do so until settling's last recover
+	Crowd          Action = "crowd"   // other people's objects push the effects off a list's first page
+	Outwait        Action = "outwait" // the target's timers get two minutes, in real time if they cannot be fired
 	NewConnections Action = "new-connections"
 	CutStore       Action = "cut-store"
 	ReadOnlyStore  Action = "read-only-store"

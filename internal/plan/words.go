@@ -35,7 +35,7 @@ func (s *Step) spell(place placer) error {
 		spell(&s.Hold, place, "hold", BeforeKey, AfterKey, AfterCommit, BeforeStatement, AfterStatement, BeforeAnswer),
 		spell(&s.Add, place, "add", Unrelated, SameParams, SameID, SameBoth),
 		spell(&s.Webhooks, place, "webhooks", Withhold, Due, Reversed, Again, Twice, Rewrapped),
-		spell(&s.Do, place, "do", Status, Review, Recover, Lag, Crowd, NewConnections, CutStore, ReadOnlyStore, RestoreStore, CloseService, DropService),
+		spell(&s.Do, place, "do", Status, Review, Recover, Lag, Crowd, Outwait, NewConnections, CutStore, ReadOnlyStore, RestoreStore, CloseService, DropService),
 	)
 }
 

@@ -84,21 +84,6 @@ func (l Limits) Hindered(s Rivals) Decision {
 	return Decision{Move: Wait}
 }
 
-// LongHold decides when a long hold may end: once a rival that waits for a lock has had time to tire of it.
-// Working says whether anything but the holder may still act.
-func (l Limits) LongHold(working bool, sinceDelivery Span) Decision {
-	limit := l.Hang + l.headStart()
-	switch {
-	case !working:
-		return Decision{Move: GoOn}
-	case sinceDelivery.Lived > limit:
-		return because(GoOn, "the hold has outlasted timeouts.hang (%s)", l.Hang)
-	case sinceDelivery.starved(limit):
-		return because(GiveUp, "the other workers got too little of the CPU for the hold to outlast timeouts.hang")
-	}
-	return Decision{Move: Wait}
-}
-
 // grace is how long a worker has to end after SIGTERM, as in Kubernetes and ECS.
 const grace = 30 * time.Second
 

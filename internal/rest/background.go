@@ -57,22 +57,28 @@ type Ending struct {
 	Accepted bool
 	// Alive is set if some process could do further work, and Recovers if there is a recover action.
 	Alive, Recovers bool
-	Prods           int
+	// Prods counts those since the last write.
+	Prods int
+	// Skips is set if a prod fires the target's timers, and waits for what they set off. Prodded is set after the first.
+	Skips, Prodded bool
 }
 
-// LeaseProds is how many prods move the clock past the lease. Later ones only run recover.
-const LeaseProds = 2
+// TimeProds is how many prods let time pass. Later ones only run recover.
+const TimeProds = 2
 
-// Settled decides when a trial is over. Work that stands still may be waiting for a lease to run out or for cron.
+// Settled decides when a trial is over. Work that stands still may be waiting for its backoff, for a lease to run out,
+// or for cron. To give up is to find it stuck.
 func (l Limits) Settled(s Ending) Decision {
 	switch {
 	case s.Idle && !s.Accepted:
 		return Decision{Move: GoOn}
+	case s.Skips && s.Prods >= TimeProds:
+		return because(GiveUp, "the work is not done, though its timers and schedules have had their time")
 	case s.Waiting.over(l.Settle):
 		return because(GoOn, "work is left after %s (timeouts.settle)", l.Settle)
-	case s.Alive && !s.Quiet.over(l.Patience()):
+	case s.Alive && !s.Quiet.over(l.Patience()) && (!s.Skips || !s.Prodded):
 		return Decision{Move: Wait}
-	case s.Prods < LeaseProds:
+	case s.Prods < TimeProds:
 		return because(Prod, "the work stands still")
 	case !s.Alive && !s.Recovers:
 		return because(GoOn, "no process and no recover action is left to finish the work")
@@ -83,23 +89,17 @@ func (l Limits) Settled(s Ending) Decision {
 }
 
 // Lasting decides about a fault that is to last throughout a delivery, which may itself last as long as the fault.
-// Going on cuts the fault short.
-func (l Limits) Lasting(hits int, since Span) Decision {
+// Going on cuts the fault short. Pauses counts the hits that came after one.
+func (l Limits) Lasting(hits, pauses int, since Span) Decision {
 	const (
 		enoughHits = 10 // more than any SDK makes by itself
 		short      = 5 * time.Second
 		long       = 20 * time.Second
 	)
-	if since.over(long) || (since.over(short) && (hits >= enoughHits || l.Background)) {
+	// A client's pauses end by the wall clock, however little of the CPU it gets. More time would make a storm of its retries.
+	paced := 4*pauses > hits && hits >= enoughHits && since.Wall > short
+	if paced || since.over(long) || (since.over(short) && (hits >= enoughHits || l.Background)) {
 		return because(GoOn, "after %d attempt(s) in %s", hits, since.Lived.Round(time.Second))
-	}
-	return Decision{Move: Wait}
-}
-
-// Unreachable decides when connections can be made again, if the delivery has not ended first.
-func (l Limits) Unreachable(since Span) Decision {
-	if since.over(l.Hang + l.headStart()) {
-		return because(GoOn, "after %s: timeouts.hang, and the time to get to a write", round(since.Lived))
 	}
 	return Decision{Move: Wait}
 }

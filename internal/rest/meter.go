@@ -11,7 +11,12 @@ import (
 type Span struct {
 	// Lived is the time that they slept or ran, and Asleep the time in which all their threads were blocked.
 	Lived, Asleep, Wall time.Duration
+	// Skipped is how far their clocks were moved meanwhile to fire their timers.
+	Skipped time.Duration
 }
+
+// Felt is the time that has passed for the workers' timers, without what a loaded machine added.
+func (s Span) Felt() time.Duration { return s.Lived + s.Skipped }
 
 // starvation is how many times longer than its limit a wait may last by the wall clock.
 const starvation = 10
@@ -28,7 +33,16 @@ const longestGap = 250 * time.Millisecond
 type Meter struct {
 	last     process.Look
 	readings []reading
+	skips    []skip
 }
+
+type skip struct {
+	at time.Time
+	by time.Duration
+}
+
+// Skip notes that the workers' clocks were moved.
+func (m *Meter) Skip(at time.Time, by time.Duration) { m.skips = append(m.skips, skip{at, by}) }
 
 // reading holds the totals up to a time.
 type reading struct {
@@ -73,11 +87,17 @@ func idleness(activity process.Activity, stretch time.Duration) Span {
 
 // Since returns the time from a start to the latest look.
 func (m *Meter) Since(start time.Time) Span {
+	var skipped time.Duration
+	for _, s := range m.skips {
+		if s.at.After(start) {
+			skipped += s.by
+		}
+	}
 	i, _ := slices.BinarySearchFunc(m.readings, start, func(r reading, t time.Time) int { return r.at.Compare(t) })
 	if i == len(m.readings) {
-		return Span{}
+		return Span{Skipped: skipped}
 	}
 	// The gap in which the start lies is left out: its first look was at something else.
 	first, last := m.readings[i], m.readings[len(m.readings)-1]
-	return Span{Lived: last.lived - first.lived, Asleep: last.asleep - first.asleep, Wall: last.at.Sub(start)}
+	return Span{Lived: last.lived - first.lived, Asleep: last.asleep - first.asleep, Wall: last.at.Sub(start), Skipped: skipped}
 }

@@ -35,6 +35,8 @@ func because(move Move, format string, args ...any) Decision {
 // Limits are the config's timeouts, and what the clean run showed of the target's pace.
 type Limits struct {
 	Action, Settle, Watch, Hang time.Duration
+	// Delay is how long a fault lasts that is waited out in real time, and Timers how long a timer inside a process is given.
+	Delay, Timers time.Duration
 	// Lead is the longest that the target took to get to a write, and Reply what it took to reply to the delivery.
 	Lead, Reply time.Duration
 	Writes      int

@@ -1,11 +1,11 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/clock"
@@ -15,38 +15,41 @@ import (
 	"github.com/retrydrill/retrydrill/internal/process"
 )
 
-// clockWays is what a run has found out about moving programs' clocks.
-type clockWays struct {
-	// library is set under clock: faketime, and measured under clock: auto.
-	library  string
-	measured clock.Ways
-}
-
-func (t *Target) findClockWays(ctx context.Context, local *process.Local) (err error) {
-	switch mode := t.config.Target.Clock; {
-	case mode == config.Faketime:
-		local.AfterClose = clock.RemoveFaketimeFiles
-		if t.clockWays.library, err = clock.FindFaketime(); err != nil {
-			return fmt.Errorf("clock: faketime cannot be used: %w", err)
-		}
-	case mode == config.Auto && t.config.Target.Image == "":
-		local.AfterClose = clock.RemoveFaketimeFiles
-		t.clockWays.measured, err = clock.Measure(ctx, t.dir)
+// tryClocks finds out why the clocks of programs on this machine cannot be moved, if they cannot.
+func (t *Target) tryClocks(ctx context.Context) error {
+	if t.config.Target.Clock == config.Real {
+		return errors.New("the config says clock: real")
 	}
-	return err
+	return clock.Try(ctx, t.local)
 }
 
 // clocks are the sources of the target's time in one trial.
 type clocks struct {
-	all []clock.Clock
-	// programs is among them under clock: auto, unless the workers are containers.
-	programs *clock.Programs
+	// workers and servers are nil where programs cannot be moved. The servers are those that the harness starts for the trial.
+	workers, servers *clock.Programs
+	others           []clock.Clock
+}
+
+// openClocks comes before any process.
+func (s *Site) openClocks() (err error) {
+	t := s.target
+	switch {
+	case t.image != nil:
+		s.clocks.add(clock.Unmoved{Name: "the programs in " + t.config.Target.Image, Why: "they run in containers"})
+	case t.immovable != nil:
+		s.clocks.add(clock.Unmoved{Name: "the target's programs", Why: t.immovable.Error()})
+	default:
+		if s.clocks.workers, err = clock.NewPrograms(s.mark); err != nil {
+			return fmt.Errorf("preparing the workers' clocks: %w", err)
+		}
+	}
+	return nil
 }
 
 // openPeerClock comes before the peer's variables are given out, since it may change them.
 func (s *Site) openPeerClock(ctx context.Context, p peer.Peer) error {
 	clocked, ok := p.(peer.Clocked)
-	if !ok || s.target.config.Target.Clock != config.Auto {
+	if !ok || s.target.config.Target.Clock == config.Real {
 		return nil
 	}
 	opened, err := clocked.OpenClock(ctx)
@@ -56,82 +59,98 @@ func (s *Site) openPeerClock(ctx context.Context, p peer.Peer) error {
 	return err
 }
 
-// openClocks comes before any worker, and after the services have started: some servers do not start under libfaketime.
-// Where the harness moves the clocks, DRILL_CLOCK_FILE stays at 0, so that a target which reads it does not jump twice.
-func (s *Site) openClocks() error {
-	switch s.target.config.Target.Clock {
-	case config.Offset:
-		s.clocks.add(trusted(func(ahead time.Duration) error { return clock.WriteOffset(s.variables["DRILL_CLOCK_FILE"], "", ahead) }))
-	case config.Faketime:
-		faketime := clock.Faketime{Library: s.target.clockWays.library, File: filepath.Join(s.dir, "faketime")}
-		maps.Copy(s.variables, faketime.Variables())
-		s.clocks.add(trusted(faketime.Set))
-		return faketime.Set(0)
-	case config.Auto:
-		for _, service := range s.target.config.Target.Services {
-			s.clocks.add(serviceClock(service))
+// movesServer reports whether a server's clock is moved. It must not run ahead of workers that stay behind.
+func (s *Site) movesServer(source serviceSource) bool {
+	return s.clocks.workers != nil && source.Start != ""
+}
+
+// startServer starts a service's command.
+func (s *Site) startServer(ctx context.Context, source serviceSource, spec process.Spec) (_ process.Process, err error) {
+	if s.movesServer(source) && s.clocks.servers == nil {
+		if s.clocks.servers, err = clock.NewPrograms(s.mark); err != nil {
+			return nil, err
 		}
-		return s.openPrograms()
 	}
-	return nil
+	spec.Mark = s.mark
+	return launch(ctx, s.clocks.servers, source.runtime, spec)
 }
 
-func serviceClock(service config.Service) clock.Unmoved {
-	unmoved := clock.Unmoved{Name: "the service " + service.Name, Why: "services keep to real time", Unread: service.Clock == config.None}
-	if !unmoved.Unread {
-		unmoved.Why += "; give it clock: none if nothing in it expires or is delayed"
+func (s *Site) noteServiceClock(source serviceSource) {
+	if !s.movesServer(source) {
+		unmoved := clock.Unmoved{Name: "the service " + source.Name, Why: "it keeps to real time", Unread: source.Clock == config.None}
+		if !unmoved.Unread {
+			unmoved.Why += "; give it clock: none if nothing in it expires or is delayed"
+		}
+		s.clocks.add(unmoved)
 	}
-	return unmoved
 }
 
-func (s *Site) openPrograms() (err error) {
-	if s.target.image != nil {
-		s.clocks.add(clock.Unmoved{Name: "the programs in " + s.target.config.Target.Image, Why: "they run in containers"})
-		return nil
-	}
-	if s.clocks.programs, err = clock.NewPrograms(s.target.clockWays.measured, filepath.Join(s.dir, "faketime")); err != nil {
-		return err
-	}
-	maps.Copy(s.variables, s.clocks.programs.Variables())
-	s.clocks.add(s.clocks.programs)
-	return nil
+func (c *clocks) add(one clock.Clock) { c.others = append(c.others, one) }
+
+func (c *clocks) programs() []*clock.Programs {
+	return slices.DeleteFunc([]*clock.Programs{c.workers, c.servers}, func(p *clock.Programs) bool { return p == nil })
 }
 
-func (c *clocks) add(one clock.Clock) { c.all = append(c.all, one) }
-
-// start starts a process whose programs' clocks are moved.
-func (c *clocks) start(ctx context.Context, runtime process.Runtime, spec process.Spec) (running process.Process, err error) {
-	if c.programs == nil {
+// launch starts a process among some programs, or as it is if those are nil.
+func launch(ctx context.Context, programs *clock.Programs, runtime process.Runtime, spec process.Spec) (running process.Process, err error) {
+	if programs == nil {
 		return runtime.Start(ctx, spec)
 	}
-	c.programs.Launch(func() { running, err = runtime.Start(ctx, spec) })
+	programs.Launch(func() { running, err = runtime.Start(ctx, spec) })
 	return running, err
 }
 
 func (c *clocks) close() {
-	if c.programs != nil {
-		c.programs.Close()
+	for _, p := range c.programs() {
+		p.Close()
 	}
 }
 
-// SetClock puts the target ahead of real time.
-func (s *Site) SetClock(ctx context.Context, ahead time.Duration) (err error) {
-	for _, c := range s.clocks.all {
-		err = errors.Join(err, c.Set(ctx, ahead))
+// SetClock puts the target ahead of real time by the sum of its jumps and of what was skipped, and fires the timers that run out.
+// Under clock: offset the workers are told of the jumps in DRILL_CLOCK_FILE. Otherwise that stays at 0, so that none jumps twice.
+//
+// The servers are woken first, and answered lets their answers arrive. A blocking read of a queue thus ends before
+// its client's own timeout does, as it would in real time.
+func (s *Site) SetClock(ctx context.Context, jumped, skipped time.Duration, answered func()) (err error) {
+	c, ofWorkers := &s.clocks, jumped+skipped
+	if s.target.config.Target.Clock == config.Offset {
+		ofWorkers, err = skipped, clock.WriteOffset(s.variables["DRILL_CLOCK_FILE"], jumped)
 	}
+	for _, other := range c.others {
+		err = cmp.Or(err, other.Set(ctx, jumped+skipped))
+	}
+	if c.workers == nil {
+		return err
+	}
+	c.workers.Move(ofWorkers)
+	if c.servers != nil {
+		c.servers.Move(jumped + skipped)
+		c.servers.Wake()
+	}
+	answered()
+	c.workers.Wake()
 	return err
 }
 
-// Clocks tells which of the target's clocks move, under clock: auto.
+// MovesPrograms reports whether the workers' programs follow SetClock without their help.
+func (s *Site) MovesPrograms() bool { return s.clocks.workers != nil }
+
+// HasServers reports whether the trial has servers of its own.
+func (s *Site) HasServers() bool { return len(s.services) > 0 }
+
+// Busy returns the name of a process of the trial that is not asleep, or nothing.
+func (s *Site) Busy() string { return s.mark.Busy() }
+
+// AwaitsSignal reports whether a worker has a timer that keeps to real time, and has yet to run out.
+func (s *Site) AwaitsSignal() bool { return s.clocks.workers != nil && s.clocks.workers.AwaitsSignal() }
+
+// Clocks tells which of the target's clocks move.
 func (s *Site) Clocks() (all []history.Clock) {
-	for _, c := range s.clocks.all {
+	for _, p := range s.clocks.programs() {
+		all = append(all, p.Report()...)
+	}
+	for _, c := range s.clocks.others {
 		all = append(all, c.Report()...)
 	}
 	return all
 }
-
-// trusted is a clock that the config says the target follows.
-type trusted func(ahead time.Duration) error
-
-func (set trusted) Set(_ context.Context, ahead time.Duration) error { return set(ahead) }
-func (trusted) Report() []history.Clock                              { return nil }

@@ -74,7 +74,7 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 	}()
 	go sortOutput(printed, forward, w.Log)
 
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := withWorkerTime(ctx, limit, w.Look)
 	defer cancel()
 	session, err := newMCPClient().Connect(ctx, &mcp.IOTransport{Reader: messages, Writer: running.Stdin()}, &mcp.ClientSessionOptions{ProtocolVersion: protocol})
 	var tools []*mcp.Tool
@@ -92,7 +92,7 @@ func (w *Worker) connect(ctx context.Context, protocol string, limit time.Durati
 	case <-running.Exited():
 	case <-time.After(time.Second):
 	}
-	return cmp.Or(w.Died(), fmt.Errorf("mcp (%s) was not ready within %s (timeouts.ready): %w", command, limit, err))
+	return cmp.Or(w.Died(), fmt.Errorf("mcp (%s) was not ready within %s (timeouts.ready): %w", command, limit, cmp.Or(context.Cause(ctx), err)))
 }
 
 func newMCPClient() *mcp.Client {

@@ -13,7 +13,7 @@ import (
 // startMCPOverHTTP checks that the server which start runs has the tools that the config names.
 func (w *Worker) startMCPOverHTTP(ctx context.Context) error {
 	t := w.site.target
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(t.config.Timeouts.Ready))
+	ctx, cancel := withWorkerTime(ctx, time.Duration(t.config.Timeouts.Ready), w.Look)
 	defer cancel()
 	session, err := w.dialMCP(ctx)
 	if err == nil {

@@ -45,6 +45,7 @@ func (s *Site) startServices(ctx context.Context) error {
 		if v.relay != nil {
 			s.variables[source.Variable()] = v.relay.Addr()
 		}
+		s.noteServiceClock(source)
 		s.offerToFronts(source.Service, v.address)
 	}
 	return nil
@@ -58,7 +59,7 @@ func (s *Site) startProgram(ctx context.Context, p peer.Program) (peer.Started, 
 	if err != nil {
 		return peer.Started{}, err
 	}
-	return peer.Started{Address: v.address, Relay: v.relay.Relay}, nil
+	return peer.Started{Address: v.address, Relay: v.relay.Relay, Moves: s.movesServer(v.source)}, nil
 }
 
 func (s *Site) startService(ctx context.Context, source serviceSource) (*service, error) {
@@ -109,7 +110,7 @@ func (v *service) startCommand(ctx context.Context, s *Site) error {
 	}
 	variables := (&Worker{site: s}).variables(ports)
 	maps.Copy(variables, v.source.Env)
-	v.running, err = v.source.runtime.Start(ctx, process.Spec{
+	v.running, err = s.startServer(ctx, v.source, process.Spec{
 		Command: v.source.Start, Env: environment(variables), Mounts: []string{s.dir, s.target.shared()}, Stdout: v.log, Stderr: v.log,
 	})
 	return err
@@ -126,7 +127,9 @@ func (v *service) reservePort() (string, error) {
 
 // await waits until it listens. A command that exits 0 may have left a daemon to do so.
 func (v *service) await(ctx context.Context, limit time.Duration) error {
-	deadline, exited := time.After(limit), v.running.Exited()
+	ctx, cancel := withWorkerTime(ctx, limit, v.running.Look)
+	defer cancel()
+	exited := v.running.Exited()
 	for pause := time.Millisecond; !v.listens(); pause = min(pause*3/2, 50*time.Millisecond) {
 		select {
 		case <-time.After(pause):
@@ -135,14 +138,15 @@ func (v *service) await(ctx context.Context, limit time.Duration) error {
 				return fmt.Errorf("exited early (%s)", describe(v.running.Exit()))
 			}
 			exited = nil
-		case <-deadline:
+		case <-ctx.Done():
+			if !errors.Is(context.Cause(ctx), errTimeUp) {
+				return ctx.Err()
+			}
 			port := "DRILL_PORT"
 			if v.source.image != nil {
 				port = fmt.Sprint("port ", v.source.Port)
 			}
 			return fmt.Errorf("did not listen on %s within %s (timeouts.ready)", port, limit)
-		case <-ctx.Done():
-			return ctx.Err()
 		}
 	}
 	return nil

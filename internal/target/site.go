@@ -2,11 +2,14 @@ package target
 
 import (
 	"context"
+	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -46,8 +49,8 @@ type Terms struct {
 
 // NewSite makes fresh state. The caller must Close it.
 func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial) (*Site, error) {
-	dir, err := os.MkdirTemp(t.dir, "trial-")
-	if err != nil {
+	dir := filepath.Join(t.dir, "trial-"+strings.ToLower(rand.Text()[:16]))
+	if err := os.Mkdir(dir, 0o711); err != nil {
 		return nil, fmt.Errorf("making the trial's folder: %w", err)
 	}
 	s := &Site{target: t, dir: dir, direct: config.Variables{}, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
@@ -69,22 +72,20 @@ func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial) (*S
 
 func (s *Site) open(ctx context.Context, trial peer.Trial) error {
 	state := s.variables["DRILL_STATE_DIR"]
-	if err := os.Mkdir(state, 0o755); err != nil {
+	// It is open to whichever user a worker runs as. Only those who are told its path can find it.
+	if err := errors.Join(os.Mkdir(state, 0o777), os.Chmod(s.dir, 0o755), os.Chmod(state, 0o777)); err != nil {
 		return fmt.Errorf("making the state folder: %w", err)
-	}
-	if s.target.image != nil { // for the image's user, whoever that is; the run's folder keeps others out
-		_, _ = os.Chmod(s.dir, 0o755), os.Chmod(state, 0o777)
 	}
 	if err := os.WriteFile(s.variables["DRILL_CLOCK_FILE"], []byte("0\n"), 0o644); err != nil {
 		return fmt.Errorf("making the clock file: %w", err)
 	}
+	if err := s.openClocks(); err != nil {
+		return err
+	}
 	if err := s.openPeers(ctx, trial); err != nil {
 		return err
 	}
-	if err := s.startServices(ctx); err != nil {
-		return err
-	}
-	return s.openClocks()
+	return s.startServices(ctx)
 }
 
 // pastThePeer leads a command that only answers the harness's questions to the stores by a way on which nothing is aimed at it.

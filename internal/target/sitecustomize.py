@@ -37,32 +37,27 @@ def _trust_the_harness(stripe):
 
 sys.meta_path.insert(0, _AfterImport("stripe", _trust_the_harness))
 
-if "FAKETIME_TIMESTAMP_FILE" in os.environ:
-    # libfaketime 0.9.10 fails the absolute monotonic sleep that time.sleep uses from Python 3.11 on.
-    import select
-    import time
 
-    class _Sleep:  # not a function, so that it stays unbound as a class attribute, like the built-in
-        def __call__(self, seconds):
-            select.select([], [], [], seconds)
+class _RealTime:
+    """The time module, with the time that the kernel stamps on files."""
 
-    time.sleep = _Sleep()
+    def __getattr__(self, name):
+        import time
 
-    class _RealTime:
-        """The time module, with the time that the kernel stamps on files."""
+        return getattr(time, name)
 
-        def __getattr__(self, name):
-            return getattr(time, name)
+    def time(self):
+        import tempfile
 
-        def time(self):
-            import tempfile
+        with tempfile.TemporaryFile() as new:
+            return os.fstat(new.fileno()).st_ctime
 
-            with tempfile.TemporaryFile() as new:
-                return os.fstat(new.fileno()).st_ctime
+    monotonic = time
 
-    # gunicorn kills a worker whose heartbeat, the stamp on a file, is older than its timeout.
-    for _name in "gunicorn.arbiter", "gunicorn.workers.workertmp":
-        sys.meta_path.insert(0, _AfterImport(_name, lambda module: setattr(module, "time", _RealTime())))
+
+# gunicorn kills a worker whose heartbeat, the stamp on a file, is older than its timeout. A jump in time would do that.
+for _name in "gunicorn.arbiter", "gunicorn.workers.workertmp":
+    sys.meta_path.insert(0, _AfterImport(_name, lambda module: setattr(module, "time", _RealTime())))
 
 # This file hides any other sitecustomize, so that one is loaded in its place.
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]

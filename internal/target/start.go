@@ -107,7 +107,7 @@ func (w *Worker) awaitRoles(ctx context.Context, ports []string) (front string, 
 // awaitReady waits until one of the ports answers the path or, without a path, takes a connection.
 func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (string, error) {
 	limit := w.site.target.config.Timeouts.Ready
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(limit))
+	ctx, cancel := withWorkerTime(ctx, time.Duration(limit), w.Look)
 	defer cancel()
 	why := "nothing listens on DRILL_PORT"
 	for pause := 2 * time.Millisecond; ; pause = min(pause*3/2, 50*time.Millisecond) {
@@ -132,7 +132,7 @@ func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (s
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			if errors.Is(ctx.Err(), context.Canceled) {
+			if !errors.Is(context.Cause(ctx), errTimeUp) {
 				return "", ctx.Err()
 			}
 			return "", fmt.Errorf("worker %s was not ready within %s (timeouts.ready): %s", w.Name, limit, why)

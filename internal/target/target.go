@@ -33,8 +33,8 @@ type Target struct {
 	// base is the environment that does not depend on the trial.
 	base    config.Variables
 	secrets []string
-	// clockWays does not change after Open.
-	clockWays clockWays
+	// immovable says why the clocks of programs cannot be moved, if they cannot.
+	immovable error
 	// strays is set once a process has been seen to leave its group.
 	strays atomic.Bool
 	// mark is on every process of the run, and a part of it on those of each of the sites so far.
@@ -68,11 +68,13 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 }
 
 func (t *Target) open(ctx context.Context) (err error) {
+	// A worker may run as another user. Nobody can list the folder, and so find a trial's.
+	if err := os.Chmod(t.dir, 0o711); err != nil {
+		return fmt.Errorf("making the run's folder: %w", err)
+	}
 	local := &process.Local{Dir: t.config.Dir, Janitor: t.janitor}
 	t.runtime, t.local = local, local
-	if err := t.findClockWays(ctx, local); err != nil {
-		return err
-	}
+	t.immovable = t.tryClocks(ctx)
 	if name := t.config.Target.Image; name != "" {
 		if t.image, err = process.FindImage(ctx, name, t.janitor); err != nil {
 			return err

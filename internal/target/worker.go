@@ -58,7 +58,7 @@ func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Vari
 	w.terminated.Store(false)
 	spec.Mark = w.site.mark
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
-	running, err := w.site.clocks.start(ctx, w.site.target.runtime, spec)
+	running, err := launch(ctx, w.site.clocks.workers, w.site.target.runtime, spec)
 	if err != nil {
 		return nil, err
 	}

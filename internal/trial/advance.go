@@ -37,13 +37,12 @@ func (d *driver) advance(jump time.Duration) {
 	if expires {
 		d.stopUnfinished()
 	}
-	d.moveTarget(jump)
-	d.ageStores(jump)
 	d.clock.aged.add(jump)
 	if mortal && jump >= d.config.Retention() {
 		d.clock.epoch = d.clock.aged.get()
 	}
 	d.record.Mark(history.Advanced, "", "%s pass", yamlfile.Duration(jump))
+	d.moveTarget(jump)
 	d.record.Progress()
 }
 
@@ -53,36 +52,45 @@ func (d *driver) underWay() bool {
 }
 
 func (d *driver) moveTarget(jump time.Duration) {
-	switch d.config.Target.Clock {
-	case config.Auto, config.Offset, config.Faketime:
-		d.failOn(d.site.SetClock(d.ctx, d.clock.ahead.get()+jump))
-		d.clock.ahead.add(jump)
-	case config.Real:
-		switch retention := d.config.Retention(); {
-		case retention > 0 && jump >= retention:
-			d.watch.sleep(d.clock.statedRetention() + time.Second)
-		case jump <= longestRealWait+time.Second:
-			d.watch.sleep(jump)
-		default:
-			d.watch.sleep(d.clock.realRetention() / 2)
-		}
-	case config.None:
+	switch retention := d.config.Retention(); {
+	case d.config.Target.Clock.Jumps() || d.site.MovesPrograms():
+		d.clock.jumped += jump
+		d.setClocks(jump)
+	case d.config.Target.Clock == config.None:
+		d.ageStores(jump)
+	case retention > 0 && jump >= retention:
+		d.watch.sleep(d.clock.statedRetention() + time.Second)
+	case jump <= longestRealWait+time.Second:
+		d.watch.sleep(jump)
 	default:
-		// The least that can be done for a clock that cannot be moved: a key made from whole seconds shows every time.
-		d.watch.sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+		d.watch.sleep(d.clock.realRetention() / 2)
 	}
 }
 
-// recordClocks stores which of the target's clocks move. Only clock: auto finds that out.
-func (d *driver) recordClocks() {
-	if d.config.Target.Clock != config.Auto {
-		return
-	}
+// setClocks tells the target of a jump or a skip that has been added to the trial's clock.
+func (d *driver) setClocks(by time.Duration) {
+	d.clock.ahead.add(by)
+	d.failOn(d.site.SetClock(d.ctx, d.clock.jumped, d.clock.skipped, func() {
+		if d.ageStores(by); d.site.HasServers() {
+			d.awaitAnswers()
+		}
+	}))
+}
+
+// clocks tells which of the target's clocks move.
+func (d *driver) clocks() []history.Clock {
 	clocks := d.site.Clocks()
 	for _, p := range peersAs[peer.Expiring](d) {
 		clocks = append(clocks, p.Clocks()...)
 	}
-	d.record.Write(func(h *history.History, _ history.Moment) { h.Clocks = clocks })
+	return clocks
+}
+
+// recordClocks stores that, unless the config vouches for the target's time.
+func (d *driver) recordClocks() {
+	if clocks := d.clocks(); d.config.Target.Clock == config.Auto {
+		d.record.Write(func(h *history.History, _ history.Moment) { h.Clocks = clocks })
+	}
 }
 
 // stopUnfinished stops the workers if they may still be retrying. A retry that was decided on a moment ago would

@@ -44,6 +44,9 @@ func asking(action *config.Action) history.Activity {
 	return history.InQuestion
 }
 
+// acts reports whether the call makes the target work.
+func (c *call) acts() bool { return !c.question }
+
 func (c *call) ended() bool {
 	select {
 	case <-c.done:

@@ -45,6 +45,7 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 		}
 		evidence.Held, store.Clean = held, []*history.History{first.history, further[len(further)-1].history}
 		r.Known = first.learn(evidence)
+		r.Known.Later = further[0].later
 	}
 	h := first.current.record.Final()
 	h.Setting.Learned = r.Known.Learned
@@ -60,9 +61,9 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 func (r *Run) playFurther(ctx context.Context, learning Learning, first *history.History, work []func()) (clean []*cleanRun, held []*history.History) {
 	sets, holds := r.sets.Learned()[1:], r.writesToHold(first)
 	clean, held = make([]*cleanRun, len(sets)), make([]*history.History, len(holds))
-	play := func(i, try int) {
-		label := Label{Scenario: "clean", Variant: fmt.Sprint("run-", i+2), Repeat: try, Story: learning.Story}
-		clean[i] = r.playClean(ctx, label, history.Operation{Params: sets[i]})
+	play := func(i, repeat int) {
+		label := Label{Scenario: "clean", Variant: fmt.Sprint("run-", i+2), Repeat: repeat, Story: learning.Story}
+		clean[i] = r.playClean(ctx, label, try{operation: history.Operation{Params: sets[i]}, learnsLater: i == 0})
 	}
 	for i := range len(sets) - 1 {
 		work = append(work, func() { play(i, 0) })
@@ -109,6 +110,8 @@ type cleanRun struct {
 	err            error
 	leavesChildren bool
 	events         []peer.Event
+	realTimers     string
+	later          []aim.Later
 	// foundServer is set if it showed that a role listens, for which it had not waited.
 	foundServer bool
 	// needsPayer is set if the target asked its customer to pay something, and nobody did.
@@ -116,15 +119,19 @@ type cleanRun struct {
 }
 
 // playClean makes a clean run. What the operation leaves out is as in any trial: new ids, and the first parameter set.
-func (r *Run) playClean(ctx context.Context, label Label, op history.Operation, before ...plan.Step) *cleanRun {
+func (r *Run) playClean(ctx context.Context, label Label, try try, before ...plan.Step) *cleanRun {
 	run := &cleanRun{Trial: r.Begin(ctx, label)}
-	run.try = try{clean: true, operation: op}
+	try.clean = true
+	run.try = try
 	run.Follow(&plan.Plan{Steps: append(before, plan.Step{Deliver: "a"})})
 	d := run.driver()
 	d.settle()
 	d.askAboutStrangers()
 	run.leavesChildren, run.events = d.workers.haveChildren(), d.events(none)
 	run.foundServer, run.needsPayer = d.learnListening(), d.invitationIsOpen()
+	if run.realTimers = d.realTimers(); try.learnsLater {
+		run.later = d.learnLater()
+	}
 	d.close()
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())

@@ -20,6 +20,8 @@ type clock struct {
 	shortRetention bool
 	// aged is the sum of the jumps, by which the destinations' keys are older.
 	aged offset
+	// jumped is what the target has been told of those, and skipped how much further it was moved to fire its timers.
+	jumped, skipped time.Duration
 	// ahead is how far the target's clock, and with it the destinations' timestamps, are ahead of real time.
 	ahead offset
 	// epoch is aged after the last jump that expired every key.
@@ -49,8 +51,6 @@ func (r *Run) Stall() (pause time.Duration, why string) {
 	target, lease, retention := &r.Config.Target, r.Config.Lease(), r.Config.Retention()
 	pause = lease + time.Second
 	switch {
-	case target.Clock == "":
-		why = "The target's clock cannot be moved past a lease. Add target.clock: auto, or none if it never looks at the time."
 	case target.Clock == config.Real && (target.Lease == 0 || lease > longestRealWait):
 		why = "With clock: real the lease is waited out. Give the target a short one, and add it, like target.lease: 2s."
 	case retention > 0 && pause >= retention:

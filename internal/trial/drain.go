@@ -31,7 +31,8 @@ func (d *driver) drain(prompted bool) {
 	for range d.watch.looks() {
 		// In this order, an action that has ended has no exchange that the view misses.
 		running, view := d.calls.running(), d.gates.Look()
-		d.endOverdue(slices.ContainsFunc(running, func(c *call) bool { return !c.question }))
+		d.endOverdue(slices.ContainsFunc(running, (*call).acts))
+		d.outlastHangs(view.Hangs)
 		switch {
 		case !d.hindered(view):
 			if d.drained(wait, running, view) {
@@ -68,8 +69,14 @@ func (d *driver) snapshot(wait *draining, free int, view gate.View) rest.Actions
 
 // drained acts on the decision about a trial in which nobody is held up, and reports whether the wait is over.
 func (d *driver) drained(wait *draining, running []*call, view gate.View) bool {
-	switch decision := d.limits.Unhindered(d.snapshot(wait, len(running), view), wait.prodded); decision.Move {
+	actions := d.snapshot(wait, len(running), view)
+	switch decision := d.limits.Unhindered(actions, wait.prodded); decision.Move {
 	case rest.Wait:
+		// An action that sleeps may be waiting to retry. The clean runs take their time, as they show the target's pace.
+		if !d.clean && len(d.delivered()) > 0 && slices.ContainsFunc(running, (*call).acts) &&
+			d.limits.Dozing(actions.Quiet) && d.maySkip() && d.calm() && d.step(d.limits.Timers) {
+			d.record.Notify()
+		}
 		return false
 	case rest.Prod:
 		wait.prodded = true

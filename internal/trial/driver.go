@@ -29,6 +29,8 @@ type try struct {
 	shortRetention bool
 	// clean is set for a run that is made to learn from.
 	clean bool
+	// learnsLater has a clean run go on for two days of the target's time.
+	learnsLater bool
 	// migrating is set for the run of target.migrate, which comes before any setup.
 	migrating bool
 	// preparesFirst runs target.prepare for every operation before any other step.
@@ -61,6 +63,7 @@ type driver struct {
 	surroundings surroundings
 	clock        clock
 	watch        watch
+	ahead        lookahead
 	own          ownEffects
 	preparation  preparation
 	captures     captures
@@ -93,6 +96,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.record = history.NewRecorder(setting, d.clock.aged.get)
 	d.secrets = redact.New(append([]string{terms.APIKey}, r.target.Secrets()...)...)
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.statements())
+	d.gates.ExpectLater(r.Known.Later)
 	d.watch = watch{
 		ctx: d.ctx, record: d.record, workers: &d.workers, began: time.Now(),
 		urgent: func() bool { return d.newlyHeld(d.gates.Look()) },

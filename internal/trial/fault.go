@@ -32,7 +32,7 @@ func (d *driver) lastedEnough(a gate.Armed) rest.Decision {
 	if !a.Lasting() {
 		return rest.Decision{Move: rest.Wait}
 	}
-	return d.limits.Lasting(a.Hits, d.watch.since(a.FirstHit))
+	return d.limits.Lasting(a.Hits, a.Pauses, d.watch.since(a.FirstHit))
 }
 
 // outlasting returns the faults on writes that have had their time, and are still in force.
@@ -64,7 +64,12 @@ func (d *driver) endOverdue(acting bool) {
 		}
 	}
 	if since := d.surroundings.unreachable; !since.IsZero() {
-		if decision := d.limits.Unreachable(d.watch.since(later(since, d.calls.prompted))); decision.Move == rest.GoOn {
+		connecting := acting && d.surroundings.unanswered && !d.run.Known.Background
+		switch decision := d.limits.Unreachable(d.watch.since(later(since, d.calls.prompted)), connecting); decision.Move {
+		case rest.Wait:
+		case rest.Prod:
+			d.tick()
+		case rest.GoOn, rest.GiveUp:
 			d.reconnect(decision.Reason)
 		}
 	}

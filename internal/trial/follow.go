@@ -6,7 +6,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/rest"
-	"github.com/retrydrill/retrydrill/internal/target"
 )
 
 // follow is drain, and then follows what the target does in the background for the operations that it has accepted.
@@ -46,6 +45,9 @@ func (d *driver) follow(prompted bool) {
 			return // with the fault in force
 		}
 		d.supervise()
+		if d.alive() && d.due() && d.hurry() {
+			continue
+		}
 		if !d.alive() || d.outwaited(p) {
 			break
 		}
@@ -75,7 +77,7 @@ func (d *driver) askIfWorking() bool {
 		if d.shows(func(h *history.History) bool { return attribute.Complete(h, n) }) {
 			return false
 		}
-		return d.config.Target.Idle == nil || d.askIdle().Ending != target.Succeeded
+		return d.config.Target.Idle == nil || !d.askIfIdle()
 	})
 }
 

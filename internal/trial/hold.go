@@ -62,6 +62,9 @@ func (d *driver) awaitRequest(due func() bool) {
 			break
 		}
 		d.supervise()
+		if p.acted = d.alive() && d.hurry(); p.acted {
+			continue
+		}
 		if !d.alive() || d.limits.Activity(p.work()).Move != rest.Wait {
 			break
 		}
@@ -99,8 +102,20 @@ func (d *driver) outwaitRivals(hold gate.Armed) {
 	for range d.watch.looks() {
 		running, view := d.calls.running(), d.gates.Look()
 		working := len(d.free(running, view)) > 0 || view.Open > 0 || d.run.Known.Background || (alone && len(running) > 0)
-		if decision := d.limits.LongHold(working, d.watch.since(later(hold.FirstHit, d.calls.prompted))); decision.Move != rest.Wait {
-			d.markWait(decision)
+		waiting := 0
+		if view.Statements > 0 {
+			waiting, _ = d.lockWaits(view)
+		}
+		s := rest.Holding{Since: d.watch.since(later(hold.FirstHit, d.calls.prompted)), Working: working, Left: view.Armed[hold.ID].Left, InStore: waiting > 0}
+		switch decision := d.limits.LongHold(s); decision.Move {
+		case rest.Wait:
+		case rest.Prod:
+			d.tick()
+		case rest.GoOn, rest.GiveUp:
+			if d.markWait(decision); s.InStore && s.Since.Lived < d.limits.Hang {
+				d.record.Mark(history.RealTimer, "", "A long hold ended while a worker was waiting for a lock in its database. The server's own lock "+
+					"timeout keeps to real time, and was given %s. If yours is longer, set timeouts.hang above it.", d.limits.Delay)
+			}
 			return
 		}
 	}

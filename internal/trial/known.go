@@ -3,6 +3,7 @@ package trial
 import (
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/aim"
 	"github.com/retrydrill/retrydrill/internal/gate"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/learn"
@@ -23,6 +24,10 @@ type Known struct {
 	// Events counts the events that the destinations had for the target. Envelopes is set if one had an envelope.
 	Events    int
 	Envelopes bool
+	// RealTimers says why the target's timers cannot be fired, if they cannot.
+	RealTimers string
+	// Later lists the writes that the target makes by itself, long after an operation.
+	Later []aim.Later
 	// Announced lists the routes whose writes had events.
 	Announced []string
 }
@@ -32,7 +37,7 @@ func (run *cleanRun) learn(evidence learn.Evidence) Known {
 	c := run.run.Config
 	k := Known{
 		Model: learn.Learn(evidence, c.Expect.Kinds), Clean: run.history, RecoverFailure: run.current.recoverFailure, StatusLooksUp: run.current.statusLooksUp,
-		LeavesChildren: run.leavesChildren, Events: len(run.events),
+		LeavesChildren: run.leavesChildren, Events: len(run.events), RealTimers: run.realTimers,
 		Envelopes: slices.ContainsFunc(run.events, func(e peer.Event) bool { return e.Rewrapped != nil }),
 	}
 	// Rows need not show what the target was given.

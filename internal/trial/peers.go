@@ -16,7 +16,7 @@ func (d *driver) openPeers(terms target.Terms) {
 	r := d.run
 	site, err := r.target.NewSite(d.ctx, terms, peer.Trial{
 		Record: d.record, APIKey: terms.APIKey, Seed: d.random.Uint64, Hide: d.secrets.Hide,
-		Hang: d.limits.Hang, Clean: d.clean, Background: r.Known.Background, Gates: d.gates,
+		Delay: d.limits.Delay, Clean: d.clean, Background: r.Known.Background, Gates: d.gates,
 	})
 	d.failOn(err)
 	if err == nil {
@@ -25,7 +25,7 @@ func (d *driver) openPeers(terms target.Terms) {
 	}
 	d.peers = slices.Insert(d.peers, 0, peer.Peer(httppeer.New(r.Config.Contracts, httppeer.Options{
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},
-		Authority: r.target.Authority, Gates: d.gates, Hang: d.limits.Hang, Guests: peersAs[peer.Guest](d),
+		Authority: r.target.Authority, Gates: d.gates, Delay: d.limits.Delay, Guests: peersAs[peer.Guest](d),
 	})))
 }
 

@@ -122,6 +122,7 @@ func (r *Run) limits() rest.Limits {
 	return rest.Limits{
 		Action: time.Duration(timeouts.Action), Settle: time.Duration(timeouts.Settle),
 		Watch: time.Duration(timeouts.Watch), Hang: time.Duration(timeouts.Hang),
+		Delay: timeouts.Delay(), Timers: max(config.Timers, 2*r.Known.Slept),
 		Lead: r.Known.Lead, Reply: r.Known.Reply, Writes: len(r.Known.Writes), Background: r.Known.Background,
 	}
 }

@@ -75,7 +75,7 @@ func (d *driver) breakService(s plan.Step) {
 	} else {
 		d.record.Mark(history.StoreFault, "", "the connections to the service %s are silently dropped", s.Service)
 		// A client without a timeout must get its error before its action counts as hung.
-		fault.Breakage = relay.DropConnections(min(d.limits.Hang, d.limits.Action/2))
+		fault.Breakage = relay.DropConnections(min(d.limits.Delay, d.limits.Action/2))
 	}
 	d.surroundings.serviceFaults = append(d.surroundings.serviceFaults, fault)
 	d.record.Progress()

@@ -52,13 +52,23 @@ func (d *driver) settle() {
 		idle = d.finishWork()
 	}
 	d.markIdle(idle)
-	for _, n := range d.delivered() {
-		d.lastStatus(n)
+	d.readOutcome(d.delivered())
+	// That came first, since a day later the caller's session may be over, and old rows gone.
+	if d.awaitLateRetries() {
+		d.markIdle(d.finishWork())
+		d.readOutcome(slices.DeleteFunc(d.delivered(), func(n int) bool { return d.confirmed(n) && !d.accepted(n) }))
 	}
-	d.lastReadings()
 	if d.going() {
 		d.record.Mark(history.Settled, "", "settled")
 	}
+}
+
+// readOutcome reads the status of some operations, and the target's own effects.
+func (d *driver) readOutcome(operations []int) {
+	for _, n := range operations {
+		d.lastStatus(n)
+	}
+	d.lastReadings()
 }
 
 // releaseLate lets the late requests commit, and sends the events so far. Their keys may have turned every redelivery away,
@@ -108,36 +118,48 @@ func (d *driver) awaitIdle() {
 	}
 }
 
-// askIfIdle asks the idle action. Without one, the workers are idle once they have been watched for a while.
+// askIfIdle asks the idle action. Without one, the workers seem idle once they have been watched for a while.
+// A job that is no longer queued may still be running or asleep, so their timers must set off nothing either.
 func (d *driver) askIfIdle() bool {
 	d.supervise()
+	seems := !d.alive() || d.limits.Watched(d.watch.quiet())
 	if d.config.Target.Idle != nil {
-		return d.askIdle().Ending == target.Succeeded
+		seems = d.askIdle().Ending == target.Succeeded
 	}
-	return !d.alive() || d.limits.Watched(d.watch.quiet())
+	return seems && (!d.alive() || !d.runTimers(d.limits.Timers))
 }
 
 // finishWork waits for accepted operations and queued work, and reports whether the workers were idle in the end.
 func (d *driver) finishWork() (idle bool) {
-	prods := 0
+	prods, prodded, sent := 0, false, d.gates.Look().Sent
 	for p := range d.watch.polls() {
 		d.drain(false)
 		if p.acted = d.payNext() || d.sendNext(); p.acted {
 			continue
 		}
 		idle = d.askIfIdle()
-		accepted := d.askIfWorking()
+		accepted, skips := d.askIfWorking(), d.maySkip() && !d.ahead.restless
+		if now := d.gates.Look().Sent; skips && now != sent && d.ahead.rounds <= mostRounds {
+			prods, sent = 0, now
+		}
 		decision := d.limits.Settled(rest.Ending{
 			Work: p.work(), Idle: idle, IdleStated: d.config.Target.Idle != nil, Accepted: accepted,
-			Alive: d.alive(), Recovers: d.config.Target.Recover != nil, Prods: prods,
+			Alive: d.alive(), Recovers: d.config.Target.Recover != nil, Prods: prods, Skips: skips, Prodded: prodded,
 		})
 		switch decision.Move {
 		case rest.Wait:
 		case rest.Prod:
-			d.markWait(decision)
-			d.prod(prods)
-			prods, p.acted = prods+1, true
-		case rest.GoOn, rest.GiveUp:
+			if !prodded {
+				d.markWait(decision)
+			}
+			if d.prod(prods, skips); skips {
+				p.began = time.Now()
+			}
+			prods, prodded, p.acted = prods+1, true, true
+		case rest.GiveUp:
+			d.record.Mark(history.Stalled, "", "%s", decision.Reason)
+			return idle
+		case rest.GoOn:
 			d.markWait(decision)
 			return idle
 		}
@@ -145,16 +167,30 @@ func (d *driver) finishWork() (idle bool) {
 	return idle
 }
 
-// prod does what cron and the passing of time would do for work that stands still.
-func (d *driver) prod(earlier int) {
-	if earlier >= rest.LeaseProds {
+// prod does what the passing of time and cron would do for work that stands still.
+func (d *driver) prod(earlier int, skips bool) {
+	switch {
+	case skips:
+		limit := d.horizon()
+		if earlier == 0 { // so that recover gets its turn while the keys are young
+			limit = min(limit, d.config.Lease()+time.Second)
+		}
+		if d.runTimers(limit) {
+			return
+		}
+	case earlier < rest.TimeProds:
+		d.outlastLease()
+	default:
 		d.watch.sleep(time.Second)
 		d.recover()
 		return
 	}
-	d.outlastLease()
 	d.sendWebhooks(plan.Due)
 	d.recover()
+	if skips && d.alive() { // for the jobs that recover has queued
+		d.ahead.quiet = 0
+		d.runTimers(d.limits.Timers)
+	}
 	d.record.Progress()
 }
 
@@ -166,6 +202,7 @@ func (d *driver) awaitChildren() bool {
 	}
 	d.record.Mark(history.Waited, "", "a command has left a process running, which is awaited")
 	for p := range d.watch.polls() {
+		d.hurry()
 		decision := d.limits.Children(d.workers.haveChildren(), p.work().Waiting)
 		if decision.Move == rest.GiveUp {
 			d.record.Mark(history.Doubt, "", "%s", decision.Reason)
@@ -182,6 +219,7 @@ func (d *driver) markIdle(idle bool) {
 	case !d.going():
 	case action != nil && idle:
 		d.record.Mark(history.Idle, "", "no work is left")
+	case !d.clean && d.shows(func(h *history.History) bool { return h.Marked(history.Stalled) }):
 	case action != nil:
 		reply := d.askIdle()
 		text := fmt.Sprintf("(%s) did not succeed within %s (timeouts.settle), so work may still be to come; it gave %s: %s",
@@ -191,6 +229,8 @@ func (d *driver) markIdle(idle bool) {
 			return
 		}
 		d.record.Mark(history.Doubt, "", "Idle %s", text)
+	case d.config.Target.LongLived() && d.clock.skipped > 0:
+		d.record.Mark(history.Watched, "", "nothing more was sent when the workers' timers ran out")
 	case d.config.Target.LongLived():
 		d.record.Mark(history.Watched, "", "watched for %s without a write; set target.idle to be sure that no work is scheduled",
 			d.watch.quiet().Lived.Round(100*time.Millisecond))

@@ -101,6 +101,8 @@ func (d *driver) act(action plan.Action, op int) {
 		if !slices.ContainsFunc(d.config.Contracts, func(c *fake.Contract) bool { return c.Lag() > 0 }) {
 			d.record.Mark(history.CutShort, "", "The lag changed nothing: no look-up of these destinations may lag.")
 		}
+	case plan.Outwait:
+		d.outwait()
 	case plan.Crowd:
 		for _, p := range peersAs[peer.Searchable](d) {
 			p.Crowd()

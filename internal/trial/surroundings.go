@@ -13,6 +13,8 @@ type surroundings struct {
 	lagging, storeDown, webhooksWithheld bool
 	// unreachable is since when no connection can be made; the zero Time while one can.
 	unreachable time.Time
+	// unanswered is set if attempts to connect get no answer then, rather than a refusal.
+	unanswered bool
 	// storeFaults are those in force.
 	storeFaults []storeFault
 	// serviceFaults last until the trial settles.
@@ -30,7 +32,7 @@ func (d *driver) disconnect(fault plan.Fault) {
 	for _, p := range peersAs[peer.Remote](d) {
 		d.failOn(p.Disconnect(fault))
 	}
-	d.surroundings.unreachable = time.Now()
+	d.surroundings.unreachable, d.surroundings.unanswered = time.Now(), fault == plan.ConnectTimeout
 	text := "connections are refused"
 	if fault == plan.ConnectTimeout {
 		text = "attempts to connect get no answer"

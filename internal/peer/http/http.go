@@ -21,8 +21,8 @@ type Options struct {
 	Authority *wire.Authority
 	// Gates takes the requests to DRILL_SHARED_URL that cannot be traced to a worker, as setup's.
 	Gates peer.Gates
-	// Hang is the longest that an answer is withheld.
-	Hang   time.Duration
+	// Delay is the longest that a toxic withholds an answer.
+	Delay  time.Duration
 	Guests []peer.Guest
 }
 

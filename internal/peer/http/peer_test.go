@@ -44,7 +44,7 @@ func newRig(t *testing.T) *rig {
 	r.Expect(err).NotTo(HaveOccurred())
 	r.gates = gate.New(t.Context(), r.record, redact.New(), 30, gate.Statements{})
 	r.peer = httppeer.New(contracts, httppeer.Options{
-		Fake: fake.Options{Now: time.Now, Elapsed: never}, Authority: authority, Gates: r.gates, Hang: 10 * time.Millisecond,
+		Fake: fake.Options{Now: time.Now, Elapsed: never}, Authority: authority, Gates: r.gates, Delay: 10 * time.Millisecond,
 	})
 	t.Cleanup(r.peer.Close)
 	r.env, err = r.peer.Listen("a", r.gates)

@@ -19,8 +19,8 @@ import (
 type Responder struct {
 	Writer  http.ResponseWriter
 	Request *http.Request
-	// Hang is the longest that the response is withheld.
-	Hang time.Duration
+	// Delay is the longest that a toxic withholds the response.
+	Delay time.Duration
 
 	// cut is set once the harness has ended the sender's connection.
 	cut bool
@@ -78,7 +78,6 @@ func (r *Responder) hang(ctx context.Context) {
 	select {
 	case <-r.Left():
 	case <-ctx.Done():
-	case <-time.After(r.Hang):
 	}
 }
 
@@ -99,7 +98,7 @@ func (r *Responder) sendThrough(ctx context.Context, planned *plan.Toxic, respon
 	if err != nil {
 		panic(err) // a plan admits only stock toxics
 	}
-	ctx, cancel := context.WithTimeout(ctx, toxic.Longest(r.Hang))
+	ctx, cancel := context.WithTimeout(ctx, toxic.Longest(r.Delay))
 	defer cancel()
 	defer context.AfterFunc(r.Request.Context(), cancel)()
 	wire.ConnOf(r.Request).Send(ctx, toxic, r.lastOnConnection(response), decided)

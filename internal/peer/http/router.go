@@ -41,7 +41,7 @@ func (r *router) handler(own *destination) http.HandlerFunc {
 		d = r.serving(d, request)
 		x := &exchange{
 			peer: r.peer, destination: d, fake: d.Receive(request),
-			Responder: Responder{Writer: w, Request: request, Hang: r.peer.options.Hang},
+			Responder: Responder{Writer: w, Request: request, Delay: r.peer.options.Delay},
 		}
 		if !peer.Serve(r.gates, r.worker, x) {
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)

@@ -21,8 +21,8 @@ type Options struct {
 	Record    *history.Recorder
 	APIKey    string
 	Seed      uint64
-	// Hang is the longest that an answer is withheld.
-	Hang time.Duration
+	// Delay is the longest that a toxic withholds an answer.
+	Delay time.Duration
 	// Clean is set in a run without faults. A conversation that leaves the script ends such a run.
 	Clean bool
 	// Background is set if the delivery that a worker is busy with says nothing of what it is working on.
@@ -88,7 +88,7 @@ func (p *Peer) Listen(worker string, gates peer.Gates) (map[string]string, error
 // Handler takes one worker's requests, which must have come through a wire.Front.
 func (p *Peer) Handler(worker string, gates peer.Gates) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x := p.receive(worker, httppeer.Responder{Writer: w, Request: r, Hang: p.options.Hang})
+		x := p.receive(worker, httppeer.Responder{Writer: w, Request: r, Delay: p.options.Delay})
 		if !peer.Serve(gates, worker, x) {
 			w.Header().Set(shouldRetry, "false")
 			http.Error(w, "The trial is over.", http.StatusServiceUnavailable)

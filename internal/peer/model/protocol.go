@@ -47,7 +47,7 @@ type factory struct{ run peer.Run }
 func (f factory) NewPeer(_ context.Context, trial peer.Trial) (peer.Peer, error) {
 	return scripted{script: f.run.Config.Model, Peer: New(Options{
 		Authority: f.run.Authority, Record: trial.Record, APIKey: trial.APIKey, Seed: trial.Seed(),
-		Hang: trial.Hang, Clean: trial.Clean, Background: trial.Background,
+		Delay: trial.Delay, Clean: trial.Clean, Background: trial.Background,
 	})}, nil
 }
 

@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -115,5 +116,18 @@ func (m *monitor) age(ctx context.Context, by time.Duration) error {
 	if err := m.conn.Do(ctx, radix.Cmd(nil, "EVAL", ageScript, "0", strconv.FormatInt(by.Milliseconds(), 10))); err != nil {
 		return fmt.Errorf("ageing the keys in Redis: %w", err)
 	}
-	return nil
+	return m.endBlocking(ctx)
+}
+
+var blockedClient = regexp.MustCompile(`(?m)^id=(\d+) .* flags=\w*b`)
+
+// endBlocking times out the commands that wait for work. Otherwise their clients' own timeouts would come first,
+// and a job could be handed to a client that has given up.
+func (m *monitor) endBlocking(ctx context.Context) error {
+	var clients string
+	err := m.conn.Do(ctx, radix.Cmd(&clients, "CLIENT", "LIST"))
+	for _, blocked := range blockedClient.FindAllStringSubmatch(clients, -1) {
+		err = errors.Join(err, m.conn.Do(ctx, radix.Cmd(nil, "CLIENT", "UNBLOCK", blocked[1], "TIMEOUT")))
+	}
+	return err
 }

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"time"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/wire"
@@ -57,7 +59,7 @@ func (l launcher) NewPeer(ctx context.Context, trial peer.Trial) (peer.Peer, err
 	if err != nil {
 		return nil, err
 	}
-	return trialRedis{p, started.Relay}, nil
+	return trialRedis{p, started.Relay, started.Moves}, nil
 }
 
 func (l launcher) Close() {
@@ -70,6 +72,8 @@ func (l launcher) Close() {
 type trialRedis struct {
 	*Peer
 	direct *wire.Relay
+	// moves is set if the server's own clock is moved, so that its keys need not be aged.
+	moves bool
 }
 
 var _ interface {
@@ -79,6 +83,20 @@ var _ interface {
 } = trialRedis{}
 
 func (r trialRedis) Direct() map[string]string { return variables(r.direct.Addr()) }
+
+func (r trialRedis) Age(by time.Duration) error {
+	if r.moves {
+		return nil
+	}
+	return r.Peer.Age(by)
+}
+
+func (r trialRedis) Clocks() []history.Clock {
+	if r.moves {
+		return nil
+	}
+	return r.Peer.Clocks()
+}
 
 func (r trialRedis) Cut(cut bool) {
 	r.direct.Cut(cut)

@@ -68,7 +68,7 @@ func (p *Peer) handler(to server, worker string, gates peer.Gates) http.HandlerF
 		operations := history.Ask(p.trial.Record, func(h *history.History) []history.Operation { return slices.Clone(h.Operations) })
 		x := &exchange{
 			peer: p, server: to, call: readCall(request, body, operations),
-			Responder: httppeer.Responder{Writer: w, Request: request, Hang: p.trial.Hang},
+			Responder: httppeer.Responder{Writer: w, Request: request, Delay: p.trial.Delay},
 		}
 		if x.call.Class == history.Write {
 			x.call.Kind = p.kind

@@ -3,7 +3,6 @@ package smtp
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/emersion/go-smtp"
 
@@ -159,7 +158,6 @@ func (x *exchange) hang(ctx context.Context) {
 	select {
 	case <-x.stream.Left().Done():
 	case <-ctx.Done():
-	case <-time.After(x.peer.options.Hang):
 	}
 }
 
@@ -168,7 +166,7 @@ func (x *exchange) sendThrough(ctx context.Context, planned *plan.Toxic, decided
 	if err != nil {
 		panic(err) // a plan admits only stock toxics
 	}
-	ctx, cancel := context.WithTimeout(ctx, toxic.Longest(x.peer.options.Hang))
+	ctx, cancel := context.WithTimeout(ctx, toxic.Longest(x.peer.options.Delay))
 	defer cancel()
 	defer context.AfterFunc(x.stream.Left(), cancel)()
 	x.stream.Send(ctx, toxic, func() { x.replies <- x.reply }, decided)

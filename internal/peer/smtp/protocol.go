@@ -45,7 +45,7 @@ func (f factory) NewPeer(_ context.Context, trial peer.Trial) (peer.Peer, error)
 		now := trial.Record.Now()
 		return time.Duration(now.Ms*float64(time.Millisecond) + now.Jumped*float64(time.Second))
 	}
-	p := New(Options{Authority: f.authority, Seed: trial.Seed(), Hang: trial.Hang, Hide: trial.Hide, Elapsed: elapsed})
+	p := New(Options{Authority: f.authority, Seed: trial.Seed(), Delay: trial.Delay, Hide: trial.Hide, Elapsed: elapsed})
 	if err := p.listenShared(trial.Gates); err != nil {
 		p.Close()
 		return nil, err

@@ -43,7 +43,7 @@ func serve(t *testing.T, steps ...plan.Step) *server {
 	must(t, err)
 	s := &server{t: t, secrets: redact.New(), record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })}
 	s.gates = gate.New(t.Context(), s.record, s.secrets, 30, gate.Statements{})
-	s.Peer = New(Options{Authority: authority, Hang: 50 * time.Millisecond, Hide: s.secrets.Hide})
+	s.Peer = New(Options{Authority: authority, Delay: 50 * time.Millisecond, Hide: s.secrets.Hide})
 	t.Cleanup(s.Close)
 	env, err := s.Listen("a", s.gates)
 	must(t, err)

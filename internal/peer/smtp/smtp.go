@@ -34,8 +34,8 @@ type Options struct {
 	Authority *wire.Authority
 	// Seed decides the queue ids.
 	Seed uint64
-	// Hang is the longest that a reply is withheld.
-	Hang time.Duration
+	// Delay is the longest that a toxic withholds a reply.
+	Delay time.Duration
 	// Hide is told of each password, in case a worker logs it.
 	Hide func(password string)
 	// Elapsed is how much time has passed in the trial, with its jumps.

@@ -25,6 +25,8 @@ type Clock struct {
 	database *Database
 	// installed is set if the database has the functions of clock.sql.
 	installed bool
+	// mover is the connection on which it is set, once it has been. A trial may do that a hundred times.
+	mover *pgx.Conn
 
 	mu sync.Mutex
 	// unmoved is the first reason why some of its time stays behind.
@@ -37,24 +39,32 @@ type Clock struct {
 // From then on, every way into the database has its statements rewritten.
 func (d *Database) OpenClock(ctx context.Context) (*Clock, error) {
 	c := &Clock{database: d}
-	if err := c.session(ctx, c.install); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	conn, err := c.connect(ctx)
+	if err == nil {
+		defer conn.Close(ctx)
+		err = c.install(ctx, conn)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("preparing the database's clock: %w", err)
 	}
 	d.clock.Store(c)
 	return c, nil
 }
 
-func (c *Clock) session(ctx context.Context, use func(context.Context, *pgx.Conn) error) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+func (c *Clock) connect(ctx context.Context) (*pgx.Conn, error) {
 	config := c.database.server.config.Copy()
 	config.Database, config.DefaultQueryExecMode = c.database.name, pgx.QueryExecModeSimpleProtocol
-	conn, err := pgx.ConnectConfig(ctx, config)
-	if err != nil {
-		return err
+	return pgx.ConnectConfig(ctx, config)
+}
+
+// close does nothing for a nil Clock.
+func (c *Clock) close() {
+	if c != nil && c.mover != nil {
+		_ = c.mover.Close(context.Background()) // the database is about to be dropped
+		c.mover = nil
 	}
-	defer conn.Close(ctx)
-	return use(ctx, conn)
 }
 
 // storedReads finds out whether the schema that the database was copied with asks for the time.
@@ -100,11 +110,19 @@ func (c *Clock) readFunctions(ctx context.Context, conn *pgx.Conn) error {
 }
 
 // Set implements clock.Clock.
-func (c *Clock) Set(ctx context.Context, ahead time.Duration) error {
+func (c *Clock) Set(ctx context.Context, ahead time.Duration) (err error) {
 	if !c.installed {
 		return nil
 	}
-	if err := c.session(ctx, func(ctx context.Context, conn *pgx.Conn) error { return c.move(ctx, conn, ahead) }); err != nil {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if c.mover == nil {
+		c.mover, err = c.connect(ctx)
+	}
+	if err == nil {
+		err = c.move(ctx, c.mover, ahead)
+	}
+	if err != nil {
 		return fmt.Errorf("moving the database's clock: %w", err)
 	}
 	return nil

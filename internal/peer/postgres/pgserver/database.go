@@ -117,6 +117,7 @@ func asJSON(kind uint32, text []byte) json.RawMessage {
 // Drop closes the relay and drops the database.
 func (d *Database) Drop() error {
 	d.Close()
+	d.clock.Load().close()
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	if err := d.server.exec(ctx, "DROP DATABASE "+d.name+" WITH (FORCE)"); err != nil {
