@@ -7,6 +7,7 @@ type shape struct{ config, what string }
 
 var shapes = []shape{
 	{"pay", "Stores a key before sending, and answers busy while another worker has the lock."},
+	{"pay-defaults", "The same, with no clock and no timeouts in its config."},
 	{"pay-blocking", "Blocks on the lock."},
 	{"pay-slow", "Takes over a second to start."},
 	{"pay-noisy", "Prints a thousand log lines, JSON among them, around a reply of several lines."},

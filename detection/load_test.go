@@ -64,7 +64,7 @@ func TestSoakLoadAndSlowStartsChangeNoVerdict(t *testing.T) {
 		for n, s := range correct {
 			shard := fmt.Sprintf("%d/%d", (n+delay/2)%sampleOneIn+1, sampleOneIn)
 			run(s.config, func(t *testing.T) {
-				r := integration{config: s.config}.delayed(t, delay, "--shard", shard)
+				r := integration{config: s.config}.delayed(t, fmt.Sprint("sleep ", delay), "--shard", shard)
 				if r.count("fail") > 0 {
 					t.Fatalf("a correct integration fails:\n%s", r.output)
 				}
@@ -73,7 +73,7 @@ func TestSoakLoadAndSlowStartsChangeNoVerdict(t *testing.T) {
 		}
 		for _, f := range defects() {
 			run(f.name(), func(t *testing.T) {
-				switch r := f.integration().delayed(t, delay, "--scenario", f.scenario); r.exit {
+				switch r := f.integration().delayed(t, fmt.Sprint("sleep ", delay), "--scenario", f.scenario); r.exit {
 				case 0:
 					t.Fatalf("the defect passes:\n%s", r.output)
 				case 1:
@@ -92,8 +92,23 @@ func TestSoakLoadAndSlowStartsChangeNoVerdict(t *testing.T) {
 	}
 }
 
-// delayed runs the integration with a pause before each long-lived process or, if it has none, before each delivery.
-func (i integration) delayed(t *testing.T, seconds int, args ...string) report {
+// Under this load each start takes minutes, far longer than timeouts.ready by the wall clock.
+func TestSoakASlowStartThatNeedsTheCPUChangesNoVerdict(t *testing.T) {
+	const busyLoops, burn = 10, `sh -c 'ulimit -t 10; while :; do :; done'` // which ends after 10 s of CPU
+	build(t)
+	spin(t, busyLoops)
+	for defect, exit := range map[string]int{"": 0, "key-per-run": 1} {
+		t.Run("queue+"+defect, func(t *testing.T) {
+			t.Parallel()
+			if r := (integration{"queue", defect}).delayed(t, burn, "--scenario", "lost-response/reset"); r.exit != exit {
+				t.Errorf("exit %d, want %d:\n%s", r.exit, exit, r.output)
+			}
+		})
+	}
+}
+
+// delayed runs the integration with a command before each long-lived process or, if it has none, before each delivery.
+func (i integration) delayed(t *testing.T, delay string, args ...string) report {
 	i.needs(t)
 	text, err := os.ReadFile(i.path())
 	if err != nil {
@@ -113,7 +128,7 @@ func (i integration) delayed(t *testing.T, seconds int, args ...string) report {
 	}
 	for _, command := range commands {
 		if command.Kind == yaml.ScalarNode {
-			command.Value = fmt.Sprintf("sleep %d; %s", seconds, command.Value)
+			command.Value = delay + "; " + command.Value
 		}
 	}
 	// The copy must be as deep in the tree as the original, whose paths are relative.

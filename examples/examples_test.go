@@ -44,8 +44,8 @@ var examples = []example{
 	{config: "curl/broken.yaml", maxLines: 6, needs: commands("curl"), caught: catch{"redelivery", "duplicate-effect"}},
 	{config: "python/safe.yaml", maxLines: 6, needs: commands("python3")},
 	{config: "python/broken.yaml", maxLines: 6, needs: commands("python3"), caught: catch{"lookup-lag", "duplicate-effect"}},
-	{config: "python-service/safe.yaml", maxLines: 25, needs: commands("python3", "faketime")},
-	{config: "python-service/broken.yaml", maxLines: 25, needs: commands("python3", "faketime"), caught: catch{"key-expiry", "duplicate-effect"}},
+	{config: "python-service/safe.yaml", maxLines: 25, needs: commands("python3")},
+	{config: "python-service/broken.yaml", maxLines: 25, needs: commands("python3"), caught: catch{"key-expiry", "duplicate-effect"}},
 	{config: "river/safe.yaml", maxLines: 25, needs: postgres, only: []string{"lost-response", "worker-restart", "stale-lock", "key-expiry"}},
 	{config: "river/broken.yaml", maxLines: 25, needs: postgres, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mysql/safe.yaml", maxLines: 10, needs: mysql, only: []string{"store-failure/serialization", "store-race/same-operation"}},
@@ -77,7 +77,7 @@ func postgres(t *testing.T) { need.Postgres(t) }
 func shop(t *testing.T) {
 	need.Postgres(t)
 	need.Python(t, "django", "celery", "redis", "psycopg2", "stripe")
-	commands("gunicorn", "redis-server", "faketime")(t)
+	commands("gunicorn", "redis-server")(t)
 }
 
 func containers(t *testing.T) {

@@ -45,7 +45,13 @@ var storeFailure = scenario{"store-failure", "The target's database is cut off, 
 		}
 		if !st.Commits {
 			if st.Deadlocks && !st.Polled {
-				inject("serialization", "A write loses a deadlock, and its whole transaction is rolled back.", harness.SerializationFailure)
+				// A target that repeats only the failed statement has lost its record of the operation, which only a repeat shows.
+				st.add("serialization", "A write loses a deadlock, and its whole transaction is rolled back. Then the operation comes again.",
+					func(t *harness.Trial, op harness.Operation) {
+						finishSlowJob := st.reach(t, op, func() { t.Inject(harness.SerializationFailure, st.on) })
+						finishSlowJob()
+						t.Worker("a").Deliver(op)
+					})
 			}
 			continue
 		}

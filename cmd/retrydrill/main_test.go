@@ -36,11 +36,9 @@ func TestScripts(t *testing.T) {
 			}
 		},
 		"clock": func(t *testing.T) {
-			if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
-				need.Missing(t, "Linux on x86-64")
+			if runtime.GOOS != "linux" {
+				need.Missing(t, "Linux")
 			}
-			need.Command(t, "faketime")
-			need.Command(t, "busybox")
 			need.Command(t, "redis-server")
 			need.Command(t, "redis-cli")
 			need.Command(t, "psql")
@@ -70,6 +68,10 @@ func TestScripts(t *testing.T) {
 		"mysqli": func(t *testing.T) {
 			need.PHP(t, "mysqli")
 			need.MySQL(t)
+		},
+		"sidekiq": func(t *testing.T) {
+			need.Command(t, "sidekiq")
+			need.Command(t, "redis-server")
 		},
 		"node": func(t *testing.T) { need.Command(t, "node") },
 		"java": func(t *testing.T) { need.Command(t, "javac") },

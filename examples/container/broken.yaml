@@ -19,3 +19,4 @@ target:
     DATABASE_URL: ${DRILL_DATABASE_URL}
     SUPPLIER_URL: ${DRILL_URL}
     SUPPLIER_TOKEN: ${DRILL_API_KEY}
+timeouts: {hang: 6s, watch: 2s} # in a container timers keep to real time, and the shop has none that is longer

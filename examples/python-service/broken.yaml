@@ -8,7 +8,6 @@ target:
     json: {amount: "${DRILL_AMOUNT}"}
   status:
     http: GET /orders/${DRILL_OP}
-  clock: faketime
   env:
     PORT: ${DRILL_PORT}
     DATABASE: ${DRILL_STATE_DIR}/orders.db

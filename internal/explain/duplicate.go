@@ -102,6 +102,9 @@ func (a account) mergedOperations(f judge.Finding) result.Finding {
 		why.cause, why.inferred = "tenant-left-out", "The operation's identity or key leaves out the tenant."
 	} else if last != nil && last.Key != "" && last.Key == theirs.Key {
 		why.cause, why.inferred = "key-collision", "Both got the same key: it is made from the content, the time or a shared counter."
+	} else if last == nil && a.Params != other.Params && a.LastReply().State == history.Pending {
+		why = explanation{"job-dropped", "The operation was accepted, and its job was removed together with another one's, or taken for a repeat of it.",
+			"Acknowledge each job by itself, once its own work is done."}
 	}
 	return why.of("2 operations, "+count(len(other.Made(f.Kind, end)), f.Kind), observed, theirs, last)
 }

@@ -107,7 +107,7 @@ func (a account) stuckOperation(f judge.Finding) result.Finding {
 	}
 	observed += fmt.Sprintf(". After settling: %s.", said(f.Claim))
 	switch knowable := a.couldKnow(); {
-	case last == nil && len(a.H.Setting.Own) == 0:
+	case last == nil && !knowable && len(a.H.Setting.Own) == 0:
 		why = explanation{"given-up", "The work was lost or blocked before its first write, and nothing took it up again.",
 			"Accept an operation only once its job is stored, and use a lock that ends with its holder or has a lease."}
 	case f.Severity == result.Warning && !knowable:

@@ -35,11 +35,15 @@ func (a account) missingRow(message string, f judge.Finding) result.Finding {
 		"confirmed-without-row", "A record of the operation, such as its key, was taken as proof that its row was written.",
 		"Commit the row together with the record that the operation is done. Until then say pending or unknown, or answer 409.",
 	}
-	switch {
+	switch attempt := a.LastAttempt(f.Claim.At); {
 	case a.ShowsOnlyOriginal(last):
 		observed, why = observed+" No row has the revision's amount or text.", revisionDropped
 	case a.FollowsWebhook(missing, f.At):
 		why = webhookDropped
+	case attempt != nil && !attempt.Succeeded() && last.Count < missing.Min:
+		observed = a.tell(attempt) + ". " + observed
+		why = explanation{"error-ignored", "The request to the service failed, and its error was passed over.",
+			"Check the status of every response. Say confirmed only after a success."}
 	case f.At != end && last.Count >= missing.Min:
 		why.cause, why.inferred = "confirmed-in-flight", "The operation was called done before its row was committed."
 	case len(a.Made(f.Kind, end)) >= missing.Min:

@@ -11,8 +11,8 @@ func TestStuckOperation(t *testing.T) {
 		{"it said failed", "a gets; a sends unavailable; a says failed; settled", safe},
 		{"a lost request leaves it in doubt", "a gets; a sends dropped; a sends unavailable; a says unknown; settled", "left-in-doubt"},
 		{"so does an earlier part", "given 3-parts; a gets; a sends .part=1 lost; a says unknown; settled", "left-in-doubt"},
-		{"after a kill it cannot know", "a gets; a killed; a says unknown; settled", "left-in-doubt"},
-		{"nor after a database fault", "a gets; store-down; a says unknown; settled", "left-in-doubt"},
+		{"killed before its first write", "a gets; a killed; a says unknown; settled", "given-up"},
+		{"a database fault leaves it in doubt", "a gets; store-down; a sends unavailable; a says unknown; settled", "left-in-doubt"},
 		{"declined", "a gets; a sends declined; a says unknown; settled", safe},
 		{"not before settling", "a gets; a sends unavailable; a says unknown", safe},
 		{"still pending", "a gets; a says pending; a sends unavailable; settled", "never-resumed"},
@@ -25,6 +25,8 @@ func TestStuckOperation(t *testing.T) {
 		{"once, and declined beside a note", "given once note-at-once; a gets; a sends declined; a sends kind=note; a says failed; settled", safe},
 		{"once, and done though unknown", "given once keyless; a gets; a sends lost; a says unknown; settled", safe},
 		{"once, and still pending", "given once; a gets; a says pending; a sends dropped; settled", "left-in-doubt"},
+		{"once, and no time finishes it", "given once; a gets; a says pending; a sends dropped; stalled; settled", "given-up (violation)"},
+		{"done, and pending for ever", "given once; a gets; a says pending; a sends lost; stalled; status pending; settled", "never-resumed"},
 		{"once, and work is still scheduled", "given once; a gets; a sends dropped; a says unknown; doubt; settled", safe},
 	}.judge(t, "stuck-operation")
 }

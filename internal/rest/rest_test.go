@@ -10,10 +10,14 @@ import (
 
 const ms, second = time.Millisecond, time.Second
 
-var limits = Limits{Action: 30 * second, Settle: 20 * second, Watch: second, Hang: 6 * second, Lead: 200 * ms, Reply: second, Writes: 1}
+var limits = Limits{
+	Action: 30 * second, Settle: 20 * second, Watch: second, Hang: 120 * second, Delay: 6 * second, Timers: 120 * second,
+	Lead: 200 * ms, Reply: second, Writes: 1,
+}
 
 func asleep(d time.Duration) Span  { return Span{Lived: d, Asleep: d, Wall: d} }
 func running(d time.Duration) Span { return Span{Lived: d, Wall: d} }
+func skipped(d time.Duration) Span { return Span{Lived: second, Wall: second, Skipped: d} }
 func starved(d time.Duration) Span { return Span{Wall: d} }
 
 // one is a single action that has done nothing for this long.
@@ -61,9 +65,15 @@ func TestDecisions(t *testing.T) {
 		"the rival keeps asking":              {limits.Hindered(Rivals{Actions: one(Span{}), Answered: 3}), GoOn, "3 other attempts"},
 		"a queued rival is watched":           {limits.Hindered(Rivals{Actions: Actions{Quiet: asleep(600 * ms)}, Unseen: true}), Wait, ""},
 		"a kill does not outrun a slow reply": {limits.Hindered(Rivals{Actions: one(asleep(second)), Replying: true}), Wait, ""},
-		"a long hold without a rival":         {limits.LongHold(false, Span{}), GoOn, ""},
-		"a long hold lasts":                   {limits.LongHold(true, asleep(6*second)), Wait, ""},
-		"a long hold ends":                    {limits.LongHold(true, asleep(7*second)), GoOn, "timeouts.hang"},
+		"a long hold without a rival":         {limits.LongHold(Holding{}), GoOn, ""},
+		"a long hold skips time":              {limits.LongHold(Holding{Working: true, Since: skipped(100 * second)}), Prod, ""},
+		"a long hold ends":                    {limits.LongHold(Holding{Working: true, Since: skipped(120 * second)}), GoOn, "timeouts.hang"},
+		"its sender has given up":             {limits.LongHold(Holding{Working: true, Left: true, Since: skipped(10 * second)}), GoOn, "given up"},
+		"a server's lock timeout is real":     {limits.LongHold(Holding{Working: true, InStore: true, Since: skipped(120 * second)}), Wait, ""},
+		"a client's timeout is yet to come":   {limits.Hanging(skipped(80*second), false), Prod, ""},
+		"a client has no timeout":             {limits.Hanging(skipped(120*second), false), GoOn, "not given up"},
+		"its alarm is yet to ring":            {limits.Hanging(skipped(120*second), true), Wait, ""},
+		"load does not end a hang":            {limits.Hanging(starved(200*second), false), Prod, ""},
 		"a worker winds down":                 {Termination(true, asleep(29*second)), Wait, ""},
 		"a worker ignores SIGTERM":            {Termination(true, asleep(31*second)), Prod, "SIGKILL"},
 		"a connection is about to close":      {HangUp(true, asleep(second)), Wait, ""},
@@ -84,13 +94,17 @@ func TestDecisions(t *testing.T) {
 		"work goes on":                        {limits.Settled(Ending{Work: still(asleep(second)), Accepted: true, Alive: true}), Wait, ""},
 		"work waits for a lease":              {limits.Settled(Ending{Work: still(asleep(4 * second)), Accepted: true, Alive: true}), Prod, "stands still"},
 		"work waits for cron":                 {limits.Settled(Ending{Accepted: true, Recovers: true, Prods: 2}), Prod, ""},
+		"skipping takes no patience":          {limits.Settled(Ending{Accepted: true, Alive: true, Skips: true, Prodded: true}), Prod, "stands still"},
+		"work is stuck":                       {limits.Settled(Ending{Accepted: true, Alive: true, Skips: true, Prods: 2}), GiveUp, "have had their time"},
 		"nobody is left to do it":             {limits.Settled(Ending{Accepted: true, Prods: 2}), GoOn, "no process"},
-		"a fault outlasts an SDK's retries":   {limits.Lasting(4, asleep(15*second)), Wait, ""},
-		"a fault has hit often enough":        {limits.Lasting(10, asleep(6*second)), GoOn, "10 attempt(s) in 6s"},
-		"load does not shorten a fault":       {limits.Lasting(10, starved(40*second)), Wait, ""},
-		"a queue would retry for ever":        {background.Lasting(2, asleep(6*second)), GoOn, "2 attempt(s)"},
-		"a connect timeout can run out":       {limits.Unreachable(asleep(6 * second)), Wait, ""},
-		"the destination comes back":          {limits.Unreachable(asleep(7 * second)), GoOn, "timeouts.hang"},
+		"a fault outlasts an SDK's retries":   {limits.Lasting(4, 0, asleep(15*second)), Wait, ""},
+		"a fault has hit often enough":        {limits.Lasting(10, 0, asleep(6*second)), GoOn, "10 attempt(s) in 6s"},
+		"load does not shorten a fault":       {limits.Lasting(10, 0, starved(40*second)), Wait, ""},
+		"a queue would retry for ever":        {background.Lasting(2, 0, asleep(6*second)), GoOn, "2 attempt(s)"},
+		"nor does it make a storm of pauses":  {limits.Lasting(10, 9, starved(10*second)), GoOn, "10 attempt(s)"},
+		"a connect timeout can run out":       {limits.Unreachable(skipped(60*second), true), Prod, ""},
+		"connections are still refused":       {limits.Unreachable(asleep(6*second), false), Wait, ""},
+		"the destination comes back":          {limits.Unreachable(asleep(7*second), false), GoOn, "after 7s"},
 	} {
 		if c.got.Move != c.move || !strings.Contains(c.got.Reason, c.reason) || (c.reason == "") != (c.got.Reason == "") {
 			t.Errorf("%s: got %+v, want move %d with %q", story, c.got, c.move, c.reason)
@@ -104,12 +118,12 @@ func TestTheMeterCountsOnlyWhatTheWorkersHad(t *testing.T) {
 		gap, ran time.Duration
 		want     Span
 	}{
-		"asleep":              {process.Asleep, 60 * ms, 0, Span{600 * ms, 600 * ms, 600 * ms}},
-		"running":             {process.Busy, 60 * ms, 60 * ms, Span{600 * ms, 0, 600 * ms}},
-		"running on 2 cores":  {process.Busy, 60 * ms, 120 * ms, Span{600 * ms, 0, 600 * ms}},
-		"short of CPU":        {process.Busy, 60 * ms, 3 * ms, Span{30 * ms, 0, 600 * ms}},
-		"in a container":      {process.Opaque, 60 * ms, 0, Span{600 * ms, 200 * ms, 600 * ms}},
-		"the harness stalled": {process.Asleep, 2 * second, 0, Span{2500 * ms, 2500 * ms, 20 * second}},
+		"asleep":              {process.Asleep, 60 * ms, 0, Span{Lived: 600 * ms, Asleep: 600 * ms, Wall: 600 * ms}},
+		"running":             {process.Busy, 60 * ms, 60 * ms, Span{Lived: 600 * ms, Asleep: 0, Wall: 600 * ms}},
+		"running on 2 cores":  {process.Busy, 60 * ms, 120 * ms, Span{Lived: 600 * ms, Asleep: 0, Wall: 600 * ms}},
+		"short of CPU":        {process.Busy, 60 * ms, 3 * ms, Span{Lived: 30 * ms, Asleep: 0, Wall: 600 * ms}},
+		"in a container":      {process.Opaque, 60 * ms, 0, Span{Lived: 600 * ms, Asleep: 200 * ms, Wall: 600 * ms}},
+		"the harness stalled": {process.Asleep, 2 * second, 0, Span{Lived: 2500 * ms, Asleep: 2500 * ms, Wall: 20 * second}},
 	} {
 		var m Meter
 		start := time.Unix(1000, 0)
@@ -121,6 +135,22 @@ func TestTheMeterCountsOnlyWhatTheWorkersHad(t *testing.T) {
 		}
 		if got := m.Since(start.Add(time.Hour)); got != (Span{}) {
 			t.Errorf("%s: %+v has passed since a later time", story, got)
+		}
+	}
+}
+
+func TestStepsGrowAndPassTheLimit(t *testing.T) {
+	for _, limit := range []time.Duration{second, 1500 * ms, 2 * time.Minute, 24 * time.Hour} {
+		var quiet time.Duration
+		steps := 0
+		for step := NextStep(0, limit); step > 0; step = NextStep(quiet, limit) {
+			if step%Step != 0 || step > max(quiet, Step) {
+				t.Errorf("after %s of %s, the step is %s", quiet, limit, step)
+			}
+			quiet, steps = quiet+step, steps+1
+		}
+		if quiet <= limit || quiet > limit+2*time.Minute || steps > 20 {
+			t.Errorf("%d steps went to %s of %s", steps, quiet, limit)
 		}
 	}
 }

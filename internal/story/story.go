@@ -32,7 +32,7 @@ import (
 //	reads N [DETAIL...]        a reading of the target's own effects; see read
 //	a hooked, a acks           the start and the end of a webhook
 //	clock [unmoved] [unread]   one of the target's clocks, under clock: auto
-//	pass 25h, a killed, idle, settled, and any other kind of mark
+//	pass 25h, skip 2m, a killed, idle, settled, and any other kind of mark
 //
 // A sentence that starts with "31x" is repeated. Events are 100 ms apart, and effects are called e1, e2 and so on.
 // The setting is learned from clean runs, and differences are confirmed by further ones, as in a real run.
@@ -168,7 +168,12 @@ func (b *builder) add(words []string) {
 	case "pass":
 		jump, _ := time.ParseDuration(words[1])
 		b.now.Jumped += jump.Seconds()
-	case "killed", "terminated", "raced", "paused", "crowded", "recovered", "store-down", "store-fault", "unreachable", "doubt", "watched", "idle", "settled":
+	case "skip":
+		skip, _ := time.ParseDuration(words[1])
+		b.now.Skipped += skip.Seconds()
+	case "outwaited":
+		b.Marks = append(b.Marks, history.Mark{Kind: history.Outwaited, Worker: worker, Request: len(b.Requests), At: b.tick()})
+	case "stalled", "killed", "terminated", "raced", "paused", "crowded", "recovered", "store-down", "store-fault", "unreachable", "doubt", "watched", "idle", "settled":
 		b.Marks = append(b.Marks, history.Mark{Kind: history.MarkKind(verb), Worker: worker, At: b.tick()})
 	default:
 		panic("no such verb in a story: " + verb)

@@ -34,6 +34,7 @@ func (d *driver) advance(jump time.Duration) {
 			"no integration is safe against that. Release or drop the request first", yamlfile.Duration(d.config.Retention())))
 		return
 	}
+	d.awaitAnswers() // or the jump would fire the timeout of a response that is just being read
 	if expires {
 		d.stopUnfinished()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
+	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/wire"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -94,6 +95,12 @@ func (d *driver) restoreServices() {
 
 // learnServiceUse notes when a clean run used each service, so that scenarios can skip a fault that would not be felt.
 func (d *driver) learnServiceUse() {
+	if !d.clean || len(d.config.Target.Services) == 0 {
+		return
+	}
+	if d.alive() { // a consumer acknowledges its job after the write, and so after the operation seems complete
+		d.watch.while(func(waited rest.Span) bool { return !d.limits.Watched(waited) })
+	}
 	var delivered, written, now history.Moment
 	d.record.Write(func(h *history.History, at history.Moment) {
 		now = at
@@ -106,7 +113,7 @@ func (d *driver) learnServiceUse() {
 			}
 		}
 	})
-	if !d.clean || !delivered.Happened() {
+	if !delivered.Happened() {
 		return
 	}
 	for name, relay := range d.site.ServiceRelays() {

@@ -25,7 +25,6 @@ func (d *driver) settle() {
 	d.endOutlasting()
 	d.endFaults()
 	d.restoreServices()
-	d.learnServiceUse()
 	d.record.Mark(history.Settling, "", "faults end")
 	d.restoreStore()
 	for _, w := range d.workers.all {
@@ -42,6 +41,7 @@ func (d *driver) settle() {
 	}
 
 	d.releaseLate()
+	d.learnServiceUse()
 	d.awaitIdle()
 	d.readEffects()
 	d.lag(false)

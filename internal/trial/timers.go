@@ -84,7 +84,7 @@ func (d *driver) inFlight() bool {
 	return view.Statements+view.Polls > waiting
 }
 
-// awaitAnswers gives the servers that have just been woken the time to answer.
+// awaitAnswers waits a little for the trial to be calm.
 func (d *driver) awaitAnswers() {
 	for began := time.Now(); d.going() && !d.calm() && d.watch.since(began).Lived < rest.Step; {
 		continue

@@ -17,7 +17,14 @@ import (
 	"github.com/retrydrill/retrydrill/detection/integrations/defect"
 )
 
-var client = &http.Client{Timeout: 2 * time.Second}
+var client = &http.Client{Timeout: timeout()}
+
+func timeout() time.Duration {
+	if defect.Is("no-timeout") {
+		return 0
+	}
+	return 2 * time.Second
+}
 
 // Write is a request that makes an effect, with what its provider documents about repeating it.
 type Write struct {

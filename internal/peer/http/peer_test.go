@@ -14,6 +14,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/gate"
+	"github.com/retrydrill/retrydrill/internal/gate/gatetest"
 	"github.com/retrydrill/retrydrill/internal/history"
 	httppeer "github.com/retrydrill/retrydrill/internal/peer/http"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -98,6 +99,7 @@ func TestARetryAfterEachFault(t *testing.T) {
 		t.Run(string(c.fault), func(t *testing.T) {
 			r := newRig(t)
 			r.gates.Arm(plan.Step{Fault: c.fault})
+			gatetest.EndHangs(t, r.gates)
 			status, err := r.order(r.env["DRILL_URL"])
 			r.Expect(status).To(Equal(c.status), "%v", err)
 			r.Expect(r.order(r.env["DRILL_URL"])).To(BeNumerically("<", 300))

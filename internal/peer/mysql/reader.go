@@ -2,10 +2,12 @@ package mysql
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-mysql-org/go-mysql/client"
 	"github.com/go-mysql-org/go-mysql/mysql"
@@ -77,6 +79,9 @@ func asJSON(column *mysql.Field, value *mysql.FieldValue) json.RawMessage {
 		return json.RawMessage("null")
 	case value.Type == mysql.FieldValueTypeSigned || value.Type == mysql.FieldValueTypeUnsigned || column.Type == mysql.MYSQL_TYPE_JSON:
 		return json.RawMessage(text)
+	}
+	if !utf8.ValidString(text) { // such as a UUID in a BINARY(16)
+		text = hex.EncodeToString([]byte(text))
 	}
 	encoded, _ := json.Marshal(text) // a string always encodes
 	return encoded

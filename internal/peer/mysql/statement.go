@@ -16,6 +16,9 @@ var errCut = errors.New("a fault ended the connection")
 
 // run takes a command that executes queries through the gates, to the server and back.
 func (c *connection) run(command message, queries []query) error {
+	if len(queries) > 1 {
+		c.unfollowed("a query with several commands, which gets a fault only as a whole")
+	}
 	for _, q := range queries {
 		if q.unfollowed != "" {
 			c.unfollowed(q.unfollowed)

@@ -29,14 +29,15 @@ func whyRow(a *attribute.Account, reading history.Reading) explain.Explanation {
 		"Have the service store the key under a unique constraint, in the transaction that makes the effect, and replay its answer.")
 }
 
-// forwardedTwice returns two such attempts, or nil. It prefers a pair whose keys differ.
+// forwardedTwice returns two such attempts, or nil. It prefers a pair whose keys differ, and then a later write:
+// an earlier one may be a lookup that is sent as a POST.
 func forwardedTwice(a *attribute.Account, reading history.Reading) (first, second *history.Request) {
 	latest := map[int]*history.Request{} // by write
 	for _, r := range a.Attempts {
 		if r.Outcome != history.Forwarded || r.Write == 0 || !r.Arrived.Before(reading.Ended) || a.SentForChange(r) != a.Revision {
 			continue
 		}
-		if earlier := latest[r.Write]; earlier != nil && (first == nil || (first.Key == second.Key && earlier.Key != r.Key)) {
+		if earlier := latest[r.Write]; earlier != nil && (first == nil || (first.Key == second.Key && (earlier.Key != r.Key || r.Write > second.Write))) {
 			first, second = earlier, r
 		}
 		latest[r.Write] = r

@@ -16,6 +16,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/gate"
+	"github.com/retrydrill/retrydrill/internal/gate/gatetest"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -54,6 +55,7 @@ func TestEachFaultAsNetSMTPSeesIt(t *testing.T) {
 		for _, secure := range []bool{false, true} {
 			t.Run(fmt.Sprint(i, gate.Armed{Step: c.step}.Name(), ",tls=", secure), func(t *testing.T) {
 				s := serve(t, c.step)
+				gatetest.EndHangs(t, s.gates)
 				client := s.dial(secure)
 				equal(t, "replies", send(client, letter, "ann@shop.test"), 250, c.code)
 				h := s.history()
