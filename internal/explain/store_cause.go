@@ -22,7 +22,7 @@ func (a account) explainByStore(f *result.Finding) {
 	if f.Rule == "duplicate-effect" || (c.cause == "read-then-write" && f.Rule != "personal-data-in-key") {
 		f.Cause, f.Inferred, f.Mend = c.cause, c.inferred, c.mend
 	}
-	if f.Cause == "confirmed-without-row" && a.confirmedAfterStoreError() {
+	if (f.Cause == "confirmed-without-row" || f.Cause == "confirmed-in-flight") && a.confirmedAfterStoreError() {
 		f.Cause, f.Inferred = "store-error-ignored", "The database's error was passed over, as when the result of a commit is not checked."
 		f.Mend = "Check the error of every write and of the commit. After one, do the transaction again, or say unknown."
 	}
