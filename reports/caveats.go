@@ -100,7 +100,9 @@ func (l caveatList) addHistory(e *entry, h *history.History) {
 		case history.Blocked:
 			l.add("blocked host", "a worker tried to reach "+m.Text, e)
 		case history.Watched:
-			l.add("watched", m.Text, e)
+			if m.At.Skipped == 0 { // or the workers' timers were fired too
+				l.add("watched", m.Text, e)
+			}
 		}
 	}
 }

@@ -178,6 +178,7 @@ const drawers = {
   },
 
   mark(layout, { mark, subject }) {
+    if (mark.kind === "skipped") return { shape: band(".jump", el("b", "» "), mark.text) };
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
     if (mark.kind === "cut" || mark.kind === "store-fault") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
     if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
