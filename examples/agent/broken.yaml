@@ -11,6 +11,5 @@ model:
     - {say: The customer has been refunded.}
 target:
   deliver: python3 -B broken.py
-  clock: none
   retry_horizon: 1h # the case is given up before Zendesk forgets a key
   env: {STRIPE_URL: "${DRILL_URL}", ZENDESK_URL: "${DRILL_URL_ZENDESK}", API_KEY: "${DRILL_API_KEY}"}

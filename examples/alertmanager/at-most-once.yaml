@@ -7,5 +7,4 @@ target:
   deliver:
     http: POST /api/v2/alerts
     json: [{labels: {alertname: Drill, operation: "${DRILL_OP}"}, annotations: {summary: "${DRILL_TEXT}"}}]
-  clock: none
 timeouts: {settle: 8s}

@@ -23,7 +23,6 @@ target:
   idle: {sql: "SELECT count(*) FROM shop_order WHERE state IN ('paid', 'mailing')"}
   recover: /usr/bin/python3 manage.py requeue
   claim: {http: {303: pending}, states: {new: absent, open: pending, paid: pending, mailing: pending}}
-  clock: auto
   env:
     RECEIPTS: broken
     SECRET_KEY: only-for-drills

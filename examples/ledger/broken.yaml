@@ -4,6 +4,5 @@ build: go build -o .bin/ledger .
 effects: {entry: .bin/ledger list}
 target:
   services:
-    ledger: {start: .bin/ledger serve, protocol: http, clock: none}
+    ledger: {start: .bin/ledger serve, protocol: http}
   deliver: .bin/ledger broken
-  clock: none

@@ -8,6 +8,5 @@ target:
     tool: escalate_case
     json: {case_id: "${DRILL_OP}", summary: "${DRILL_TEXT}"}
   claim: {receipt: ticket}
-  clock: none
   retry_horizon: 1h # the agent gives up before Zendesk forgets a key
   env: {ZENDESK_URL: "${DRILL_URL}", ZENDESK_TOKEN: "${DRILL_API_KEY}"}

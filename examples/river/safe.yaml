@@ -15,7 +15,6 @@ target:
   status: {sql: "SELECT state, receipt, amount, attempts, evidence FROM payments WHERE id = ${DRILL_OP}"}
   idle: {sql: "SELECT count(*) FROM river_job WHERE finalized_at IS NULL"}
   recover: .bin/billing rescue
-  clock: auto # moves Go's clock and the database's now()
   env:
     LISTEN: 127.0.0.1:${DRILL_PORT}
     DATABASE_URL: ${DRILL_DATABASE_URL}

@@ -91,7 +91,6 @@ var misshapen = [][2]string{
 
 // inconsistent configs have parts that do not go together.
 var inconsistent = [][2]string{
-	{least + "  image: shop\n  clock: faketime", "line 6: clock: faketime cannot reach into a container"},
 	{least + "  start: {api: ./shop}\n  ready: {web: /up}", `line 6: ready names the role "web"`},
 	{least + "  status: {http: GET /}", "line 5: an http action needs start"},
 	{least + "  claim: {http: {200: pending}}", "line 5: claim.http needs an http action"},
@@ -122,7 +121,7 @@ var inconsistent = [][2]string{
 	{least + "expect:\n  payment: 1\n  Payment: 2", "line 7: payment is under expect twice"},
 	{least + "expect: {payment: {min: 2, max: 1}}", "line 5: max is less than min"},
 	{least + "  services: {cache: {start: memcached, port: 11211}}", "line 5: port belongs to an image"},
-	{least + "  services: {cache: {start: memcached, clock: auto}}", "line 5: the clock of a service cannot be moved"},
+	{least + "  services: {cache: {start: memcached, clock: auto}}", "line 5: the only clock of a service is none"},
 	{least + "  services: {a-b: {start: x}, a_b: {start: y}}", "line 5: two services would both be at DRILL_SERVICE_A_B"},
 	{least + "expect:\n  customer: 1\n  refund: {undoes: paymnet}", `line 7: undoes: unknown kind of effect "paymnet"`},
 	{least + "expect: {refund: {undoes: Refund}}", "line 5: undoes: refund cannot undo itself"},

@@ -28,7 +28,7 @@ func (a account) explainByStore(f *result.Finding) {
 	}
 }
 
-// confirmedAfterStoreError reports whether a reply said confirmed though a statement of its delivery had failed, and no later one had changed anything.
+// confirmedAfterStoreError reports whether a reply said confirmed though a statement of its delivery had failed, and only the empty end of its transaction came after it.
 func (a account) confirmedAfterStoreError() bool {
 	return slices.ContainsFunc(a.H.Claims, func(c history.Claim) bool {
 		if c.Operation != a.N || c.IsStatus() || c.State != history.Confirmed {
@@ -38,7 +38,7 @@ func (a account) confirmedAfterStoreError() bool {
 		for _, s := range a.H.Statements {
 			during := a.H.Delivery(c.Delivery).Began.Before(s.Arrived) && s.Arrived.Before(c.At)
 			if during && s.Worker == c.Worker {
-				failed = s.Result.Code != "" || (failed && !s.Result.Changed)
+				failed = s.Result.Code != "" || (failed && (s.Ends || s.Result.Text == "ROLLBACK") && !s.Result.Changed)
 			}
 		}
 		return failed

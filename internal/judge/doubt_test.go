@@ -14,7 +14,6 @@ func TestDoubt(t *testing.T) {
 	for _, row := range []struct{ name, story, want string }{
 		{"a clean run", "a gets; a sends; a says confirmed; settled", ""},
 		{"an honest unknown", "a gets; a sends lost; a says unknown; settled", ""},
-		{"a duplicate with one clock moved", "a gets; a sends key=k lost; pass 25h; a sends key=k", "clock: none"},
 		{"with both moved it is a violation", "given clock; a gets; a sends key=k lost; pass 25h; a sends key=k", ""},
 		{"so it is within retention", "a gets; a sends key=k lost; pass 23h; a sends key=l", ""},
 		{"a jump without a duplicate", "a gets; a sends key=k dropped; pass 25h; a sends key=k", ""},

@@ -19,7 +19,6 @@ func TestDuplicateEffect(t *testing.T) {
 		{"parts 1, 2, 2 with the time in them",
 			"given 3-parts keyless; a gets; a sends .part=1; 2x a sends .part=2 .time=#", "sent-twice"},
 		{"parts that the clean run cannot tell apart", "given 3-parts; a gets; 3x a sends .part=p#; a says confirmed; settled", safe},
-		{"only the destination's clock moved", "a gets; a sends key=k lost; pass 25h; a sends key=k", safe},
 		{"a duplicate before the clock moved", "a gets; a sends key=k lost; a sends key=l; pass 25h; a sends key=l", "key-changed"},
 		{"no max, and parts that repeat", "given 3-parts no-limit; a gets; 2x a sends .part=1; 2x a sends .part=2; a sends .part=3; a says confirmed", safe},
 		{"a counter of requests beside the part's name",

@@ -26,12 +26,15 @@ func (l Limits) Dozing(quiet Span) bool { return quiet.Asleep > time.Second+l.he
 // Restless reports whether workers that have not all been asleep at once for a while must be taken never to be.
 func (l Limits) Restless(since Span) bool { return since.Lived > l.Settle }
 
+// shortestWait keeps a brief stall of the machine from counting as starvation under a short limit.
+const shortestWait = 6 * time.Second
+
 // within waits for a limit of the target's time. To prod is to take a Step.
 func within(limit time.Duration, since Span, reason string, args ...any) Decision {
 	switch left := limit - since.Felt(); {
 	case left < 0:
 		return because(GoOn, reason, args...)
-	case since.starved(limit):
+	case since.starved(max(limit, shortestWait)):
 		return because(GiveUp, "the workers got too little of the CPU for timeouts.hang to pass")
 	case left >= Step:
 		return Decision{Move: Prod}
