@@ -2,7 +2,7 @@
 //
 // A program's time of day and its monotonic clock move together, and each of its timers that has run out is fired.
 // That takes three things. Its copy of the vDSO is patched to add a number of seconds (vdso_linux.go). A seccomp filter
-// reports when it starts, and when it gives the kernel a deadline from its moved clock (watch_linux.go). And ptrace ends
+// reports when it starts, and when it gives the kernel a deadline from its moved clock (programs_linux.go). And ptrace ends
 // a system call whose timeout is over (wake_linux.go).
 package clock
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
-)
 
-const architecture = unix.AUDIT_ARCH_X86_64
+	"github.com/retrydrill/retrydrill/internal/trap"
+)
 
 // The calls that not every architecture has.
 const sysAlarm, sysPoll, sysSelect, sysEpollWait = unix.SYS_ALARM, unix.SYS_POLL, unix.SYS_SELECT, unix.SYS_EPOLL_WAIT
@@ -15,7 +15,7 @@ const sysAlarm, sysPoll, sysSelect, sysEpollWait = unix.SYS_ALARM, unix.SYS_POLL
 const archSetFS = 0x1002
 
 // ownRules has the call by which a program shows that it has begun: it sets up its thread-local storage.
-var ownRules = []rule{{is(numberAt, unix.SYS_ARCH_PRCTL), is(argumentAt(0), archSetFS)}, {is(numberAt, sysAlarm)}}
+var ownRules = []trap.Rule{trap.On(unix.SYS_ARCH_PRCTL, trap.Is(0, archSetFS)), trap.On(sysAlarm)}
 
 var stubs = []stub{
 	{"__vdso_clock_gettime", func(toNumber int64) []byte {

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
-)
 
-const architecture = unix.AUDIT_ARCH_AARCH64
+	"github.com/retrydrill/retrydrill/internal/trap"
+)
 
 // The calls that this architecture lacks.
 const sysAlarm, sysPoll, sysSelect, sysEpollWait = -2, -3, -4, -5
 
 // ownRules has the calls by which a program shows that it has begun. A C library makes the first, and Go the second, with 8 KiB.
-var ownRules = []rule{{is(numberAt, unix.SYS_SET_TID_ADDRESS)}, {is(numberAt, unix.SYS_SCHED_GETAFFINITY), is(argumentAt(1), 8192)}}
+var ownRules = []trap.Rule{trap.On(unix.SYS_SET_TID_ADDRESS), trap.On(unix.SYS_SCHED_GETAFFINITY, trap.Is(1, 8192))}
 
 const instruction = 4 // bytes
 

@@ -18,14 +18,14 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
-// Programs moves the time of every program that descends from its launches. It is safe for concurrent use.
+// Programs moves the time of every program that is started under its Handler. It is safe for concurrent use.
 type Programs struct {
 	// mark finds the processes that were forked, and have started no program of their own.
 	mark  process.Mark
 	patch patch
-	watch *watch
 
 	mu    sync.Mutex
 	ahead time.Duration
@@ -49,17 +49,26 @@ func NewPrograms(mark process.Mark) (*Programs, error) {
 		mark: mark, patch: patch{layout, rand.Uint64()}, started: map[int]bool{}, sleepers: map[int]*sleeper{},
 		timerFiles: timerFiles{}, alarms: map[int]time.Time{}, seen: map[history.Clock]bool{},
 	}
-	if p.watch, err = newWatch(p.handle); err != nil {
-		return nil, err
-	}
 	return p, nil
 }
 
-// Launch runs a function that starts a process on its own goroutine. That process and its descendants are among the Programs.
-func (p *Programs) Launch(start func()) { p.watch.launch(start) }
+// rules selects the calls that name a deadline, and those that make a timer which no waiting thread shows.
+var rules = []trap.Rule{
+	trap.On(unix.SYS_FUTEX, trap.Masked(1, futexCommand, futexWaitBitset), trap.Given(3)),
+	trap.On(unix.SYS_CLOCK_NANOSLEEP, trap.Has(1, unix.TIMER_ABSTIME)),
+	trap.On(unix.SYS_TIMERFD_CREATE),
+	trap.On(unix.SYS_TIMERFD_SETTIME, trap.Has(1, unix.TFD_TIMER_ABSTIME)),
+	trap.On(unix.SYS_SETITIMER, trap.Is(0, uint32(unix.ItimerReal))),
+	trap.On(unix.SYS_TIMER_SETTIME),
+}
 
-// handle is given a thread that is held in one of the calls that the filter reports.
-func (p *Programs) handle(tid int, c call) answer {
+// Handler makes the programs of a trap.Thread these Programs.
+func (p *Programs) Handler() trap.Handler {
+	return trap.Handler{Rules: slices.Concat(ownRules, rules), Handle: p.handle}
+}
+
+func (p *Programs) handle(held trap.Call) trap.Answer {
+	tid, c := held.Thread, call{number: held.Number, args: held.Args}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch c.number {
@@ -74,7 +83,7 @@ func (p *Programs) handle(tid int, c call) answer {
 	default:
 		p.begin(tid)
 	}
-	return answer{}
+	return trap.Answer{}
 }
 
 func (p *Programs) begin(pid int) {
@@ -96,7 +105,7 @@ func (p *Programs) fail(pid int, err error) {
 	}
 	if name := nameOf(pid); name != "" && errors.Is(err, fs.ErrPermission) {
 		p.seen[history.Clock{Name: name, Unmoved: "retrydrill may not trace it; run retrydrill with the capability SYS_PTRACE"}] = true
-	} else if name != "" && !errors.Is(err, errGone) {
+	} else if name != "" && !errors.Is(err, trap.ErrGone) {
 		p.seen[history.Clock{Name: name, Unmoved: fmt.Sprint("patching it failed: ", err)}] = true
 	}
 }
@@ -148,7 +157,6 @@ func (p *Programs) Report() []history.Clock {
 
 // Close must be called once.
 func (p *Programs) Close() {
-	p.watch.close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.forgetSleepers()

@@ -18,6 +18,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/need"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 const day = 25 * time.Hour
@@ -26,10 +27,11 @@ const day = 25 * time.Hour
 type rig struct {
 	*WithT
 	*Programs
-	t     *testing.T
-	local *process.Local
-	mark  process.Mark
-	ahead time.Duration
+	t      *testing.T
+	local  *process.Local
+	thread *trap.Thread
+	mark   process.Mark
+	ahead  time.Duration
 }
 
 func newRig(t *testing.T) *rig {
@@ -41,6 +43,9 @@ func newRig(t *testing.T) *rig {
 	r.Programs, err = NewPrograms(r.mark)
 	r.Expect(err).To(Succeed())
 	t.Cleanup(r.Close)
+	r.thread, err = trap.NewThread(func() error { return nil }, r.Handler())
+	r.Expect(err).To(Succeed())
+	t.Cleanup(r.thread.Close)
 	return r
 }
 
@@ -61,7 +66,7 @@ func (r *rig) start(command string) teller {
 	printed, stdout := io.Pipe()
 	t := teller{rig: r, told: make(chan time.Duration, 1)}
 	var err error
-	r.Launch(func() {
+	r.thread.Do(func() {
 		t.Process, err = r.local.Start(r.t.Context(), process.Spec{
 			Command: command, Env: os.Environ(), Mark: r.mark, Stdout: stdout, Stderr: r.t.Output(), Interactive: true,
 		})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 var errSystem = errors.New("moving it needs Linux on x86-64 or arm64")
@@ -22,8 +23,8 @@ func Try(context.Context, *process.Local) error { return errSystem }
 // NewPrograms fails.
 func NewPrograms(process.Mark) (*Programs, error) { return nil, errSystem }
 
-// Launch is never called.
-func (*Programs) Launch(start func()) { start() }
+// Handler is never called.
+func (*Programs) Handler() trap.Handler { return trap.Handler{} }
 
 // Move is never called.
 func (*Programs) Move(time.Duration) {}

@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 // timerFiles has the processes that have made a timerfd. The kernel runs such a timer while no thread waits with a timeout.
 type timerFiles map[int]bool
 
-func (t timerFiles) add(tid int) { t[processOf(tid)] = true }
+func (t timerFiles) add(tid int) { t[trap.ProcessOf(tid)] = true }
 
 // shorten takes some time off each of a process's timers.
 func (t timerFiles) shorten(pid int, by time.Duration) {
@@ -28,7 +30,7 @@ func (t timerFiles) shorten(pid int, by time.Duration) {
 			continue
 		}
 		fd, _ := strconv.Atoi(file.Name())
-		_ = withFile(pid, fd, func(own int) error { // it fails if the file has just been closed
+		_ = trap.WithFile(pid, fd, func(own int) error { // it fails if the file has just been closed
 			var timer unix.ItimerSpec
 			if err := unix.TimerfdGettime(own, &timer); err != nil {
 				return err
@@ -54,13 +56,13 @@ func earlier(t unix.Timespec, by time.Duration) unix.Timespec {
 }
 
 // setTimerFile makes a call of timerfd_settime for a program, with its deadline put back into real time.
-func setTimerFile(tid int, c call, ahead time.Duration) answer {
+func setTimerFile(tid int, c call, ahead time.Duration) trap.Answer {
 	if ahead == 0 {
-		return answer{}
+		return trap.Answer{}
 	}
-	err := withMemory(tid, func(m memory) error {
+	err := trap.WithMemory(tid, func(m trap.Memory) error {
 		var t [4]uint64
-		if err := m.read(c.args[2], t[:]); err != nil {
+		if err := m.ReadWords(c.args[2], t[:]); err != nil {
 			return err
 		}
 		var old unix.ItimerSpec
@@ -68,11 +70,11 @@ func setTimerFile(tid int, c call, ahead time.Duration) answer {
 			Interval: unix.Timespec{Sec: int64(t[0]), Nsec: int64(t[1])},
 			Value:    earlier(unix.Timespec{Sec: int64(t[2]), Nsec: int64(t[3])}, ahead),
 		}
-		err := withFile(tid, int(int32(c.args[0])), func(own int) error { return unix.TimerfdSettime(own, int(int32(c.args[1])), &timer, &old) })
+		err := trap.WithFile(tid, int(int32(c.args[0])), func(own int) error { return unix.TimerfdSettime(own, int(int32(c.args[1])), &timer, &old) })
 		if err != nil || c.args[3] == 0 {
 			return err
 		}
-		return m.write(c.args[3], uint64(old.Interval.Sec), uint64(old.Interval.Nsec), uint64(old.Value.Sec), uint64(old.Value.Nsec))
+		return m.WriteWords(c.args[3], uint64(old.Interval.Sec), uint64(old.Interval.Nsec), uint64(old.Value.Sec), uint64(old.Value.Nsec))
 	})
-	return answer{made: err == nil} // if it failed, the kernel tells the program why
+	return trap.Answer{Made: err == nil} // if it failed, the kernel tells the program why
 }

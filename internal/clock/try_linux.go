@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 // Try says why the clocks of programs cannot be moved on this machine, if they cannot.
@@ -23,10 +24,15 @@ func Try(ctx context.Context, local *process.Local) error {
 		return err
 	}
 	defer programs.Close()
+	thread, err := trap.NewThread(func() error { return nil }, programs.Handler())
+	if err != nil {
+		return err
+	}
+	defer thread.Close()
 	programs.Move(Probe)
 	earliest := time.Now().Add(Probe).Unix()
 	var shell process.Process
-	programs.Launch(func() {
+	thread.Do(func() {
 		shell, err = local.Start(ctx, process.Spec{Command: "sleep 1 && date +%s", Env: os.Environ(), Mark: mark, Stdout: said, Stderr: said})
 	})
 	if err != nil {

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/prometheus/procfs"
+
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 // Programs take the time from the vDSO, a small library that the kernel maps into each process. That holds for every
@@ -47,7 +49,7 @@ var ownLayout = sync.OnceValues(func() (layout, error) {
 		return nil, errors.Join(err, errors.New("this system gives programs no vDSO"))
 	}
 	image := make([]byte, mappings[i].EndAddr-mappings[i].StartAddr)
-	err = withMemory(self.PID, func(m memory) error {
+	err = trap.WithMemory(self.PID, func(m trap.Memory) error {
 		_, err := m.ReadAt(image, int64(mappings[i].StartAddr))
 		return err
 	})
@@ -88,16 +90,16 @@ type patch struct {
 }
 
 // open finds a process's number, and says whether it has the patch.
-func (p patch) open(pid int, use func(m memory, numberAt uint64, patched bool) error) error {
-	return withMemory(pid, func(m memory) error {
+func (p patch) open(pid int, use func(m trap.Memory, numberAt uint64, patched bool) error) error {
+	return trap.WithMemory(pid, func(m trap.Memory) error {
 		start, err := vdsoOf(pid)
 		if err != nil {
 			return err
 		}
 		var token [1]uint64
 		numberAt := start + uint64(len(p.layout)) - room
-		if err := m.read(numberAt+tokenAt, token[:]); err != nil {
-			return errGone
+		if err := m.ReadWords(numberAt+tokenAt, token[:]); err != nil {
+			return trap.ErrGone
 		}
 		return use(m, numberAt, token[0] == p.token)
 	})
@@ -114,31 +116,31 @@ func vdsoOf(pid int) (uint64, error) {
 			return binary.LittleEndian.Uint64(entry[8:]), nil
 		}
 	}
-	return 0, errGone
+	return 0, trap.ErrGone
 }
 
 // apply patches a process that is held at its start, and reports whether that had not been done before.
 func (p patch) apply(pid int, ahead time.Duration) (fresh bool, err error) {
-	err = p.open(pid, func(m memory, numberAt uint64, patched bool) error {
+	err = p.open(pid, func(m trap.Memory, numberAt uint64, patched bool) error {
 		if fresh = !patched; patched {
 			return nil
 		}
 		if _, err := m.WriteAt(p.layout, int64(numberAt)+room-int64(len(p.layout))); err != nil {
 			return err
 		}
-		return m.write(numberAt, uint64(ahead/time.Second), p.token)
+		return m.WriteWords(numberAt, uint64(ahead/time.Second), p.token)
 	})
 	return fresh && err == nil, err
 }
 
 // move sets a process's number, and reports whether it has the patch. If so, it calls before first.
 func (p patch) move(pid int, ahead time.Duration, before func()) (moved bool, err error) {
-	err = p.open(pid, func(m memory, numberAt uint64, patched bool) error {
+	err = p.open(pid, func(m trap.Memory, numberAt uint64, patched bool) error {
 		if moved = patched; !patched {
 			return nil
 		}
 		before()
-		return m.write(numberAt, uint64(ahead/time.Second))
+		return m.WriteWords(numberAt, uint64(ahead/time.Second))
 	})
 	return moved && err == nil, err
 }

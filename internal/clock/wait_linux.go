@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 // wait is a system call that blocks until a deadline at the latest.
@@ -133,7 +135,7 @@ func milliseconds(argument uint64) (time.Duration, bool) {
 
 // receiveTimeout returns 0 unless the file is a socket that has one.
 func receiveTimeout(tid, fd int) (timeout time.Duration) {
-	_ = withFile(tid, fd, func(own int) error {
+	_ = trap.WithFile(tid, fd, func(own int) error {
 		value, err := unix.GetsockoptTimeval(own, unix.SOL_SOCKET, unix.SO_RCVTIMEO)
 		if err == nil {
 			timeout = time.Duration(value.Nano())

@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
 // wake ends a wait as its timeout would, and reports whether the thread was still in it.
@@ -29,7 +31,7 @@ func wake(tid int, w wait, ahead time.Duration) (ended bool, err error) {
 		}
 	}()
 	<-done
-	return ended, orGone(err)
+	return ended, trap.OrGone(err)
 }
 
 // interrupt stops a thread. It returns the signal that came first, if one did, which must be passed on.
@@ -46,7 +48,7 @@ func interrupt(tid int) (signal int32, err error) {
 		err = unix.Waitid(unix.P_PID, tid, &info, unix.WSTOPPED|unix.WEXITED|unix.WNOWAIT|unix.WALL, nil)
 	}
 	if err != nil {
-		return 0, errGone
+		return 0, trap.ErrGone
 	}
 	if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(tid), 0, uintptr(unsafe.Pointer(&info)), 0, 0); errno != 0 {
 		return 0, errno
@@ -70,7 +72,7 @@ func end(tid int, w wait, ahead time.Duration) (bool, error) {
 		return false, nil
 	}
 	if w.remaining != 0 { // the call has sets of files to clear, so the kernel must end it
-		return true, withMemory(tid, func(m memory) error { return m.write(w.remaining, 0, 0) })
+		return true, trap.WithMemory(tid, func(m trap.Memory) error { return m.WriteWords(w.remaining, 0, 0) })
 	}
 	r.finish(w.call, w.result)
 	return true, unix.PtraceSetRegs(tid, &r.PtraceRegs)

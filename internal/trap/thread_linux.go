@@ -1,6 +1,6 @@
 //go:build amd64 || arm64
 
-package clock
+package trap
 
 import (
 	"fmt"
@@ -12,58 +12,80 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// watch holds every program that descends from a launch in some of its system calls, until a handler has seen them.
-//
-// A seccomp filter reports those. Unlike a tracer, it leaves signals and exit statuses alone.
-// A filter belongs to a thread and to what that starts, so one thread does all launches.
-type watch struct {
+// Thread starts programs. Its filter and its namespaces pass on to them and to all their descendants.
+type Thread struct {
+	// listener is nil if there are no handlers.
 	listener *os.File
-	launches chan func()
+	work     chan func()
 	running  sync.WaitGroup
 }
 
-// handler is given each call, without its registers.
-type handler func(tid int, c call) answer
-
-// answer says whether the handler has made the call itself, with success. If not, the kernel does.
-type answer struct{ made bool }
-
-func newWatch(handle handler) (*watch, error) {
-	w := &watch{launches: make(chan func())}
-	filtered := make(chan error)
-	w.running.Go(func() {
-		runtime.LockOSThread() // for good, so that the thread and its filter end with this goroutine
-		var err error
-		w.listener, err = filterThread()
-		if filtered <- err; err != nil {
-			return
+// NewThread runs prepare on a thread of its own, and then puts the filter on that. The caller must Close it.
+func NewThread(prepare func() error, handlers ...Handler) (*Thread, error) {
+	var rules []Rule
+	byNumber := map[int]Handler{}
+	for _, h := range handlers {
+		for _, rule := range h.Rules {
+			rules, byNumber[rule.Number] = append(rules, rule), h
 		}
-		for start := range w.launches {
-			start()
-		}
+	}
+	t, ready := &Thread{work: make(chan func())}, make(chan error)
+	t.running.Go(func() {
+		Isolated(func() {
+			err := prepare()
+			if err == nil && len(rules) > 0 {
+				t.listener, err = filterThread(filter(rules))
+			}
+			if ready <- err; err != nil {
+				return
+			}
+			for job := range t.work {
+				job()
+			}
+		})
 	})
-	if err := <-filtered; err != nil {
+	if err := <-ready; err != nil {
 		return nil, err
 	}
-	w.running.Go(func() { w.serve(handle) })
-	return w, nil
+	if t.listener != nil {
+		t.running.Go(func() { t.serve(byNumber) })
+	}
+	return t, nil
 }
 
-// launch runs a function that starts a process.
-func (w *watch) launch(start func()) {
+// Isolated runs a function on a thread that ends with it. That is never the main thread, which cannot end and which /proc/self shows.
+func Isolated(job func()) {
 	done := make(chan struct{})
-	w.launches <- func() {
+	go func() {
 		defer close(done)
-		start()
+		runtime.LockOSThread()
+		if unix.Gettid() == unix.Getpid() {
+			defer runtime.UnlockOSThread()
+			Isolated(job)
+			return
+		}
+		job()
+	}()
+	<-done
+}
+
+// Do runs a function on the thread. That must not make a call which a handler selects.
+func (t *Thread) Do(job func()) {
+	done := make(chan struct{})
+	t.work <- func() {
+		defer close(done)
+		job()
 	}
 	<-done
 }
 
-// close must follow the last launch. A descendant that is left can start no further program.
-func (w *watch) close() {
-	close(w.launches)
-	w.listener.Close()
-	w.running.Wait()
+// Close must follow the last Do. For a descendant that is left, the selected calls fail from then on.
+func (t *Thread) Close() {
+	if t.listener != nil {
+		t.listener.Close()
+	}
+	close(t.work)
+	t.running.Wait()
 }
 
 // notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
@@ -78,13 +100,14 @@ type (
 	}
 	response struct {
 		id    uint64
-		_     [12]byte
+		_     int64
+		errno int32
 		flags uint32
 	}
 )
 
-func (w *watch) serve(handle handler) {
-	listener, err := w.listener.SyscallConn()
+func (t *Thread) serve(handlers map[int]Handler) {
+	listener, err := t.listener.SyscallConn()
 	if err != nil {
 		return // it is closed already
 	}
@@ -94,8 +117,9 @@ func (w *watch) serve(handle handler) {
 			if ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&held)) != nil {
 				continue // a signal has ended its wait
 			}
-			reply := response{id: held.id}
-			if !handle(int(held.tid), call{number: int(held.number), args: held.args}).made {
+			answer := handlers[int(held.number)].Handle(Call{Thread: int(held.tid), Number: int(held.number), Args: held.args})
+			reply := response{id: held.id, errno: -int32(answer.Errno)}
+			if !answer.Made {
 				reply.flags = unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE
 			}
 			_ = ioctl(fd, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply)) // it fails if a signal has ended the wait
@@ -127,8 +151,7 @@ func ioctl(fd, request uintptr, argument unsafe.Pointer) error {
 }
 
 // filterThread puts the filter on the calling thread, and returns its listener.
-func filterThread() (*os.File, error) {
-	filter := filter()
+func filterThread(filter []unix.SockFilter) (*os.File, error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("prctl: %w", err)
 	}
