@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retrydrill/retrydrill/internal/console"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 // version is set by ci/dist, through the linker.
@@ -30,6 +32,11 @@ type command struct {
 
 // Main runs the command that the process's arguments name, and returns its exit code.
 func Main() int {
+	if len(os.Args) > 1 && slices.Contains([]string{"run", "explore", "replay", "init", "demo"}, os.Args[1]) {
+		if exitCode, ranElsewhere := sandbox.Enter(); ranElsewhere {
+			return exitCode
+		}
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	// Signals stay caught, so that a second Ctrl-C or a closed pipe cannot cut the clean-up short.

@@ -34,6 +34,10 @@ type Protocol struct {
 	Title, Summary string
 	// Variables are those that it sets and that a config may refer to. A database has DatabaseVariables too.
 	Variables []string
+	// Ports maps each of its usual ports to the variable that has the port of a worker's own way in, or a URL with that.
+	// Shared does the same for the variables of the ways in that all workers share.
+	Ports  map[int]string
+	Shared map[string]string
 	// Read decodes and checks the value of a TopLevel key.
 	Read func(c *Config, value *yaml.Node) error
 

@@ -21,6 +21,9 @@ type Target struct {
 	Migrate      string            `yaml:"migrate"`
 	Start        Roles             `yaml:"start"`
 	Ready        Roles             `yaml:"ready"`
+	Port         Ports             `yaml:"port"`
+	Network      Network           `yaml:"network"`
+	Reach        []string          `yaml:"reach"`
 	MCP          MCP               `yaml:"mcp"`
 	Image        string            `yaml:"image"`
 	Webhook      Webhook           `yaml:"webhook"`
@@ -107,7 +110,7 @@ func (t *Target) check(node *yaml.Node) error {
 			return refuse(key, "sql only reads, so it can be the status or the idle action, but not %s", key)
 		}
 	}
-	return cmp.Or(t.Deliver.checkCaptures(yamlfile.At(node, "deliver")), t.checkClaim(yamlfile.At(node, "claim")))
+	return cmp.Or(t.checkNetwork(node), t.Deliver.checkCaptures(yamlfile.At(node, "deliver")), t.checkClaim(yamlfile.At(node, "claim")))
 }
 
 // Clock says how the target's time is moved.

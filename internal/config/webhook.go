@@ -16,6 +16,8 @@ type Webhook struct {
 	Path string `yaml:"path"`
 	// Headers are sent beside the provider's own. Their values may hold variables.
 	Headers map[string]string `yaml:"headers"`
+	// Secret signs the events. If it is empty, each trial has a new one.
+	Secret string `yaml:"secret"`
 }
 
 var webhookHeaderName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")

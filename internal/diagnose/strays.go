@@ -2,12 +2,16 @@ package diagnose
 
 import (
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/protocols"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 // Strays names each route that a fake lacks and each host that was blocked, once, with what to do about it.
@@ -19,13 +23,46 @@ func Strays(h *history.History) []string {
 		}
 	}
 	for _, m := range h.Marks {
-		if m.Kind == history.Blocked {
-			notes = append(notes, fmt.Sprintf("The target tried to reach %s, which was blocked. If that is the destination, list it under the contract's hosts.", m.Text))
+		switch m.Kind {
+		case history.Blocked:
+			notes = append(notes, "The target tried to reach "+m.Text+", which was blocked. "+howToFake(m.Text))
+		case history.Reached:
+			notes = append(notes, "The target connected to the real server at "+m.Text+", which gets no faults and keeps its state. "+howToReplace(m.Text))
 		}
 	}
 	slices.Sort(notes)
 	notes = slices.Compact(notes)
 	return notes[:min(len(notes), 10)]
+}
+
+// howToReplace names the protocol whose usual port an address has, if any does.
+func howToReplace(address string) string {
+	for _, p := range config.Declared() {
+		switch _, usual := p.Ports[sandbox.PortOf(address)]; {
+		case usual && p.Store:
+			return fmt.Sprintf("To give each trial a %s of its own there, add %s: true under target.", p.Title, p.Key)
+		case usual:
+			return fmt.Sprintf("To fake it, add %s to the list under destination.", p.Key)
+		}
+	}
+	return ""
+}
+
+func howToFake(address string) string {
+	host, _, err := net.SplitHostPort(address)
+	if err != nil {
+		host = address
+	}
+	switch builtin := fake.StandingInFor(host); {
+	case strings.Contains(address, " "):
+		return "Without network namespaces, a client must take its URL from DRILL_URL, or follow the proxy variables."
+	case howToReplace(address) != "":
+		return howToReplace(address)
+	case builtin != "":
+		return fmt.Sprintf("To fake it, add %s to the list under destination.", builtin)
+	}
+	return fmt.Sprintf("To fake it, add {hosts: [%q], routes: [{create: POST /path, effect: thing}]} to the list under destination. "+
+		"To let it through, add reach: [%[1]q] under target.", host)
 }
 
 func unroutedNote(h *history.History, r history.Request) string {

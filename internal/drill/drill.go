@@ -165,6 +165,7 @@ func (d *Drill) prepare() (err error) {
 	if d.run, err = trial.Open(d.ctx, d.config, d.options.Options); err != nil {
 		return err
 	}
+	d.noteGuard()
 	onlyClean := slices.Equal(d.options.Scenarios, []string{Clean})
 	d.clean, err = d.run.Clean(d.ctx, trial.Learning{Story: d.catalogue[0].Story, OnlyClean: onlyClean, Jobs: d.options.Jobs})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
@@ -18,7 +19,7 @@ func (d *Drill) note(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
-// noteModel tells what the clean runs showed. These notes come before all others.
+// noteModel tells what the clean runs showed. These notes come before those of the trials.
 // The error names a field in the config that is mistyped.
 func (d *Drill) noteModel() error {
 	known, clean := &d.run.Known, d.clean.History
@@ -28,6 +29,19 @@ func (d *Drill) noteModel() error {
 	d.report.Model = explain.Model(clean.Setting)
 	d.report.Notes = slices.Concat(d.report.Notes, unknownFields, explain.Notes(clean, known.ManyAlike()), known.Store.Notes())
 	return err
+}
+
+func (d *Drill) noteGuard() {
+	guard := d.run.Guard()
+	note := map[sandbox.Kind]string{
+		sandbox.Namespaces: "Guard: each worker ran in a network namespace with no route out.",
+		sandbox.Filter: fmt.Sprintf("Guard: a seccomp filter refused connections beyond loopback. A client with a fixed host reaches "+
+			"the fakes only if it follows the proxy variables, since namespaces are refused here (%v).", guard.Weaker),
+		sandbox.Open: "Guard: none, since the config says network: open. A client that ignores the proxy variables reaches real hosts.",
+	}[guard.Kind]
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.report.Run.Guard, d.report.Notes = string(guard.Kind), append(d.report.Notes, note)
 }
 
 func (d *Drill) noteBackground() {

@@ -140,6 +140,9 @@ func (g *Gates) lift(a *armed, proceed bool) {
 // Blocked implements peer.Gates.
 func (g *Gates) Blocked(worker, host string) { g.markOnce(history.Blocked, worker, host) }
 
+// Reached tells of a real server that a worker has connected to.
+func (g *Gates) Reached(worker, address string) { g.markOnce(history.Reached, worker, address) }
+
 // Unfollowed implements peer.Gates.
 func (g *Gates) Unfollowed(worker, feature string) {
 	g.markOnce(history.Unfollowed, worker, "The database's relay passed on, and could not look into, "+feature+".")

@@ -43,6 +43,7 @@ const (
 	Idle       MarkKind = "idle"    // the idle action said that no work is left
 	Watched    MarkKind = "watched" // without an idle action, how long nothing happened
 	Blocked    MarkKind = "blocked" // a worker tried to reach another host
+	Reached    MarkKind = "reached" // a worker connected to a real server
 	Noted      MarkKind = "noted"
 
 	Unreachable MarkKind = "unreachable" // from here on, no connection to a destination can be made

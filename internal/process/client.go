@@ -26,7 +26,7 @@ func ClientIsOpen(conn *net.TCPConn) bool { return clientSocket(conn) != "" }
 
 // clientSocket returns the name that /proc has for the other end, or "".
 func clientSocket(conn *net.TCPConn) string {
-	system, err := procfs.NewDefaultFS()
+	system, err := procfs.NewFS(viewOf(conn))
 	if err != nil {
 		return ""
 	}

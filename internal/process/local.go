@@ -95,6 +95,9 @@ func (g *group) Signal(signal syscall.Signal) error {
 	return nil
 }
 
+// Group returns the id of the process group.
+func (g *group) Group() int { return g.id }
+
 func (g *group) Exited() <-chan struct{} { return g.exited }
 func (g *group) Exit() Exit              { return g.exit }
 func (g *group) Stdin() io.WriteCloser   { return g.stdin }

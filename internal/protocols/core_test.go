@@ -11,7 +11,7 @@ import (
 )
 
 // core lists the packages under internal that must work alike for every protocol and provider.
-var core = strings.Fields("aim attribute config content diagnose draw drill explain explore gate history judge learn peer plan process rest target trial wire")
+var core = strings.Fields("aim attribute config content diagnose draw drill explain explore gate history judge learn peer plan process rest sandbox target trap trial wire")
 
 var particular = regexp.MustCompile(`(?i)postgres|mysql|mariadb|redis|smtp|stripe|twilio|whatsapp|zendesk|slack|openai|anthropic`)
 

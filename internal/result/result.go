@@ -46,6 +46,8 @@ type Run struct {
 	Ms           float64   `json:"ms"`
 	// Promise is the promise that the trials were judged by. Empty means at-most-once.
 	Promise string `json:"promise,omitempty"`
+	// Guard is what kept the target from real hosts: namespaces, filter or open. Older reports have none.
+	Guard string `json:"guard,omitempty"`
 	// FailFast is set if the run, or one of its shards, was to stop at its first failure.
 	FailFast bool `json:"fail_fast,omitempty"`
 }

@@ -73,7 +73,7 @@ func (w *Worker) Perform(ctx context.Context, action *config.Action, extra confi
 	case action.SQL != "":
 		return w.query(ctx, action, w.variables(extra))
 	}
-	return send(ctx, w.port(), w.request(action, extra))
+	return w.send(ctx, w.port(), w.request(action, extra))
 }
 
 // Arguments returns those of a tool action, for an operation's variables.

@@ -25,7 +25,7 @@ func (w *Worker) Deliver(ctx context.Context, extra config.Variables, caller Cal
 	case caller.Lose == "" && caller.Ready == nil:
 		return w.Perform(ctx, action, extra), false
 	case action.Method != "":
-		return call(ctx, w.port(), w.request(action, extra), caller, len(action.Captures) > 0)
+		return w.call(ctx, w.port(), w.request(action, extra), caller, len(action.Captures) > 0)
 	case caller.Ready != nil:
 		return w.runOnCue(ctx, action.Command, extra, caller.Ready), false
 	default:
@@ -41,13 +41,13 @@ func lostReply(sent *Reply) Reply { return Reply{Ending: Died, How: "reply lost"
 
 // call is send on a connection of its own making, so that it knows when the request is out and can drop it at any point.
 // With readsLost, it reads all of a reply that it is to lose.
-func call(ctx context.Context, port string, m message, caller Caller, readsLost bool) (reply Reply, lost bool) {
+func (w *Worker) call(ctx context.Context, port string, m message, caller Caller, readsLost bool) (reply Reply, lost bool) {
 	request, err := m.request(ctx, port)
 	if err != nil {
 		return Reply{Ending: Died, How: "no request", Err: err}, false
 	}
 	request.Close = true
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp", request.URL.Host)
+	conn, err := w.Dial(ctx, "tcp", request.URL.Host)
 	if err != nil {
 		return noAnswer(err), false
 	}

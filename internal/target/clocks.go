@@ -13,6 +13,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 // tryClocks finds out why the clocks of programs on this machine cannot be moved, if they cannot.
@@ -71,8 +72,13 @@ func (s *Site) startServer(ctx context.Context, source serviceSource, spec proce
 			return nil, err
 		}
 	}
+	if s.servers == nil {
+		if s.servers, err = s.sandbox.NewServerCell(history.SetupWorker, handlersOf(s.clocks.servers)...); err != nil {
+			return nil, err
+		}
+	}
 	spec.Mark = s.mark
-	return launch(ctx, s.clocks.servers, source.runtime, spec)
+	return s.servers.Start(ctx, source.runtime, spec, sandbox.Routes{})
 }
 
 func (s *Site) noteServiceClock(source serviceSource) {
@@ -89,15 +95,6 @@ func (c *clocks) add(one clock.Clock) { c.others = append(c.others, one) }
 
 func (c *clocks) programs() []*clock.Programs {
 	return slices.DeleteFunc([]*clock.Programs{c.workers, c.servers}, func(p *clock.Programs) bool { return p == nil })
-}
-
-// launch starts a process among some programs, or as it is if those are nil.
-func launch(ctx context.Context, programs *clock.Programs, runtime process.Runtime, spec process.Spec) (running process.Process, err error) {
-	if programs == nil {
-		return runtime.Start(ctx, spec)
-	}
-	programs.Launch(func() { running, err = runtime.Start(ctx, spec) })
-	return running, err
 }
 
 func (c *clocks) close() {

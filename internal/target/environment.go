@@ -24,7 +24,6 @@ func (t *Target) shared() string { return filepath.Join(t.dir, "shared") }
 func (t *Target) prepareEnvironment() error {
 	ca := filepath.Join(t.shared(), "ca.pem")
 	err := errors.Join(
-		os.Mkdir(t.shared(), 0o755),
 		os.WriteFile(ca, t.Authority.PEM(), 0o644),
 		os.WriteFile(filepath.Join(t.shared(), "sitecustomize.py"), sitecustomize, 0o644),
 		t.writeProxyFiles(),
@@ -32,8 +31,9 @@ func (t *Target) prepareEnvironment() error {
 	if err != nil {
 		return fmt.Errorf("writing the run's files: %w", err)
 	}
+	noProxy := strings.Join(append([]string{"127.0.0.1,localhost,::1"}, t.config.Target.Reach...), ",")
 	t.base = config.Variables{
-		"NO_PROXY": "127.0.0.1,localhost,::1", "no_proxy": "127.0.0.1,localhost,::1", "NODE_USE_ENV_PROXY": "1",
+		"NO_PROXY": noProxy, "no_proxy": noProxy, "NODE_USE_ENV_PROXY": "1",
 		"SSL_CERT_FILE": ca, "CURL_CA_BUNDLE": ca, "REQUESTS_CA_BUNDLE": ca, "AWS_CA_BUNDLE": ca, "NODE_EXTRA_CA_CERTS": ca,
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_CONFIG_FILE": os.DevNull,
 		"AWS_ACCESS_KEY_ID": "retrydrill", "AWS_SECRET_ACCESS_KEY": "retrydrill",
@@ -70,15 +70,20 @@ func OperationVariables(op history.Operation, p history.Params) config.Variables
 	}
 }
 
-// variables lays the config's env over everything else that an action of this worker gets.
-func (w *Worker) variables(extra config.Variables) config.Variables {
-	t := w.site.target
+// given returns what the harness sets for an action of this worker.
+func (w *Worker) given(extra config.Variables) config.Variables {
 	given := config.Variables{}
 	w.mu.Lock()
-	for _, layer := range []config.Variables{t.base, w.site.variables, w.own, w.site.sessions.of(extra).variables(), extra} {
+	defer w.mu.Unlock()
+	for _, layer := range []config.Variables{w.site.target.base, w.site.variables, w.own, w.site.sessions.of(extra).variables(), extra} {
 		maps.Copy(given, layer)
 	}
-	w.mu.Unlock()
+	return given
+}
+
+// variables lays the config's env over that.
+func (w *Worker) variables(extra config.Variables) config.Variables {
+	t, given := w.site.target, w.given(extra)
 	all := maps.Clone(given)
 	for name, value := range t.config.Target.Env {
 		all[name] = given.Expand(value, nil)

@@ -9,8 +9,10 @@ import (
 	"strings"
 )
 
-// direct uses a new connection each time: on a reused one, Go could send a delivery twice by itself.
-var direct = &http.Transport{DisableKeepAlives: true}
+// transport uses a new connection each time: on a reused one, Go could send a delivery twice by itself.
+func (w *Worker) transport() *http.Transport {
+	return &http.Transport{DisableKeepAlives: true, DialContext: w.Dial}
+}
 
 var headerText = strings.NewReplacer("\r", " ", "\n", " ")
 
@@ -28,12 +30,12 @@ func (w *Worker) port() string {
 }
 
 // send follows no redirect, which could lead off this machine.
-func send(ctx context.Context, port string, m message) Reply {
+func (w *Worker) send(ctx context.Context, port string, m message) Reply {
 	request, err := m.request(ctx, port)
 	if err != nil {
 		return Reply{Ending: Died, How: "no request", Err: err}
 	}
-	response, err := direct.RoundTrip(request)
+	response, err := w.transport().RoundTrip(request)
 	if err != nil {
 		return noAnswer(err)
 	}

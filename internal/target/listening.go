@@ -2,7 +2,6 @@ package target
 
 import (
 	"context"
-	"net"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
@@ -15,7 +14,7 @@ func mustListen(target *config.Target) bool {
 			return true
 		}
 	}
-	return target.Webhook.Path != "" || target.MCP.Path != ""
+	return len(target.Port) > 0 || target.Webhook.Path != "" || target.MCP.Path != ""
 }
 
 // LearnListening notes which roles listen on their ports, where the config does not show that any does: a script may
@@ -30,7 +29,7 @@ func (w *Worker) LearnListening(ctx context.Context, patience bool) bool {
 	}
 	var listening config.Roles
 	for i, port := range w.unawaited {
-		if takesConnections(ctx, port) {
+		if w.takesConnections(ctx, port) {
 			listening = append(listening, config.Role{Name: w.site.target.config.Target.Start[i].Name})
 		}
 	}
@@ -50,8 +49,8 @@ func (t *Target) probes() config.Roles {
 	return nil
 }
 
-func takesConnections(ctx context.Context, port string) bool {
-	conn, err := new(net.Dialer).DialContext(ctx, "tcp4", "127.0.0.1:"+port)
+func (w *Worker) takesConnections(ctx context.Context, port string) bool {
+	conn, err := w.Dial(ctx, "tcp4", "127.0.0.1:"+port)
 	if err == nil {
 		conn.Close()
 	}

@@ -47,9 +47,9 @@ func (w *Worker) callOverHTTP(ctx context.Context, name string, arguments json.R
 // It resumes no stream, so that a worker's death ends the call.
 func (w *Worker) dialMCP(ctx context.Context) (*mcp.ClientSession, error) {
 	server, v := &w.site.target.config.Target.MCP, w.variables(nil)
-	added := withHeader{}
+	added := withHeader{w.transport(), map[string]string{}}
 	for name, value := range server.Headers {
-		added[name] = v.Expand(value, headerText.Replace)
+		added.fields[name] = v.Expand(value, headerText.Replace)
 	}
 	return newMCPClient().Connect(ctx, &mcp.StreamableClientTransport{
 		Endpoint: "http://127.0.0.1:" + w.port() + server.Path, MaxRetries: -1, DisableStandaloneSSE: true,
@@ -67,12 +67,15 @@ func stayOnWorker(next *http.Request, earlier []*http.Request) error {
 }
 
 // withHeader is an http.RoundTripper that adds its fields to each request.
-type withHeader map[string]string
+type withHeader struct {
+	next   http.RoundTripper
+	fields map[string]string
+}
 
 func (added withHeader) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, value := range added {
+	for name, value := range added.fields {
 		request.Header.Set(name, value)
 	}
-	return direct.RoundTrip(request)
+	return added.next.RoundTrip(request)
 }

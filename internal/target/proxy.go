@@ -12,6 +12,7 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 //go:embed proxy.cjs
@@ -37,21 +38,23 @@ func (t *Target) leadToProxy(all config.Variables) {
 	if err != nil || proxy.Port() == "" {
 		return
 	}
-	for name, options := range map[string]string{
-		"NODE_OPTIONS":      `--require "` + filepath.Join(t.shared(), nodePreloadFile) + `"`,
-		"JAVA_TOOL_OPTIONS": javaOptions(proxy, all["NO_PROXY"], filepath.Join(t.shared(), trustStoreFile)),
-	} {
+	added := map[string]string{"JAVA_TOOL_OPTIONS": `-Djavax.net.ssl.trustStore="` + filepath.Join(t.shared(), trustStoreFile) + `"`}
+	if t.Guard.Kind != sandbox.Namespaces { // in one, they reach the fakes by themselves
+		added["NODE_OPTIONS"] = `--require "` + filepath.Join(t.shared(), nodePreloadFile) + `"`
+		added["JAVA_TOOL_OPTIONS"] += " " + javaOptions(proxy, all["NO_PROXY"])
+	}
+	for name, options := range added {
 		if own, set := all[name]; set || t.image == nil { // in a container this would hide the image's own
 			all[name] = strings.TrimSpace(options + " " + own)
 		}
 	}
 }
 
-func javaOptions(proxy *url.URL, noProxy, trustStore string) string {
+func javaOptions(proxy *url.URL, noProxy string) string {
 	direct := []string{"localhost", "127.*", "[::1]"}
 	for name := range strings.FieldsSeq(strings.ReplaceAll(noProxy, ",", " ")) {
 		direct = append(direct, name, "*."+strings.TrimLeft(name, "*."))
 	}
 	return fmt.Sprintf(`-Dhttp.proxyHost=%[1]s -Dhttp.proxyPort=%[2]s -Dhttps.proxyHost=%[1]s -Dhttps.proxyPort=%[2]s `+
-		`-Dhttp.nonProxyHosts=%[3]s -Djavax.net.ssl.trustStore="%[4]s"`, proxy.Hostname(), proxy.Port(), strings.Join(direct, "|"), trustStore)
+		`-Dhttp.nonProxyHosts=%[3]s`, proxy.Hostname(), proxy.Port(), strings.Join(direct, "|"))
 }

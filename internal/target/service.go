@@ -46,6 +46,7 @@ func (s *Site) startServices(ctx context.Context) error {
 			s.variables[source.Variable()] = v.relay.Addr()
 		}
 		s.noteServiceClock(source)
+		s.sandbox.Own(v.address)
 		s.offerToFronts(source.Service, v.address)
 	}
 	return nil
@@ -107,6 +108,7 @@ func (v *service) startCommand(ctx context.Context, s *Site) error {
 			return err
 		}
 		ports[config.Variable("DRILL_PORT", name)], s.variables[v.source.PortVariable(name)] = port, "127.0.0.1:"+port
+		s.sandbox.Own("127.0.0.1:" + port)
 	}
 	variables := (&Worker{site: s}).variables(ports)
 	maps.Copy(variables, v.source.Env)

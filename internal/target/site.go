@@ -16,6 +16,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 // Site is the target's fresh state for one trial: a folder, a clock and the peers of its protocols.
@@ -36,6 +37,9 @@ type Site struct {
 	sessions  sessions
 	services  []*service
 	clocks    clocks
+	sandbox   *sandbox.Site
+	// servers is the cell of the services that commands start. It is nil until one does.
+	servers *sandbox.Cell
 	// toolCalls counts the deliveries to an MCP server over HTTP.
 	toolCalls atomic.Int32
 }
@@ -48,12 +52,12 @@ type Terms struct {
 }
 
 // NewSite makes fresh state. The caller must Close it.
-func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial) (*Site, error) {
+func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial, guarded sandbox.Trial) (*Site, error) {
 	dir := filepath.Join(t.dir, "trial-"+strings.ToLower(rand.Text()[:16]))
 	if err := os.Mkdir(dir, 0o711); err != nil {
 		return nil, fmt.Errorf("making the trial's folder: %w", err)
 	}
-	s := &Site{target: t, dir: dir, direct: config.Variables{}, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
+	s := &Site{target: t, sandbox: t.Guard.NewSite(guarded), dir: dir, direct: config.Variables{}, mark: t.mark.Part(t.sites.Add(1)), variables: config.Variables{
 		"DRILL_API_KEY": terms.APIKey, "DRILL_WEBHOOK_SECRET": terms.WebhookSecret,
 		"DRILL_STATE_DIR": filepath.Join(dir, "state"), "DRILL_CLOCK_FILE": filepath.Join(dir, "clock"),
 	}}
@@ -111,6 +115,7 @@ func (s *Site) Close(lookForStrays bool) error {
 	if (lookForStrays || s.target.strays.Load()) && process.KillStrays(s.mark, "DRILL_STATE_DIR="+s.variables["DRILL_STATE_DIR"]) {
 		s.target.strays.Store(true)
 	}
+	s.sandbox.Close()
 	s.clocks.close()
 	os.RemoveAll(s.dir) // the janitor removes what resists
 	return s.dropPeers()

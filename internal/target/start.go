@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,14 +59,14 @@ func (w *Worker) Start(ctx context.Context) error {
 func (w *Worker) startRoles(ctx context.Context) error {
 	target := &w.site.target.config.Target
 	var ports []string
-	for _, role := range target.Start {
+	for i, role := range target.Start {
 		port, hold, err := process.ReservePort()
 		if err != nil {
 			return err
 		}
-		w.ports, ports = append(w.ports, hold), append(ports, strconv.Itoa(port))
+		w.ports, ports = append(w.ports, hold), append(ports, cmp.Or(target.PortOf(i), strconv.Itoa(port)))
 		if role.Name != "" {
-			w.set(config.Variable("DRILL_PORT", role.Name), strconv.Itoa(port))
+			w.set(config.Variable("DRILL_PORT", role.Name), ports[i])
 		}
 	}
 	for i, role := range target.Start {
@@ -112,13 +113,13 @@ func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (s
 	why := "nothing listens on DRILL_PORT"
 	for pause := 2 * time.Millisecond; ; pause = min(pause*3/2, 50*time.Millisecond) {
 		for _, port := range ports {
-			if !takesConnections(ctx, port) {
+			if !w.takesConnections(ctx, port) {
 				continue
 			}
 			if path == "" {
 				return port, nil
 			}
-			reply := send(ctx, port, message{method: "GET", url: path})
+			reply := w.send(ctx, port, message{method: "GET", url: path})
 			if reply.Status >= 200 && reply.Status < 400 {
 				return port, nil
 			}
@@ -134,6 +135,9 @@ func (w *Worker) awaitReady(ctx context.Context, ports []string, path string) (s
 		case <-ctx.Done():
 			if !errors.Is(context.Cause(ctx), errTimeUp) {
 				return "", ctx.Err()
+			}
+			if own := w.Listening(); len(own) > 0 && strings.HasPrefix(why, "nothing") {
+				why += fmt.Sprintf(". It listens on %d; if that is its port, add port: %[1]d under target", own[0])
 			}
 			return "", fmt.Errorf("worker %s was not ready within %s (timeouts.ready): %s", w.Name, limit, why)
 		}

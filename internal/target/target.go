@@ -13,12 +13,14 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
 // Target holds what all trials of a run share.
 type Target struct {
 	Authority *wire.Authority
+	Guard     *sandbox.Guard
 
 	config  *config.Config
 	dir     string
@@ -47,7 +49,8 @@ type Target struct {
 }
 
 // Open prepares to run a config's target. The caller must Close it.
-func Open(ctx context.Context, c *config.Config) (*Target, error) {
+// Sealed also keeps it from the servers on this machine's loopback.
+func Open(ctx context.Context, c *config.Config, sealed bool) (*Target, error) {
 	if err := makeTempDirAbsolute(); err != nil {
 		return nil, err
 	}
@@ -60,29 +63,35 @@ func Open(ctx context.Context, c *config.Config) (*Target, error) {
 		os.Remove(dir)
 		return nil, err
 	}
-	if err := t.open(ctx); err != nil {
+	if err := t.open(ctx, sealed); err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *Target) open(ctx context.Context) (err error) {
+func (t *Target) open(ctx context.Context, sealed bool) (err error) {
 	// A worker may run as another user. Nobody can list the folder, and so find a trial's.
 	if err := os.Chmod(t.dir, 0o711); err != nil {
 		return fmt.Errorf("making the run's folder: %w", err)
 	}
 	local := &process.Local{Dir: t.config.Dir, Janitor: t.janitor}
 	t.runtime, t.local = local, local
+	if t.Authority, err = wire.NewAuthority(); err != nil {
+		return err
+	}
+	if err := os.Mkdir(t.shared(), 0o755); err != nil {
+		return fmt.Errorf("making the run's folder: %w", err)
+	}
+	if err := t.openGuard(ctx, sealed); err != nil {
+		return err
+	}
 	t.immovable = t.tryClocks(ctx)
 	if name := t.config.Target.Image; name != "" {
 		if t.image, err = process.FindImage(ctx, name, t.janitor); err != nil {
 			return err
 		}
 		t.runtime = &process.Containers{Image: t.image, Dir: t.config.Dir}
-	}
-	if t.Authority, err = wire.NewAuthority(); err != nil {
-		return err
 	}
 	if err := t.openServers(ctx); err != nil {
 		return err
@@ -107,6 +116,9 @@ func (t *Target) Close() {
 	}
 	for _, source := range t.services {
 		source.close()
+	}
+	if t.Guard != nil {
+		t.Guard.Close()
 	}
 	t.janitor.Close()
 }

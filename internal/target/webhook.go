@@ -13,5 +13,5 @@ func (w *Worker) Post(ctx context.Context, signed http.Header, body []byte) Repl
 	for name, value := range webhook.Headers {
 		header.Set(name, w.variables(nil).Expand(value, headerText.Replace))
 	}
-	return send(ctx, w.port(), message{method: "POST", url: webhook.Path, header: header, body: body})
+	return w.send(ctx, w.port(), message{method: "POST", url: webhook.Path, header: header, body: body})
 }

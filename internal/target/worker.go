@@ -15,6 +15,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/process"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 const logLimit = 8 << 10
@@ -35,7 +36,9 @@ type Worker struct {
 	// terminated is set from SIGTERM until the worker starts anything again.
 	terminated atomic.Bool
 
-	mu        sync.Mutex
+	mu sync.Mutex
+	// cell is nil until it is needed.
+	cell      *sandbox.Cell
 	own       config.Variables
 	roles     map[string]config.Variables
 	processes []process.Process
@@ -58,7 +61,11 @@ func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Vari
 	w.terminated.Store(false)
 	spec.Mark = w.site.mark
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
-	running, err := launch(ctx, w.site.clocks.workers, w.site.target.runtime, spec)
+	cell, err := w.ownCell()
+	if err != nil {
+		return nil, err
+	}
+	running, err := cell.Start(ctx, w.site.target.runtime, spec, w.site.routes(w.given(extra)))
 	if err != nil {
 		return nil, err
 	}

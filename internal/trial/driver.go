@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -88,7 +89,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.ctx, d.cancel = context.WithCancel(ctx)
 	terms := target.Terms{
 		APIKey:        "sk_test_" + d.token(24),
-		WebhookSecret: "whsec_" + base64.StdEncoding.EncodeToString([]byte(d.token(24))),
+		WebhookSecret: cmp.Or(r.Config.Target.Webhook.Secret, "whsec_"+base64.StdEncoding.EncodeToString([]byte(d.token(24)))),
 		Retention:     d.clock.statedRetention(),
 	}
 	setting := r.setting(label, d.clean)

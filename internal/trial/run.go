@@ -20,6 +20,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
 	"github.com/retrydrill/retrydrill/internal/result"
+	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
@@ -45,6 +46,9 @@ type Options struct {
 	Seed int64
 	// Strict makes warnings fail a trial.
 	Strict bool
+	// Unknown, if set, is for a target that nobody has described yet. It is kept from this machine's own servers too,
+	// and this is told of each address that it is refused.
+	Unknown func(refused string)
 }
 
 // Label names a trial.
@@ -56,7 +60,7 @@ type Label struct {
 
 // Open prepares a run. The caller must Close it.
 func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) {
-	t, err := target.Open(ctx, c)
+	t, err := target.Open(ctx, c, options.Unknown != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +74,9 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 
 // Close ends whatever is left of the run.
 func (r *Run) Close() { r.target.Close() }
+
+// Guard returns what keeps the target from real hosts.
+func (r *Run) Guard() *sandbox.Guard { return r.target.Guard }
 
 // Redact takes the run's secrets out of a text that is about no trial.
 func (r *Run) Redact(text string) string { return redact.New(r.target.Secrets()...).Text(text) }

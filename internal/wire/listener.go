@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"sync"
@@ -16,9 +15,11 @@ type listener struct {
 	reservation io.Closer
 	serve       func(*net.TCPConn)
 	owned       sync.WaitGroup
-	// socket and fillers belong to the goroutine that made the listener.
-	socket  *net.TCPListener
-	fillers []net.Conn
+
+	// entering guards the entrances and their state. The first entrance is on the harness's own network.
+	entering  sync.Mutex
+	entrances []*entrance
+	state     state
 
 	mu       sync.Mutex
 	open     map[*net.TCPConn]bool
@@ -36,25 +37,16 @@ func listen(serve func(*net.TCPConn)) (*listener, error) {
 		address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}, reservation: reservation,
 		serve: serve, open: map[*net.TCPConn]bool{},
 	}
-	if err := l.bind(); err != nil {
+	if err := l.enter(hostNetwork{}); err != nil {
 		reservation.Close()
 		return nil, err
 	}
-	l.accept()
+	listeners.Store(port, l)
 	return l, nil
 }
 
-func (l *listener) bind() (err error) {
-	l.socket, err = net.ListenTCP("tcp4", l.address)
-	if err != nil {
-		return fmt.Errorf("listening on loopback: %w", err)
-	}
-	return nil
-}
-
-// accept serves the socket until it is closed.
-func (l *listener) accept() {
-	socket := l.socket
+// accept serves a socket until it is closed.
+func (l *listener) accept(socket *net.TCPListener) {
 	l.owned.Go(func() {
 		for {
 			conn, err := socket.AcceptTCP()
@@ -96,11 +88,11 @@ func (l *listener) forget(conn *net.TCPConn) {
 }
 
 // refuse resets every open connection and turns new ones away, or stops doing so.
-func (l *listener) refuse(refusing bool) {
+func (l *listener) refuse(all bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.refusing = refusing
-	if refusing {
+	l.refusing = all
+	if all {
 		for conn := range l.open {
 			if !clientHasLeft(conn) {
 				l.refused++
@@ -116,8 +108,8 @@ func (l *listener) Addr() string { return l.address.String() }
 
 // Close ends every connection and waits for its goroutines.
 func (l *listener) Close() {
-	l.unbind()
-	l.refuse(true)
+	listeners.Delete(l.address.Port)
+	_ = l.become(closed) // only opening can fail
 	l.owned.Wait()
 	l.reservation.Close()
 }

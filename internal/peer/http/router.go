@@ -73,11 +73,17 @@ func (r *router) serving(addressed *destination, request *http.Request) *destina
 }
 
 func (r *router) tunnels(host string) bool {
-	if r.provider(host) == nil && r.guest(host) == nil {
+	if !r.peer.Fakes(host) {
 		r.gates.Blocked(r.worker, host)
 		return false
 	}
 	return true
+}
+
+// Fakes reports whether a destination or a guest stands in for a host.
+func (p *Peer) Fakes(host string) bool {
+	r := router{peer: p}
+	return r.provider(host) != nil || r.guest(host) != nil
 }
 
 // provider returns the destination that stands in for a host, or nil.

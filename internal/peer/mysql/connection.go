@@ -87,6 +87,8 @@ func (c *connection) relay(command message) error {
 		return c.run(command, c.session.readSQL(string(body)))
 	case mysql.COM_STMT_EXECUTE:
 		return c.run(command, c.session.prepared.execute(body))
+	case mysql.COM_INIT_DB: // a client with its own settings has its own name for the database
+		command.payload = append([]byte{kind}, c.database.name...)
 	}
 	if err := c.server.write(command); err != nil {
 		return err

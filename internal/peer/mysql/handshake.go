@@ -31,6 +31,9 @@ func (c *connection) handshake() error {
 	if !open || !narrowResponse(response.payload) {
 		return errHandshake
 	}
+	if !bytes.Contains(response.payload, []byte(c.database.name)) {
+		return c.logIn(response)
+	}
 	if err := c.server.write(response); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ type Protocol struct{}
 // Declaration implements peer.Protocol.
 func (Protocol) Declaration() config.Protocol {
 	return config.Protocol{
-		Key: "mysql", Place: config.UnderTarget, Title: "MySQL", Store: true, Database: true,
+		Key: "mysql", Place: config.UnderTarget, Title: "MySQL", Store: true, Database: true, Ports: map[int]string{3306: config.DatabaseURL},
 		Summary: "Give each trial a fresh MySQL or MariaDB database, in DRILL_DATABASE_URL.",
 	}
 }

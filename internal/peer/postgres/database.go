@@ -9,6 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/peer/postgres/pgserver"
+	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
 // trialDatabase is the relay together with the database behind it.
@@ -16,6 +17,8 @@ type trialDatabase struct {
 	*Peer
 	server   *pgserver.Server
 	database *pgserver.Database
+	// direct is the way past the gates.
+	direct *wire.Relay
 	// reader is nil until Rows needs it.
 	reader *pgserver.Reader
 }
@@ -37,11 +40,11 @@ func (d *trialDatabase) Listen(worker string, gates peer.Gates) (map[string]stri
 }
 
 func (d *trialDatabase) Direct() map[string]string {
-	return config.DatabaseVariables(d.database.URLAt(d.database.Addr()))
+	return config.DatabaseVariables(d.database.URLAt(d.direct.Addr()))
 }
 
 func (d *trialDatabase) Cut(cut bool) {
-	d.database.Cut(cut)
+	d.direct.Cut(cut)
 	d.Peer.Cut(cut)
 }
 
@@ -80,6 +83,9 @@ func (d *trialDatabase) Close() {
 		d.reader = nil
 	}
 	d.Peer.Close()
+	if d.direct != d.database.Relay {
+		d.direct.Close()
+	}
 }
 
 func (d *trialDatabase) Drop() error { return d.database.Drop() }

@@ -21,6 +21,7 @@ import (
 type Database interface {
 	// Dial opens a connection to its server on which nothing has been said.
 	Dial(context.Context) (net.Conn, error)
+	DialFor(ctx context.Context, startup map[string]string, length int) (net.Conn, error)
 	// Connect opens a session in it.
 	Connect(context.Context) (*pgx.Conn, error)
 	// URLAt leads to it through an address.

@@ -2,6 +2,8 @@ package postgres
 
 import (
 	"context"
+	"errors"
+	"net"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
@@ -15,7 +17,7 @@ type Protocol struct{}
 // Declaration implements peer.Protocol.
 func (Protocol) Declaration() config.Protocol {
 	return config.Protocol{
-		Key: "postgres", Place: config.UnderTarget, Title: "PostgreSQL", Store: true, Database: true,
+		Key: "postgres", Place: config.UnderTarget, Title: "PostgreSQL", Store: true, Database: true, Ports: map[int]string{5432: config.DatabaseURL},
 		Summary: "Give each trial a fresh database, in DRILL_DATABASE_URL.",
 	}
 }
@@ -51,5 +53,11 @@ func (s server) NewPeer(ctx context.Context, _ peer.Trial) (peer.Peer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &trialDatabase{Peer: New(database, s.authority), server: s.Server, database: database}, nil
+	d := &trialDatabase{Peer: New(database, s.authority), server: s.Server, database: database, direct: database.Relay}
+	if !s.NeedsTLS {
+		if d.direct, err = wire.Serve(func(client *net.TCPConn) { d.serve("", nil, client) }); err != nil {
+			return nil, errors.Join(err, database.Drop())
+		}
+	}
+	return d, nil
 }

@@ -23,24 +23,30 @@ const (
 // longestFirstPacket is the server's own limit.
 const longestFirstPacket = 10_000
 
-// serve relays one connection until it ends.
+// serve relays one connection until it ends. Without gates, it follows none of its statements.
 func (p *Peer) serve(worker string, gates peer.Gates, socket *net.TCPConn) {
 	c := &connection{peer: p, worker: worker, gates: gates, socket: socket, client: socket}
 	first, err := c.negotiate()
 	if err != nil {
 		return
 	}
-	if c.server, err = p.database.Dial(p.ctx); err != nil {
+	var startup pgproto3.StartupMessage
+	starts := len(first) > 0 && startup.Decode(first[4:]) == nil
+	if starts {
+		c.server, err = p.database.DialFor(p.ctx, startup.Parameters, len(first))
+	} else {
+		c.server, err = p.database.Dial(p.ctx)
+	}
+	if err != nil {
 		return // the client sees a closed connection
 	}
 	defer c.server.Close()
 	defer context.AfterFunc(p.ctx, func() { c.server.Close() })()
 
-	var startup pgproto3.StartupMessage
 	switch {
-	case len(first) > 0 && binary.BigEndian.Uint32(first[4:]) == cancelRequest:
+	case gates == nil, len(first) > 0 && binary.BigEndian.Uint32(first[4:]) == cancelRequest:
 		c.passThrough()
-	case len(first) == 0 || startup.Decode(first[4:]) != nil:
+	case !starts:
 		gates.Unfollowed(worker, "a connection that does not start as protocol 3 does")
 		c.passThrough()
 	case startup.Parameters["replication"] != "":

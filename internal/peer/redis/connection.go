@@ -104,6 +104,9 @@ func (c *connection) forward(next command) (err error) {
 		return err
 	}
 	switch queued := c.queued; {
+	case next.name == "AUTH" && !c.inTransaction: // a client with its own settings may have a password, which the server would refuse
+		c.tell(resp3.RawMessage("+OK\r\n"))
+		return nil
 	case next.name == "MULTI":
 		c.inTransaction = true
 	case next.name == "EXEC" || next.name == "DISCARD" || next.name == "RESET":

@@ -28,6 +28,7 @@ type Protocol struct{}
 func (Protocol) Declaration() config.Protocol {
 	return config.Protocol{
 		Key: "redis", Place: config.UnderTarget, Title: "Redis", Store: true, Ages: true, Variables: []string{urlVariable},
+		Ports:   map[int]string{6379: urlVariable},
 		Summary: "Give each trial a fresh Redis, in DRILL_REDIS_URL.",
 	}
 }

@@ -23,6 +23,11 @@ func (Protocol) Declaration() config.Protocol {
 			"DRILL_SMTP_HOST", portVariables[startTLS], portVariables[implicitTLS], portVariables[noTLS],
 			sharedPortVariables[startTLS], sharedPortVariables[implicitTLS], sharedPortVariables[noTLS],
 		},
+		Ports: map[int]string{25: portVariables[startTLS], 587: portVariables[startTLS], 2525: portVariables[startTLS], 465: portVariables[implicitTLS]},
+		Shared: map[string]string{
+			sharedPortVariables[startTLS]: portVariables[startTLS], sharedPortVariables[implicitTLS]: portVariables[implicitTLS],
+			sharedPortVariables[noTLS]: portVariables[noTLS],
+		},
 		Destination: &config.Destination{
 			Contract: history.Contract{Name: fake.SMTP, SendOnly: true, Kinds: []history.KindFacts{fake.MailFacts()}},
 			Routes:   []fake.RouteInfo{{Name: fake.MailRoute, Class: history.Write}},
