@@ -41,6 +41,8 @@ const (
 	hiddenPayable = "payable"  // the payer pays it when it is shown
 	hiddenLines   = "lines"    // a session's line items
 	hiddenNoList  = "unlisted" // only its id finds it
+	// hiddenTestName is the test value that a saved card was made from. hiddenSetUp is set once a setup intent has saved it.
+	hiddenTestName, hiddenSetUp = "test name", "set up"
 )
 
 func newCall(s *store.Store, r *provider.Request) *call {
@@ -157,11 +159,7 @@ func (c *call) findIn(object, step string, statuses ...string) (*store.Object, *
 	if refused != nil || slices.Contains(statuses, o.Fields.Text("status")) {
 		return o, refused
 	}
-	refused = provider.Invalidf("This %s could not be %s because it has a status of %s.", object, step, o.Fields.Text("status"))
-	if object == intentObject || object == setupObject {
-		refused.Code = object + "_unexpected_state"
-	}
-	return nil, refused
+	return nil, wrongState(o, step)
 }
 
 // emit records an event with the object as it is now.

@@ -2,7 +2,6 @@ package stripe
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -12,7 +11,26 @@ import (
 
 // isDeclined recognises Stripe's test values for a card that is declined.
 func isDeclined(sent fields.Map) bool {
-	return strings.Contains(sent.Text("payment_method")+sent.Text("source"), "chargeDeclined")
+	return strings.Contains(strings.ToLower(sent.Text("payment_method")+sent.Text("source")), "chargedeclined")
+}
+
+// testName is the test value that a card stands for, also once it has been saved under an id of its own.
+func (c *call) testName(card fields.Map) string {
+	id := cmp.Or(card.Text("payment_method"), card.Text("source"))
+	if saved := cmp.Or(c.get(methodObject, id), c.get(cardObject, id)); saved != nil {
+		return cmp.Or(saved.Hidden.Text(hiddenTestName), id)
+	}
+	return id
+}
+
+// failsToPay also recognises the test card that can be saved, and is declined only when it is charged.
+func (c *call) failsToPay(card fields.Map) bool {
+	return isDeclined(card) || strings.Contains(c.testName(card), "chargeCustomerFail")
+}
+
+// failsNow reports whether confirming an intent with a card is declined.
+func (c *call) failsNow(card fields.Map) bool {
+	return c.failsToPay(card) || (c.needsAction(card) && c.cannotAct())
 }
 
 // decline leaves behind what Stripe keeps of a declined request, and words its refusal.
@@ -70,7 +88,7 @@ func declineConfirmation(c *call) *provider.Refusal {
 // declineNewSubscription fails the first payment. By default Stripe then answers 200, with a subscription that is incomplete.
 func declineNewSubscription(c *call) *provider.Refusal {
 	chargesNow := c.sent.Text("collection_method") != "send_invoice" && c.trialEnd(c.sent) == 0
-	if !chargesNow || cmp.Or(c.sent.Text("payment_behavior"), "allow_incomplete") != "allow_incomplete" {
+	if !chargesNow || c.lacksCard(c.sent) || cmp.Or(c.sent.Text("payment_behavior"), "allow_incomplete") != "allow_incomplete" {
 		return nil
 	}
 	lines, refused := c.firstLines()
@@ -92,36 +110,21 @@ func declineNewSubscription(c *call) *provider.Refusal {
 func (c *call) failIntent(intent *store.Object) *provider.Refusal {
 	failed := c.failedCharge(intent.Fields)
 	failed.Fields["payment_intent"] = intent.ID
-	details := fields.Map{"charge": failed.ID}
+	details := declinedError()
+	if !c.failsToPay(intent.Fields) && c.needsAction(intent.Fields) && c.cannotAct() {
+		details = authenticationError()
+	}
+	details["charge"] = failed.ID
+	failed.Fields.Merge(fields.Map{"failure_code": details["code"], "failure_message": details["message"]})
 	if method := intent.Fields.Text("payment_method"); method != "" {
 		details["payment_method"] = cmp.Or(c.get(methodObject, method), c.build(methodObject, method, nil)).Fields.Clone()
 	}
-	intent.Fields["last_payment_error"] = details.Overlaid(declinedError())
-	intent.Fields.Merge(fields.Map{"status": "requires_payment_method", "payment_method": nil, "latest_charge": failed.ID})
+	intent.Fields["last_payment_error"] = details.Clone()
+	intent.Fields.Merge(fields.Map{"status": "requires_payment_method", "payment_method": nil, "next_action": nil, "latest_charge": failed.ID})
 	details["payment_intent"] = intent.Fields.Clone()
 	return cardDeclined(details)
 }
 
 func declinedError() fields.Map {
 	return fields.Map{"type": "card_error", "code": "card_declined", "decline_code": "generic_decline", "message": "Your card was declined."}
-}
-
-// testToken matches the tokens that Stripe names for testing: by brand, by outcome or by country. They can be used again and again.
-var testToken = regexp.MustCompile(`^tok_(visa|mastercard|amex|discover|diners|jcb|unionpay|cartesBancaires|eftpos|charge[A-Z]|` +
-	`create[A-Z]|bypass|risk|radar|avs|cvc|threeDSecure|refund|pending|[a-z]{2}(_[a-z]+)?$)`)
-
-// useToken uses up the request's card token, if it has one.
-func (c *call) useToken() *provider.Refusal {
-	const usedToken = "used token"
-	for _, param := range []string{"source", "card", "card.token", "payment_method_data.card.token"} {
-		token := c.sent.Text(param)
-		if !strings.HasPrefix(token, "tok_") || testToken.MatchString(token) {
-			continue
-		}
-		if c.store.Find(usedToken, token) != nil {
-			return provider.Invalidf("You cannot use a Stripe token more than once: %s.", token).Coded("token_already_used", "")
-		}
-		c.store.Add(usedToken, token, fields.Map{}).Background = true
-	}
-	return nil
 }

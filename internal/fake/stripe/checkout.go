@@ -23,7 +23,20 @@ func checkSession(r *provider.Request) *provider.Refusal {
 		checkMetadata(r.Fields.Child("payment_intent_data")), checkMetadata(r.Fields.Child("subscription_data")))
 }
 
+// checkExpiry is part of the write, so that a key still replays its session once expires_at has gone stale.
+// It allows a minute either way for the target's clock and the time that the request took.
+func (c *call) checkExpiry() *provider.Refusal {
+	const soonest, latest, leeway = 30 * 60, 24 * 60 * 60, 60
+	if at := c.sent.Number("expires_at"); c.sent.Has("expires_at") && (at < c.now()+soonest-leeway || at > c.now()+latest+leeway) {
+		return provider.Invalidf("A session's `expires_at` must be from 30 minutes to 24 hours after its creation.").Coded("", "expires_at")
+	}
+	return nil
+}
+
 func createSession(c *call) (*store.Object, *provider.Refusal) {
+	if refused := c.checkExpiry(); refused != nil {
+		return nil, refused
+	}
 	mode := c.sent.Text("mode")
 	lines, refused := c.readLines("line_items", c.sent.Members("line_items"), mode == "subscription")
 	if refused != nil {
@@ -35,6 +48,11 @@ func createSession(c *call) (*store.Object, *provider.Refusal) {
 	session := c.add(sessionObject, "", c.sent)
 	f := session.Fields
 	f["expires_at"] = cmp.Or(f.Number("expires_at"), c.store.Now().Add(24*time.Hour).Unix())
+	// Before this version, the default mode had a shorter name.
+	const namesPages = "2026-03-25"
+	if c.version < namesPages && !c.sent.Has("ui_mode") {
+		f["ui_mode"] = "hosted"
+	}
 	if strings.HasPrefix(f.Text("ui_mode"), "hosted") {
 		f["url"] = "https://checkout.stripe.com/c/pay/" + session.ID
 	} else {

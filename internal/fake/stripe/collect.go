@@ -2,7 +2,6 @@ package stripe
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
@@ -21,9 +20,8 @@ func (c *call) finalize(invoice *store.Object) {
 	if f.Text("status") != "draft" {
 		return
 	}
-	numbered := c.where(invoiceObject, func(o *store.Object) bool { return o.Fields.Has("number") })
 	page := "https://invoice.stripe.com/i/" + invoice.ID
-	f.Merge(fields.Map{"number": fmt.Sprintf("DRILL-%04d", len(numbered)+1), "hosted_invoice_url": page, "invoice_pdf": page + "/pdf", "effective_at": c.now()})
+	f.Merge(fields.Map{"number": cmp.Or(f.Text("number"), c.nextNumber()), "hosted_invoice_url": page, "invoice_pdf": page + "/pdf", "effective_at": c.now()})
 	c.setStatus(invoice, "open", "finalized_at")
 	if f.Number("amount_due") > 0 && !f.Has("payment_intent") {
 		intent := c.newIntent("", fields.Map{"amount": f["amount_due"], "currency": f["currency"], "customer": f["customer"]})
@@ -59,11 +57,18 @@ func subscriptionBilledBy(invoice *store.Object) []string {
 
 // cardFor names the payment method that an invoice or a subscription is paid with: its own, or else its customer's.
 func (c *call) cardFor(f fields.Map) fields.Map {
-	method := cmp.Or(f.Text("payment_method"), f.Text("default_payment_method"))
-	if customer := c.get(customerObject, f.Text("customer")); customer != nil {
-		method = cmp.Or(method, customer.Fields.Text("invoice_settings.default_payment_method"))
+	method, source := cmp.Or(f.Text("payment_method"), f.Text("default_payment_method")), cmp.Or(f.Text("source"), f.Text("default_source"))
+	if customer := c.get(customerObject, f.Text("customer")); customer != nil && method+source == "" {
+		method, source = customer.Fields.Text("invoice_settings.default_payment_method"), customer.Fields.Text("default_source")
 	}
-	return fields.Map{"payment_method": fields.OrNull(method), "source": f["source"]}
+	return fields.Map{"payment_method": fields.OrNull(method), "source": fields.OrNull(source)}
+}
+
+// lacksCard reports whether there is nothing to charge. A customer from before the trial is assumed to have a card.
+func (c *call) lacksCard(f fields.Map) bool {
+	customer, card := c.get(customerObject, f.Text("customer")), c.cardFor(f)
+	madeInTrial := customer != nil && !customer.Background && !customer.Hidden.Flag(hiddenDeclared)
+	return madeInTrial && !card.Has("payment_method") && !card.Has("source")
 }
 
 // collect charges an invoice's intent while the customer is away.
@@ -88,7 +93,7 @@ func (c *call) markPaid(invoice *store.Object) {
 
 func finalizeInvoice(c *call) (*store.Object, *provider.Refusal) {
 	invoice, refused := c.draft(c.id, "id")
-	if refused != nil {
+	if refused := cmp.Or(refused, c.checkNumber()); refused != nil {
 		return nil, refused
 	}
 	setFields(invoice, c.sent)
@@ -106,8 +111,8 @@ func payInvoice(c *call) (*store.Object, *provider.Refusal) {
 		return nil, refused
 	}
 	card, outOfBand := c.cardFor(invoice.Fields.Overlaid(c.sent)), c.sent.Flag("paid_out_of_band")
-	if isDeclined(card) && !outOfBand {
-		return nil, cardDeclined(nil)
+	if refused := c.checkCollectable(card); refused != nil && !outOfBand {
+		return nil, refused
 	}
 	c.finalize(invoice)
 	intent := c.openIntentOf(invoice)

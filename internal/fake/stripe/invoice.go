@@ -2,6 +2,7 @@ package stripe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -153,7 +154,39 @@ func (c *call) draft(id, param string) (*store.Object, *provider.Refusal) {
 	return invoice, refused
 }
 
+func (c *call) nextNumber() string {
+	for n := 1; ; n++ {
+		if number := fmt.Sprintf("DRILL-%04d", n); len(c.whereField(invoiceObject, "number", number)) == 0 {
+			return number
+		}
+	}
+}
+
+// checkNumber refuses a number that an invoice other than the path's has.
+func (c *call) checkNumber() *provider.Refusal {
+	number := c.sent.Text("number")
+	for _, holder := range c.whereField(invoiceObject, "number", number) {
+		if number != "" && holder.ID != c.id {
+			return provider.Invalidf("The invoice number %s is already set on another invoice, %s.", number, holder.ID).Coded("", "number")
+		}
+	}
+	return nil
+}
+
+func updateInvoice(c *call) (*store.Object, *provider.Refusal) {
+	if c.sent.Has("number") {
+		_, refused := c.draft(c.id, "id")
+		if refused := cmp.Or(refused, c.checkNumber()); refused != nil {
+			return nil, refused
+		}
+	}
+	return resources[invoiceObject].update(c)
+}
+
 func createInvoice(c *call) (*store.Object, *provider.Refusal) {
+	if refused := c.checkNumber(); refused != nil {
+		return nil, refused
+	}
 	// Before this version, pending items were included unless the request said otherwise.
 	const excludesPending = "2022-08-01"
 	invoice, behaviour := c.newInvoice("", c.sent, nil), c.sent.Text("pending_invoice_items_behavior")

@@ -16,7 +16,9 @@ func (c *call) method(id string) *store.Object {
 		return known
 	}
 	if strings.HasPrefix(id, "pm_card_") && !isDeclined(fields.Map{"payment_method": id}) {
-		id = ""
+		fresh := c.add(methodObject, "", nil)
+		fresh.Hidden[hiddenTestName] = id
+		return fresh
 	}
 	if known := c.get(methodObject, id); known != nil {
 		return known
@@ -46,6 +48,9 @@ func methodsOfKnownCustomer(c *call, object string) ([]*store.Object, *provider.
 }
 
 func attachMethod(c *call) (*store.Object, *provider.Refusal) {
+	if refused := c.checkUnused(c.id); refused != nil {
+		return nil, refused
+	}
 	method, customer := c.method(c.id), c.sent.Text("customer")
 	switch method.Fields.Text("customer") {
 	case customer:
@@ -83,10 +88,13 @@ func createSetup(c *call) (*store.Object, *provider.Refusal) {
 	if c.sent.Flag("confirm") && isDeclined(c.sent) {
 		return nil, cardDeclined(nil)
 	}
+	if refused := c.useCard(c.sent); refused != nil {
+		return nil, refused
+	}
 	setup := c.newSetup(c.sent)
 	c.count(setup, history.Effect{Free: true})
 	if c.sent.Flag("confirm") {
-		c.completeSetup(setup)
+		c.attemptSetup(setup)
 	}
 	return setup, nil
 }
@@ -96,18 +104,31 @@ func confirmSetup(c *call) (*store.Object, *provider.Refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	if isDeclined(pick(setup.Fields, "payment_method").Overlaid(c.sent)) {
+	card := pick(setup.Fields, "payment_method").Overlaid(c.sent)
+	if isDeclined(card) {
 		return nil, cardDeclined(nil)
+	}
+	if refused := c.useCard(card); refused != nil {
+		return nil, refused
 	}
 	setFields(setup, c.sent)
 	c.count(setup, history.Effect{Update: true, Free: true})
-	c.completeSetup(setup)
+	c.attemptSetup(setup)
 	return setup, nil
+}
+
+func (c *call) attemptSetup(setup *store.Object) {
+	if c.needsAction(setup.Fields) {
+		c.requireAction(setup)
+	} else {
+		c.completeSetup(setup)
+	}
 }
 
 func (c *call) completeSetup(setup *store.Object) {
 	method := c.attach(c.method(setup.Fields.Text("payment_method")), setup.Fields.Text("customer"))
-	setup.Fields["status"], setup.Fields["payment_method"] = "succeeded", method.ID
+	setup.Fields["status"], setup.Fields["payment_method"], setup.Fields["next_action"] = "succeeded", method.ID, nil
+	method.Hidden[hiddenSetUp] = true
 	c.emit("setup_intent.succeeded", setup)
 	for _, subscription := range c.whereField(subscriptionObject, "pending_setup_intent", setup.ID) {
 		before := subscription.Fields.Clone()
@@ -121,7 +142,7 @@ func cancelSetup(c *call) (*store.Object, *provider.Refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	setup.Fields["status"], setup.Fields["cancellation_reason"] = "canceled", fields.OrNull(c.sent.Text("cancellation_reason"))
+	setup.Fields.Merge(fields.Map{"status": "canceled", "next_action": nil, "cancellation_reason": fields.OrNull(c.sent.Text("cancellation_reason"))})
 	c.count(setup, history.Effect{Update: true, Free: true})
 	c.emit("setup_intent.canceled", setup)
 	return setup, nil

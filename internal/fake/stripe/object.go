@@ -102,8 +102,8 @@ var (
 		"resumes_at trial_period_days unit_amount")
 	flagNames   = strings.Fields("active allow_promotion_codes auto_advance cancel_at_period_end enabled shippable")
 	listNames   = strings.Fields("custom_fields images payment_method_types preferred_locales")
-	objectNames = strings.Fields("address automatic_payment_methods automatic_tax billing_details business_profile invoice_settings " +
-		"pause_collection recurring shipping transfer_data")
+	objectNames = strings.Fields("address automatic_payment_methods automatic_tax billing_details billing_mode business_profile custom_text " +
+		"invoice_settings issuer pause_collection recurring shipping transfer_data")
 )
 
 // typed reads a parameter as the type of its field. Only below the top may an object have any name.

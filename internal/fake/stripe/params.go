@@ -100,3 +100,5 @@ func checkChoice(sent fields.Map, name string, choices ...string) *provider.Refu
 	}
 	return nil
 }
+
+func isFalse(sent fields.Map, name string) bool { return strings.EqualFold(sent.Text(name), "false") }

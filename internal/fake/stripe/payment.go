@@ -11,7 +11,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
-var unconfirmed = []string{"requires_payment_method", "requires_confirmation"}
+var unconfirmed = []string{"requires_payment_method", "requires_confirmation", "requires_action"}
 
 // chargeIDOf lets a payment's effect name its charge before a confirmation has made it.
 func chargeIDOf(intent *store.Object) string { return "ch_" + strings.TrimPrefix(intent.ID, "pi_") }
@@ -54,14 +54,18 @@ func (c *call) countStep(intent *store.Object, e history.Effect) {
 
 func createIntent(c *call) (*store.Object, *provider.Refusal) {
 	confirm := c.sent.Flag("confirm")
-	if confirm && isDeclined(c.sent) {
+	if confirm && c.failsNow(c.sent) {
 		return nil, declineNewIntent(c)
 	}
-	if refused := c.useToken(); refused != nil {
+	if refused := c.useCard(c.sent); refused != nil {
 		return nil, refused
 	}
 	intent := c.newIntent("", c.sent)
 	c.emit("payment_intent.created", intent)
+	if confirm && c.needsAction(c.sent) {
+		c.requireAction(intent)
+		confirm = false
+	}
 	if c.payer && !confirm {
 		c.count(intent, history.Effect{Kind: "intent", Free: true, Unconfirmed: true})
 		return intent, nil
@@ -78,11 +82,12 @@ func (c *call) charge(intent *store.Object) {
 	automatic := intent.Fields.Text("capture_method") != "manual"
 	made := c.newCharge(chargeIDOf(intent), intent.Fields, automatic)
 	made.Fields["payment_intent"], made.Fields["invoice"] = intent.ID, intent.Fields["invoice"]
-	intent.Fields["latest_charge"], intent.Fields["last_payment_error"] = made.ID, nil
+	intent.Fields["latest_charge"], intent.Fields["last_payment_error"], intent.Fields["next_action"] = made.ID, nil, nil
 	delete(intent.Hidden, hiddenNoList)
 	if method := intent.Fields.Text("payment_method"); intent.Fields.Has("setup_future_usage") && intent.Fields.Has("customer") && method != "" {
 		intent.Fields["payment_method"] = c.attach(c.method(method), intent.Fields.Text("customer")).ID
 	}
+	c.spendMethod(intent)
 	c.emit("charge.succeeded", made)
 	if !automatic {
 		intent.Fields["status"], intent.Fields["amount_capturable"] = "requires_capture", intent.Fields["amount"]
@@ -114,8 +119,16 @@ func (c *call) take(charge *store.Object, amount int64) {
 	charge.Fields.Merge(fields.Map{"captured": true, "amount_captured": amount, "balance_transaction": entry.ID})
 }
 
+// cardToCharge is the source that a new charge names, or else its customer's default.
+func (c *call) cardToCharge() fields.Map {
+	if customer := c.get(customerObject, c.sent.Text("customer")); customer != nil && !c.sent.Has("source") {
+		return c.sent.Overlaid(fields.Map{"source": customer.Fields["default_source"]})
+	}
+	return c.sent
+}
+
 func createCharge(c *call) (*store.Object, *provider.Refusal) {
-	if isDeclined(c.sent) {
+	if c.failsToPay(c.cardToCharge()) {
 		return nil, declineNewCharge(c)
 	}
 	if refused := c.useToken(); refused != nil {
@@ -134,7 +147,7 @@ func updateIntent(c *call) (*store.Object, *provider.Refusal) {
 		return nil, refused
 	}
 	if c.sent.Has("amount") && !slices.Contains(unconfirmed, intent.Fields.Text("status")) {
-		return nil, provider.Invalidf("The amount of this payment_intent can no longer be changed.").Coded("payment_intent_unexpected_state", "amount")
+		return nil, unexpectedState(intent, "amount", "The amount of this PaymentIntent can no longer be changed.")
 	}
 	c.edit(intent, !intent.Hidden.Flag(hiddenCounted), func() {
 		setFields(intent, c.sent)
@@ -159,15 +172,21 @@ func confirmIntent(c *call) (*store.Object, *provider.Refusal) {
 	hasCard := slices.ContainsFunc([]string{"payment_method", "payment_method_data", "source", "confirmation_token"}, card.Has)
 	switch {
 	case !hasCard && intent.Fields.Has("last_payment_error.payment_method"):
-		return nil, provider.Invalidf("This PaymentIntent cannot be confirmed because it has no payment method: the last one was declined.").
-			Coded("payment_intent_unexpected_state", "")
-	case isDeclined(card):
+		return nil, unexpectedState(intent, "", "This PaymentIntent cannot be confirmed because it has no payment method: the last one was declined.")
+	case c.failsNow(card):
 		return nil, declineConfirmation(c)
 	}
-	if refused := c.useToken(); refused != nil {
+	if refused := c.useCard(card); refused != nil {
 		return nil, refused
 	}
 	setFields(intent, c.sent)
+	if c.needsAction(card) {
+		if intent.Fields.Text("status") != "requires_action" {
+			c.count(intent, history.Effect{Kind: "payment_update", Update: true, Free: true})
+			c.requireAction(intent)
+		}
+		return intent, nil
+	}
 	if intent.Hidden.Flag(hiddenCounted) {
 		c.countStep(intent, history.Effect{Confirms: true, Amount: intent.Fields.Number("amount")})
 	} else {
@@ -238,6 +257,6 @@ func cancelIntent(c *call) (*store.Object, *provider.Refusal) {
 }
 
 func (c *call) cancel(intent *store.Object, reason string) {
-	intent.Fields.Merge(fields.Map{"status": "canceled", "amount_capturable": int64(0), "canceled_at": c.now(), "cancellation_reason": fields.OrNull(reason)})
+	intent.Fields.Merge(fields.Map{"status": "canceled", "next_action": nil, "amount_capturable": int64(0), "canceled_at": c.now(), "cancellation_reason": fields.OrNull(reason)})
 	c.emit("payment_intent.canceled", intent)
 }

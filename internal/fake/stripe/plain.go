@@ -81,7 +81,7 @@ func (res *resource) create(c *call) (*store.Object, *provider.Refusal) {
 	if id != "" && c.get(res.object, id) != nil {
 		return nil, provider.Invalidf("Product already exists.").Coded("resource_already_exists", "id")
 	}
-	if refused := cmp.Or(checkDefaultPrice(c.sent), c.useToken()); refused != nil {
+	if refused := cmp.Or(checkDefaultPrice(c.sent), c.useCard(c.sent)); refused != nil {
 		return nil, refused
 	}
 	o := c.add(res.object, id, c.sent)

@@ -27,6 +27,7 @@ const (
 	setupObject        = "setup_intent"
 	transferObject     = "transfer"
 	reversalObject     = "transfer_reversal"
+	cardObject         = "card"
 	accountV1Object    = "account"
 )
 

@@ -148,12 +148,14 @@ checkout.session:
   takes: >-
     allow_promotion_codes automatic_tax billing_address_collection cancel_url client_reference_id currency customer customer_creation
     customer_email expires_at locale mode payment_method_collection payment_method_types return_url submit_type success_url ui_mode
+    custom_text
   includable: line_items
   filters: customer customer_details payment_intent payment_link status subscription
   statuses: complete expired open
   starts:
     automatic_tax: &untaxed {enabled: false, liability: null, status: null}
     custom_fields: []
+    custom_text: {after_submit: null, shipping_address: null, submit: null, terms_of_service_acceptance: null}
     discounts: []
     payment_method_options: {}
     payment_method_types: [card]
@@ -162,17 +164,17 @@ checkout.session:
     shipping_options: []
     status: open
     total_details: {amount_discount: 0, amount_shipping: 0, amount_tax: 0}
-    ui_mode: hosted
+    ui_mode: hosted_page
   nulls: >-
     adaptive_pricing after_expiration allow_promotion_codes amount_subtotal amount_total billing_address_collection branding_settings
-    cancel_url client_reference_id client_secret collected_information consent consent_collection currency currency_conversion custom_text
+    cancel_url client_reference_id client_secret collected_information consent consent_collection currency currency_conversion
     customer customer_account customer_creation customer_details customer_email excluded_payment_method_types expires_at
     integration_identifier invoice invoice_creation locale managed_payments mode name_collection optional_items origin_context
     payment_intent payment_link payment_method_collection payment_method_configuration_details permissions presentment_details
     recovered_from redirect_on_completion return_url saved_payment_method_options setup_intent shipping_address_collection shipping_cost
     shipping_details submit_type subscription success_url tax_id_collection url wallet_options
   accepts: >-
-    adaptive_pricing after_expiration branding_settings collected_information consent_collection custom_fields custom_text customer_account
+    adaptive_pricing after_expiration branding_settings collected_information consent_collection custom_fields customer_account
     customer_update discounts excluded_payment_method_types integration_identifier invoice_creation line_items managed_payments
     name_collection optional_items origin_context payment_intent_data payment_method_configuration payment_method_data
     payment_method_options permissions phone_number_collection redirect_on_completion saved_payment_method_options setup_intent_data
@@ -191,12 +193,13 @@ subscription:
   serves: retrieve list
   takes: >-
     automatic_tax cancel_at cancel_at_period_end collection_method customer days_until_due default_payment_method default_source
-    description on_behalf_of pause_collection transfer_data
+    billing_mode description on_behalf_of pause_collection transfer_data
   filters: collection_method customer price status
   statuses: active all canceled ended incomplete incomplete_expired past_due paused trialing unpaid
   search: status
   starts:
     automatic_tax: *untaxed
+    billing_mode: {flexible: null, type: flexible}
     cancel_at_period_end: false
     cancellation_details: {comment: null, feedback: null, reason: null}
     collection_method: charge_automatically
@@ -204,13 +207,13 @@ subscription:
     discounts: []
     status: incomplete
   nulls: >-
-    application application_fee_percent billing_cycle_anchor billing_cycle_anchor_config billing_mode billing_schedules billing_thresholds
+    application application_fee_percent billing_cycle_anchor billing_cycle_anchor_config billing_schedules billing_thresholds
     cancel_at canceled_at currency current_period_end current_period_start customer customer_account days_until_due default_payment_method
     default_source description discount ended_at invoice_settings items latest_invoice managed_payments next_pending_invoice_item_invoice
     on_behalf_of pause_collection payment_settings pending_invoice_item_interval pending_setup_intent pending_update plan
     presentment_details quantity schedule start_date test_clock transfer_data trial_end trial_settings trial_start
   accepts: >-
-    add_invoice_items application_fee_percent backdate_start_date billing_cycle_anchor billing_cycle_anchor_config billing_mode
+    add_invoice_items application_fee_percent backdate_start_date billing_cycle_anchor billing_cycle_anchor_config
     billing_schedules billing_thresholds cancellation_details coupon currency customer_account default_tax_rates discounts invoice_now
     invoice_settings items off_session payment_behavior payment_settings pending_invoice_item_interval promotion_code prorate
     proration_behavior proration_date trial_end trial_from_plan trial_period_days trial_settings
@@ -224,10 +227,10 @@ invoice:
   path: invoices
   prefix: in_
   kind: invoice
-  serves: update retrieve list
+  serves: retrieve list
   takes: >-
     auto_advance automatic_tax collection_method currency customer default_payment_method description due_date footer on_behalf_of
-    statement_descriptor subscription
+    issuer number statement_descriptor subscription
   includable: confirmation_secret payments
   filters: collection_method customer status subscription
   statuses: draft open paid uncollectible void
@@ -245,6 +248,7 @@ invoice:
     currency: usd
     default_tax_rates: []
     discounts: []
+    issuer: {type: self}
     paid: false
     paid_out_of_band: false
     starting_balance: 0
@@ -256,14 +260,14 @@ invoice:
     account_country account_name account_tax_ids amount_due amount_paid_off_stripe amount_remaining application application_fee_amount
     automatically_finalizes_at charge custom_fields customer customer_account customer_address customer_email customer_name customer_phone
     customer_shipping customer_tax_exempt customer_tax_ids default_payment_method default_source description discount due_date effective_at
-    ending_balance footer from_invoice hosted_invoice_url invoice_pdf issuer last_finalization_error latest_revision lines
+    ending_balance footer from_invoice hosted_invoice_url invoice_pdf last_finalization_error latest_revision lines
     next_payment_attempt number on_behalf_of parent payment_intent payment_settings period_end period_start
     post_payment_credit_notes_amount pre_payment_credit_notes_amount quote receipt_number rendering rendering_options shipping_cost
     shipping_details statement_descriptor subscription subscription_details subscription_proration_date subtotal subtotal_excluding_tax tax
     test_clock threshold_reason total total_excluding_tax total_pretax_credit_amounts total_tax_amounts transfer_data webhooks_delivered_at
   accepts: >-
     account_tax_ids application_fee_amount automatically_finalizes_at custom_fields customer_account days_until_due default_source
-    default_tax_rates discounts effective_at forgive from_invoice issuer mandate number off_session paid_out_of_band payment_method
+    default_tax_rates discounts effective_at forgive from_invoice mandate off_session paid_out_of_band payment_method
     payment_settings pending_invoice_items_behavior rendering rendering_options shipping_cost shipping_details source transfer_data
 
 invoiceitem:

@@ -62,6 +62,7 @@ func billingRoutes() []provider.Route {
 		subscriptions.route("POST", "/{id}", "subscription_update", updateSubscription),
 		subscriptions.route("DELETE", "/{id}", "subscription_cancellation", cancelSubscription),
 		invoices.route("POST", "", "invoice", createInvoice, needs("customer")),
+		invoices.route("POST", "/{id}", "invoice_update", updateInvoice),
 		invoices.route("POST", "/{id}/finalize", "invoice_finalization", finalizeInvoice),
 		invoices.route("POST", "/{id}/pay", "payment", payInvoice),
 		invoices.route("POST", "/{id}/send", "invoice_sending", sendInvoice),

@@ -29,6 +29,11 @@ func (c *call) periodEnd(price fields.Map) int64 {
 // newSubscription makes one that is incomplete unless it starts with a trial. It needs a line that recurs.
 func (c *call) newSubscription(id string, sent fields.Map, lines []line) *store.Object {
 	o := c.add(subscriptionObject, id, sent)
+	// Before this version, a subscription was classic unless the request said otherwise.
+	const billsFlexibly = "2025-09-30"
+	if c.version < billsFlexibly && !sent.Has("billing_mode") {
+		o.Fields.Merge(fields.Map{"billing_mode": fields.Map{"type": "classic"}})
+	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !l.recurring() })
 	o.Fields.Merge(fields.Map{
 		"currency": lines[0].price["currency"], "start_date": c.now(), "billing_cycle_anchor": c.now(),
@@ -124,11 +129,16 @@ func createSubscription(c *call) (*store.Object, *provider.Refusal) {
 		return nil, refused
 	}
 	behaviour, automatic := c.sent.Text("payment_behavior"), c.sent.Text("collection_method") != "send_invoice"
-	declined := isDeclined(c.cardFor(c.sent))
-	if declined && behaviour == "error_if_incomplete" {
-		return nil, cardDeclined(nil)
+	card, owesNow := c.cardFor(c.sent), automatic && c.trialEnd(c.sent) == 0 && total(lines) > 0
+	if owesNow && behaviour != "default_incomplete" && c.lacksCard(c.sent) {
+		return nil, provider.Invalidf("The customer %s has no attached payment source or default payment method. Give them one, or send "+
+			"payment_behavior=default_incomplete.", c.sent.Text("customer")).Coded("resource_missing", "")
 	}
-	waits := automatic && (declined || behaviour == "default_incomplete")
+	declined := c.checkCollectable(card)
+	if declined != nil && owesNow && behaviour == "error_if_incomplete" {
+		return nil, declined
+	}
+	waits := automatic && (declined != nil || behaviour == "default_incomplete")
 	subscription, invoice := c.subscribe(c.sent, lines, !waits)
 	switch {
 	case subscription.Hidden.Flag(hiddenCounted):
@@ -140,10 +150,13 @@ func createSubscription(c *call) (*store.Object, *provider.Refusal) {
 	}
 	c.count(invoice, history.Effect{Kind: "invoice", Free: true, Unconfirmed: subscription.Fields.Text("status") == "incomplete"})
 	if intent := c.openIntentOf(invoice); intent != nil && automatic && !waits {
-		c.collect(intent, c.cardFor(c.sent))
+		c.collect(intent, card)
+	}
+	if automatic && behaviour != "default_incomplete" {
+		c.challenge(invoice, card)
 	}
 	// With nothing to pay yet, the customer is asked for a card instead.
-	if waits && !c.cardFor(c.sent).Has("payment_method") && c.openIntentOf(invoice) == nil {
+	if waits && !card.Has("payment_method") && !card.Has("source") && c.openIntentOf(invoice) == nil {
 		subscription.Fields["pending_setup_intent"] = c.newSetup(pick(c.sent, "customer")).ID
 	}
 	return subscription, nil
@@ -161,7 +174,7 @@ func checkRecurring(lines []line) *provider.Refusal {
 
 // activate follows the payment of a subscription's invoice.
 func (c *call) activate(subscription *store.Object) {
-	if subscription.Fields.Text("status") != "incomplete" {
+	if status := subscription.Fields.Text("status"); status != "incomplete" && status != "past_due" {
 		return
 	}
 	before := subscription.Fields.Clone()
@@ -212,10 +225,24 @@ func updateSubscription(c *call) (*store.Object, *provider.Refusal) {
 	if invoice != nil {
 		c.issue(invoice)
 		if intent := c.openIntentOf(invoice); intent != nil && f.Text("collection_method") != "send_invoice" {
-			c.collect(intent, c.cardFor(f))
+			c.collectChange(subscription, invoice, intent)
 		}
 	}
 	return subscription, nil
+}
+
+// collectChange charges for a change to a subscription. If its card cannot pay, the invoice stays open and the subscription is past due.
+func (c *call) collectChange(subscription, invoice, intent *store.Object) {
+	card := c.cardFor(subscription.Fields)
+	if c.checkCollectable(card) == nil && !c.lacksCard(subscription.Fields) {
+		c.collect(intent, card)
+		return
+	}
+	before := subscription.Fields.Clone()
+	subscription.Fields["status"] = "past_due"
+	c.challenge(invoice, card)
+	c.emit("invoice.payment_failed", invoice)
+	c.emitUpdate("customer.subscription.updated", subscription, before)
 }
 
 // changedItems returns a subscription's items as the request leaves them. An item without an id is added, as at Stripe.

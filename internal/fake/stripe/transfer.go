@@ -2,8 +2,10 @@ package stripe
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
@@ -19,12 +21,36 @@ func createTransfer(c *call) (*store.Object, *provider.Refusal) {
 		return nil, provider.Invalidf("No such charge: '%s'. That is a payment intent: name its latest_charge.", source).
 			Coded("resource_missing", "source_transaction")
 	}
+	if refused := c.checkSourceAmount(); refused != nil {
+		return nil, refused
+	}
 	transfer := c.add(transferObject, "", c.sent)
 	setMoney(transfer, c.sent)
 	transfer.Fields["reversals"] = listOf("/v1/transfers/"+transfer.ID+"/reversals", nil)
 	c.count(transfer, history.Effect{Amount: transfer.Fields.Number("amount")})
 	c.emit("transfer.created", transfer)
 	return transfer, nil
+}
+
+// checkSourceAmount keeps the transfers from one charge within its amount. The fake has no exchange rates, so it sets
+// no limit in another currency. The refusal has the phrases that clients look for.
+func (c *call) checkSourceAmount() *provider.Refusal {
+	charge := c.get(chargeObject, c.sent.Text("source_transaction"))
+	if charge == nil || !strings.EqualFold(charge.Fields.Text("currency"), c.sent.Text("currency")) {
+		return nil
+	}
+	whole, taken := cmp.Or(charge.Fields.Number("amount_captured"), charge.Fields.Number("amount")), int64(0)
+	for _, earlier := range c.whereField(transferObject, "source_transaction", charge.ID) {
+		taken += earlier.Fields.Number("amount") - earlier.Fields.Number("amount_reversed")
+	}
+	if c.sent.Number("amount") <= whole-taken {
+		return nil
+	}
+	refused := provider.Invalidf("The transfers from %s must not exceed the source amount of %d.", charge.ID, whole).Coded("", "amount")
+	if taken > 0 {
+		refused.Message += fmt.Sprintf(" There is already a transfer using this source, and %d is left.", whole-taken)
+	}
+	return refused
 }
 
 func reverseTransfer(c *call) (*store.Object, *provider.Refusal) {

@@ -54,8 +54,9 @@ func refuseV1(_ *provider.Request, f provider.Refusal) provider.Reply {
 	case provider.ServerError:
 		problem["type"], hint = "api_error", "false"
 	case provider.Declined:
-		problem, hint = declinedError().Overlaid(f.Details), "false"
+		problem, hint = declinedError(), "false"
 	}
+	problem.Merge(f.Details)
 	if f.Code != "" {
 		problem["code"] = f.Code
 	}
