@@ -17,8 +17,8 @@ import (
 type call struct {
 	store *store.Store
 	sent  fields.Map
-	// id is the path's.
-	id string
+	// id and customer are the path's.
+	id, customer string
 	// account is the connected account, or empty for the platform's own.
 	account, version string
 	// request and key are empty for the payer.
@@ -47,7 +47,7 @@ const (
 
 func newCall(s *store.Store, r *provider.Request) *call {
 	return &call{
-		store: s, sent: r.Fields, id: r.PathParams["id"], account: r.Header.Get("Stripe-Account"),
+		store: s, sent: r.Fields, id: r.PathParams["id"], customer: r.PathParams["customer"], account: r.Header.Get("Stripe-Account"),
 		version: cmp.Or(r.Header.Get("Stripe-Version"), apiVersion), request: requestID(r.ID), key: r.Key, payer: r.Payer,
 	}
 }
@@ -133,6 +133,10 @@ func (c *call) get(object, id string) *store.Object {
 // find is get for an id that a parameter gives. It assumes an object that was set up at Stripe before the trial.
 func (c *call) find(object, id, param string) (*store.Object, *provider.Refusal) {
 	if o := c.get(object, id); o != nil {
+		if c.customer != "" && id == c.id && o.Fields.Text("customer") != c.customer {
+			return nil, provider.Refusef(provider.NotFound, http.StatusNotFound, "The customer %s has no %s '%s'.", c.customer, object, id).
+				Coded("resource_missing", param)
+		}
 		return o, nil
 	}
 	status := http.StatusBadRequest
@@ -151,6 +155,15 @@ func (c *call) find(object, id, param string) (*store.Object, *provider.Refusal)
 		advice += " If that word is part of a route, retrydrill's fake lacks the route."
 	}
 	return nil, provider.Refusef(provider.NotFound, status, "No such %s: '%s'. %s", object, id, advice).Coded("resource_missing", param)
+}
+
+// findInside finds the path's object among those that objects of another kind hold.
+func (c *call) findInside(owner, object string, members func(*store.Object) []fields.Map) (*store.Object, *provider.Refusal) {
+	held, _ := insideAll(owner, members)(c, object)
+	if at := slices.IndexFunc(held, func(o *store.Object) bool { return o.ID == c.id }); at >= 0 {
+		return held[at], nil
+	}
+	return nil, provider.Refusef(provider.NotFound, http.StatusNotFound, "No such %s: '%s'.", object, c.id).Coded("resource_missing", "id")
 }
 
 // findIn finds the path's object, if its status allows a step.

@@ -17,7 +17,7 @@ func isDeclined(sent fields.Map) bool {
 // testName is the test value that a card stands for, also once it has been saved under an id of its own.
 func (c *call) testName(card fields.Map) string {
 	id := cmp.Or(card.Text("payment_method"), card.Text("source"))
-	if saved := cmp.Or(c.get(methodObject, id), c.get(cardObject, id)); saved != nil {
+	if saved := cmp.Or(c.get(methodObject, id), c.get(sourceKind(id), id)); saved != nil {
 		return cmp.Or(saved.Hidden.Text(hiddenTestName), id)
 	}
 	return id

@@ -173,7 +173,7 @@ func TestWhatTheFakeLacksIsNamed(t *testing.T) {
 		{newSession, "mode=payment&expand[]=customer.colour&" + configured}: "customer.colour",
 		{"POST /v1/prices", "currency=usd&product=p&tiers[0][up_to]=inf"}:   "tiers",
 		{"POST /v1/subscriptions", "customer=c"}:                            "items",
-		{"POST /v1/coupons", ""}:                                            "no route POST /v1/coupons",
+		{"POST /v1/quotes", ""}:                                             "no route POST /v1/quotes",
 		{"GET /v1/subscriptions?metadata[a]=1", ""}:                         "metadata",
 		{"GET /v1/subscriptions?status=busy", ""}:                           "status",
 		{"GET /v1/invoices?created[after]=1", ""}:                           "after",

@@ -16,7 +16,7 @@ func existing() map[string]func(*store.Store, fields.Map) *provider.Refusal {
 	builders := map[string]func(*store.Store, fields.Map) *provider.Refusal{
 		"payment": declare(existingPayment), priceObject: declare(existingPrice), subscriptionObject: declare(existingSubscription),
 	}
-	for _, object := range []string{customerObject, productObject, methodObject, accountV1Object} {
+	for _, object := range []string{customerObject, productObject, methodObject, accountV1Object, couponObject} {
 		builders[object] = declare(func(c *call, f fields.Map) *provider.Refusal {
 			keepWritten(c.add(object, f.Text("id"), f), f)
 			return nil

@@ -15,8 +15,9 @@ var links = map[string]string{
 	"source_transaction": chargeObject, "balance_transaction": "balance_transaction", "refunds": refundObject,
 	"payment_method": methodObject, "default_payment_method": methodObject, "setup_intent": setupObject, "pending_setup_intent": setupObject,
 	"product": productObject, "price": priceObject, "default_price": priceObject, "line_items": "item",
-	"subscription": subscriptionObject, "subscriptions": subscriptionObject, "items": "subscription_item",
+	"subscription": subscriptionObject, "subscriptions": subscriptionObject, "items": itemObject,
 	"invoice": invoiceObject, "latest_invoice": invoiceObject, "lines": "line_item",
+	"credit_note": creditNoteObject, "refund": refundObject, "customer_balance_transaction": adjustmentObject, "default_source": cardObject,
 	"transfer": transferObject, "reversals": reversalObject, "destination": accountV1Object, "on_behalf_of": accountV1Object,
 }
 
@@ -93,6 +94,9 @@ func (c *call) expand(f fields.Map, path []string) {
 
 // linked returns the object that a field names, or nil. A customer need not have been made in the trial.
 func (c *call) linked(object, id string) *store.Object {
+	if object == cardObject {
+		object = sourceKind(id)
+	}
 	o, _ := c.find(object, id, object)
 	switch {
 	case o == nil && c.store.WasDeleted(object, id):
@@ -121,10 +125,12 @@ func (c *call) include(f fields.Map, name string) {
 		f[name] = listOf(url, store.FieldsOf(c.whereField(refundObject, "charge", o.ID))).Clone()
 	case "subscriptions":
 		f[name] = listOf(url, store.FieldsOf(c.subscriptionsOf(o.ID))).Clone()
-	case "sources", "tax_ids":
+	case "sources":
+		f[name] = listOf(url, store.FieldsOf(c.sourcesOf(o.ID))).Clone()
+	case "tax_ids":
 		f[name] = listOf(url, nil)
 	case "payments":
-		f[name] = listOf(url, invoicePayments(o))
+		f[name] = listOf(url, store.FieldsOf(asObjects(invoicePaymentObject, invoicePayments(o))))
 	case "confirmation_secret":
 		if intent := c.get(intentObject, o.Fields.Text("payment_intent")); intent != nil {
 			f[name] = fields.Map{"type": intentObject, "client_secret": intent.Fields["client_secret"]}

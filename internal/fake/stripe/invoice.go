@@ -99,7 +99,7 @@ func createInvoiceItem(c *call) (*store.Object, *provider.Refusal) {
 			return nil, refused
 		}
 	}
-	l, refused := c.itemLine()
+	l, refused := c.itemLine(c.sent)
 	if refused != nil {
 		return nil, refused
 	}
@@ -115,8 +115,8 @@ func createInvoiceItem(c *call) (*store.Object, *provider.Refusal) {
 }
 
 // itemLine reads an invoice item's amount, which may be negative, or else its price.
-func (c *call) itemLine() (line, *provider.Refusal) {
-	sent := withUnitAmount(c.sent)
+func (c *call) itemLine(item fields.Map) (line, *provider.Refusal) {
+	sent := withUnitAmount(item)
 	name := "amount"
 	if !sent.Has(name) {
 		name = "unit_amount"
@@ -206,12 +206,25 @@ func deleteInvoice(c *call) (*store.Object, *provider.Refusal) {
 }
 
 // invoicePayments is where newer versions of the API name an invoice's intent.
-func invoicePayments(invoice *store.Object) []any {
-	if !invoice.Fields.Has("payment_intent") {
+func invoicePayments(invoice *store.Object) []fields.Map {
+	f := invoice.Fields
+	if !f.Has("payment_intent") {
 		return nil
 	}
-	return []any{pick(invoice.Fields, "amount_paid", "created", "currency", "livemode", "status").Overlaid(fields.Map{
-		"id": "inpay_" + strings.TrimPrefix(invoice.ID, "in_"), "object": "invoice_payment", "invoice": invoice.ID, "is_default": true,
-		"amount_requested": invoice.Fields["amount_due"], "payment": fields.Map{"type": intentObject, intentObject: invoice.Fields["payment_intent"]},
+	status, paid := "open", any(nil)
+	switch {
+	case f.Flag("paid") && f.Number("amount_paid") > 0 && !f.Flag("paid_out_of_band"):
+		status, paid = "paid", f["amount_paid"]
+	case f.Flag("paid") || f.Text("status") == "void":
+		status = "canceled"
+	}
+	return []fields.Map{pick(f, "created", "currency", "livemode").Overlaid(fields.Map{
+		"id": "inpay_" + strings.TrimPrefix(invoice.ID, "in_"), "object": invoicePaymentObject, "invoice": invoice.ID, "is_default": true,
+		"amount_paid": paid, "amount_requested": f["amount_due"], "payment": fields.Map{"type": intentObject, intentObject: f["payment_intent"]},
+		"status": status, "status_transitions": fields.Map{"canceled_at": f.At("status_transitions.voided_at"), "paid_at": f.At("status_transitions.paid_at")},
 	})}
+}
+
+func retrieveInvoicePayment(c *call) (*store.Object, *provider.Refusal) {
+	return c.findInside(invoiceObject, invoicePaymentObject, invoicePayments)
 }

@@ -39,11 +39,25 @@ func inside(owner string, members func(*store.Object) []fields.Map) source {
 		if refused != nil {
 			return nil, refused
 		}
-		for _, f := range members(o) {
-			found = append(found, &store.Object{Kind: object, ID: f.Text("id"), Fields: f})
+		return asObjects(object, members(o)), nil
+	}
+}
+
+// insideAll is the source of what all the account's objects of a kind hold.
+func insideAll(owner string, members func(*store.Object) []fields.Map) source {
+	return func(c *call, object string) (found []*store.Object, refused *provider.Refusal) {
+		for _, o := range slices.Backward(c.where(owner, func(*store.Object) bool { return true })) {
+			found = append(found, asObjects(object, members(o))...)
 		}
 		return found, nil
 	}
+}
+
+func asObjects(object string, members []fields.Map) (found []*store.Object) {
+	for _, f := range members {
+		found = append(found, &store.Object{Kind: object, ID: f.Text("id"), Fields: f})
+	}
+	return found
 }
 
 // listRoute refuses a filter that Stripe lacks, such as metadata. Ignoring it would hand a client other people's objects as its own.
@@ -89,6 +103,7 @@ func (res *resource) checkFilters(sent fields.Map) *provider.Refusal {
 	return cmp.Or(
 		checkCreated(sent),
 		checkKnown(sent.Child("customer_details"), []string{"email"}),
+		checkKnown(sent.Child("payment"), []string{"type", intentObject}),
 		checkKnown(sent.Child("recurring"), []string{"interval", "usage_type", "meter"}),
 		checkChoice(sent, "status", res.Statuses...),
 	)

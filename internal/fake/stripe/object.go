@@ -1,7 +1,10 @@
 package stripe
 
 import (
+	"cmp"
+	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,8 +70,13 @@ func (c *call) assume(object, id string) *store.Object {
 // assumeCustomerOf lets a customer from the target's own records be retrieved, once a session, a subscription or the
 // like has named it. A payment's does not become one.
 func (c *call) assumeCustomerOf(o *store.Object) {
-	id := o.Fields.Text("customer")
-	if id != "" && resources[o.Kind].Kind != "payment" && c.store.Find(customerObject, id) == nil && !c.store.WasDeleted(customerObject, id) {
+	if resources[o.Kind].Kind != "payment" {
+		c.assumeCustomer(o.Fields.Text("customer"))
+	}
+}
+
+func (c *call) assumeCustomer(id string) {
+	if id != "" && c.store.Find(customerObject, id) == nil && !c.store.WasDeleted(customerObject, id) {
 		c.assume(customerObject, id).Hidden[hiddenNoList] = true
 	}
 }
@@ -99,7 +107,7 @@ func setFields(o *store.Object, sent fields.Map) {
 // A form has only texts, so a parameter's name tells its type.
 var (
 	numberNames = strings.Fields("amount application_fee_amount balance cancel_at days_until_due due_date expires_at interval_count " +
-		"resumes_at trial_period_days unit_amount")
+		"amount_off duration_in_months exp_month exp_year max_redemptions out_of_band_amount redeem_by resumes_at trial_period_days unit_amount")
 	flagNames   = strings.Fields("active allow_promotion_codes auto_advance cancel_at_period_end enabled shippable")
 	listNames   = strings.Fields("custom_fields images payment_method_types preferred_locales")
 	objectNames = strings.Fields("address automatic_payment_methods automatic_tax billing_details billing_mode business_profile custom_text " +
@@ -113,6 +121,8 @@ func typed(sent fields.Map, name string, top bool) any {
 		return nil
 	case slices.Contains(numberNames, name):
 		return sent.Number(name)
+	case name == "percent_off":
+		return decimalOf(sent.Text(name))
 	case slices.Contains(flagNames, name):
 		return sent.Flag(name)
 	case slices.Contains(listNames, name):
@@ -125,6 +135,13 @@ func typed(sent fields.Map, name string, top bool) any {
 		return inner
 	}
 	return sent.Text(name)
+}
+
+var decimalText = regexp.MustCompile(`^(0|[1-9]\d*)(\.\d+)?$`)
+
+// decimalOf is 0 unless the text spells a number, as fields.Map.Number is.
+func decimalOf(text string) json.Number {
+	return json.Number(cmp.Or(decimalText.FindString(text), "0"))
 }
 
 // stateOf is equal before and after a write that changed nothing.

@@ -30,6 +30,20 @@ func needs(names ...string) check {
 	}
 }
 
+func (res *resource) checkOneOf(r *provider.Request) *provider.Refusal {
+	if len(res.OneOf) > 0 && len(pick(r.Fields, res.OneOf...)) != 1 {
+		return provider.Invalidf("A %s needs exactly one of %s.", res.object, strings.Join(res.OneOf, " and ")).Coded("", res.OneOf[0])
+	}
+	return nil
+}
+
+func (res *resource) checkChanges(r *provider.Request) *provider.Refusal {
+	if len(res.Changes) == 0 {
+		return nil
+	}
+	return checkKnown(r.Fields, append([]string{"metadata"}, res.Changes...))
+}
+
 // checkKnown names the first parameter that is not among the known ones.
 func checkKnown(sent fields.Map, known []string) *provider.Refusal {
 	for _, name := range slices.Sorted(maps.Keys(sent)) {

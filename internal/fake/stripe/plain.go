@@ -28,9 +28,9 @@ func (res *resource) plainRoutes() (routes []provider.Route) {
 	for _, verb := range res.Serves {
 		switch verb {
 		case "create":
-			routes = append(routes, res.route("POST", "", res.Kind, res.create, needs(res.Needs...)))
+			routes = append(routes, res.route("POST", "", res.Kind, res.create, needs(res.Needs...), res.checkOneOf))
 		case "update":
-			routes = append(routes, res.route("POST", "/{id}", res.Kind+"_update", res.update))
+			routes = append(routes, res.route("POST", "/{id}", res.Kind+"_update", res.update, res.checkChanges))
 		case "delete":
 			routes = append(routes, res.route("DELETE", "/{id}", res.Kind+"_deletion", res.delete))
 		case "retrieve":
@@ -71,20 +71,25 @@ func (res *resource) retrieve(c *call) (*store.Object, *provider.Refusal) {
 
 // unannounced lists the events that Stripe does not have, or sends only to a Connect endpoint.
 var unannounced = strings.Fields(`account.created account.deleted account_link.created payment_method.created
-	checkout.session.updated payment_intent.updated setup_intent.updated`)
+	checkout.session.updated payment_intent.updated setup_intent.updated source.updated customer_balance_transaction.updated`)
+
+func alreadyExists(object string) *provider.Refusal {
+	return provider.Invalidf("%s already exists.", strings.ToUpper(object[:1])+object[1:]).Coded("resource_already_exists", "id")
+}
 
 func (res *resource) create(c *call) (*store.Object, *provider.Refusal) {
 	id := ""
-	if res.object == productObject {
+	if res.OwnID {
 		id = c.sent.Text("id")
 	}
 	if id != "" && c.get(res.object, id) != nil {
-		return nil, provider.Invalidf("Product already exists.").Coded("resource_already_exists", "id")
+		return nil, alreadyExists(res.object)
 	}
 	if refused := cmp.Or(checkDefaultPrice(c.sent), c.useCard(c.sent)); refused != nil {
 		return nil, refused
 	}
-	o := c.add(res.object, id, c.sent)
+	o := c.add(res.object, id, nil)
+	c.takeParameters(o)
 	c.count(o, history.Effect{Free: res.Free})
 	if what := res.object + ".created"; !slices.Contains(unannounced, what) {
 		c.emit(what, o)
@@ -106,8 +111,13 @@ func (res *resource) update(c *call) (*store.Object, *provider.Refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	c.edit(o, res.Free, func() { setFields(o, c.sent) })
+	c.edit(o, res.Free, func() { c.takeParameters(o) })
 	return o, nil
+}
+
+func (c *call) takeParameters(o *store.Object) {
+	c.takeSource(o)
+	setFields(o, c.sent)
 }
 
 // edit counts a change to an object and tells of it, unless it changes nothing.
@@ -119,8 +129,11 @@ func (c *call) edit(o *store.Object, free bool, change func()) {
 	}
 	c.count(o, history.Effect{Update: true, Free: free})
 	what := o.Kind + ".updated"
-	if o.Kind == subscriptionObject {
+	switch {
+	case o.Kind == subscriptionObject:
 		what = "customer." + what
+	case o.Kind == cardObject || (o.Kind == sourceObject && o.Fields.Has("customer")):
+		what = "customer.source.updated"
 	}
 	if !slices.Contains(unannounced, what) {
 		c.emitUpdate(what, o, before)

@@ -17,12 +17,14 @@ func checkRefund(r *provider.Request) *provider.Refusal {
 	return checkAmount(r.Fields, "amount")
 }
 
-func createRefund(c *call) (*store.Object, *provider.Refusal) {
+func createRefund(c *call) (*store.Object, *provider.Refusal) { return c.refund(c.sent) }
+
+func (c *call) refund(sent fields.Map) (*store.Object, *provider.Refusal) {
 	kind := intentObject
-	if c.sent.Text(kind) == "" {
+	if sent.Text(kind) == "" {
 		kind = chargeObject
 	}
-	payment, refused := c.find(kind, c.sent.Text(kind), kind)
+	payment, refused := c.find(kind, sent.Text(kind), kind)
 	if refused != nil {
 		return nil, refused
 	}
@@ -45,7 +47,7 @@ func createRefund(c *call) (*store.Object, *provider.Refusal) {
 	}) {
 		left -= earlier.Fields.Number("amount")
 	}
-	amount := cmp.Or(c.sent.Number("amount"), left)
+	amount := cmp.Or(sent.Number("amount"), left)
 	switch {
 	case left <= 0:
 		return nil, provider.Invalidf("Charge %s has already been refunded.", paymentID).Coded("charge_already_refunded", "")
@@ -54,13 +56,13 @@ func createRefund(c *call) (*store.Object, *provider.Refusal) {
 			Coded("amount_too_large", "amount")
 	}
 
-	refund := c.add(refundObject, "", c.sent)
+	refund := c.add(refundObject, "", sent)
 	refund.Fields.Merge(fields.Map{"amount": amount, "currency": payment.Fields["currency"], "payment_intent": fields.OrNull(intentID)})
 	if paid != nil {
 		refund.Fields["charge"] = paid.ID
 		paid.Fields["amount_refunded"], paid.Fields["refunded"] = paid.Fields.Number("amount_refunded")+amount, amount == left
 	}
-	c.count(refund, history.Effect{Parent: paymentID, Amount: amount})
+	c.count(refund, history.Effect{Kind: "refund", Parent: paymentID, Amount: amount})
 	c.emit("refund.created", refund)
 	if paid != nil {
 		c.emit("charge.refunded", paid)

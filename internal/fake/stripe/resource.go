@@ -12,23 +12,33 @@ import (
 
 // The kinds of Stripe object that code names, as their "object" field spells them.
 const (
-	intentObject       = "payment_intent"
-	chargeObject       = "charge"
-	refundObject       = "refund"
-	customerObject     = "customer"
-	eventObject        = "event"
-	productObject      = "product"
-	priceObject        = "price"
-	sessionObject      = "checkout.session"
-	subscriptionObject = "subscription"
-	invoiceObject      = "invoice"
-	invoiceItemObject  = "invoiceitem"
-	methodObject       = "payment_method"
-	setupObject        = "setup_intent"
-	transferObject     = "transfer"
-	reversalObject     = "transfer_reversal"
-	cardObject         = "card"
-	accountV1Object    = "account"
+	intentObject         = "payment_intent"
+	chargeObject         = "charge"
+	refundObject         = "refund"
+	customerObject       = "customer"
+	eventObject          = "event"
+	productObject        = "product"
+	priceObject          = "price"
+	sessionObject        = "checkout.session"
+	subscriptionObject   = "subscription"
+	invoiceObject        = "invoice"
+	invoiceItemObject    = "invoiceitem"
+	methodObject         = "payment_method"
+	setupObject          = "setup_intent"
+	transferObject       = "transfer"
+	reversalObject       = "transfer_reversal"
+	cardObject           = "card"
+	sourceObject         = "source"
+	couponObject         = "coupon"
+	planObject           = "plan"
+	payoutObject         = "payout"
+	itemObject           = "subscription_item"
+	invoicePaymentObject = "invoice_payment"
+	adjustmentObject     = "customer_balance_transaction"
+	creditNoteObject     = "credit_note"
+	creditLineObject     = "credit_note_line_item"
+	meterV1Object        = "billing.meter_event"
+	accountV1Object      = "account"
 )
 
 // resource describes one kind of object.
@@ -40,6 +50,8 @@ type resource struct {
 	// Kind is the kind of effect that creating one is. Free is set if that costs nothing.
 	Kind string
 	Free bool
+	// OwnID is set if the request that creates one may choose its id.
+	OwnID bool `yaml:"own_id"`
 	// Serves lists the routes that need no code of their own: create, update, delete, retrieve and list.
 	Serves names
 
@@ -54,6 +66,9 @@ type resource struct {
 	// Needs lists the parameters that creating one requires, and Takes those that become its fields.
 	// Accepts lists the others that Stripe has. Where it is empty, any parameter is accepted.
 	Needs, Takes, Accepts names
+	// Creating one requires exactly one of OneOf. Changes, if set, lists all that an update may send besides metadata.
+	OneOf   names `yaml:"one_of"`
+	Changes names
 	// Filters are those of its list, and Search the fields that can be searched.
 	Filters, Search names
 	// Statuses are the values that its list's status filter takes.

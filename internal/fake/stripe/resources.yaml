@@ -5,7 +5,9 @@ customer:
   prefix: cus_
   kind: customer
   serves: create update delete retrieve list
-  takes: address description email invoice_prefix invoice_settings name phone preferred_locales shipping tax_exempt balance business_name individual_name
+  takes: >-
+    address balance business_name default_source description email individual_name invoice_prefix invoice_settings name phone
+    preferred_locales shipping tax_exempt
   includable: cash_balance invoice_credit_balance sources subscriptions tax tax_ids
   filters: email
   search: email name phone
@@ -110,6 +112,7 @@ product:
   prefix: prod_
   kind: product
   free: true
+  own_id: true
   serves: create update delete retrieve list
   needs: name
   takes: active default_price description images name shippable statement_descriptor tax_code unit_label url
@@ -219,7 +222,13 @@ subscription:
     proration_behavior proration_date trial_end trial_from_plan trial_period_days trial_settings
 
 subscription_item:
+  path: subscription_items
   prefix: si_
+  kind: subscription_item
+  filters: subscription
+  accepts: >-
+    billing_thresholds clear_usage discounts off_session payment_behavior plan price price_data proration_behavior proration_date quantity
+    subscription tax_rates
   starts: {discounts: [], tax_rates: []}
   nulls: billed_until billing_thresholds current_period_end current_period_start plan price quantity subscription
 
@@ -251,6 +260,8 @@ invoice:
     issuer: {type: self}
     paid: false
     paid_out_of_band: false
+    post_payment_credit_notes_amount: 0
+    pre_payment_credit_notes_amount: 0
     starting_balance: 0
     status: draft
     status_transitions: {finalized_at: null, marked_uncollectible_at: null, paid_at: null, voided_at: null}
@@ -262,7 +273,7 @@ invoice:
     customer_shipping customer_tax_exempt customer_tax_ids default_payment_method default_source description discount due_date effective_at
     ending_balance footer from_invoice hosted_invoice_url invoice_pdf last_finalization_error latest_revision lines
     next_payment_attempt number on_behalf_of parent payment_intent payment_settings period_end period_start
-    post_payment_credit_notes_amount pre_payment_credit_notes_amount quote receipt_number rendering rendering_options shipping_cost
+    quote receipt_number rendering rendering_options shipping_cost
     shipping_details statement_descriptor subscription subscription_details subscription_proration_date subtotal subtotal_excluding_tax tax
     test_clock threshold_reason total total_excluding_tax total_pretax_credit_amounts total_tax_amounts transfer_data webhooks_delivered_at
   accepts: >-
@@ -292,6 +303,109 @@ line_item:
     amount amount_excluding_tax currency description invoice invoice_item parent period plan pretax_credit_amounts price pricing
     proration_details quantity quantity_decimal subscription subscription_item subtotal tax_amounts tax_rates type
     unit_amount_excluding_tax
+
+invoice_payment:
+  prefix: inpay_
+  filters: invoice payment status
+  statuses: canceled open paid
+  nulls: amount_paid amount_requested currency invoice is_default payment status status_transitions
+
+credit_note:
+  path: credit_notes
+  prefix: cn_
+  kind: credit_note
+  serves: update retrieve list
+  takes: invoice memo out_of_band_amount reason
+  changes: memo
+  filters: customer invoice
+  starts:
+    amount_shipping: 0
+    discount_amount: 0
+    discount_amounts: []
+    post_payment_amount: 0
+    pre_payment_amount: 0
+    pretax_credit_amounts: []
+    refunds: []
+    status: issued
+    total_taxes: []
+    type: pre_payment
+  nulls: >-
+    amount currency customer customer_account customer_balance_transaction effective_at invoice lines memo number out_of_band_amount pdf
+    reason refund shipping_cost subtotal subtotal_excluding_tax total total_excluding_tax voided_at
+  accepts: amount credit_amount effective_at email_type lines refund_amount
+
+credit_note_line_item:
+  prefix: cnli_
+  takes: description invoice_line_item type unit_amount
+  starts: {discount_amount: 0, discount_amounts: [], pretax_credit_amounts: [], tax_rates: [], taxes: []}
+  nulls: amount description invoice_line_item quantity type unit_amount unit_amount_decimal
+
+customer_balance_transaction:
+  path: customers/{customer}/balance_transactions
+  prefix: cbtxn_
+  kind: balance_adjustment
+  serves: update retrieve list
+  takes: description
+  changes: description
+  filters: customer invoice
+  starts: {type: adjustment}
+  nulls: amount checkout_session credit_note currency customer customer_account description ending_balance invoice
+  accepts: amount currency
+
+coupon:
+  path: coupons
+  kind: coupon
+  free: true
+  own_id: true
+  serves: create update delete retrieve list
+  one_of: amount_off percent_off
+  takes: amount_off currency duration duration_in_months max_redemptions name percent_off redeem_by
+  changes: currency_options name
+  includable: applies_to currency_options
+  starts: {duration: once, times_redeemed: 0, valid: true}
+  nulls: amount_off currency duration_in_months max_redemptions name percent_off redeem_by
+  accepts: applies_to currency_options id
+
+plan:
+  path: plans
+  prefix: plan_
+  kind: plan
+  changes: active nickname product
+  includable: tiers
+  filters: active product
+  nulls: product
+  accepts: >-
+    active amount amount_decimal billing_scheme currency id interval interval_count meter nickname product tiers tiers_mode transform_usage
+    trial_period_days usage_type
+
+billing.meter_event:
+  path: billing/meter_events
+  kind: meter_event
+  takes: event_name
+  accepts: identifier payload timestamp
+
+card:
+  path: customers/{customer}/sources
+  prefix: card_
+  kind: source
+  free: true
+  takes: address_city address_country address_line1 address_line2 address_state address_zip exp_month exp_year name
+  filters: customer object
+  starts: {brand: Visa, country: US, cvc_check: pass, exp_month: 12, exp_year: 2040, fingerprint: retrydrill000001, funding: credit, last4: "4242"}
+  nulls: >-
+    address_city address_country address_line1 address_line1_check address_line2 address_state address_zip address_zip_check customer
+    dynamic_last4 name regulated_status tokenization_method
+
+source:
+  path: sources
+  prefix: src_
+  kind: source
+  free: true
+  serves: update retrieve
+  takes: amount currency statement_descriptor usage
+  starts: {card: *card, flow: none, status: chargeable, type: card, usage: reusable}
+  nulls: allow_redisplay amount client_secret currency customer owner statement_descriptor
+  accepts: flow mandate original_source owner receiver redirect source_order token type
 
 payment_method:
   path: payment_methods
@@ -349,6 +463,21 @@ transfer:
 transfer_reversal:
   prefix: trr_
   nulls: amount balance_transaction currency destination_payment_refund source_refund transfer
+
+payout:
+  path: payouts
+  prefix: po_
+  kind: payout
+  serves: update retrieve list
+  takes: description destination method source_type statement_descriptor
+  changes: metadata
+  filters: destination status
+  statuses: canceled failed in_transit paid pending
+  starts: {automatic: false, method: standard, reconciliation_status: not_applicable, source_type: card, status: pending, type: bank_account}
+  nulls: >-
+    amount application_fee application_fee_amount arrival_date balance_transaction currency description destination
+    failure_balance_transaction failure_code failure_message original_payout payout_method reversed_by statement_descriptor trace_id
+  accepts: amount currency payout_method
 
 account:
   path: accounts

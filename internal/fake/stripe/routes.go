@@ -9,7 +9,8 @@ import (
 
 // routesV1 has the routes with code of their own, and then those that resources.yaml describes.
 func routesV1() []provider.Route {
-	routes := slices.Concat(paymentRoutes(), checkoutRoutes(), billingRoutes(), methodRoutes(), connectRoutes())
+	routes := slices.Concat(paymentRoutes(), checkoutRoutes(), billingRoutes(), itemRoutes(), planRoutes(), creditRoutes(),
+		methodRoutes(), sourceRoutes(), connectRoutes())
 	for _, object := range slices.Sorted(maps.Keys(resources)) {
 		routes = append(routes, resources[object].plainRoutes()...)
 	}
@@ -69,8 +70,56 @@ func billingRoutes() []provider.Route {
 		invoices.route("POST", "/{id}/void", "invoice_voiding", voidInvoice),
 		invoices.route("DELETE", "/{id}", "invoice_deletion", deleteInvoice),
 		resources["line_item"].listRoute("invoices/{id}/lines", inside(invoiceObject, invoiceLinesOf)),
+		{Name: "POST /v1/invoices/create_preview", Read: previewInvoice},
+		resources[invoicePaymentObject].listRoute("invoice_payments", insideAll(invoiceObject, invoicePayments)),
+		resources[invoicePaymentObject].lookUp("invoice_payments/{id}", retrieveInvoicePayment),
+		resources[meterV1Object].route("POST", "", "meter_event", createMeterEventV1, checkMeterEvent),
 		items.route("POST", "", "invoice_item", createInvoiceItem, needs("customer")),
 		items.route("DELETE", "/{id}", "invoice_item_deletion", deleteInvoiceItem),
+	}
+}
+
+func itemRoutes() []provider.Route {
+	items := resources[itemObject]
+	return []provider.Route{
+		items.route("POST", "", "subscription_item", createItem, needs("subscription")),
+		items.route("POST", "/{id}", "subscription_item_update", updateItem),
+		items.route("DELETE", "/{id}", "subscription_item_deletion", deleteItem),
+		items.lookUp("subscription_items/{id}", retrieveItem),
+		items.listRoute("subscription_items", itemsOfSubscription),
+	}
+}
+
+func planRoutes() []provider.Route {
+	plans := resources[planObject]
+	return []provider.Route{
+		plans.route("POST", "", "plan", createPlan, checkPlan),
+		plans.route("POST", "/{id}", "plan_update", updatePlan, plans.checkChanges),
+		plans.route("DELETE", "/{id}", "plan_deletion", deletePlan),
+		plans.lookUp("plans/{id}", retrievePlan),
+		plans.listRoute("plans", allPlans),
+	}
+}
+
+func creditRoutes() []provider.Route {
+	notes := resources[creditNoteObject]
+	return []provider.Route{
+		also(notes.route("POST", "", "credit_note", createCreditNote, needs("invoice"), checkCreditNote), "refund"),
+		notes.route("POST", "/{id}/void", "credit_note_voiding", voidCreditNote),
+		resources[creditLineObject].listRoute("credit_notes/{id}/lines", inside(creditNoteObject, creditLinesOf)),
+		resources[adjustmentObject].route("POST", "", "balance_adjustment", createAdjustment, checkAdjustment),
+	}
+}
+
+func sourceRoutes() []provider.Route {
+	cards := resources[cardObject]
+	return []provider.Route{
+		cards.route("POST", "", "source", createCustomerSource, needs("source")),
+		cards.route("POST", "/{id}", "source_update", updateCustomerSource),
+		cards.route("DELETE", "/{id}", "source_deletion", deleteCustomerSource),
+		cards.lookUp(cards.Path+"/{id}", customerSource),
+		cards.listRoute(cards.Path, sourcesOfKnownCustomer),
+		resources[sourceObject].route("POST", "", "source", createSource),
 	}
 }
 
@@ -88,11 +137,13 @@ func methodRoutes() []provider.Route {
 }
 
 func connectRoutes() []provider.Route {
-	transfers := resources[transferObject]
+	transfers, payouts := resources[transferObject], resources[payoutObject]
 	return []provider.Route{
 		transfers.route("POST", "", "transfer", createTransfer, checkMoney, needs("destination")),
 		transfers.route("POST", "/{id}/reversals", "transfer_reversal", reverseTransfer, checkSentAmount),
 		resources[reversalObject].listRoute("transfers/{id}/reversals", inside(transferObject, reversalsOf)),
+		payouts.route("POST", "", "payout", createPayout, checkMoney),
+		payouts.route("POST", "/{id}/cancel", "payout_cancellation", cancelPayout),
 		resources[accountV1Object].lookUp("account", ownAccount),
 		{Name: "GET /v1/balance", Read: readBalance},
 	}

@@ -87,6 +87,48 @@ kinds:
   invoice_sending: {role: record, matters: [id], notes: *notes}
   invoice_voiding: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
   invoice_deletion: {role: record, undoes: [{kind: invoice, whole: true}, {kind: invoice_item, whole: true}], matters: [id], notes: *notes}
+  subscription_item:
+    role: record
+    matters: &item [id, subscription, price, price_data, plan, quantity, discounts, tax_rates, payment_behavior, proration_behavior]
+    notes: &item_notes [metadata, expand, proration_date]
+  subscription_item_update: {role: record, matters: *item, notes: *item_notes}
+  subscription_item_deletion:
+    role: record
+    undoes: {kind: subscription_item, whole: true}
+    matters: [id, clear_usage, proration_behavior]
+    notes: *item_notes
+  meter_event: {role: record, matters: [event_name, payload], notes: [identifier, timestamp, expand]}
+  credit_note:
+    role: money
+    matters:
+      [invoice, amount, refund_amount, credit_amount, out_of_band_amount, lines.type, lines.invoice_line_item, lines.amount,
+       lines.unit_amount, lines.quantity, email_type]
+    notes: &credit_notes [metadata, memo, reason, expand, effective_at, lines.description]
+  credit_note_update: {role: record, matters: [id], notes: *credit_notes}
+  credit_note_voiding: {role: record, undoes: {kind: credit_note, whole: true}, matters: [id], notes: [expand]}
+  balance_adjustment: {role: money, matters: [customer, amount, currency], notes: *notes}
+  balance_adjustment_update: {role: record, matters: [id, customer], notes: *notes}
+  payout: {role: money, matters: [amount, currency, destination, method, payout_method, source_type], notes: *notes}
+  payout_update: {role: record, matters: [id], notes: *notes}
+  payout_cancellation: {role: record, undoes: {kind: payout, whole: true}, matters: [id], notes: [expand]}
+  coupon:
+    role: optional
+    matters: &coupon [id, amount_off, percent_off, currency, currency_options, duration, duration_in_months, max_redemptions, applies_to]
+    notes: &coupon_notes [metadata, name, expand, redeem_by]
+  coupon_update: {role: optional, matters: *coupon, notes: *coupon_notes}
+  coupon_deletion: {role: optional, undoes: {kind: coupon, whole: true}, matters: [id], notes: [expand]}
+  plan:
+    role: optional
+    matters: &plan [id, product, currency, amount, amount_decimal, interval, interval_count, trial_period_days, usage_type, meter, active]
+    notes: &plan_notes [metadata, nickname, expand]
+  plan_update: {role: optional, matters: *plan, notes: *plan_notes}
+  plan_deletion: {role: optional, undoes: {kind: plan, whole: true}, matters: [id], notes: [expand]}
+  source:
+    role: optional
+    matters: &source [id, customer, source, token, type, amount, currency, usage, owner, name, exp_month, exp_year]
+    notes: *notes
+  source_update: {role: optional, matters: *source, notes: *notes}
+  source_deletion: {role: optional, undoes: {kind: source, whole: true}, matters: [id, customer], notes: [expand]}
   customer:
     role: optional
     matters: &customer
@@ -138,16 +180,21 @@ assumed:
     tokens, a deleted customer's answer, and the intent and charge in a decline. The values that no request sets are assumed."
   - That `Stripe-Account` divides objects is documented. That an event has the API version of its request is assumed.
   - While the payer is off, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
-  - "`confirm=true` succeeds with any payment method or none, except one whose name holds `chargeDeclined`."
+  - "`confirm=true` succeeds with any payment method or none, except the [test cards](stripe.md#cards) that fail or ask for 3-D Secure."
+  - That a payment method which no customer holds pays once, that transfers stay within their `source_transaction`, and that an invoice's
+    `number` is unique are known from errors that integrations report. That a confirmation token is refused the second time is assumed.
+  - A customer from before the trial is assumed to have a card. One that the trial made needs a default before a subscription can charge them.
+  - A session's `expires_at` must be 30 minutes to 24 hours ahead, as documented. The fake allows one more minute either way.
   - A customer id on a write need not exist. A price, product, payment method or account from configuration is assumed.
   - A decline leaves its intent, its charge and its `incomplete` subscription behind, as documented, but sends no event. Lists show them only while the payer is on.
   - The types of a purchase's events are documented. Their order is assumed, and Stripe promises none.
-  - Writes on intents, charges, refunds, customers and payment methods accept any parameter. Other routes name one that they lack.
-  - Discounts, tax, shipping rates and fees are accepted, and change no amount.
+  - Writes on intents, charges, refunds, customers, cards and payment methods accept any parameter. Other routes name one that they lack.
+  - Discounts, tax, shipping rates and fees are accepted, and change no amount. A customer's balance does not change an invoice.
+  - A preview of an invoice has a whole period and the pending items, without prorations. A meter event needs no meter, and is never billed.
   - A subscription with nothing to pay yet gets a `pending_setup_intent` only under `default_incomplete`, and only without a card.
   - A change to a subscription is billed only under `always_invoice`, for the whole difference, or when it ends a trial.
-  - Every account is fully onboarded, and starts with 1,000,000.00 USD. A transfer never lacks funds.
-  - Time does nothing by itself. No session expires, no subscription renews, and no draft is finalized.
+  - Every account is fully onboarded, and starts with 1,000,000.00 USD. A transfer or a payout never lacks funds.
+  - Time does nothing by itself. No session expires, no subscription renews, no draft is finalized, and no payout arrives.
 native:
   create: {status: 200, set: {object: "${route.kind}", created: "${now.unix}", livemode: false, metadata: "${metadata|{}}"}}
   delete: {respond: {id: "${id}", object: "${object}", deleted: true}}

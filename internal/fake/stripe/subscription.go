@@ -52,11 +52,9 @@ func (c *call) newSubscription(id string, sent fields.Map, lines []line) *store.
 
 // subscriptionItem has the period too, which newer versions of the API keep there. Plan is the older form of its price.
 func (c *call) subscriptionItem(subscription *store.Object, id string, l line) fields.Map {
-	plan := pick(l.price, "id", "active", "created", "currency", "metadata", "nickname", "product").Overlaid(l.price.Child("recurring"))
-	plan["object"], plan["amount"] = "plan", l.price["unit_amount"]
-	item := c.build("subscription_item", id, fields.Map{"metadata": l.metadata}).Fields
+	item := c.build(itemObject, id, fields.Map{"metadata": l.metadata}).Fields
 	item.Merge(pick(subscription.Fields, "current_period_start", "current_period_end"))
-	return item.Overlaid(fields.Map{"price": l.price, "plan": plan, "quantity": l.quantity, "subscription": subscription.ID})
+	return item.Overlaid(fields.Map{"price": l.price, "plan": planOf(l.price).Fields, "quantity": l.quantity, "subscription": subscription.ID})
 }
 
 func setItems(subscription *store.Object, items []fields.Map) {
@@ -196,7 +194,7 @@ func updateSubscription(c *call) (*store.Object, *provider.Refusal) {
 	if hasEnded(subscription) && checkKnown(c.sent, []string{"cancellation_details", "metadata"}) != nil {
 		return nil, provider.Invalidf("A canceled subscription can only update its cancellation_details and metadata.")
 	}
-	items, refused := c.changedItems(subscription)
+	items, refused := c.changedItems(subscription, c.sent.Members("items"))
 	if refused != nil {
 		return nil, refused
 	}
@@ -245,10 +243,10 @@ func (c *call) collectChange(subscription, invoice, intent *store.Object) {
 	c.emitUpdate("customer.subscription.updated", subscription, before)
 }
 
-// changedItems returns a subscription's items as the request leaves them. An item without an id is added, as at Stripe.
-func (c *call) changedItems(subscription *store.Object) ([]fields.Map, *provider.Refusal) {
+// changedItems returns a subscription's items as some changes leave them. An item without an id is added, as at Stripe.
+func (c *call) changedItems(subscription *store.Object, changes []fields.Map) ([]fields.Map, *provider.Refusal) {
 	items := subscription.Fields.Clone().Members("items.data")
-	for _, sent := range c.sent.Members("items") {
+	for _, sent := range changes {
 		id := sent.Text("id")
 		at := slices.IndexFunc(items, func(item fields.Map) bool { return item.Text("id") == id })
 		if at < 0 && id != "" {

@@ -86,7 +86,7 @@ func ownAccount(c *call) (*store.Object, *provider.Refusal) {
 // openingBalance is in cents, and lets a target that looks before it transfers go ahead.
 const openingBalance = 100_000_000
 
-// readBalance adds the trial's own charges, refunds and transfers to the opening balance. Nothing is pending, and there are no fees.
+// readBalance adds the trial's own charges, refunds, transfers and payouts to the opening balance. Nothing is pending, and there are no fees.
 func readBalance(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	c, sums := newCall(s, r), map[string]int64{"usd": openingBalance}
 	if refused := checkKnown(c.sent, nil); refused != nil {
@@ -98,6 +98,8 @@ func readBalance(s *store.Store, r *provider.Request) (provider.Reply, *provider
 		case o.Background:
 		case o.Kind == chargeObject && c.sees(o):
 			sums[currency] += f.Number("amount_captured") - f.Number("amount_refunded")
+		case o.Kind == payoutObject && c.sees(o) && f.Text("status") != "canceled":
+			sums[currency] -= f.Number("amount")
 		case o.Kind == transferObject && c.sees(o):
 			sums[currency] -= transferred
 		case o.Kind == transferObject && f.Text("destination") == c.account:

@@ -172,8 +172,8 @@ func checkMeterEvent(r *provider.Request) *provider.Refusal {
 
 func createMeterEvent(s *store.Store, r *provider.Request) (provider.Change, *provider.Refusal) {
 	id := cmp.Or(r.Fields.Text("identifier"), s.NewID("", 32))
-	if len(s.Where(meterEvent, func(o *store.Object) bool { return o.ID == id && (s.Elapsed()-o.CreatedAt).Hours() < 24 })) > 0 {
-		return provider.Change{}, provider.Invalidf("An event already exists with identifier %s.", id).Coded("duplicate_meter_event", "")
+	if refused := checkIdentifier(s, s.All(meterEvent), id); refused != nil {
+		return provider.Change{}, refused
 	}
 	now := s.Now().UTC().Format(provider.MillisecondTime)
 	event := s.Add(meterEvent, id, fields.Map{
