@@ -257,6 +257,8 @@ func cancelIntent(c *call) (*store.Object, *provider.Refusal) {
 }
 
 func (c *call) cancel(intent *store.Object, reason string) {
-	intent.Fields.Merge(fields.Map{"status": "canceled", "next_action": nil, "amount_capturable": int64(0), "canceled_at": c.now(), "cancellation_reason": fields.OrNull(reason)})
+	intent.Fields.Merge(fields.Map{
+		"status": "canceled", "next_action": nil, "amount_capturable": int64(0), "canceled_at": c.now(), "cancellation_reason": fields.OrNull(reason),
+	})
 	c.emit("payment_intent.canceled", intent)
 }
