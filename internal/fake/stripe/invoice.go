@@ -2,6 +2,7 @@ package stripe
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -98,7 +99,7 @@ func createInvoiceItem(c *call) (*store.Object, *provider.Refusal) {
 			return nil, refused
 		}
 	}
-	l, refused := c.itemLine()
+	l, refused := c.itemLine(c.sent)
 	if refused != nil {
 		return nil, refused
 	}
@@ -114,8 +115,8 @@ func createInvoiceItem(c *call) (*store.Object, *provider.Refusal) {
 }
 
 // itemLine reads an invoice item's amount, which may be negative, or else its price.
-func (c *call) itemLine() (line, *provider.Refusal) {
-	sent := withUnitAmount(c.sent)
+func (c *call) itemLine(item fields.Map) (line, *provider.Refusal) {
+	sent := withUnitAmount(item)
 	name := "amount"
 	if !sent.Has(name) {
 		name = "unit_amount"
@@ -153,7 +154,39 @@ func (c *call) draft(id, param string) (*store.Object, *provider.Refusal) {
 	return invoice, refused
 }
 
+func (c *call) nextNumber() string {
+	for n := 1; ; n++ {
+		if number := fmt.Sprintf("DRILL-%04d", n); len(c.whereField(invoiceObject, "number", number)) == 0 {
+			return number
+		}
+	}
+}
+
+// checkNumber refuses a number that an invoice other than the path's has.
+func (c *call) checkNumber() *provider.Refusal {
+	number := c.sent.Text("number")
+	for _, holder := range c.whereField(invoiceObject, "number", number) {
+		if number != "" && holder.ID != c.id {
+			return provider.Invalidf("The invoice number %s is already set on another invoice, %s.", number, holder.ID).Coded("", "number")
+		}
+	}
+	return nil
+}
+
+func updateInvoice(c *call) (*store.Object, *provider.Refusal) {
+	if c.sent.Has("number") {
+		_, refused := c.draft(c.id, "id")
+		if refused := cmp.Or(refused, c.checkNumber()); refused != nil {
+			return nil, refused
+		}
+	}
+	return resources[invoiceObject].update(c)
+}
+
 func createInvoice(c *call) (*store.Object, *provider.Refusal) {
+	if refused := c.checkNumber(); refused != nil {
+		return nil, refused
+	}
 	// Before this version, pending items were included unless the request said otherwise.
 	const excludesPending = "2022-08-01"
 	invoice, behaviour := c.newInvoice("", c.sent, nil), c.sent.Text("pending_invoice_items_behavior")
@@ -173,12 +206,25 @@ func deleteInvoice(c *call) (*store.Object, *provider.Refusal) {
 }
 
 // invoicePayments is where newer versions of the API name an invoice's intent.
-func invoicePayments(invoice *store.Object) []any {
-	if !invoice.Fields.Has("payment_intent") {
+func invoicePayments(invoice *store.Object) []fields.Map {
+	f := invoice.Fields
+	if !f.Has("payment_intent") {
 		return nil
 	}
-	return []any{pick(invoice.Fields, "amount_paid", "created", "currency", "livemode", "status").Overlaid(fields.Map{
-		"id": "inpay_" + strings.TrimPrefix(invoice.ID, "in_"), "object": "invoice_payment", "invoice": invoice.ID, "is_default": true,
-		"amount_requested": invoice.Fields["amount_due"], "payment": fields.Map{"type": intentObject, intentObject: invoice.Fields["payment_intent"]},
+	status, paid := "open", any(nil)
+	switch {
+	case f.Flag("paid") && f.Number("amount_paid") > 0 && !f.Flag("paid_out_of_band"):
+		status, paid = "paid", f["amount_paid"]
+	case f.Flag("paid") || f.Text("status") == "void":
+		status = "canceled"
+	}
+	return []fields.Map{pick(f, "created", "currency", "livemode").Overlaid(fields.Map{
+		"id": "inpay_" + strings.TrimPrefix(invoice.ID, "in_"), "object": invoicePaymentObject, "invoice": invoice.ID, "is_default": true,
+		"amount_paid": paid, "amount_requested": f["amount_due"], "payment": fields.Map{"type": intentObject, intentObject: f["payment_intent"]},
+		"status": status, "status_transitions": fields.Map{"canceled_at": f.At("status_transitions.voided_at"), "paid_at": f.At("status_transitions.paid_at")},
 	})}
+}
+
+func retrieveInvoicePayment(c *call) (*store.Object, *provider.Refusal) {
+	return c.findInside(invoiceObject, invoicePaymentObject, invoicePayments)
 }

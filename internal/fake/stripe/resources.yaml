@@ -5,7 +5,9 @@ customer:
   prefix: cus_
   kind: customer
   serves: create update delete retrieve list
-  takes: address description email invoice_prefix invoice_settings name phone preferred_locales shipping tax_exempt balance business_name individual_name
+  takes: >-
+    address balance business_name default_source description email individual_name invoice_prefix invoice_settings name phone
+    preferred_locales shipping tax_exempt
   includable: cash_balance invoice_credit_balance sources subscriptions tax tax_ids
   filters: email
   search: email name phone
@@ -110,6 +112,7 @@ product:
   prefix: prod_
   kind: product
   free: true
+  own_id: true
   serves: create update delete retrieve list
   needs: name
   takes: active default_price description images name shippable statement_descriptor tax_code unit_label url
@@ -148,12 +151,14 @@ checkout.session:
   takes: >-
     allow_promotion_codes automatic_tax billing_address_collection cancel_url client_reference_id currency customer customer_creation
     customer_email expires_at locale mode payment_method_collection payment_method_types return_url submit_type success_url ui_mode
+    custom_text
   includable: line_items
   filters: customer customer_details payment_intent payment_link status subscription
   statuses: complete expired open
   starts:
     automatic_tax: &untaxed {enabled: false, liability: null, status: null}
     custom_fields: []
+    custom_text: {after_submit: null, shipping_address: null, submit: null, terms_of_service_acceptance: null}
     discounts: []
     payment_method_options: {}
     payment_method_types: [card]
@@ -162,17 +167,17 @@ checkout.session:
     shipping_options: []
     status: open
     total_details: {amount_discount: 0, amount_shipping: 0, amount_tax: 0}
-    ui_mode: hosted
+    ui_mode: hosted_page
   nulls: >-
     adaptive_pricing after_expiration allow_promotion_codes amount_subtotal amount_total billing_address_collection branding_settings
-    cancel_url client_reference_id client_secret collected_information consent consent_collection currency currency_conversion custom_text
+    cancel_url client_reference_id client_secret collected_information consent consent_collection currency currency_conversion
     customer customer_account customer_creation customer_details customer_email excluded_payment_method_types expires_at
     integration_identifier invoice invoice_creation locale managed_payments mode name_collection optional_items origin_context
     payment_intent payment_link payment_method_collection payment_method_configuration_details permissions presentment_details
     recovered_from redirect_on_completion return_url saved_payment_method_options setup_intent shipping_address_collection shipping_cost
     shipping_details submit_type subscription success_url tax_id_collection url wallet_options
   accepts: >-
-    adaptive_pricing after_expiration branding_settings collected_information consent_collection custom_fields custom_text customer_account
+    adaptive_pricing after_expiration branding_settings collected_information consent_collection custom_fields customer_account
     customer_update discounts excluded_payment_method_types integration_identifier invoice_creation line_items managed_payments
     name_collection optional_items origin_context payment_intent_data payment_method_configuration payment_method_data
     payment_method_options permissions phone_number_collection redirect_on_completion saved_payment_method_options setup_intent_data
@@ -191,12 +196,13 @@ subscription:
   serves: retrieve list
   takes: >-
     automatic_tax cancel_at cancel_at_period_end collection_method customer days_until_due default_payment_method default_source
-    description on_behalf_of pause_collection transfer_data
+    billing_mode description on_behalf_of pause_collection transfer_data
   filters: collection_method customer price status
   statuses: active all canceled ended incomplete incomplete_expired past_due paused trialing unpaid
   search: status
   starts:
     automatic_tax: *untaxed
+    billing_mode: {flexible: null, type: flexible}
     cancel_at_period_end: false
     cancellation_details: {comment: null, feedback: null, reason: null}
     collection_method: charge_automatically
@@ -204,19 +210,25 @@ subscription:
     discounts: []
     status: incomplete
   nulls: >-
-    application application_fee_percent billing_cycle_anchor billing_cycle_anchor_config billing_mode billing_schedules billing_thresholds
+    application application_fee_percent billing_cycle_anchor billing_cycle_anchor_config billing_schedules billing_thresholds
     cancel_at canceled_at currency current_period_end current_period_start customer customer_account days_until_due default_payment_method
     default_source description discount ended_at invoice_settings items latest_invoice managed_payments next_pending_invoice_item_invoice
     on_behalf_of pause_collection payment_settings pending_invoice_item_interval pending_setup_intent pending_update plan
     presentment_details quantity schedule start_date test_clock transfer_data trial_end trial_settings trial_start
   accepts: >-
-    add_invoice_items application_fee_percent backdate_start_date billing_cycle_anchor billing_cycle_anchor_config billing_mode
+    add_invoice_items application_fee_percent backdate_start_date billing_cycle_anchor billing_cycle_anchor_config
     billing_schedules billing_thresholds cancellation_details coupon currency customer_account default_tax_rates discounts invoice_now
     invoice_settings items off_session payment_behavior payment_settings pending_invoice_item_interval promotion_code prorate
     proration_behavior proration_date trial_end trial_from_plan trial_period_days trial_settings
 
 subscription_item:
+  path: subscription_items
   prefix: si_
+  kind: subscription_item
+  filters: subscription
+  accepts: >-
+    billing_thresholds clear_usage discounts off_session payment_behavior plan price price_data proration_behavior proration_date quantity
+    subscription tax_rates
   starts: {discounts: [], tax_rates: []}
   nulls: billed_until billing_thresholds current_period_end current_period_start plan price quantity subscription
 
@@ -224,10 +236,10 @@ invoice:
   path: invoices
   prefix: in_
   kind: invoice
-  serves: update retrieve list
+  serves: retrieve list
   takes: >-
     auto_advance automatic_tax collection_method currency customer default_payment_method description due_date footer on_behalf_of
-    statement_descriptor subscription
+    issuer number statement_descriptor subscription
   includable: confirmation_secret payments
   filters: collection_method customer status subscription
   statuses: draft open paid uncollectible void
@@ -245,8 +257,11 @@ invoice:
     currency: usd
     default_tax_rates: []
     discounts: []
+    issuer: {type: self}
     paid: false
     paid_out_of_band: false
+    post_payment_credit_notes_amount: 0
+    pre_payment_credit_notes_amount: 0
     starting_balance: 0
     status: draft
     status_transitions: {finalized_at: null, marked_uncollectible_at: null, paid_at: null, voided_at: null}
@@ -256,14 +271,14 @@ invoice:
     account_country account_name account_tax_ids amount_due amount_paid_off_stripe amount_remaining application application_fee_amount
     automatically_finalizes_at charge custom_fields customer customer_account customer_address customer_email customer_name customer_phone
     customer_shipping customer_tax_exempt customer_tax_ids default_payment_method default_source description discount due_date effective_at
-    ending_balance footer from_invoice hosted_invoice_url invoice_pdf issuer last_finalization_error latest_revision lines
+    ending_balance footer from_invoice hosted_invoice_url invoice_pdf last_finalization_error latest_revision lines
     next_payment_attempt number on_behalf_of parent payment_intent payment_settings period_end period_start
-    post_payment_credit_notes_amount pre_payment_credit_notes_amount quote receipt_number rendering rendering_options shipping_cost
+    quote receipt_number rendering rendering_options shipping_cost
     shipping_details statement_descriptor subscription subscription_details subscription_proration_date subtotal subtotal_excluding_tax tax
     test_clock threshold_reason total total_excluding_tax total_pretax_credit_amounts total_tax_amounts transfer_data webhooks_delivered_at
   accepts: >-
     account_tax_ids application_fee_amount automatically_finalizes_at custom_fields customer_account days_until_due default_source
-    default_tax_rates discounts effective_at forgive from_invoice issuer mandate number off_session paid_out_of_band payment_method
+    default_tax_rates discounts effective_at forgive from_invoice mandate off_session paid_out_of_band payment_method
     payment_settings pending_invoice_items_behavior rendering rendering_options shipping_cost shipping_details source transfer_data
 
 invoiceitem:
@@ -288,6 +303,109 @@ line_item:
     amount amount_excluding_tax currency description invoice invoice_item parent period plan pretax_credit_amounts price pricing
     proration_details quantity quantity_decimal subscription subscription_item subtotal tax_amounts tax_rates type
     unit_amount_excluding_tax
+
+invoice_payment:
+  prefix: inpay_
+  filters: invoice payment status
+  statuses: canceled open paid
+  nulls: amount_paid amount_requested currency invoice is_default payment status status_transitions
+
+credit_note:
+  path: credit_notes
+  prefix: cn_
+  kind: credit_note
+  serves: update retrieve list
+  takes: invoice memo out_of_band_amount reason
+  changes: memo
+  filters: customer invoice
+  starts:
+    amount_shipping: 0
+    discount_amount: 0
+    discount_amounts: []
+    post_payment_amount: 0
+    pre_payment_amount: 0
+    pretax_credit_amounts: []
+    refunds: []
+    status: issued
+    total_taxes: []
+    type: pre_payment
+  nulls: >-
+    amount currency customer customer_account customer_balance_transaction effective_at invoice lines memo number out_of_band_amount pdf
+    reason refund shipping_cost subtotal subtotal_excluding_tax total total_excluding_tax voided_at
+  accepts: amount credit_amount effective_at email_type lines refund_amount
+
+credit_note_line_item:
+  prefix: cnli_
+  takes: description invoice_line_item type unit_amount
+  starts: {discount_amount: 0, discount_amounts: [], pretax_credit_amounts: [], tax_rates: [], taxes: []}
+  nulls: amount description invoice_line_item quantity type unit_amount unit_amount_decimal
+
+customer_balance_transaction:
+  path: customers/{customer}/balance_transactions
+  prefix: cbtxn_
+  kind: balance_adjustment
+  serves: update retrieve list
+  takes: description
+  changes: description
+  filters: customer invoice
+  starts: {type: adjustment}
+  nulls: amount checkout_session credit_note currency customer customer_account description ending_balance invoice
+  accepts: amount currency
+
+coupon:
+  path: coupons
+  kind: coupon
+  free: true
+  own_id: true
+  serves: create update delete retrieve list
+  one_of: amount_off percent_off
+  takes: amount_off currency duration duration_in_months max_redemptions name percent_off redeem_by
+  changes: currency_options name
+  includable: applies_to currency_options
+  starts: {duration: once, times_redeemed: 0, valid: true}
+  nulls: amount_off currency duration_in_months max_redemptions name percent_off redeem_by
+  accepts: applies_to currency_options id
+
+plan:
+  path: plans
+  prefix: plan_
+  kind: plan
+  changes: active nickname product
+  includable: tiers
+  filters: active product
+  nulls: product
+  accepts: >-
+    active amount amount_decimal billing_scheme currency id interval interval_count meter nickname product tiers tiers_mode transform_usage
+    trial_period_days usage_type
+
+billing.meter_event:
+  path: billing/meter_events
+  kind: meter_event
+  takes: event_name
+  accepts: identifier payload timestamp
+
+card:
+  path: customers/{customer}/sources
+  prefix: card_
+  kind: source
+  free: true
+  takes: address_city address_country address_line1 address_line2 address_state address_zip exp_month exp_year name
+  filters: customer object
+  starts: {brand: Visa, country: US, cvc_check: pass, exp_month: 12, exp_year: 2040, fingerprint: retrydrill000001, funding: credit, last4: "4242"}
+  nulls: >-
+    address_city address_country address_line1 address_line1_check address_line2 address_state address_zip address_zip_check customer
+    dynamic_last4 name regulated_status tokenization_method
+
+source:
+  path: sources
+  prefix: src_
+  kind: source
+  free: true
+  serves: update retrieve
+  takes: amount currency statement_descriptor usage
+  starts: {card: *card, flow: none, status: chargeable, type: card, usage: reusable}
+  nulls: allow_redisplay amount client_secret currency customer owner statement_descriptor
+  accepts: flow mandate original_source owner receiver redirect source_order token type
 
 payment_method:
   path: payment_methods
@@ -345,6 +463,21 @@ transfer:
 transfer_reversal:
   prefix: trr_
   nulls: amount balance_transaction currency destination_payment_refund source_refund transfer
+
+payout:
+  path: payouts
+  prefix: po_
+  kind: payout
+  serves: update retrieve list
+  takes: description destination method source_type statement_descriptor
+  changes: metadata
+  filters: destination status
+  statuses: canceled failed in_transit paid pending
+  starts: {automatic: false, method: standard, reconciliation_status: not_applicable, source_type: card, status: pending, type: bank_account}
+  nulls: >-
+    amount application_fee application_fee_amount arrival_date balance_transaction currency description destination
+    failure_balance_transaction failure_code failure_message original_payout payout_method reversed_by statement_descriptor trace_id
+  accepts: amount currency payout_method
 
 account:
   path: accounts
