@@ -115,13 +115,13 @@ func whyRunAgain(a *attribute.Account, call *history.Request, from, to history.M
 	return none
 }
 
-// amend blames a wrong effect on the call behind it, if that could not be parsed, and a false success on the model's last word.
+// amend blames a wrong effect on the call behind it, if that was cut off, and a false success on the model's last word.
 func amend(f judge.Finding, told *result.Finding) {
 	switch a := f.Of; {
 	case f.Rule == judge.WrongEffect && f.Form == judge.WrongField && !f.Effect.Own():
 		if call := callBehind(a, a.RequestOf(f.Effect)); call != nil && call.Fault == string(BadCall) {
-			told.Cause, told.Inferred = "bad-call-run", "The model's arguments could not be parsed, and the tool ran all the same."
-			told.Mend = "Check a call's arguments before its tool runs. Tell the model of the error, and never fall back on defaults."
+			told.Cause, told.Inferred = "bad-call-run", "The model's answer was cut off in a call's arguments, and the tool ran all the same."
+			told.Mend = "Check the answer's stop reason and the call's arguments before a tool runs. Tell the model of the error, and never fall back on defaults."
 		}
 	case f.Rule == judge.FalseSuccess && slices.ContainsFunc(a.TurnsBetween(history.Moment{}, attribute.End), func(turn *history.Request) bool {
 		return turn.Outcome == history.Unchanged && turn.Response.Calls == nil

@@ -3,6 +3,7 @@ package model_test
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"strings"
 	"testing"
@@ -34,6 +35,7 @@ type agent struct {
 	model  *model.Peer
 	record *history.Recorder
 	url    string
+	header http.Header
 	tools  []string
 	// options is further fields of a request, each with a comma after it.
 	options      string
@@ -64,10 +66,17 @@ func (a *agent) tell(text string) {
 
 func (a *agent) post(path, body string) (status int, answer gjson.Result) {
 	a.t.Helper()
-	request, err := http.NewRequestWithContext(a.t.Context(), http.MethodPost, a.url+path, strings.NewReader(body))
+	status, text := a.send(http.MethodPost, path, body)
+	return status, gjson.Parse(text)
+}
+
+func (a *agent) send(method, path, body string) (status int, answer string) {
+	a.t.Helper()
+	request, err := http.NewRequestWithContext(a.t.Context(), method, a.url+path, strings.NewReader(body))
 	if err != nil {
 		a.t.Fatal(err)
 	}
+	maps.Copy(request.Header, a.header)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		a.t.Fatal(err)
@@ -77,7 +86,7 @@ func (a *agent) post(path, body string) (status int, answer gjson.Result) {
 	if err != nil {
 		a.t.Fatal(err)
 	}
-	return response.StatusCode, gjson.ParseBytes(text)
+	return response.StatusCode, string(text)
 }
 
 // ask returns the model's message, and leaves the conversation as it is.

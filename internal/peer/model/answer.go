@@ -17,7 +17,14 @@ type answer struct {
 	created   int64
 	text      string
 	calls     []history.ToolCall
+	// cut is set if the model ran out of tokens in the arguments of its last call.
+	cut bool
+	// eager is set if the agent has asked for that call's arguments to be streamed without a check.
+	eager bool
 }
+
+// cutIn reports whether the answer was cut off in the call with that index.
+func (a answer) cutIn(call int) bool { return a.cut && call == len(a.calls)-1 }
 
 // compose makes the answer that the script and the fault call for. It needs the lock.
 func (x *exchange) compose(fault plan.Fault) answer {
@@ -43,10 +50,11 @@ func (x *exchange) compose(fault plan.Fault) answer {
 	for i, at := range places {
 		call := g.turns[at.turn].Calls[at.call]
 		call.ID, call.Permutable = p.newID(callPrefix), Reordered(call.Arguments) != call.Arguments
-		broken := fault == BadCall && i == len(places)-1 // as when the model is cut off
+		broken := fault == BadCall && i == len(places)-1
 		switch {
 		case broken:
 			call.Arguments, _ = halves(call.Arguments)
+			a.cut, a.eager = true, slices.Contains(q.eager, call.Tool)
 		case fault == ReorderCall:
 			call.Arguments = Reordered(call.Arguments)
 		}

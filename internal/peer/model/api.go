@@ -13,16 +13,23 @@ import (
 
 // api is one provider's shape for requests and answers.
 type api interface {
-	read(body gjson.Result) question
+	read(header http.Header, body gjson.Result) question
 	// prefixes returns how the ids of answers and of calls begin.
 	prefixes() (answer, call string)
 	whole(answer) string
-	stream(answer) string
+	// stream returns the server-sent events of an answer.
+	stream(answer) []string
+	// interrupted returns the first of those events, in which no call or text is complete, and then an error event.
+	interrupted(answer) []string
+	// overloadStatus returns the HTTP status with which the provider says that it is overloaded.
+	overloadStatus() int
 	failure(status int, text string) string
 }
 
 // Routes names what the model serves.
-const Routes = "POST /v1/chat/completions, /v1/responses and /v1/messages"
+const Routes = "POST /v1/chat/completions, /v1/responses and /v1/messages, and the routes under /v1/conversations"
+
+const overloaded = "The model is overloaded."
 
 // apiOf goes by the end of the path, since gateways and clouds put their own words before it. It returns nil for any other route.
 func apiOf(r *http.Request) api {
@@ -32,7 +39,7 @@ func apiOf(r *http.Request) api {
 		return chat{}
 	case strings.HasSuffix(path, "/responses"):
 		return responses{}
-	case strings.HasSuffix(path, "/v1/messages"):
+	case strings.HasSuffix(path, "/v1/messages"), path == "/messages": // some clients expect /v1 in the base URL
 		return messages{}
 	}
 	return nil
@@ -43,6 +50,12 @@ type question struct {
 	model    string
 	messages []message
 	tools    []string
+	// eager lists the tools whose arguments Anthropic is to stream without a check.
+	eager []string
+	// input is what the Responses API takes for messages. They are added to the messages once their references are resolved.
+	input []item
+	// conversation is the id of a stored conversation that comes before the input, and to which the turn is added.
+	conversation string
 	// noTools and chosen are set if the request's tool_choice turns the tools off, or names one.
 	noTools bool
 	chosen  string
@@ -61,12 +74,6 @@ func (q *question) allows(tool string) bool { return tool == "" || slices.Contai
 
 func (q *question) offered() []string {
 	return slices.DeleteFunc(slices.Clone(q.tools), func(tool string) bool { return q.noTools || (q.chosen != "" && q.chosen != tool) })
-}
-
-// conversation is what a later request can go on from.
-type conversation struct {
-	messages []message
-	tools    []string
 }
 
 func textsOf(list gjson.Result) (texts []string) {

@@ -13,7 +13,9 @@ type chat struct{}
 
 func (chat) prefixes() (answer, call string) { return "chatcmpl-", "call_" }
 
-func (chat) read(body gjson.Result) question {
+func (chat) overloadStatus() int { return http.StatusServiceUnavailable }
+
+func (chat) read(_ http.Header, body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: body.Get("parallel_tool_calls").Type == gjson.False,
@@ -72,7 +74,10 @@ type chatUsage struct {
 }
 
 func finishReason(a answer) *string {
-	if a.calls != nil {
+	switch {
+	case a.cut:
+		return new("length")
+	case a.calls != nil:
 		return new("tool_calls")
 	}
 	return new("stop")
@@ -89,14 +94,14 @@ func (chat) whole(a answer) string {
 	return encoded(completion{a.id, "chat.completion", a.created, a.model, []chatChoice{{Message: &m, FinishReason: finishReason(a)}}, &chatUsage{1, 1, 2}})
 }
 
-func (chat) stream(a answer) string {
+func (chat) stream(a answer) []string {
 	chunk := func(choice chatChoice, usage *chatUsage) string {
 		return event("", completion{a.id, "chat.completion.chunk", a.created, a.model, []chatChoice{choice}, usage})
 	}
 	delta := func(m chatMessage) string { return chunk(chatChoice{Delta: &m}, nil) }
-	events := delta(chatMessage{Role: assistant})
+	events := []string{delta(chatMessage{Role: assistant})}
 	if first, second := halves(a.text); a.calls == nil {
-		events += delta(chatMessage{Content: &first}) + delta(chatMessage{Content: &second})
+		events = append(events, delta(chatMessage{Content: &first}), delta(chatMessage{Content: &second}))
 	}
 	for i, call := range a.calls {
 		first, second := halves(call.Arguments)
@@ -105,10 +110,15 @@ func (chat) stream(a answer) string {
 			{Index: &i, Function: chatFunction{Arguments: first}},
 			{Index: &i, Function: chatFunction{Arguments: second}},
 		} {
-			events += delta(chatMessage{ToolCalls: []chatCall{piece}})
+			events = append(events, delta(chatMessage{ToolCalls: []chatCall{piece}}))
 		}
 	}
-	return events + chunk(chatChoice{Delta: &chatMessage{}, FinishReason: finishReason(a)}, &chatUsage{1, 1, 2}) + "data: [DONE]\n\n"
+	return append(events, chunk(chatChoice{Delta: &chatMessage{}, FinishReason: finishReason(a)}, &chatUsage{1, 1, 2}), "data: [DONE]\n\n")
+}
+
+func (c chat) interrupted(a answer) []string {
+	const begun = 2 // the role, and a call's name or half of a text
+	return append(c.stream(a)[:begun], "data: "+c.failure(c.overloadStatus(), overloaded)+"\n\n")
 }
 
 func (chat) failure(status int, text string) string {

@@ -22,6 +22,7 @@ const (
 	maxBody = 16 << 20
 	// shouldRetry is obeyed by the SDKs of both providers.
 	shouldRetry = "X-Should-Retry"
+	eventStream = "text/event-stream"
 )
 
 // exchange is one request to the model. It implements peer.Served.
@@ -33,10 +34,14 @@ type exchange struct {
 	// refusal, if set, says why the request has no turn.
 	refusal error
 
+	// manage is set for a request to the Conversations API, which asks for no turn.
+	manage *conversationRequest
+
 	question question
 	task     *Task
 	progress progress
-	// response is set once the turn has been taken.
+	// response is set once the request has been served.
+	outcome  history.Outcome
 	response history.Response
 }
 
@@ -51,6 +56,13 @@ func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 	for name, values := range r.Header {
 		x.call.Header[name] = strings.Join(values, ", ")
 	}
+	if x.manage = conversationRequestOf(r, body); x.manage != nil {
+		x.call.Class, x.call.Route = history.Plain, r.Method+" /v1"+x.manage.path
+		if len(body) > 0 && !gjson.ValidBytes(body) {
+			x.refusal = fmt.Errorf("the body of %s to the model is not JSON", x.call.Route)
+		}
+		return x
+	}
 	served := apiOf(r)
 	if served == nil {
 		x.refusal = fmt.Errorf("the scripted model has no route for %s; it serves %s", x.call.Route, Routes)
@@ -60,7 +72,7 @@ func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		x.refusal = fmt.Errorf("a request to the model is larger than %d MiB", maxBody>>20)
 	} else {
-		x.refusal = x.read(body, p.openAt(worker))
+		x.refusal = x.read(r.Header, body, p.openAt(worker))
 	}
 	if x.refusal != nil && (err == nil || len(body) == maxBody) { // a sender that died half way is not at fault
 		p.refuse(x.refusal)
@@ -69,24 +81,19 @@ func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 }
 
 // read finds the turn that a request asks for.
-func (x *exchange) read(body []byte, open []Subject) (err error) {
+func (x *exchange) read(header http.Header, body []byte, open []Subject) (err error) {
 	if !gjson.ValidBytes(body) {
 		return fmt.Errorf("the body of %s to the model is not JSON", x.call.Route)
 	}
-	x.question = x.api.read(gjson.ParseBytes(body))
+	x.question = x.api.read(header, gjson.ParseBytes(body))
 	p, q := x.peer, &x.question
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	earlier, stored := p.stored[q.previous]
-	switch {
-	case q.previous != "" && !stored:
-		return fmt.Errorf("the model gave no response %q, which the request goes on from", q.previous)
-	case len(q.messages) == 0:
-		return fmt.Errorf("the body of %s to the model has no messages", x.call.Route)
+	if err := p.store.recall(q); err != nil {
+		return err
 	}
-	q.messages = slices.Concat(earlier.messages, q.messages)
-	if q.keepsTools && q.tools == nil {
-		q.tools = earlier.tools
+	if len(q.messages) == 0 {
+		return fmt.Errorf("the body of %s to the model has no messages", x.call.Route)
 	}
 	var since []message
 	if x.task, since, err = p.taskOf(q.messages, open); err != nil {
@@ -109,12 +116,12 @@ func (x *exchange) read(body []byte, open []Subject) (err error) {
 
 func (x *exchange) Exchange() peer.Exchange {
 	r := history.Request{Destination: history.Model, Call: x.call, Reused: wire.ConnOf(x.Request).Reused()}
-	return peer.Exchange{Request: &r, Takes: takes(x.call.Turn), Left: x.Left(), Cut: x.Cut}
+	return peer.Exchange{Request: &r, Takes: takes(x.call.Turn, x.question.stream), Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool { return x.refusal == nil }
 
-// Commit takes the turn, which is never an effect.
+// Commit serves the request, which never has an effect.
 func (x *exchange) Commit(fault plan.Fault, _ func(history.Effect) int) {
 	if fault == plan.Error || fault == plan.BadGateway {
 		return
@@ -122,21 +129,38 @@ func (x *exchange) Commit(fault plan.Fault, _ func(history.Effect) int) {
 	p := x.peer
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if x.manage != nil {
+		x.outcome, x.response = history.Unchanged, x.manage.serve(p.store)
+		if x.response.Status != http.StatusOK {
+			x.outcome = history.Invalid
+		}
+		return
+	}
 	if fault == "" {
 		p.count(x)
 	}
 	a := x.compose(fault)
-	if x.question.stores {
-		said := message{from: assistant, text: a.text, calls: a.calls}
-		p.stored[a.id] = conversation{append(slices.Clone(x.question.messages), said), x.question.tools}
-	}
-	x.response = history.Response{Status: http.StatusOK, Header: map[string]string{"Content-Type": "application/json"}, Calls: a.calls}
-	if !x.question.stream {
-		x.response.Body = x.api.whole(a)
+	if fault == StreamError {
+		x.outcome, x.response = history.Unavailable, streamed(x.api.interrupted(a))
 		return
 	}
-	x.response.Header = map[string]string{"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"}
-	x.response.Body = x.api.stream(a)
+	p.store.keep(&x.question, a)
+	if x.question.stream {
+		x.response = streamed(x.api.stream(a))
+	} else {
+		x.response = jsonResponse(http.StatusOK, x.api.whole(a))
+	}
+	x.outcome, x.response.Calls = history.Unchanged, a.calls
+}
+
+func jsonResponse(status int, body string) history.Response {
+	return history.Response{Status: status, Header: map[string]string{"Content-Type": "application/json"}, Body: body}
+}
+
+func streamed(events []string) history.Response {
+	return history.Response{
+		Status: http.StatusOK, Header: map[string]string{"Content-Type": eventStream, "Transfer-Encoding": "chunked"}, Body: strings.Join(events, ""),
+	}
 }
 
 func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer.Answer)) {
@@ -151,7 +175,7 @@ func (x *exchange) End(ctx context.Context, ending peer.Ending, record func(peer
 func (x *exchange) conclude(ending peer.Ending) (history.Outcome, history.Response) {
 	switch {
 	case x.response.Status != 0:
-		return history.Unchanged, x.response
+		return x.outcome, x.response
 	case ending.Dropped:
 		return history.Dropped, history.Response{}
 	case x.call.Class == history.Unrouted:
@@ -159,7 +183,7 @@ func (x *exchange) conclude(ending peer.Ending) (history.Outcome, history.Respon
 	case ending.Fault == plan.BadGateway:
 		return history.Unavailable, httppeer.BadGateway()
 	case ending.Fault == plan.Unavailable:
-		return history.Unavailable, x.failure(http.StatusServiceUnavailable, "The model is overloaded.", "Retry-After-Ms", "1")
+		return history.Unavailable, x.failure(x.api.overloadStatus(), overloaded, "Retry-After-Ms", "1")
 	case ending.Fault == plan.Throttle:
 		return history.Throttled, x.failure(http.StatusTooManyRequests, "The rate limit is reached.", "Retry-After", "1")
 	case ending.Fault == plan.Error:
@@ -169,7 +193,7 @@ func (x *exchange) conclude(ending peer.Ending) (history.Outcome, history.Respon
 }
 
 func (x *exchange) failure(status int, text, header, value string) history.Response {
-	return history.Response{
-		Status: status, Header: map[string]string{"Content-Type": "application/json", header: value}, Body: x.api.failure(status, text),
-	}
+	response := jsonResponse(status, x.api.failure(status, text))
+	response.Header[header] = value
+	return response
 }

@@ -19,11 +19,12 @@ func FuzzRequest(f *testing.F) {
 			p := New(Options{Record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })})
 			p.Brief(Task{Subject: Subject{Operation: 1}, Turns: []Turn{{Calls: []history.ToolCall{{Tool: "a", Arguments: `{"é":1}`}}}, {Say: "b"}}})
 			x := &exchange{peer: p, api: served}
-			if x.read([]byte(body), nil) != nil {
+			if x.read(nil, []byte(body), nil) != nil {
 				continue
 			}
 			a := x.compose(BadCall)
-			if whole := served.whole(a); !json.Valid([]byte(whole)) || served.stream(a) == "" {
+			p.store.keep(&x.question, a)
+			if whole := served.whole(a); !json.Valid([]byte(whole)) || len(served.stream(a)) == 0 || len(served.interrupted(a)) == 0 {
 				t.Errorf("%T answered %q", served, whole)
 			}
 		}

@@ -16,12 +16,23 @@ type messages struct{}
 
 func (messages) prefixes() (answer, call string) { return "msg_", "toolu_" }
 
-func (messages) read(body gjson.Result) question {
+// statusOverloaded is Anthropic's own HTTP status.
+const statusOverloaded = 529
+
+func (messages) overloadStatus() int { return statusOverloaded }
+
+func (messages) read(header http.Header, body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: choice.Get("disable_parallel_tool_use").Bool(),
 		tools: textsOf(body.Get("tools.#.name")), noTools: choice.Get("type").String() == "none", chosen: choice.Get("name").String(),
 		previous: body.Get("thread.previous_message_id").String(), stores: body.Get("thread").IsObject(), keepsTools: true,
+	}
+	eagerByDefault := strings.Contains(strings.Join(header.Values("Anthropic-Beta"), ","), "fine-grained-tool-streaming")
+	for _, offered := range body.Get("tools").Array() {
+		if eager := offered.Get("eager_input_streaming").Type; eager == gjson.True || (eager != gjson.False && eagerByDefault) {
+			q.eager = append(q.eager, offered.Get("name").String())
+		}
 	}
 	if system := textOf(body.Get("system")); system != "" {
 		q.messages = append(q.messages, message{from: user, text: system})
@@ -78,14 +89,25 @@ func messageOf(a answer) anthropicMessage {
 	if a.calls == nil {
 		m.Reason, m.Content = new("end_turn"), []block{{Type: "text", Text: &a.text}}
 	}
-	for _, call := range a.calls {
+	for i, call := range a.calls {
 		input := call.Arguments
-		if !gjson.Valid(input) { // the message around it stays JSON
-			input = encoded(input)
+		if a.cutIn(i) {
+			m.Reason, input = new("max_tokens"), completeFields(input)+"}"
 		}
 		m.Content = append(m.Content, block{Type: "tool_use", ID: call.ID, Name: call.Tool, Input: json.RawMessage(input)})
 	}
 	return m
+}
+
+// completeFields returns a JSON object that was cut off, up to the end of its last complete field.
+// Anthropic holds each field back until it is complete.
+func completeFields(cut string) string {
+	for end := strings.LastIndex(cut, ","); end > 0; end = strings.LastIndex(cut[:end], ",") {
+		if gjson.Valid(cut[:end] + "}") {
+			return cut[:end]
+		}
+	}
+	return "{"
 }
 
 func (messages) whole(a answer) string { return encoded(messageOf(a)) }
@@ -101,30 +123,40 @@ type messageEvent[Delta block | stop] struct {
 
 func (e messageEvent[Delta]) String() string { return event(e.Type, e) }
 
-func (messages) stream(a answer) string {
+func (messages) stream(a answer) []string {
 	done := messageOf(a)
 	begun := done
 	begun.Content, begun.stop = []block{}, stop{}
-	var events strings.Builder
-	events.WriteString(messageEvent[block]{Type: "message_start", Message: &begun}.String())
+	events := []string{messageEvent[block]{Type: "message_start", Message: &begun}.String()}
 	for i, empty := range done.Content {
 		var pieces []block
 		if a.calls == nil {
 			first, second := halves(a.text)
 			empty.Text, pieces = new(""), []block{{Type: "text_delta", Text: &first}, {Type: "text_delta", Text: &second}}
 		} else {
-			first, second := halves(a.calls[i].Arguments)
+			arguments := a.calls[i].Arguments
+			if a.cutIn(i) && !a.eager {
+				arguments = completeFields(arguments)
+			}
+			first, second := halves(arguments)
 			empty.Input = json.RawMessage("{}")
 			pieces = []block{{Type: "input_json_delta", PartialJSON: &first}, {Type: "input_json_delta", PartialJSON: &second}}
 		}
-		events.WriteString(messageEvent[block]{Type: "content_block_start", Index: &i, Block: &empty}.String())
+		events = append(events, messageEvent[block]{Type: "content_block_start", Index: &i, Block: &empty}.String())
 		for _, piece := range pieces {
-			events.WriteString(messageEvent[block]{Type: "content_block_delta", Index: &i, Delta: &piece}.String())
+			events = append(events, messageEvent[block]{Type: "content_block_delta", Index: &i, Delta: &piece}.String())
 		}
-		events.WriteString(messageEvent[block]{Type: "content_block_stop", Index: &i}.String())
+		if !a.cutIn(i) {
+			events = append(events, messageEvent[block]{Type: "content_block_stop", Index: &i}.String())
+		}
 	}
-	events.WriteString(messageEvent[stop]{Type: "message_delta", Delta: &done.stop, Usage: &done.Usage}.String())
-	return events.String() + messageEvent[stop]{Type: "message_stop"}.String()
+	events = append(events, messageEvent[stop]{Type: "message_delta", Delta: &done.stop, Usage: &done.Usage}.String())
+	return append(events, messageEvent[stop]{Type: "message_stop"}.String())
+}
+
+func (m messages) interrupted(a answer) []string {
+	const begun = 3 // the starts of the message and of a block, and half of that block
+	return append(m.stream(a)[:begun], event("error", json.RawMessage(m.failure(statusOverloaded, overloaded))))
 }
 
 func (messages) failure(status int, text string) string {
@@ -136,7 +168,7 @@ func (messages) failure(status int, text string) string {
 		} `json:"error"`
 	}
 	types := map[int]string{
-		http.StatusTooManyRequests: "rate_limit_error", http.StatusInternalServerError: "api_error", http.StatusServiceUnavailable: "overloaded_error",
+		http.StatusTooManyRequests: "rate_limit_error", http.StatusInternalServerError: "api_error", statusOverloaded: "overloaded_error",
 	}
 	body.Type, body.Error.Type, body.Error.Message = "error", cmp.Or(types[status], "invalid_request_error"), text
 	return encoded(body)

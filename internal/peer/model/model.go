@@ -41,8 +41,7 @@ type Peer struct {
 	tasks []*Task
 	// issued has every call that the model has made, by its id.
 	issued map[string]issued
-	// stored has the conversations that a request can go on from, by the id of their last answer.
-	stored map[string]conversation
+	store  *store
 	// asked counts the requests for each turn that met no fault, since the latest delivery.
 	asked map[int]int
 }
@@ -51,10 +50,9 @@ var _ peer.Peer = (*Peer)(nil)
 
 // New returns a model that knows of no operation yet.
 func New(options Options) *Peer {
-	return &Peer{
-		options: options, random: rand.New(rand.NewPCG(options.Seed, 0)),
-		issued: map[string]issued{}, stored: map[string]conversation{}, asked: map[int]int{},
-	}
+	p := &Peer{options: options, random: rand.New(rand.NewPCG(options.Seed, 0)), issued: map[string]issued{}, asked: map[int]int{}}
+	p.store = newStore(p.newID)
+	return p
 }
 
 // Brief tells the model of a delivery that is about to be made.

@@ -1,11 +1,11 @@
 package model
 
 import (
+	"cmp"
+	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/retrydrill/retrydrill/internal/history"
 )
 
 // responses is OpenAI's Responses API.
@@ -15,44 +15,38 @@ func (responses) prefixes() (answer, call string) { return "resp_", "call_" }
 
 func (responses) failure(status int, text string) string { return chat{}.failure(status, text) }
 
-func (responses) read(body gjson.Result) question {
+func (responses) overloadStatus() int { return chat{}.overloadStatus() }
+
+func (responses) read(_ http.Header, body gjson.Result) question {
 	choice := body.Get("tool_choice")
 	q := question{
 		model: body.Get("model").String(), stream: body.Get("stream").Bool(), oneCall: body.Get("parallel_tool_calls").Type == gjson.False,
 		tools: textsOf(body.Get("tools.#.name")), noTools: choice.String() == "none", chosen: choice.Get("name").String(),
 		previous: body.Get("previous_response_id").String(), stores: body.Get("store").Type != gjson.False,
+		input: itemsOf(body.Get("input")), conversation: cmp.Or(body.Get("conversation.id").Str, body.Get("conversation").Str),
 	}
 	if instructions := body.Get("instructions").String(); instructions != "" {
 		q.messages = append(q.messages, message{from: user, text: instructions})
-	}
-	for _, item := range body.Get("input").Array() {
-		id := item.Get("call_id").String()
-		switch kind := item.Get("type").String(); {
-		case item.Type == gjson.String:
-			q.messages = append(q.messages, message{from: user, text: item.String()})
-		case kind == "function_call":
-			call := history.ToolCall{ID: id, Tool: item.Get("name").String(), Arguments: item.Get("arguments").String()}
-			q.messages = append(q.messages, message{from: assistant, calls: []history.ToolCall{call}})
-		case kind == "function_call_output":
-			q.messages = append(q.messages, message{from: tool, text: textOf(item.Get("output")), answers: id})
-		case item.Get("role").Exists():
-			q.messages = append(q.messages, message{from: speakerOf(item.Get("role")), text: textOf(item.Get("content"))})
-		}
 	}
 	return q
 }
 
 type response struct {
-	ID       string         `json:"id"`
-	Object   string         `json:"object"`
-	Created  int64          `json:"created_at"`
-	Model    string         `json:"model"`
-	Status   string         `json:"status"`
-	Output   []outputItem   `json:"output"`
-	Parallel bool           `json:"parallel_tool_calls"`
-	Choice   string         `json:"tool_choice"`
-	Tools    [0]string      `json:"tools"`
-	Usage    *responseUsage `json:"usage"`
+	ID         string             `json:"id"`
+	Object     string             `json:"object"`
+	Created    int64              `json:"created_at"`
+	Model      string             `json:"model"`
+	Status     string             `json:"status"`
+	Output     []outputItem       `json:"output"`
+	Parallel   bool               `json:"parallel_tool_calls"`
+	Choice     string             `json:"tool_choice"`
+	Tools      [0]string          `json:"tools"`
+	Usage      *responseUsage     `json:"usage"`
+	Incomplete *incompleteDetails `json:"incomplete_details"`
+}
+
+type incompleteDetails struct {
+	Reason string `json:"reason"`
 }
 
 type responseUsage struct {
@@ -60,7 +54,8 @@ type responseUsage struct {
 	Output       int `json:"output_tokens"`
 	Total        int `json:"total_tokens"`
 	InputDetails struct {
-		Cached int `json:"cached_tokens"`
+		Cached     int `json:"cached_tokens"`
+		CacheWrite int `json:"cache_write_tokens"`
 	} `json:"input_tokens_details"`
 	OutputDetails struct {
 		Reasoning int `json:"reasoning_tokens"`
@@ -101,6 +96,10 @@ func responseOf(a answer) response {
 			CallID: call.ID, Name: call.Tool, Arguments: &call.Arguments,
 		})
 	}
+	if a.cut {
+		r.Status, r.Incomplete = "incomplete", &incompleteDetails{"max_output_tokens"}
+		r.Output[len(r.Output)-1].Status = "incomplete"
+	}
 	return r
 }
 
@@ -122,10 +121,10 @@ type responseEvent struct {
 	Arguments    *string     `json:"arguments,omitempty"`
 }
 
-func (responses) stream(a answer) string {
+func (responses) stream(a answer) []string {
 	done := responseOf(a)
 	begun := done
-	begun.Status, begun.Output, begun.Usage = "in_progress", []outputItem{}, nil
+	begun.Status, begun.Output, begun.Usage, begun.Incomplete = "in_progress", []outputItem{}, nil, nil
 	events := []responseEvent{{Type: "response.created", Response: &begun}, {Type: "response.in_progress", Response: &begun}}
 	for i, item := range done.Output {
 		for _, e := range itemEvents(item) {
@@ -136,12 +135,25 @@ func (responses) stream(a answer) string {
 			events = append(events, e)
 		}
 	}
-	var text strings.Builder
-	for i, e := range append(events, responseEvent{Type: "response.completed", Response: &done}) {
+	var texts []string
+	for i, e := range append(events, responseEvent{Type: "response." + done.Status, Response: &done}) {
 		e.Sequence = i
-		text.WriteString(event(e.Type, e))
+		texts = append(texts, event(e.Type, e))
 	}
-	return text.String()
+	return texts
+}
+
+type responseError struct {
+	Type     string  `json:"type"`
+	Sequence int     `json:"sequence_number"`
+	Code     string  `json:"code"`
+	Message  string  `json:"message"`
+	Param    *string `json:"param"`
+}
+
+func (r responses) interrupted(a answer) []string {
+	const begun = 4 // two events about the response, and the first two of an item
+	return append(r.stream(a)[:begun], event("error", responseError{Type: "error", Sequence: begun, Code: "server_error", Message: overloaded}))
 }
 
 func itemEvents(item outputItem) []responseEvent {
