@@ -17,10 +17,10 @@ func TestSDKs(t *testing.T) {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	for _, api := range []string{"chat", "responses", "messages", "runner"} {
+	for _, api := range []string{"chat", "responses", "references", "conversation", "messages", "runner"} {
 		for _, client := range []string{api, api + "-stream"} {
 			t.Run(client, func(t *testing.T) {
-				passed, found := drill(t, client, "", "model-failure/error-turn-2", "model-failure/outage-turn-2", "model-failure/cut-stream-turn-2",
+				passed, found := drill(t, "retrydrill.yaml", client, "", "model-failure/error-turn-2", "model-failure/outage-turn-2", "model-failure/cut-stream-turn-2",
 					"model-failure/bad-call-turn-2", "model-failure/cut-stream-turn-3", "model-repeats/reordered-turn-2")
 				if passed != 7 || found != nil {
 					t.Errorf("%d trials passed, and the rest have %v", passed, found)
@@ -28,11 +28,28 @@ func TestSDKs(t *testing.T) {
 			})
 		}
 	}
+	for _, client := range []string{"chat-stream", "responses-stream", "messages-stream", "runner-stream"} {
+		t.Run(client+" with an error event", func(t *testing.T) {
+			// The order is placed twice only if the SDK has reported the error, so that the task starts over.
+			_, found := drill(t, "streamed.yaml", client, "1", "plan/stream-error")
+			if want := []string{"plan/stream-error: duplicate-effect"}; !slices.Equal(found, want) {
+				t.Errorf("found %q; want %q", found, want)
+			}
+		})
+	}
+	for _, client := range []string{"runner", "runner-stream"} {
+		t.Run(client+" runs no call of a cut answer", func(t *testing.T) {
+			// A cut first turn does no harm. After a cut second turn the task starts over, and only then repeats the first.
+			passed, found := drill(t, "retrydrill.yaml", client, "1", "model-failure/bad-call")
+			if want := []string{"model-failure/bad-call-turn-2: duplicate-effect"}; passed != 2 || !slices.Equal(found, want) {
+				t.Errorf("%d trials passed, and the rest have %q; want 2 and %q", passed, found, want)
+			}
+		})
+	}
 	t.Run("the runner with plain tools", func(t *testing.T) {
-		_, found := drill(t, "runner-stream", "1", "model-failure/bad-call-turn-2", "model-failure/cut-stream-turn-3", "lost-request/once-write-2")
+		_, found := drill(t, "retrydrill.yaml", "runner-stream", "1", "model-failure/cut-stream-turn-3", "lost-request/once-write-2")
 		want := []string{
 			"lost-request/once-write-2: false-success",
-			"model-failure/bad-call-turn-2: duplicate-effect",
 			"model-failure/cut-stream-turn-3: duplicate-effect",
 		}
 		if !slices.Equal(found, want) {
@@ -42,10 +59,10 @@ func TestSDKs(t *testing.T) {
 }
 
 // drill returns how many trials passed, and the worst that each of the others has.
-func drill(t *testing.T, client, plain string, trials ...string) (passed int, found []string) {
+func drill(t *testing.T, config, client, plain string, trials ...string) (passed int, found []string) {
 	t.Helper()
 	out := t.TempDir()
-	run := exec.CommandContext(t.Context(), "retrydrill", "run", "-c", "testdata/retrydrill.yaml", "--out", out)
+	run := exec.CommandContext(t.Context(), "retrydrill", "run", "-c", filepath.Join("testdata", config), "--out", out)
 	for _, name := range trials {
 		run.Args = append(run.Args, "--scenario", name)
 	}

@@ -21,6 +21,9 @@ func messagesLoop(ctx context.Context, stream bool, t *tools) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if message.StopReason == anthropic.StopReasonMaxTokens {
+			continue
+		}
 		if message.StopReason != anthropic.StopReasonToolUse {
 			return message.Content[0].Text, nil
 		}

@@ -32,7 +32,10 @@ func prompt() string {
 type loop func(ctx context.Context, stream bool, t *tools) (string, error)
 
 func main() {
-	loops := map[string]loop{"chat": chatLoop, "responses": responsesLoop, "messages": messagesLoop, "runner": runnerLoop}
+	loops := map[string]loop{
+		"chat": chatLoop, "messages": messagesLoop, "runner": runnerLoop,
+		"responses": responsesLoop(byPreviousResponse), "references": responsesLoop(byReferences), "conversation": responsesLoop(byConversation),
+	}
 	client, stream := strings.CutSuffix(os.Getenv("CLIENT"), "-stream")
 	t := &tools{keyed: os.Getenv("PLAIN") == "", done: map[string]bool{}}
 	said, err := loops[client](context.Background(), stream, t)
