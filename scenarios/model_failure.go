@@ -8,7 +8,7 @@ var modelFailure = scenario{"model-failure", "A turn of the agent's model fails,
 		n.inject("outage", "The model is overloaded until the delivery ends, so its SDK's retries do not help.", harness.Unavailable, harness.Throughout())
 		n.inject("cut-stream", "The model's answer stops half way.", harness.CutBody)
 		if len(n.Tools) > 0 {
-			n.inject("bad-call", "The model makes a call whose arguments cannot be parsed.", harness.BadCall)
+			n.inject("bad-call", "The model runs out of tokens half way through a call.", harness.BadCall)
 		}
 		if s.takesSignals(n.variantName("kill")) {
 			n.add("kill", "SIGKILL while the agent waits for its model. A new worker takes over.", func(t *harness.Trial, op harness.Operation) {
