@@ -186,3 +186,16 @@ func (c *Contract) setThrottle(node *yaml.Node) (err error) {
 	}
 	return err
 }
+
+func (c *Contract) setServerError(node *yaml.Node) (err error) {
+	c.ServerError, err = c.readServerError(node)
+	return err
+}
+
+func (c *Contract) readServerError(node *yaml.Node) (Answer, error) {
+	answer, err := c.readAnswer(node, c.ServerError)
+	if err == nil && (answer.Replays || answer.Status != http.StatusInternalServerError && answer.Status/100 != 2) {
+		err = yamlfile.Errorf(node, "a server error leaves the outcome unknown, so it needs the status 500, or that of a success with a body")
+	}
+	return answer, err
+}

@@ -28,7 +28,9 @@ type Contract struct {
 	Replay                       Replay
 
 	Mismatch, InFlight, Decline, Throttle Answer
-	Errors                                Errors
+	// ServerError is the answer of a write that has been committed and then fails.
+	ServerError Answer
+	Errors      Errors
 
 	Lag      time.Duration // of the routes that may lag and do not name their own
 	Webhooks Signature

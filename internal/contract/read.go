@@ -75,7 +75,7 @@ func ReadBuiltin(name string, text []byte, p Provider) (Contract, error) {
 	c, err := spec.over(Contract{
 		Name: name, provider: p, shapes: file.Native, Webhooks: NoWebhooks,
 		Mismatch: Answer{Status: 422}, InFlight: Answer{Status: 409}, Decline: Answer{Status: 400},
-		Throttle: Answer{Status: 429, Headers: Headers{"Retry-After": "1"}},
+		Throttle: Answer{Status: 429, Headers: Headers{"Retry-After": "1"}}, ServerError: Answer{Status: 500},
 	})
 	if err == nil {
 		err = c.addKinds(file.Kinds)

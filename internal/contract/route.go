@@ -77,8 +77,8 @@ type Route struct {
 	// Refused shows an element that is refused inside a success. Atomic is set on a batch where none can be.
 	Refused *Template
 	Atomic  bool
-	// Decline is nil for a route that has the contract's.
-	Decline *Answer
+	// Decline and ServerError are nil for a route that has the contract's.
+	Decline, ServerError *Answer
 	Listing
 
 	// A route that shares the contract's lag has none of its own.

@@ -32,6 +32,7 @@ type contractSpec struct {
 	InFlight       yaml.Node `yaml:"in_flight"`
 	Decline        yaml.Node `yaml:"decline"`
 	Throttle       yaml.Node `yaml:"throttle"`
+	ServerError    yaml.Node `yaml:"server_error"`
 	Errors         yaml.Node `yaml:"errors"`
 	Lag            yaml.Node `yaml:"lag"`
 	Webhooks       yaml.Node `yaml:"webhooks"`
@@ -68,6 +69,7 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 		{s.InFlight, c.setInFlight, true},
 		{s.Decline, c.setDecline, false},
 		{s.Throttle, c.setThrottle, false},
+		{s.ServerError, c.setServerError, false},
 		{s.Webhooks, c.setWebhooks, false},
 		{s.IDs, c.setIDs, false},
 		{s.Native, c.setNative, false},

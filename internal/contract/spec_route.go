@@ -47,6 +47,7 @@ type routeSpec struct {
 	Item        *Template             `yaml:"item"`
 	Headers     Headers               `yaml:"headers"`
 	Decline     yaml.Node             `yaml:"decline"`
+	ServerError yaml.Node             `yaml:"server_error"`
 	Refused     *Template             `yaml:"refused"`
 	Atomic      bool                  `yaml:"atomic"`
 	ListingSpec `yaml:",inline"`
@@ -123,8 +124,11 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 			if problem := r.contradiction(); problem != "" {
 				return nil, yamlfile.Errorf(item, "%s: %s", r.Name, problem)
 			}
-			if c.declinesLikeSuccess(r) {
+			if r.succeedsLike(cmp.Or(r.Decline, &c.Decline)) {
 				return nil, yamlfile.Errorf(item, "%s: its decline has the status and the body of its success, so no client could tell them apart", r.Name)
+			}
+			if r.succeedsLike(cmp.Or(r.ServerError, &c.ServerError)) {
+				return nil, yamlfile.Errorf(item, "%s: its server_error has the status and the body of its success, so no client could tell them apart", r.Name)
 			}
 			shape := pathParameter.ReplaceAllString(r.Name, "{}")
 			if slices.ContainsFunc(earlier[shape], r.When.includes) {
@@ -138,13 +142,13 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 	return routes, nil
 }
 
-func (c *Contract) declinesLikeSuccess(r Route) bool {
-	decline, success := cmp.Or(r.Decline, &c.Decline), http.StatusOK
+func (r *Route) succeedsLike(refusal *Answer) bool {
+	success := http.StatusOK
 	if r.Verb == Create {
 		success = http.StatusCreated
 	}
-	return r.writes() && r.Respond != nil && decline.Status == cmp.Or(r.Status, success) &&
-		reflect.DeepEqual(decline.Respond, r.Respond) && maps.Equal(decline.Headers, r.Headers)
+	return r.writes() && r.Respond != nil && refusal.Status == cmp.Or(r.Status, success) &&
+		reflect.DeepEqual(refusal.Respond, r.Respond) && maps.Equal(refusal.Headers, r.Headers)
 }
 
 var (
@@ -179,6 +183,8 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		err = errors.New("only a list has order, paging, where and filters")
 	case !r.writes() && (given(spec.Key) || given(spec.Emits) || given(spec.Decline)):
 		err = errors.New("only a create, an update or a delete has key, emits and decline")
+	case !r.writes() && given(spec.ServerError):
+		err = errors.New("only a create, an update or a delete has a server_error")
 	case !r.writes() && spec.statesAny():
 		err = errors.New("only a create, an update or a delete has role, undoes, matters and notes")
 	case given(spec.Key) && !c.Key.Exists():
@@ -213,6 +219,10 @@ func (c *Contract) readDetails(r *Route, spec *routeSpec) (err error) {
 	read(spec.Decline, func(node *yaml.Node) {
 		r.Decline = new(Answer)
 		*r.Decline, err = c.readDecline(node)
+	})
+	read(spec.ServerError, func(node *yaml.Node) {
+		r.ServerError = new(Answer)
+		*r.ServerError, err = c.readServerError(node)
 	})
 	return err
 }

@@ -67,6 +67,7 @@ func (x *Exchange) answer(outcome history.Outcome, answer provider.Reply, first 
 	if dialect.AddHeaders != nil {
 		dialect.AddHeaders(x.request, first, header)
 	}
+	x.inDoubt = answer.Refused == provider.ServerError
 	x.outcome, x.response = outcome, history.Response{Status: answer.Status, Header: header, Body: answer.Body}
 	if encode := d.contract.translator.Encode; encode != nil {
 		encode(x.call.Route, string(answer.Refused), &x.response)

@@ -77,7 +77,7 @@ func (x *Exchange) commitBatch(fail bool) []history.Effect {
 	}
 	x.answerBatch()
 	if fail && len(effects) > 0 {
-		x.refuse(x.outcome, serverError())
+		x.answer(x.outcome, x.serverError(), x.request.ID)
 	}
 	return effects
 }

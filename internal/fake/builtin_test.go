@@ -138,3 +138,27 @@ func TestANameThatIsTakenCannotBeRegistered(t *testing.T) {
 		faketest.Equal(t, taken+" is refused", strings.HasSuffix(fmt.Sprint(err), "under another name, such as my-"+taken), true)
 	}
 }
+
+func TestSlackFailsAfterTheCommitInsideA200(t *testing.T) {
+	g := faketest.New(t, "slack")
+	x := g.Begun(faketest.Ask("POST /api/chat.postMessage", "channel=C1&text=a"))
+	faketest.Equal(t, "the effects", len(x.CommitAndFail()), 1)
+	x.Is(history.Committed, 200).Has("ok", "false", "error", "internal_error")
+	faketest.Equal(t, "the error leaves doubt", x.InDoubt(), true)
+	faketest.Equal(t, "the history", texts(g.Do("GET /api/conversations.history?channel=C1", ""), "messages", "text"), "a")
+
+	declined := g.Begun(faketest.Ask("POST /api/chat.postMessage", "channel=C1&text=b"))
+	declined.Decline()
+	faketest.Equal(t, "a decline leaves doubt", declined.InDoubt(), false)
+
+	hook := g.Begun(faketest.Ask("POST /services/T/B/x", `{"text":"a"}`))
+	hook.CommitAndFail()
+	faketest.Equal(t, "a webhook's error", hook.Is(history.Committed, 500).Response().Body, "rollup_error")
+}
+
+func TestAStoredErrorInsideASuccessStaysInDoubt(t *testing.T) {
+	g := faketest.New(t, "{server_error: {status: 200, respond: {ok: false}}, routes: [{create: POST /notes, effect: note}]}")
+	g.Begun(faketest.Ask("POST /notes", "a=1", faketest.KeyHeader, "k")).CommitAndFail()
+	again := g.Do("POST /notes", "a=1", faketest.KeyHeader, "k").Is(history.Replayed, 200).Has("ok", "false")
+	faketest.Equal(t, "in doubt, and a refusal", fmt.Sprint(again.InDoubt(), again.ReplaysRefusal()), "true false")
+}

@@ -92,6 +92,7 @@ var behaviours = []behaviour{
 	{"mismatch", "Other parameters", true, true, func(c *Contract) string { return answerText(c.terms.Mismatch) }},
 	{"in_flight", "Key in flight", true, true, func(c *Contract) string { return answerText(c.terms.InFlight) }},
 	{"decline", "A decline", false, false, func(c *Contract) string { return answerText(c.terms.Decline) }},
+	{"server_error", "An error after the commit", false, false, func(c *Contract) string { return answerText(c.terms.ServerError) }},
 	{"throttle", "Throttling", false, false, func(c *Contract) string {
 		return answerText(c.terms.Throttle) + either(c.terms.Throttle.Headers["Retry-After"] == "", ", without", ", with") + " `Retry-After`"
 	}},

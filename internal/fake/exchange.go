@@ -32,6 +32,7 @@ type Exchange struct {
 	response       history.Response
 	events         []Event
 	replaysRefusal bool
+	inDoubt        bool
 	declinedLater  bool
 	awaitsCustomer bool
 	refusedEntry   int
@@ -53,6 +54,9 @@ func (x *Exchange) AwaitsCustomer() bool { return x.awaitsCustomer }
 
 // ReplaysRefusal reports whether the answer is a refusal that was stored under the key. Its status does not tell.
 func (x *Exchange) ReplaysRefusal() bool { return x.replaysRefusal }
+
+// InDoubt reports whether the answer is a server error, which leaves the outcome unknown. Its status does not tell.
+func (x *Exchange) InDoubt() bool { return x.inDoubt }
 
 // Events are the webhook events of this exchange's commit, in order.
 func (x *Exchange) Events() []Event { return x.events }
@@ -143,7 +147,7 @@ func (x *Exchange) lookUp(lagging bool) {
 // the write, it changed nothing, or a duplicate that the contract let in has ended first.
 func (x *Exchange) Commit() []history.Effect { return x.commit(false) }
 
-// CommitAndFail is Commit with the provider's 500 for an answer. Where the contract does not store errors,
+// CommitAndFail is Commit with the contract's server error for an answer. Where the contract does not store errors,
 // a retry with the key gets the success.
 func (x *Exchange) CommitAndFail() []history.Effect { return x.commit(true) }
 
@@ -172,7 +176,7 @@ func (x *Exchange) write(fail bool) []history.Effect {
 	result := &storedResult{reply: answer, request: r.ID, object: done.Object, refusedEntry: r.RefusedEntry, current: done.Answer}
 	x.object, x.refusedEntry = done.Object, r.RefusedEntry
 	if fail {
-		answer = x.refusal(serverError())
+		answer = x.serverError()
 		if d.contract.terms.StoresErrors {
 			result = &storedResult{reply: answer, request: r.ID}
 		}

@@ -85,6 +85,8 @@ func TestLoadRefusesWithTheLine(t *testing.T) {
 		"throttle: {headers: {Retry After: 1}}":              `line 1: "Retry After" is not a header's name`,
 		"errors: {codes: {invalid: bad}}":                    "line 1: errors needs the body of a refusal",
 		"errors: {respond: no, statuses: {declined: 200}}":   `line 1: unknown reason "declined"`,
+		"server_error: 404":                                  "line 1: a server error leaves the outcome unknown",
+		"server_error: 200":                                  "line 1: a refusal inside a 200 needs a body",
 		"errors: {respond: no, statuses: {invalid: 500}}":    "line 1: a bad request gets a 4xx",
 		"mismatch: 300":                                      "line 1: a refusal's status",
 		"in_flight: wait":                                    `line 1: "wait" is not an answer`,

@@ -48,6 +48,11 @@ func (x *Exchange) refusalBy(rule contract.Answer, refused *provider.Refusal) pr
 	return answer
 }
 
-func serverError() *provider.Refusal {
-	return provider.Refusef(provider.ServerError, http.StatusInternalServerError, "An unexpected error occurred.")
+// serverError is the answer of a write that has been committed and then fails.
+func (x *Exchange) serverError() provider.Reply {
+	rule := x.destination.contract.terms.ServerError
+	if own := x.route.own; own != nil && own.ServerError != nil {
+		rule = *own.ServerError
+	}
+	return x.refusalBy(rule, provider.Refusef(provider.ServerError, 0, "An unexpected error occurred."))
 }

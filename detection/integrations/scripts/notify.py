@@ -58,6 +58,8 @@ class Slack:
     def send(self):
         metadata = {"event_type": "note", "event_payload": {"marker": marker}}
         response, answer = call("POST", "/api/chat.postMessage", json.dumps({"channel": "C1", "text": text, "metadata": metadata}))
+        if answer.get("error") in ("internal_error", "fatal_error"):
+            raise Unknown
         return response, answer.get("ts", "sent" if defect == "ok-unread" and response.status == 200 else None)
 
     def find(self):

@@ -17,6 +17,7 @@ contract:
       unavailable: service_unavailable
       server_error: internal_error
   decline: 200
+  server_error: 200
   throttle: {status: 429, headers: {Retry-After: 1}}
   routes:
     - <<: &post
@@ -66,6 +67,7 @@ contract:
       respond: ok
       headers: &text {Content-Type: text/plain}
       decline: {status: 410, respond: channel_is_archived, headers: *text}
+      server_error: {status: 500, respond: rollup_error, headers: *text}
     - update: POST /api/chat.update
       effect: message_update
       role: notice
@@ -151,10 +153,12 @@ native:
 documented:
   https://github.com/slackapi/slack-api-specs: [key]
   https://github.com/slack-go/slack: [decline, throttle]
+  https://github.com/slackapi/node-slack-sdk/issues/1680: [server_error]
 assumed:
   - "A message's id is its `ts`. A decline is `is_archived`. An invalid request gets a 200 with `ok: false` too, but an unknown method gets a 404."
+  - "An error after the commit is a 200 with `ok: false` and `internal_error`. Treat it as an unknown outcome, and `fatal_error` too, which the fake never sends."
   - The token may be a parameter, and `/api` may be left out of a path. A form may hold `blocks`, `attachments` and `metadata` as JSON.
   - Every channel, thread and user exists, and a channel's id is whatever was sent. Read the history under the name that you posted to.
   - "A history shows `metadata` only with `include_all_metadata`. It leaves out replies, unless they are broadcast, and refuses a parameter that it lacks."
-  - An incoming webhook needs no token, answers `ok`, and is declined with a 410. No history shows its messages.
+  - An incoming webhook needs no token, answers `ok`, is declined with a 410, and fails with a 500. No history shows its messages.
   - "`chat.update` is an effect only if it changes something. A reaction is no effect. The Events API is not faked."

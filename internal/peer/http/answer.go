@@ -32,6 +32,7 @@ func (x *exchange) conclude(ending peer.Ending) history.Response {
 
 func (x *exchange) answer(response history.Response, whole bool) peer.Answer {
 	answer := Answer(x.fake.Outcome(), response, whole)
+	answer.InDoubt = answer.InDoubt || x.fake.InDoubt()
 	answer.ReplaysRefusal, answer.RefusedEntry = x.fake.ReplaysRefusal(), x.fake.RefusedEntry()
 	answer.DeclinedLater, answer.AwaitsCustomer = x.fake.DeclinedLater(), x.fake.AwaitsCustomer()
 	return answer

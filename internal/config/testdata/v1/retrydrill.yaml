@@ -38,6 +38,7 @@ destination:
     errors: {respond: {ok: false, error: "${code}"}, codes: {declined: archived}, statuses: {invalid: 200}}
     replay: {status: 409, respond: {error: exists}}
     decline: 200
+    server_error: 200
     throttle: {status: 429, headers: {Retry-After: 2}}
     optional_prefix: /api
     credential: {field: token}
