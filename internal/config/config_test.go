@@ -97,7 +97,7 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 	for _, contract := range c.Contracts {
 		names = append(names, contract.Name())
 	}
-	same(t, "destinations", names, []string{"stripe-v1", "crm", "rooms", "queue", "chat"})
+	same(t, "destinations", names, []string{"stripe-v1", "crm", "rooms", "queue", "chat", "carrier"})
 	same(t, "the contract's kinds", len(c.Contracts[2].Kinds()), 3)
 	same(t, "the shortest retention", c.Retention(), 2*time.Hour)
 }

@@ -28,6 +28,14 @@ func (c *Config) Destinations() []history.Contract {
 	return all
 }
 
+// ContractNotes tells of the routes that the contracts' OpenAPI files could not give.
+func (c *Config) ContractNotes() (notes []string) {
+	for _, contract := range c.Contracts {
+		notes = append(notes, contract.Notes()...)
+	}
+	return notes
+}
+
 // Routes returns those of every destination.
 func (c *Config) Routes() (all []fake.RouteInfo) {
 	for _, p := range c.Protocols().At(AsDestination) {

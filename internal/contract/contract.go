@@ -36,6 +36,7 @@ type Contract struct {
 	Webhooks Signature
 	Routes   []Route
 	Objects  []Object
+	OpenAPI  OpenAPI
 	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
 	// It is nil if the contract leaves that to the run.
 	Payer *bool
@@ -60,6 +61,8 @@ type Provider struct {
 	OptionalSuffix string
 	// Kinds are those that `objects` may list, and Effects those that its routes make.
 	Kinds, Effects []string
+	// Routes are the names of its routes.
+	Routes []string
 }
 
 // Declares reports whether some object of the kind is there before the trial.

@@ -21,12 +21,12 @@ const (
 const plainAPI = "ietf"
 
 // Read lays a user's contract over the one that it is like, which it gets from find.
-// Name is what to call it unless it says, and may be empty. Errors start with a line.
-func Read(node *yaml.Node, name string, find func(name string) (Contract, error)) (Contract, error) {
+// Name is what to call it unless it says, and may be empty. Its paths are relative to dir. Errors start with a line.
+func Read(node *yaml.Node, name, dir string, find func(name string) (Contract, error)) (Contract, error) {
 	if node.Kind != yaml.MappingNode {
 		return Contract{}, yamlfile.Errorf(node, "a contract must be a map of keys to values")
 	}
-	var spec contractSpec
+	spec := contractSpec{dir: dir}
 	if err := yamlfile.Decode(node, &spec); err != nil {
 		return Contract{}, err
 	}
@@ -42,7 +42,7 @@ func Read(node *yaml.Node, name string, find func(name string) (Contract, error)
 	if spec.Like.Value == "" {
 		base.Key.Required = false
 	}
-	if base.Name == plainAPI && given(spec.Routes) {
+	if base.Name == plainAPI && (given(spec.Routes) || given(spec.OpenAPI)) {
 		base.Routes, base.Name = nil, ""
 	}
 	base.Name = cmp.Or(name, base.Name)

@@ -14,7 +14,7 @@ func read(text string) (Contract, error) {
 	if err != nil {
 		return Contract{}, err
 	}
-	return Read(node, "", func(string) (Contract, error) {
+	return Read(node, "", ".", func(string) (Contract, error) {
 		const file = "contract: {key: {header: Key, max_length: 9}, retention: 2h, lag: 1h}"
 		return ReadBuiltin("shop", []byte(file), Provider{Writes: true, Lags: true, OptionalSuffix: ".json"})
 	})

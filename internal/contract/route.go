@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/contract/openapi"
 	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
@@ -51,7 +52,7 @@ type Route struct {
 	By string
 	// Required holds parameters, or alternatives such as "text|blocks".
 	Required []string
-	// Inherited is set on a route of the destination that the contract is like.
+	// Inherited is set on a route of the destination that the contract is like, or of its OpenAPI file.
 	Inherited bool
 	// Anonymous is set if it needs no credential, whatever the contract says.
 	Anonymous bool
@@ -74,6 +75,8 @@ type Route struct {
 	// Item shows one object of a list or a batch.
 	Respond, Item *Template
 	Headers       Headers
+	// Shape is the schema of the answer, for a route that an OpenAPI file describes. It is nil if there is a Respond.
+	Shape *openapi.Shape
 	// Refused shows an element that is refused inside a success. Atomic is set on a batch where none can be.
 	Refused *Template
 	Atomic  bool
@@ -86,6 +89,8 @@ type Route struct {
 	ownLag    time.Duration
 	written   *yaml.Node
 	facts     FactsSpec
+	// imported is set on a route of the OpenAPI file.
+	imported bool
 }
 
 func (r Route) writes() bool { return !r.Verb.reads() && r.Verb != Call }

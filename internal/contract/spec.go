@@ -39,6 +39,10 @@ type contractSpec struct {
 	Routes         yaml.Node `yaml:"routes"`
 	Payer          yaml.Node `yaml:"payer"`
 	Objects        yaml.Node `yaml:"objects"`
+	OpenAPI        yaml.Node `yaml:"openapi"`
+
+	// dir is the folder of the file that it is written in.
+	dir string
 }
 
 func given(node yaml.Node) bool { return node.Kind != 0 && node.ShortTag() != "!!null" }
@@ -73,6 +77,7 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 		{s.Webhooks, c.setWebhooks, false},
 		{s.IDs, c.setIDs, false},
 		{s.Native, c.setNative, false},
+		{s.OpenAPI, func(node *yaml.Node) error { return c.addOpenAPI(node, s) }, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
 		{s.Payer, c.setPayer, false},

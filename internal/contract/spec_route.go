@@ -67,6 +67,7 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		return err
 	}
 	c.spellAlike(routes)
+	c.replaceImported(routes)
 	all := slices.Clone(routes)
 	for _, inherited := range c.Routes {
 		all = append(all, &inherited)
@@ -83,9 +84,10 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		r.sharesLag = r.sharesLag && (c.Lag == 0 || given(spec.Lag))
 		c.Routes = append(c.Routes, *r)
 	}
+	c.findCreatable()
 	for _, r := range routes {
 		written := slices.ContainsFunc(c.Routes, func(other Route) bool { return other.writes() && other.Object == r.Object })
-		if r.Verb.reads() && r.Respond == nil && !written && !spec.declares(r.Object) {
+		if r.Verb.reads() && r.Respond == nil && (r.Shape == nil || r.Object != "") && !written && !spec.declares(r.Object) {
 			return yamlfile.Errorf(r.written, "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.Name, r.Object)
 		}
 	}
@@ -130,7 +132,7 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 			if r.succeedsLike(cmp.Or(r.ServerError, &c.ServerError)) {
 				return nil, yamlfile.Errorf(item, "%s: its server_error has the status and the body of its success, so no client could tell them apart", r.Name)
 			}
-			shape := pathParameter.ReplaceAllString(r.Name, "{}")
+			shape := outline(r.Name)
 			if slices.ContainsFunc(earlier[shape], r.When.includes) {
 				return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
 					"give the first a `when` that tells them apart", r.Name)
@@ -361,7 +363,7 @@ func (r *Route) findKinds(all []*Route) error {
 	r.Object, r.Effect = cmp.Or(r.Object, r.Effect), cmp.Or(r.Effect, r.Object)
 	r.Creatable = creates(r.Object)
 	// A get with nothing but `respond` gives a fixed answer.
-	if r.Effect == "" && (r.Verb != Get || r.Respond == nil) {
+	if r.Effect == "" && (r.Verb != Get || r.Respond == nil && r.Shape == nil) {
 		return errors.New(needsEffect)
 	}
 	return nil

@@ -26,7 +26,7 @@ func (d *Drill) noteModel() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.report.Model = explain.Model(clean.Setting)
-	d.report.Notes = slices.Concat(d.report.Notes, unknownFields, explain.Notes(clean, known.ManyAlike()), known.Store.Notes())
+	d.report.Notes = slices.Concat(d.report.Notes, unknownFields, explain.Notes(clean, known.ManyAlike()), known.Store.Notes(), d.config.ContractNotes())
 	return err
 }
 

@@ -54,9 +54,10 @@ func builtins() []*Contract {
 }
 
 func loadBuiltin(dialect *provider.Dialect) (*Contract, error) {
-	var effects []string
+	var effects, routes []string
 	for _, r := range dialect.Routes {
 		effects = append(append(effects, r.Kind), r.OtherKinds...)
+		routes = append(routes, r.Name)
 	}
 	t, err := contract.ReadBuiltin(dialect.Name, []byte(dialect.YAML), contract.Provider{
 		Writes:         slices.ContainsFunc(dialect.Routes, func(r provider.Route) bool { return r.Write != nil }),
@@ -65,6 +66,7 @@ func loadBuiltin(dialect *provider.Dialect) (*Contract, error) {
 		OptionalSuffix: dialect.OptionalSuffix,
 		Kinds:          slices.Sorted(maps.Keys(dialect.Existing)),
 		Effects:        effects,
+		Routes:         routes,
 	})
 	if err != nil {
 		return nil, err

@@ -59,8 +59,11 @@ func (c *Contract) isBuiltin() bool { return c.terms.Like == "" }
 // Summary describes the destination in one line.
 func (c *Contract) Summary() string { return c.terms.Summary }
 
-// Source is the text of the contract's own file, if it has one.
-func (c *Contract) Source() []byte { return c.source }
+// Source is the text of the contract's own file, and the digest of its OpenAPI file, where it has those.
+func (c *Contract) Source() []byte { return slices.Concat(c.source, c.terms.OpenAPI.Digest) }
+
+// Notes tell the user of the routes that the contract's OpenAPI file could not give.
+func (c *Contract) Notes() []string { return c.terms.OpenAPI.Notes() }
 
 // Hosts are the provider's host names, as path.Match patterns.
 func (c *Contract) Hosts() []string { return slices.Clone(c.terms.Hosts) }

@@ -99,6 +99,9 @@ func (x *Exchange) validate() *provider.Refusal {
 	case x.route == nil && c.describes(r):
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.Name)
+	case x.route == nil && c.terms.OpenAPI.WhyLost(r.Method, r.Path) != "":
+		return provider.Refusef(provider.Unrouted, http.StatusNotFound, "%s gives no route for %s, because %s. Fix the reference, or add the route under `routes`.",
+			c.terms.OpenAPI.File, x.call.Route, c.terms.OpenAPI.WhyLost(r.Method, r.Path))
 	case x.route == nil:
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)

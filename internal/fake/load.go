@@ -49,7 +49,7 @@ func Load(node *yaml.Node, dir string) ([]*Contract, error) {
 func loadOne(node *yaml.Node, dir string) (*Contract, error) {
 	switch {
 	case node.Kind == yaml.MappingNode:
-		return loadContract(node, "")
+		return loadContract(node, "", dir)
 	case node.Kind != yaml.ScalarNode || node.Value == "":
 		return nil, yamlfile.Errorf(node, "a destination is a name (%s), a contract or the path of a contract file", strings.Join(Names(), ", "))
 	case strings.ContainsAny(node.Value, "./"):
@@ -80,7 +80,7 @@ func loadFile(at *yaml.Node, dir string) (*Contract, error) {
 		node = node.Content[1]
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	c, err := loadContract(node, contract.NameFrom(stem))
+	c, err := loadContract(node, contract.NameFrom(stem), filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", at.Value, err)
 	}
@@ -97,8 +97,8 @@ func (c *Contract) inFile(err error) error {
 }
 
 // loadContract lays a user's contract over the one it is like. Name is what to call it unless it says.
-func loadContract(node *yaml.Node, name string) (*Contract, error) {
-	t, err := contract.Read(node, name, termsOf)
+func loadContract(node *yaml.Node, name, dir string) (*Contract, error) {
+	t, err := contract.Read(node, name, dir, termsOf)
 	if err != nil {
 		return nil, err
 	}

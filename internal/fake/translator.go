@@ -33,7 +33,7 @@ func Register(name string, text []byte, t Translator) error {
 	if err != nil {
 		return err
 	}
-	c, err := loadContract(node, name)
+	c, err := loadContract(node, name, ".")
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
-	"github.com/retrydrill/retrydrill/internal/fields"
 )
 
 func (res *resource) list(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
@@ -23,8 +22,7 @@ func (res *resource) list(s *store.Store, r *provider.Request) (provider.Reply, 
 	}
 	maps.Copy(values, p.values(r))
 	values["items"], values["count"] = res.items(s, r, p.items), int64(len(found))
-	plain := fields.Map{"data": values["items"], "has_more": values["has_more"]}
-	return res.reply(http.StatusOK, plain, res.withSurroundings(values, r, s.Now())), nil
+	return res.reply(http.StatusOK, res.plainList(s, p.items, values), res.withSurroundings(values, r, s.Now())), nil
 }
 
 // listed returns the objects of all pages, in the list's order.

@@ -117,6 +117,8 @@ func (res *resource) create(s *store.Store, r *provider.Request) (provider.Chang
 		if shown, ok := fields.AsMap(res.Respond.Fill(res.withSurroundings(valuesOfObject(o), r, s.Now()))); ok {
 			o.Shown = shown
 		}
+	} else if res.Shape != nil {
+		o.Shown, _ = fields.AsMap(res.plain(s, r, o))
 	}
 	done := provider.Created(o, res.shows(s, o, http.StatusCreated))
 	done.Effect.Parent = res.parent(s, r, o, r.Fields)
@@ -213,7 +215,7 @@ func (res *resource) nothing(s *store.Store) provider.Change {
 
 func (res *resource) get(s *store.Store, r *provider.Request) (provider.Reply, *provider.Refusal) {
 	if res.Object == "" {
-		return res.shows(s, &store.Object{}, http.StatusOK)(r), nil
+		return res.shows(s, &store.Object{Fields: fields.Map{}}, http.StatusOK)(r), nil
 	}
 	o, refused := res.addressed(s, r)
 	if refused != nil {

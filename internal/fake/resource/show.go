@@ -6,6 +6,7 @@ import (
 	"path"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/contract/openapi"
 	"github.com/retrydrill/retrydrill/internal/fake/provider"
 	"github.com/retrydrill/retrydrill/internal/fake/store"
 	"github.com/retrydrill/retrydrill/internal/fields"
@@ -16,8 +17,36 @@ func (res *resource) shows(s *store.Store, o *store.Object, status int) func(*pr
 	return func(r *provider.Request) provider.Reply {
 		values := r.Parameters()
 		maps.Copy(values, valuesOfObject(o))
-		return res.reply(status, o.Fields, res.withSurroundings(values, r, s.Now()))
+		return res.reply(status, res.plain(s, r, o), res.withSurroundings(values, r, s.Now()))
 	}
+}
+
+// plain is an object as a route without `respond` shows it: as it is, or in the shape that an OpenAPI file gives.
+func (res *resource) plain(s *store.Store, r *provider.Request, o *store.Object) any {
+	if res.Shape == nil {
+		return o.Fields
+	}
+	shown := forShape(s, o)
+	if o.ID == "" {
+		shown.Fields = r.Parameters()
+	}
+	return res.Shape.Show(shown)
+}
+
+// plainList is a list as a route without `respond` shows it.
+func (res *resource) plainList(s *store.Store, objects []*store.Object, values fields.Map) any {
+	if res.Shape == nil {
+		return fields.Map{"data": values["items"], "has_more": values["has_more"]}
+	}
+	var shown []openapi.Object
+	for _, o := range objects {
+		shown = append(shown, forShape(s, o))
+	}
+	return res.Shape.List(shown, s.Now())
+}
+
+func forShape(s *store.Store, o *store.Object) openapi.Object {
+	return openapi.Object{ID: o.ID, Fields: o.Fields, Time: cmp.Or(o.Written, s.Now())}
 }
 
 // reply answers with the route's `respond`, or else with a plain body.

@@ -66,6 +66,7 @@ destination:
           from: {field: id, is: above, inclusive: inclusive}
           q: {field: text, is: search, terms: {tag: tags}}
       - {list: GET /api/posts, page_size: 10, paging: {page: page}}
+  - {name: carrier, openapi: carrier.json, key: none}
 build: make shop
 target:
   setup: ./shop migrate
