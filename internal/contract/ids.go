@@ -23,12 +23,13 @@ const (
 	Number    IDForm = "number"
 	UUID      IDForm = "uuid"
 	Timestamp IDForm = "timestamp"
+	Snowflake IDForm = "snowflake"
 	FromKey   IDForm = "key"
 )
 
 func (c *Contract) readIDs(node *yaml.Node) (IDs, error) {
 	if node.Kind != yaml.MappingNode {
-		form, err := yamlfile.Word(node, "form of id", Number, UUID, Timestamp, FromKey)
+		form, err := yamlfile.Word(node, "form of id", Number, UUID, Timestamp, Snowflake, FromKey)
 		if form == FromKey && !c.Key.Exists() {
 			err = yamlfile.Errorf(node, "ids cannot be keys, as the destination has none; say where the key goes, like key: {field: id}")
 		}

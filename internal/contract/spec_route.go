@@ -179,6 +179,8 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		sharesLag: verb == List && !given(spec.Lag), written: node, facts: spec.FactsSpec,
 	}
 	switch {
+	case r.writes() && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, http.MethodGet) }):
+		err = fmt.Errorf("a GET cannot %s by itself; if the API takes both methods, write GET|POST", verb)
 	case given(spec.Lag) && !verb.reads():
 		err = errors.New("only get and list routes can lag")
 	case spec.given() && verb != List:
@@ -306,8 +308,6 @@ func (r *Route) contradiction() string {
 		return "only a create can have `each`"
 	case r.Each != "" && r.Each != "." && !isPath(r.Each):
 		return "each is the dotted path of an array, such as items, or . for the whole body"
-	case r.writes() && strings.HasPrefix(r.Name, http.MethodGet):
-		return "a GET cannot " + string(r.Verb)
 	case r.Status != 0 && (r.Status < 200 || r.Status > 299):
 		return "status is that of a success, from 200 to 299"
 	case r.Status == http.StatusNoContent && r.Respond != nil:

@@ -122,6 +122,71 @@ func TestGitHubListsAndSearch(t *testing.T) {
 	}
 }
 
+func TestDiscordTakesANonceForAKeyOnlyIfItIsEnforced(t *testing.T) {
+	for _, messages := range []string{"/api/v10/channels/11/messages", "/api/channels/11/messages", "/v9/channels/11/messages"} {
+		g := faketest.New(t, "discord")
+		post := func(body string) faketest.Exchange { return g.Do("POST "+messages, body, "Authorization", "Bot dummy") }
+		a := post(`{"content":"a","nonce":7,"enforce_nonce":true}`).Is(history.Committed, 200).Has("nonce", "7", "channel_id", "11")
+		a.Says(`"id":"` + a.Effect.ID + `"`)
+		post(`{"content":"a","nonce":7,"enforce_nonce":true}`).Is(history.Replayed, 200).Has("id", a.Effect.ID)
+		b := post(`{"content":"b","nonce":7}`).Is(history.Committed, 200)
+		post(`{"content":"c","nonce":7,"enforce_nonce":false}`).Is(history.Committed, 200)
+		post(`{}`).Is(history.Invalid, 400).Has("code", "50035")
+
+		g.Do("POST /api/v10/channels/12/messages", `{"content":"elsewhere"}`)
+		const list = "/api/v10/channels/11/messages"
+		for query, want := range map[string]string{"": "c b a", "limit=1": "c", "before=" + b.Effect.ID: "a", "after=" + a.Effect.ID: "c b"} {
+			faketest.Equal(t, query, texts(g.Do("GET "+list+"?"+query, ""), "", "content"), want)
+		}
+		g.Do("PATCH "+list+"/"+a.Effect.ID, `{"content":"d"}`).Is(history.Committed, 200).Has("content", "d")
+		g.Do("DELETE "+list+"/"+a.Effect.ID, "").Is(history.Committed, 204)
+		g.Do("GET "+list+"/"+a.Effect.ID, "").Is(history.Read, 404).Has("code", "10008")
+	}
+}
+
+func TestADiscordWebhookHasNoKeyAndShowsItsMessageOnlyIfAsked(t *testing.T) {
+	g := faketest.New(t, "discord")
+	const body = `{"content":"a","nonce":"k","enforce_nonce":true}`
+	for _, hook := range []string{"POST /api/webhooks/5/dummy-_token", "POST /api/v10/webhooks/5/dummy-_token"} {
+		g.Do(hook, body, "Authorization", "").Is(history.Committed, 204)
+		x := g.Do(hook+"?wait=true", body, "Authorization", "").Is(history.Committed, 200)
+		x.Has("id", x.Effect.ID, "webhook_id", "5", "content", "a")
+		faketest.Equal(t, "no list shows it", strings.Contains(fmt.Sprint(g.Contract.Facts().Unlisted), x.Call().Route), true)
+		x = g.Begun(faketest.Ask(hook, body))
+		x.Decline()
+		x.Is(history.Declined, 404).Has("code", "10015")
+		x = g.Arrived(faketest.Ask(hook, body))
+		x.Refuse(history.Throttled)
+		x.Has("retry_after", "1")
+	}
+}
+
+func TestTelegramTakesAnyTokenInThePath(t *testing.T) {
+	g := faketest.New(t, "telegram")
+	for _, token := range []string{"123456:AA-dummy_token", "123456%3AAA", "dummy"} {
+		for endpoint, body := range map[string]string{"POST /bot%s/sendMessage": "chat_id=-11&text=a", "GET /bot%s/sendMessage?chat_id=-11&text=a": ""} {
+			x := g.Do(fmt.Sprintf(endpoint, token), body, "Authorization", "").Is(history.Committed, 200)
+			x.Has("ok", "true", "result.text", "a").Says(`"message_id":` + x.Effect.ID).Says(`"chat":{"id":-11,`)
+			faketest.Equal(t, "the parameters", fields.JSON(x.Call().Params), `{"chat_id":"-11","text":"a"}`)
+		}
+	}
+}
+
+func TestTelegramEditsDeletesAndThrottles(t *testing.T) {
+	const bot = "POST /bot1:dummy/"
+	g := faketest.New(t, "telegram")
+	message := "chat_id=1&message_id=" + g.Do(bot+"sendMessage", "chat_id=1&text=a").Effect.ID
+	g.Do(bot+"editMessageText", message+"&text=b").Is(history.Committed, 200).Has("result.text", "b")
+	g.Do(bot+"editMessageText", message+"&text=b").Is(history.Unchanged, 200)
+	g.Do(bot+"deleteMessage", message).Is(history.Committed, 200).Has("result", "true")
+	g.Do(bot+"deleteMessage", message).Is(history.Invalid, 400).Has("error_code", "400").Says("Bad Request: ")
+	g.Do(bot+"sendPhoto", "chat_id=1&photo=p&caption=c").Is(history.Committed, 200).Has("result.caption", "c", "result.photo.0.width", "1")
+	x := g.Arrived(faketest.Ask(bot+"sendMessage", "chat_id=1&text=a"))
+	x.Refuse(history.Throttled)
+	x.Has("parameters.retry_after", "1")
+	faketest.Equal(t, "the kinds that a look-up finds", len(g.Contract.Facts().Findable), 0)
+}
+
 func TestAnOwnRouteWinsOverABuiltinOne(t *testing.T) {
 	g := faketest.New(t, `{like: slack, routes: [{call: POST /api/conversations.history, respond: mine}, {update: POST /api/pins.add, effect: pin, object: message, by: timestamp}]}`)
 	g.Do("POST /api/conversations.history", "include_all_metadata=1").Says("mine")

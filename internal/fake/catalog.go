@@ -20,7 +20,7 @@ import (
 // dialects are the built-in destinations, in the order in which they are listed.
 var dialects = []*provider.Dialect{
 	stripe.V1, stripe.V2, whatsapp.Dialect, zendesk.Dialect, aws.SQS, aws.EC2, resource.IETF,
-	fromFile("slack"), fromFile("twilio"), fromFile("resend"), fromFile("github"),
+	fromFile("slack"), fromFile("twilio"), fromFile("resend"), fromFile("github"), fromFile("discord"), fromFile("telegram"),
 }
 
 //go:embed builtin

@@ -12,7 +12,8 @@ func (c *Contract) takeToken(r *provider.Request) {
 	if name == "" {
 		return
 	}
-	r.HasToken = r.HasToken || r.Fields.Text(name) != "" || r.Query.Get(name) != ""
+	r.HasToken = r.HasToken || r.Fields.Text(name) != "" || r.Query.Get(name) != "" || r.PathParams[name] != ""
+	delete(r.PathParams, name)
 	delete(r.Fields, name)
 	r.Query.Del(name)
 }

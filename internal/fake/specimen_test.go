@@ -174,6 +174,17 @@ var specimens = map[string]specimen{
 		success:     201, declined: 422, invalid: 422, throttled: 403, retryAfter: true, keyless: true, lagsElsewhere: true,
 		needsCredential: true, errorShape: `"documentation_url"`,
 	},
+	"discord": {
+		destination: "discord",
+		write:       keyedInBody("POST /api/v10/channels/11/messages", `{"enforce_nonce":true,"nonce":%q,"content":%q}`),
+		list:        lookUp("GET /api/v10/channels/11/messages?limit=100"),
+		success:     200, declined: 403, retryAfter: true, retention: 2 * time.Minute, maxKey: 25, needsCredential: true, errorShape: `"message"`,
+	},
+	"telegram": {
+		destination: "telegram",
+		write:       keyed("POST /bot123:dummy/sendMessage", `{"chat_id":11,"text":%q}`),
+		success:     200, declined: 403, retryAfter: true, keyless: true, errorShape: `"error_code"`,
+	},
 	"own, key in the body": {
 		destination: `
 key: {field: meta.request, max_length: 40}

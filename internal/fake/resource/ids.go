@@ -18,6 +18,8 @@ func (res *resource) newID(s *store.Store, prefix, key string) any {
 		return s.NewUUID()
 	case contract.Timestamp:
 		return s.NewTimestamp()
+	case contract.Snowflake:
+		return s.NewSnowflake()
 	case contract.FromKey:
 		return cmp.Or(key, s.NewID("", 26))
 	}

@@ -86,7 +86,7 @@ func TestNativeRoutesTakeTheProvidersShapes(t *testing.T) {
 	}{
 		"stripe-v1": {200, 200, "id", "data.0.id"}, "stripe-v2": {200, 200, "id", "data.0.id"}, "zendesk": {201, 204, "gift.id", "gifts.1.id"},
 		"whatsapp": {200, 200, "id", "data.1.id"}, "slack": {200, 200, "gift.id", "gifts.0.id"}, "twilio": {201, 204, "sid", "gifts.0.sid"},
-		"resend": {200, 200, "id", "data.0.id"},
+		"resend": {200, 200, "id", "data.0.id"}, "telegram": {200, 200, "result.id", "result.1.id"},
 	} {
 		g := faketest.New(t, "{like: "+like+routes)
 		g.Do("POST /v1/gifts", "a=1")

@@ -80,6 +80,13 @@ func (s *Store) NewUUID() string {
 	return d[:8] + "-" + d[8:12] + "-4" + d[13:16] + "-8" + d[17:20] + "-" + d[20:]
 }
 
+// NewSnowflake returns a new id that is a 64-bit number as a text. Its upper bits are the milliseconds since 2015.
+func (s *Store) NewSnowflake() string {
+	const epoch = 1_420_070_400_000
+	s.ids++
+	return fmt.Sprint((s.Now().UnixMilli()-epoch)<<22 + int64(s.Seed%1021)<<12 + int64(s.ids))
+}
+
 // NewTimestamp returns a new id that is the time in seconds, with six decimals. It is later than those before it,
 // by enough to leave room for a crowd.
 func (s *Store) NewTimestamp() string {
