@@ -38,7 +38,7 @@ func Unusable(h *history.History, c *config.Config, known history.Learned) error
 		err = fmt.Errorf("the first clean run went well, but not a further one with the same parameters and another id: %w\n"+
 			"If the target remembers the first, keep its state in DRILL_STATE_DIR or the trial's database, or empty it in target.setup", err)
 	}
-	strays := Strays(h)
+	strays := append(Strays(h), c.ContractNotes()...)
 	for _, p := range peer.As[peer.Diagnoser](protocols.Of(c)) {
 		strays = append(strays, p.Hints(h)...)
 	}
