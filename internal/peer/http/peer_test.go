@@ -35,9 +35,14 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
+	return newRigOf(t, "{like: ietf, hosts: [orders.test], routes: [{create: POST /orders, effect: order}]}")
+}
+
+func newRigOf(t *testing.T, destination string) *rig {
+	t.Helper()
 	never := func() time.Duration { return 0 }
 	r := &rig{WithT: NewWithT(t), record: history.NewRecorder(history.Setting{}, never)}
-	node, err := yamlfile.Parse([]byte("{like: ietf, hosts: [orders.test], routes: [{create: POST /orders, effect: order}]}"))
+	node, err := yamlfile.Parse([]byte(destination))
 	r.Expect(err).NotTo(HaveOccurred())
 	contracts, err := fake.Load(node, ".")
 	r.Expect(err).NotTo(HaveOccurred())
@@ -79,6 +84,14 @@ func (r *rig) told() []string {
 		}
 		return told
 	})
+}
+
+func TestAnErrorInsideASuccessLeavesTheSenderInDoubt(t *testing.T) {
+	r := newRigOf(t, "{server_error: {status: 200, respond: {ok: false}}}")
+	r.gates.Arm(plan.Step{Fault: plan.Error})
+	r.Expect(r.order(r.env["DRILL_URL"])).To(Equal(http.StatusOK))
+	r.Expect(r.told()).To(HaveExactElements("a committed"))
+	r.Expect(history.Ask(r.record, func(h *history.History) bool { return h.Requests[0].InDoubt })).To(BeTrue())
 }
 
 func TestARetryAfterEachFault(t *testing.T) {
