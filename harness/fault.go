@@ -46,8 +46,9 @@ const (
 	// SerializationFailure fails a statement with SQLSTATE 40001. Reset, Close and LoseRequest work on statements too.
 	SerializationFailure = Fault(plan.SerializationFailure)
 
-	// These three need OnTurn. A turn also takes the faults above that are not about a commit, a key or a connection's start.
-	BadCall     = Fault(model.BadCall)     // the turn's last call has arguments that cannot be parsed
+	// These four need OnTurn. A turn also takes the faults above that are not about a commit, a key or a connection's start.
+	BadCall     = Fault(model.BadCall)     // the answer is cut off by a token limit, inside its last call
+	StreamError = Fault(model.StreamError) // a streamed answer ends in an error event
 	RepeatCall  = Fault(model.RepeatCall)  // when the turn's results come, its calls are made again under new ids
 	ReorderCall = Fault(model.ReorderCall) // likewise, with the calls and their arguments in reverse order
 )

@@ -30,7 +30,7 @@ func leftUnknown(a *attribute.Account) []Finding {
 	}
 	contract, first := a.H.Setting.Contract(last.Destination), a.Attempts[slices.IndexFunc(a.Attempts, last.SameWrite)]
 	live := last.Key != "" && (contract.Retention == 0 || c.At.Jumped-first.Arrived.Jumped < contract.Retention*0.9)
-	storedError := last.Response.Status == 500
+	storedError := last.Response.Status == 500 || (last.InDoubt && !last.Lost && last.Response.Status/100 == 2) // some come inside a success
 	f := Finding{Kind: last.Kind, Claim: c, Attempts: []*history.Request{last}}
 	switch {
 	case live && !storedError:
