@@ -28,12 +28,15 @@ type Contract struct {
 	Replay                       Replay
 
 	Mismatch, InFlight, Decline, Throttle Answer
-	Errors                                Errors
+	// ServerError is the answer of a write that has been committed and then fails.
+	ServerError Answer
+	Errors      Errors
 
 	Lag      time.Duration // of the routes that may lag and do not name their own
 	Webhooks Signature
 	Routes   []Route
 	Objects  []Object
+	OpenAPI  OpenAPI
 	// Payer is set if the harness pays the intents that the target shows, and only paid ones count.
 	// It is nil if the contract leaves that to the run.
 	Payer *bool
@@ -58,6 +61,8 @@ type Provider struct {
 	OptionalSuffix string
 	// Kinds are those that `objects` may list, and Effects those that its routes make.
 	Kinds, Effects []string
+	// Routes are the names of its routes.
+	Routes []string
 }
 
 // Declares reports whether some object of the kind is there before the trial.

@@ -32,12 +32,17 @@ type contractSpec struct {
 	InFlight       yaml.Node `yaml:"in_flight"`
 	Decline        yaml.Node `yaml:"decline"`
 	Throttle       yaml.Node `yaml:"throttle"`
+	ServerError    yaml.Node `yaml:"server_error"`
 	Errors         yaml.Node `yaml:"errors"`
 	Lag            yaml.Node `yaml:"lag"`
 	Webhooks       yaml.Node `yaml:"webhooks"`
 	Routes         yaml.Node `yaml:"routes"`
 	Payer          yaml.Node `yaml:"payer"`
 	Objects        yaml.Node `yaml:"objects"`
+	OpenAPI        yaml.Node `yaml:"openapi"`
+
+	// dir is the folder of the file that it is written in.
+	dir string
 }
 
 func given(node yaml.Node) bool { return node.Kind != 0 && node.ShortTag() != "!!null" }
@@ -68,9 +73,11 @@ func (s *contractSpec) over(c Contract) (Contract, error) {
 		{s.InFlight, c.setInFlight, true},
 		{s.Decline, c.setDecline, false},
 		{s.Throttle, c.setThrottle, false},
+		{s.ServerError, c.setServerError, false},
 		{s.Webhooks, c.setWebhooks, false},
 		{s.IDs, c.setIDs, false},
 		{s.Native, c.setNative, false},
+		{s.OpenAPI, func(node *yaml.Node) error { return c.addOpenAPI(node, s) }, false},
 		{s.Routes, func(node *yaml.Node) error { return c.addRoutes(node, s) }, false},
 		{s.Lag, c.setLag, false},
 		{s.Payer, c.setPayer, false},

@@ -47,6 +47,7 @@ type routeSpec struct {
 	Item        *Template             `yaml:"item"`
 	Headers     Headers               `yaml:"headers"`
 	Decline     yaml.Node             `yaml:"decline"`
+	ServerError yaml.Node             `yaml:"server_error"`
 	Refused     *Template             `yaml:"refused"`
 	Atomic      bool                  `yaml:"atomic"`
 	ListingSpec `yaml:",inline"`
@@ -66,6 +67,7 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		return err
 	}
 	c.spellAlike(routes)
+	c.replaceImported(routes)
 	all := slices.Clone(routes)
 	for _, inherited := range c.Routes {
 		all = append(all, &inherited)
@@ -82,9 +84,10 @@ func (c *Contract) addRoutes(node *yaml.Node, spec *contractSpec) error {
 		r.sharesLag = r.sharesLag && (c.Lag == 0 || given(spec.Lag))
 		c.Routes = append(c.Routes, *r)
 	}
+	c.findCreatable()
 	for _, r := range routes {
 		written := slices.ContainsFunc(c.Routes, func(other Route) bool { return other.writes() && other.Object == r.Object })
-		if r.Verb.reads() && r.Respond == nil && !written && !spec.declares(r.Object) {
+		if r.Verb.reads() && r.Respond == nil && (r.Shape == nil || r.Object != "") && !written && !spec.declares(r.Object) {
 			return yamlfile.Errorf(r.written, "%s would never find anything: none of these routes makes a %s, and `objects` has none", r.Name, r.Object)
 		}
 	}
@@ -123,10 +126,13 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 			if problem := r.contradiction(); problem != "" {
 				return nil, yamlfile.Errorf(item, "%s: %s", r.Name, problem)
 			}
-			if c.declinesLikeSuccess(r) {
+			if r.succeedsLike(cmp.Or(r.Decline, &c.Decline)) {
 				return nil, yamlfile.Errorf(item, "%s: its decline has the status and the body of its success, so no client could tell them apart", r.Name)
 			}
-			shape := pathParameter.ReplaceAllString(r.Name, "{}")
+			if r.succeedsLike(cmp.Or(r.ServerError, &c.ServerError)) {
+				return nil, yamlfile.Errorf(item, "%s: its server_error has the status and the body of its success, so no client could tell them apart", r.Name)
+			}
+			shape := outline(r.Name)
 			if slices.ContainsFunc(earlier[shape], r.When.includes) {
 				return nil, yamlfile.Errorf(item, "%s is in the contract twice, and the first takes every request that this one would; "+
 					"give the first a `when` that tells them apart", r.Name)
@@ -138,13 +144,13 @@ func (c *Contract) readRoutes(items []*yaml.Node) ([]*Route, error) {
 	return routes, nil
 }
 
-func (c *Contract) declinesLikeSuccess(r Route) bool {
-	decline, success := cmp.Or(r.Decline, &c.Decline), http.StatusOK
+func (r *Route) succeedsLike(refusal *Answer) bool {
+	success := http.StatusOK
 	if r.Verb == Create {
 		success = http.StatusCreated
 	}
-	return r.writes() && r.Respond != nil && decline.Status == cmp.Or(r.Status, success) &&
-		reflect.DeepEqual(decline.Respond, r.Respond) && maps.Equal(decline.Headers, r.Headers)
+	return r.writes() && r.Respond != nil && refusal.Status == cmp.Or(r.Status, success) &&
+		reflect.DeepEqual(refusal.Respond, r.Respond) && maps.Equal(refusal.Headers, r.Headers)
 }
 
 var (
@@ -173,12 +179,16 @@ func (c *Contract) readRoute(node *yaml.Node) (Route, []string, error) {
 		sharesLag: verb == List && !given(spec.Lag), written: node, facts: spec.FactsSpec,
 	}
 	switch {
+	case r.writes() && !slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, http.MethodGet) }):
+		err = fmt.Errorf("a GET cannot %s by itself; if the API takes both methods, write GET|POST", verb)
 	case given(spec.Lag) && !verb.reads():
 		err = errors.New("only get and list routes can lag")
 	case spec.given() && verb != List:
 		err = errors.New("only a list has order, paging, where and filters")
 	case !r.writes() && (given(spec.Key) || given(spec.Emits) || given(spec.Decline)):
 		err = errors.New("only a create, an update or a delete has key, emits and decline")
+	case !r.writes() && given(spec.ServerError):
+		err = errors.New("only a create, an update or a delete has a server_error")
 	case !r.writes() && spec.statesAny():
 		err = errors.New("only a create, an update or a delete has role, undoes, matters and notes")
 	case given(spec.Key) && !c.Key.Exists():
@@ -213,6 +223,10 @@ func (c *Contract) readDetails(r *Route, spec *routeSpec) (err error) {
 	read(spec.Decline, func(node *yaml.Node) {
 		r.Decline = new(Answer)
 		*r.Decline, err = c.readDecline(node)
+	})
+	read(spec.ServerError, func(node *yaml.Node) {
+		r.ServerError = new(Answer)
+		*r.ServerError, err = c.readServerError(node)
 	})
 	return err
 }
@@ -294,8 +308,6 @@ func (r *Route) contradiction() string {
 		return "only a create can have `each`"
 	case r.Each != "" && r.Each != "." && !isPath(r.Each):
 		return "each is the dotted path of an array, such as items, or . for the whole body"
-	case r.writes() && strings.HasPrefix(r.Name, http.MethodGet):
-		return "a GET cannot " + string(r.Verb)
 	case r.Status != 0 && (r.Status < 200 || r.Status > 299):
 		return "status is that of a success, from 200 to 299"
 	case r.Status == http.StatusNoContent && r.Respond != nil:
@@ -351,7 +363,7 @@ func (r *Route) findKinds(all []*Route) error {
 	r.Object, r.Effect = cmp.Or(r.Object, r.Effect), cmp.Or(r.Effect, r.Object)
 	r.Creatable = creates(r.Object)
 	// A get with nothing but `respond` gives a fixed answer.
-	if r.Effect == "" && (r.Verb != Get || r.Respond == nil) {
+	if r.Effect == "" && (r.Verb != Get || r.Respond == nil && r.Shape == nil) {
 		return errors.New(needsEffect)
 	}
 	return nil

@@ -32,6 +32,7 @@ type Exchange struct {
 	response       history.Response
 	events         []Event
 	replaysRefusal bool
+	inDoubt        bool
 	declinedLater  bool
 	awaitsCustomer bool
 	refusedEntry   int
@@ -53,6 +54,9 @@ func (x *Exchange) AwaitsCustomer() bool { return x.awaitsCustomer }
 
 // ReplaysRefusal reports whether the answer is a refusal that was stored under the key. Its status does not tell.
 func (x *Exchange) ReplaysRefusal() bool { return x.replaysRefusal }
+
+// InDoubt reports whether the answer is a server error, which leaves the outcome unknown. Its status does not tell.
+func (x *Exchange) InDoubt() bool { return x.inDoubt }
 
 // Events are the webhook events of this exchange's commit, in order.
 func (x *Exchange) Events() []Event { return x.events }
@@ -95,6 +99,9 @@ func (x *Exchange) validate() *provider.Refusal {
 	case x.route == nil && c.describes(r):
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"The request matches the `when` of no route for %s in retrydrill's %s destination. Add a route without `when` after them.", x.call.Route, c.terms.Name)
+	case x.route == nil && c.terms.OpenAPI.WhyLost(r.Method, r.Path) != "":
+		return provider.Refusef(provider.Unrouted, http.StatusNotFound, "%s gives no route for %s, because %s. Fix the reference, or add the route under `routes`.",
+			c.terms.OpenAPI.File, x.call.Route, c.terms.OpenAPI.WhyLost(r.Method, r.Path))
 	case x.route == nil:
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
 			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)
@@ -143,7 +150,7 @@ func (x *Exchange) lookUp(lagging bool) {
 // the write, it changed nothing, or a duplicate that the contract let in has ended first.
 func (x *Exchange) Commit() []history.Effect { return x.commit(false) }
 
-// CommitAndFail is Commit with the provider's 500 for an answer. Where the contract does not store errors,
+// CommitAndFail is Commit with the contract's server error for an answer. Where the contract does not store errors,
 // a retry with the key gets the success.
 func (x *Exchange) CommitAndFail() []history.Effect { return x.commit(true) }
 
@@ -172,7 +179,7 @@ func (x *Exchange) write(fail bool) []history.Effect {
 	result := &storedResult{reply: answer, request: r.ID, object: done.Object, refusedEntry: r.RefusedEntry, current: done.Answer}
 	x.object, x.refusedEntry = done.Object, r.RefusedEntry
 	if fail {
-		answer = x.refusal(serverError())
+		answer = x.serverError()
 		if d.contract.terms.StoresErrors {
 			result = &storedResult{reply: answer, request: r.ID}
 		}
