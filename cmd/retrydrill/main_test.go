@@ -69,6 +69,18 @@ func TestScripts(t *testing.T) {
 			need.PHP(t, "mysqli")
 			need.MySQL(t)
 		},
+		"sandbox": func(t *testing.T) {
+			for _, program := range []string{"unshare", "setpriv", "ip", "ruby", "node", "javac", "redis-server", "psql"} {
+				need.Command(t, program)
+			}
+			if exec.Command("unshare", "-rn", "true").Run() != nil {
+				need.Missing(t, "user and network namespaces")
+			}
+			need.Python(t, "urllib3", "aiohttp", "psycopg2", "pymysql", "redis")
+			need.PHP(t, "curl")
+			need.Postgres(t)
+			need.MySQL(t)
+		},
 		"sidekiq": func(t *testing.T) {
 			need.Command(t, "sidekiq")
 			need.Command(t, "redis-server")

@@ -6,8 +6,9 @@ target:
   redis: true
   migrate: /usr/bin/python3 manage.py migrate
   start:
-    web: gunicorn --bind 127.0.0.1:$DRILL_PORT --threads 4 shop.wsgi
+    web: gunicorn --threads 4 shop.wsgi
     tasks: /usr/bin/python3 -m celery -A shop worker --concurrency 1 --without-mingle --without-gossip
+  port: 8000
   ready: {web: /signup/}
   prepare:
     - {http: GET /signup/, capture: {csrf: {cookie: csrftoken}}}
@@ -19,16 +20,12 @@ target:
       capture: {order: id}
   deliver: {http: "POST /orders/${DRILL_CAPTURE_ORDER}/pay/", headers: {X-CSRFToken: "${DRILL_CAPTURE_CSRF}"}}
   status: {http: "GET /orders/${DRILL_CAPTURE_ORDER}/"}
-  webhook: /webhook/
+  webhook: {path: /webhook/, secret: whsec_only_for_drills}
   idle: {sql: "SELECT count(*) FROM shop_order WHERE state IN ('paid', 'mailing')"}
   recover: /usr/bin/python3 manage.py requeue
   claim: {http: {303: pending}, states: {new: absent, open: pending, paid: pending, mailing: pending}}
   env:
     RECEIPTS: broken
     SECRET_KEY: only-for-drills
-    DATABASE_URL: ${DRILL_DATABASE_URL}
-    REDIS_URL: ${DRILL_REDIS_URL}
-    STRIPE_URL: ${DRILL_URL}
-    STRIPE_API_KEY: ${DRILL_API_KEY}
-    STRIPE_WEBHOOK_SECRET: ${DRILL_WEBHOOK_SECRET}
-    SMTP_SERVER: ${DRILL_SMTP_HOST}:${DRILL_SMTP_PORT}
+    STRIPE_API_KEY: sk_test_only_for_drills
+    STRIPE_WEBHOOK_SECRET: whsec_only_for_drills

@@ -1,18 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/retrydrill/retrydrill/internal/draft"
 	"github.com/retrydrill/retrydrill/internal/drill"
+	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 //go:embed init.yaml
@@ -21,37 +25,102 @@ var starter string
 //go:embed init-agent.yaml
 var agentStarter string
 
+// initFlags are those of init.
+type initFlags struct {
+	path, procfile, migrate, request, data string
+	headers                                []string
+	agent                                  bool
+}
+
 func initConfig() *cobra.Command {
-	var path string
-	var agent bool
+	var f initFlags
 	cmd := &cobra.Command{
-		Use: "init", Short: "Write a short config that runs, to attach your own target to", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			self, err := selfCommand()
-			if err != nil {
-				return err
-			}
-			file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-			if errors.Is(err, fs.ErrExist) {
-				return fmt.Errorf("%s exists already, and was left as it is", path)
-			} else if err != nil {
-				return err
-			}
-			text := starter
-			if agent {
-				text = agentStarter
-			}
-			_, err = file.WriteString(strings.Replace(text, "RETRYDRILL", self, 1))
-			if err = errors.Join(err, file.Close()); err != nil {
-				return err
-			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Try it with \"retrydrill run\", then put your own command under deliver.\n", path)
-			return nil
-		},
+		Use: "init [-- COMMAND | PROCFILE]", Short: "Write a config: from what your application does, or a short one to fill in",
+		Example: `  retrydrill init -- python3 shop.py
+  retrydrill init --request "POST /orders" --data '{"id": "a-1", "amount": 900}' -- npm start
+  retrydrill init Procfile`,
+		RunE: f.run,
 	}
-	cmd.Flags().StringVarP(&path, "config", "c", drill.DefaultConfig, "the `FILE` to write")
-	cmd.Flags().BoolVar(&agent, "agent", false, "write one for an agent, with a scripted model")
+	cmd.Flags().StringVarP(&f.path, "config", "c", drill.DefaultConfig, "the `FILE` to write")
+	cmd.Flags().BoolVar(&f.agent, "agent", false, "write one for an agent, with a scripted model")
+	cmd.Flags().StringVar(&f.procfile, "procfile", "", "run the processes of this `FILE`")
+	cmd.Flags().StringVar(&f.migrate, "migrate", "", "the `COMMAND` that makes the application's tables")
+	cmd.Flags().StringVar(&f.request, "request", "", "for a server: the `REQUEST` that starts an operation, such as \"POST /orders\"; without it you are asked")
+	cmd.Flags().StringVar(&f.data, "data", "", "that request's `BODY`, as JSON or a form")
+	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "a `HEADER` of that request; may be repeated")
 	return cmd
+}
+
+func (f *initFlags) run(cmd *cobra.Command, args []string) error {
+	exists := fmt.Errorf("%s exists already, and was left as it is", f.path)
+	if _, err := os.Lstat(f.path); err == nil {
+		return exists
+	}
+	text, next, err := f.write(cmd, args)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return exists
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. %s\n", f.path, next)
+	}
+	return err
+}
+
+// write returns the config, and what to do next.
+func (f *initFlags) write(cmd *cobra.Command, args []string) (text, next string, err error) {
+	if len(args) == 0 && f.procfile == "" {
+		if f.request+f.data+f.migrate != "" || len(f.headers) > 0 {
+			return "", "", errors.New("these flags describe an application; name its command after --, or its Procfile")
+		}
+		self, err := selfCommand()
+		if text = starter; f.agent {
+			text = agentStarter
+		}
+		return strings.Replace(text, "RETRYDRILL", self, 1), `Try it with "retrydrill run", then put your own command under deliver.`, err
+	}
+	options := draft.Options{Console: cmd.OutOrStdout()}
+	if options.Application, err = f.application(args, cmd.ArgsLenAtDash() == 0); err != nil {
+		return "", "", err
+	}
+	options.Migrate = cmp.Or(draft.WithoutSecrets(f.migrate), options.Migrate)
+	if f.request+f.data != "" || len(f.headers) > 0 {
+		if options.Request, err = draft.ParseRequest(f.request, f.headers, f.data); err != nil {
+			return "", "", err
+		}
+	}
+	if options.Dir, err = filepath.Abs(filepath.Dir(f.path)); err != nil {
+		return "", "", err
+	}
+	text, err = draft.Write(cmd.Context(), options)
+	return text, `Read the lines marked TODO, and then try it with "retrydrill run".`, err
+}
+
+func (f *initFlags) application(args []string, afterDashes bool) (draft.Application, error) {
+	switch {
+	case f.agent:
+		return draft.Application{}, errors.New("--agent writes a config to fill in, and takes no command")
+	case afterDashes && f.procfile == "":
+		return draft.Command(args), nil
+	case len(args) > 1 || (len(args) == 1 && f.procfile != ""):
+		return draft.Application{}, errors.New("name one Procfile, or put a command after --")
+	}
+	path := f.procfile + strings.Join(args, "")
+	text, err := yamlfile.ReadText(path)
+	if err != nil {
+		return draft.Application{}, fmt.Errorf("%s: %w; to run a command, put it after --", path, err)
+	}
+	application, err := draft.Procfile(string(text))
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return application, err
 }
 
 // selfCommand returns how a shell in any folder can call this binary.

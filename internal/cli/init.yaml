@@ -17,7 +17,7 @@ target:
   # recover: ./reconcile      # your cron job
   # tenants: true             # operations are told apart by DRILL_TENANT too
 
-# With several writes, say which must happen. By default only the last kind is required.
+# Every effect of a run without faults is required. Say here if one may be left out.
 # expect: {payment: 1, customer: {min: 0, max: 1}}
 
 # Your own rows can be counted too: a line of output each. With "destination: none", only they are.

@@ -29,6 +29,9 @@ func (w *Worker) port() string {
 	return w.own["DRILL_PORT"]
 }
 
+// Port returns the port that takes http actions, or 0.
+func (w *Worker) Port() int { return portIn(w.port()) }
+
 // send follows no redirect, which could lead off this machine.
 func (w *Worker) send(ctx context.Context, port string, m message) Reply {
 	request, err := m.request(ctx, port)

@@ -19,6 +19,9 @@ func (w *Worker) Up() bool {
 	return !w.site.target.config.Target.LongLived() || (len(w.lasting) > 0 && w.Died() == nil)
 }
 
+// ErrExitedWell is in the error about a long-lived process that ended with success.
+var ErrExitedWell = errors.New("exited early (exit 0)")
+
 // Died says which long-lived process has ended, if one has.
 func (w *Worker) Died() error {
 	for i, running := range w.lasting {
@@ -38,6 +41,9 @@ func (w *Worker) Died() error {
 		hint := ""
 		if log := strings.ToLower(w.Log.String()); strings.Contains(log, "address already in use") || strings.Contains(log, "eaddrinuse") {
 			hint = "; its port is taken, so have it listen on DRILL_PORT, which is free and differs for every worker"
+		}
+		if running.Exit() == (process.Exit{}) {
+			return fmt.Errorf("%s %w%s", what, ErrExitedWell, hint)
 		}
 		return fmt.Errorf("%s exited early (%s)%s", what, describe(running.Exit()), hint)
 	}

@@ -14,7 +14,7 @@ MIDDLEWARE = [
 ]
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
 
-database = urlsplit(os.environ["DATABASE_URL"])
+database = urlsplit(os.environ.get("DATABASE_URL", "postgresql://shop:shop@localhost:5432/shop"))
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.postgresql",
@@ -26,12 +26,12 @@ DATABASES = {
     }
 }
 
-CELERY_BROKER_URL = os.environ["REDIS_URL"]
+CELERY_BROKER_URL = os.environ.get("REDIS_URL", "redis://localhost:6379/0")
 STRIPE_URL = os.environ.get("STRIPE_URL", "https://api.stripe.com")
 STRIPE_API_KEY = os.environ["STRIPE_API_KEY"]
 STRIPE_WEBHOOK_SECRET = os.environ["STRIPE_WEBHOOK_SECRET"]
 
-EMAIL_HOST, _, EMAIL_PORT = os.environ["SMTP_SERVER"].rpartition(":")
+EMAIL_HOST, _, EMAIL_PORT = os.environ.get("SMTP_SERVER", "mail.shop.test:587").rpartition(":")
 EMAIL_TIMEOUT = 3
 DEFAULT_FROM_EMAIL = "shop@shop.test"
 # "broken" switches on the defect in tasks.py.
