@@ -10,8 +10,10 @@ permissions:
   contents: read
 
 env:
-  # Pin this: merge refuses shards that different versions ran.
-  RETRYDRILL_VERSION: latest
+  # Set this repository variable to the git URL of your copy of retrydrill.
+  RETRYDRILL_URL: ${{ vars.RETRYDRILL_URL }}
+  # Pin this to a commit: merge refuses shards that different versions ran.
+  RETRYDRILL_VERSION: HEAD
 
 jobs:
   drill:
@@ -33,8 +35,14 @@ jobs:
           go-version: stable
           cache: false
       - name: Install retrydrill
-        run: go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
+        run: |
+          git clone "$RETRYDRILL_URL" "$RUNNER_TEMP/retrydrill"
+          git -C "$RUNNER_TEMP/retrydrill" checkout --detach "$RETRYDRILL_VERSION"
+          go -C "$RUNNER_TEMP/retrydrill" install ./cmd/retrydrill
+      - name: Allow the sandbox's namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # Install what your integration needs here.
+      # For postgres: true, run "docker pull postgres:17-alpine". For redis: true, install redis-server.
       - name: Run this shard
         env:
           SHARDS: ${{ strategy.job-total }}
@@ -57,7 +65,10 @@ jobs:
           go-version: stable
           cache: false
       - name: Install retrydrill
-        run: go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
+        run: |
+          git clone "$RETRYDRILL_URL" "$RUNNER_TEMP/retrydrill"
+          git -C "$RUNNER_TEMP/retrydrill" checkout --detach "$RETRYDRILL_VERSION"
+          go -C "$RUNNER_TEMP/retrydrill" install ./cmd/retrydrill
       - uses: actions/download-artifact@v8
         with:
           pattern: retrydrill-shard-*

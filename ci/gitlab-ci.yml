@@ -5,10 +5,14 @@
   image: golang:1.26
   timeout: 30m
   variables:
-    # Pin this: merge refuses shards that different versions ran.
-    RETRYDRILL_VERSION: latest
+    # Pin this to a commit: merge refuses shards that different versions ran.
+    RETRYDRILL_VERSION: HEAD
   before_script:
-    - go install "github.com/retrydrill/retrydrill/cmd/retrydrill@$RETRYDRILL_VERSION"
+    # Set the CI variable RETRYDRILL_URL to the git URL of your copy of retrydrill.
+    - git clone "$RETRYDRILL_URL" /tmp/retrydrill
+    - git -C /tmp/retrydrill checkout --detach "$RETRYDRILL_VERSION"
+    - go -C /tmp/retrydrill install ./cmd/retrydrill
+    # For postgres: true, add a PostgreSQL service and set RETRYDRILL_POSTGRES_URL. For redis: true, install redis-server.
 
 retrydrill:
   extends: .retrydrill
