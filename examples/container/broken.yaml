@@ -5,7 +5,6 @@ destination: ietf
 build: ./build-image
 target:
   image: retrydrill-example:local
-  network: open # the shop has no real host in it
   postgres: true
   setup: /shop -migrate
   start: /shop -one-transaction

@@ -30,7 +30,7 @@ func main() {
 	}
 }
 
-// run takes the parts to measure: floor, catalogue, database, shop, scale. None means all.
+// run takes the parts to measure: floor, catalogue, database, sandbox, shop, scale. None means all.
 func run(parts []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
@@ -53,7 +53,7 @@ func run(parts []string) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"floor", b.againstFloor}, {"catalogue", b.againstHandMade}, {"database", b.database}, {"shop", b.shop}, {"scale", b.scale}} {
+	}{{"floor", b.againstFloor}, {"catalogue", b.againstHandMade}, {"database", b.database}, {"sandbox", b.sandbox}, {"shop", b.shop}, {"scale", b.scale}} {
 		if len(parts) == 0 || slices.Contains(parts, part.name) {
 			if err := part.measure(); err != nil {
 				return fmt.Errorf("%s: %w", part.name, err)

@@ -76,7 +76,7 @@ func (s bareShop) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.variables = config.Variables{"DRILL_DATABASE_URL": template.URLAt(address).String()}
+	s.variables = config.Variables{"DATABASE_URL": template.URLAt(address).String()}
 	if out, err := s.command(s.config.Target.Migrate).CombinedOutput(); err != nil {
 		return errors.Join(fmt.Errorf("migrate: %w\n%s", err, out), template.Drop())
 	}
@@ -107,10 +107,10 @@ func (s bareShop) sell(databaseURL string) error {
 		defer hold.Close()
 		ports[i] = strconv.Itoa(port)
 	}
-	s.variables["DRILL_DATABASE_URL"] = databaseURL
-	s.variables["DRILL_PORT"], s.variables["DRILL_REDIS_URL"] = ports[0], "redis://127.0.0.1:"+ports[1]
-	s.variables["DRILL_SMTP_HOST"], s.variables["DRILL_SMTP_PORT"] = "127.0.0.1", s.mail.port
-	s.variables["DRILL_WEBHOOK_SECRET"] = fakes.WebhookSecret
+	// Without the sandbox, the shop has to be told of its addresses.
+	s.variables["DATABASE_URL"], s.variables["REDIS_URL"] = databaseURL, "redis://127.0.0.1:"+ports[1]
+	s.variables["GUNICORN_CMD_ARGS"], s.variables["STRIPE_URL"] = "--bind 127.0.0.1:"+ports[0], s.mock.URL
+	s.variables["SMTP_SERVER"], s.config.Target.Env["STRIPE_WEBHOOK_SECRET"] = "127.0.0.1:"+s.mail.port, fakes.WebhookSecret
 	commands := []*exec.Cmd{s.command("redis-server --bind 127.0.0.1 --save '' --port " + ports[1])}
 	for _, role := range s.config.Target.Start {
 		commands = append(commands, s.command(role.Value))

@@ -32,16 +32,19 @@ func (d *Drill) noteModel() error {
 }
 
 func (d *Drill) noteGuard() {
-	guard := d.run.Guard()
+	guard, kind := d.run.Guard(), d.run.Guard().Kind
+	if d.config.Target.Image != "" && kind == sandbox.Filter { // the engine makes those of containers
+		kind = sandbox.Namespaces
+	}
 	note := map[sandbox.Kind]string{
 		sandbox.Namespaces: "Guard: each worker ran in a network namespace with no route out.",
 		sandbox.Filter: fmt.Sprintf("Guard: a seccomp filter refused connections beyond loopback. A client with a fixed host reaches "+
 			"the fakes only if it follows the proxy variables, since namespaces are refused here (%v).", guard.Weaker),
 		sandbox.Open: "Guard: none, since the config says network: open. A client that ignores the proxy variables reaches real hosts.",
-	}[guard.Kind]
+	}[kind]
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.report.Run.Guard, d.report.Notes = string(guard.Kind), append(d.report.Notes, note)
+	d.report.Run.Guard, d.report.Notes = string(kind), append(d.report.Notes, note)
 }
 
 func (d *Drill) noteBackground() {

@@ -19,8 +19,7 @@ import (
 	"github.com/testcontainers/testcontainers-go"
 )
 
-// Containers runs commands in containers of an image. They share the host's network, so that
-// the harness listens on loopback only.
+// Containers runs commands in containers of an image.
 type Containers struct {
 	Image *Image
 	// Dir is the working folder, read-only, for an image that names none.
@@ -96,10 +95,17 @@ func (c *Containers) request(spec Spec) testcontainers.ContainerRequest {
 		},
 		HostConfigModifier: func(host *container.HostConfig) {
 			// As process 1, a program without a handler would ignore SIGTERM.
-			host.NetworkMode, host.Binds, host.Init = "host", binds, new(true)
+			host.NetworkMode, host.Binds, host.Init = networkOf(spec), binds, new(true)
 			host.LogConfig.Type = "none" // the attached streams are the log; a flood must not fill the disk
 		},
 	}
+}
+
+func networkOf(spec Spec) container.NetworkMode {
+	if spec.Network == "" {
+		return "host"
+	}
+	return container.NetworkMode("container:" + spec.Network)
 }
 
 func isBuiltin(command string) bool {

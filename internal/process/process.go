@@ -22,6 +22,8 @@ type Spec struct {
 	Stdout, Stderr io.Writer
 	// Interactive gives the process a standard input.
 	Interactive bool
+	// Network names the container whose network a container joins. Without one, it has the machine's.
+	Network string
 	// Mark is put on a process on this machine. A container takes its daemons with it.
 	Mark Mark
 }

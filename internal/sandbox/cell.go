@@ -21,6 +21,8 @@ type Cell struct {
 	thread *trap.Thread
 	// network is nil unless the cell has a namespace.
 	network *network
+	// container is set if a container holds that.
+	container string
 
 	// mu is held while a program is started, so that its routes are known before it can connect.
 	mu      sync.Mutex
@@ -35,6 +37,8 @@ type Routes struct {
 	Ports map[int]int
 	// Web is the port of the listener that serves the faked hosts.
 	Web int
+	// Named lists the ports that the program's variables name.
+	Named []int
 }
 
 // NewCell makes a worker's cell. Its programs are also held for some further handlers.
@@ -57,9 +61,7 @@ func (s *Site) newCell(worker string, kind Kind, handlers []trap.Handler) (*Cell
 			return nil, err
 		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cells = append(s.cells, c)
+	s.add(c)
 	return c, nil
 }
 
@@ -67,11 +69,16 @@ func (s *Site) newCell(worker string, kind Kind, handlers []trap.Handler) (*Cell
 func (c *Cell) Lead(routes Routes) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.routes = routes
+	if c.routes = routes; c.container != "" {
+		c.furnish(routes)
+	}
 }
 
 // Start starts a process in the cell.
 func (c *Cell) Start(ctx context.Context, runtime process.Runtime, spec process.Spec, routes Routes) (running process.Process, err error) {
+	if spec.Network = c.container; c.container != "" {
+		c.furnish(routes)
+	}
 	if c.thread == nil {
 		return runtime.Start(ctx, spec)
 	}
@@ -104,7 +111,7 @@ func (c *Cell) Dial(ctx context.Context, address string) (net.Conn, error) {
 
 // Listening returns the TCP ports on which the cell's own programs listen. It knows of none without a namespace.
 func (c *Cell) Listening() []int {
-	if c.network == nil {
+	if c.network == nil || c.container != "" {
 		return nil
 	}
 	return c.network.listening()

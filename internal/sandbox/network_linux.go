@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"slices"
@@ -20,11 +21,13 @@ import (
 
 // network is a worker's network namespace. It implements wire.Network.
 type network struct {
-	thread *trap.Thread
-	// view is the folder of /proc that has its tables.
-	view     string
-	resolver net.PacketConn
-	serving  sync.WaitGroup
+	// socket makes one in the namespace.
+	socket func(family, style int) (int, error)
+	// view is the folder of /proc that has its tables. A container's has none.
+	view string
+	// helper is what the harness keeps running for it: its name server, or its keeper.
+	helper  io.Closer
+	serving sync.WaitGroup
 
 	mu     sync.Mutex
 	closed bool
@@ -66,13 +69,22 @@ func (c *Cell) open(kind Kind, handlers []trap.Handler) (err error) {
 		return err
 	}
 	n := c.network
-	n.thread = c.thread
-	if n.resolver, err = (&net.ListenConfig{Control: n.adopt}).ListenPacket(context.Background(), "udp4", "127.0.0.1:53"); err != nil {
+	n.socket = func(family, style int) (fd int, err error) {
+		c.thread.Do(func() { fd, err = newSocket(family, style) })
+		return fd, err
+	}
+	resolver, err := (&net.ListenConfig{Control: n.adopt}).ListenPacket(context.Background(), "udp4", "127.0.0.1:53")
+	if err != nil {
 		c.thread.Close()
 		return fmt.Errorf("starting a worker's name server: %w", err)
 	}
-	n.serving.Go(func() { guard.names.serve(n.resolver) })
+	n.helper = resolver
+	n.serving.Go(func() { guard.names.serve(resolver) })
 	return nil
+}
+
+func newSocket(family, style int) (int, error) {
+	return unix.Socket(family, style|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
 }
 
 // dropAmbient keeps the rights that Enter gave from passing on to the programs of the calling thread.
@@ -114,8 +126,8 @@ func (n *network) adopt(kind, _ string, raw syscall.RawConn) (err error) {
 	if n.closed {
 		return net.ErrClosed
 	}
-	var own int
-	if n.thread.Do(func() { own, err = unix.Socket(family, style|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0) }); err != nil {
+	own, err := n.socket(family, style)
+	if err != nil {
 		return err
 	}
 	defer unix.Close(own)
@@ -166,6 +178,6 @@ func (n *network) close() {
 	n.mu.Lock()
 	n.closed = true
 	n.mu.Unlock()
-	n.resolver.Close()
+	n.helper.Close()
 	n.serving.Wait()
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net"
 
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
@@ -22,6 +23,7 @@ func Enter() (exitCode int, ranElsewhere bool) { return 0, false }
 
 func (*Guard) tryNamespaces() error                             { return errSystem }
 func (*Cell) open(Kind, []trap.Handler) error                   { return errSystem }
+func (*Cell) openKept(context.Context, *process.Image) error    { return errSystem }
 func (*mounts) close()                                          {}
 func (*network) Dial(context.Context, string) (net.Conn, error) { return nil, errSystem }
 func (*network) listening() []int                               { return nil }

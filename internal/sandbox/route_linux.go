@@ -47,7 +47,7 @@ func (c *Cell) route(call trap.Call) (answer trap.Answer) {
 		if answer = refusal; port == 0 {
 			return nil
 		}
-		if found, err := wire.Extend(port, c.network); found && err == nil && to.AddrPort != netip.AddrPortFrom(loopback, uint16(port)) {
+		if found, err := wire.Extend(port, c.network, port); found && err == nil && to.AddrPort != netip.AddrPortFrom(loopback, uint16(port)) {
 			answer = connect(socket, port)
 		}
 		return nil
@@ -91,7 +91,7 @@ func (c *Cell) portFor(to address, routes Routes) (int, trap.Answer) {
 // portOnLoopback looks for a server among the harness's, the cell's own, the trial's other cells', and the machine's.
 func (c *Cell) portOnLoopback(to address) (int, trap.Answer) {
 	site, port := c.site, int(to.Port())
-	if found, err := wire.Extend(port, c.network); found && err == nil {
+	if found, err := wire.Extend(port, c.network, port); found && err == nil {
 		return port, trap.Answer{}
 	}
 	if site.owns(port) {

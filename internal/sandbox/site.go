@@ -81,6 +81,12 @@ func (s *Site) relayTo(to exit) (int, error) {
 	return PortOf(s.relays[to].Addr()), nil
 }
 
+func (s *Site) add(c *Cell) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cells = append(s.cells, c)
+}
+
 func (s *Site) allCells() []*Cell {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -12,8 +12,6 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
-	"github.com/retrydrill/retrydrill/internal/process"
-	"github.com/retrydrill/retrydrill/internal/sandbox"
 )
 
 // tryClocks finds out why the clocks of programs on this machine cannot be moved, if they cannot.
@@ -63,22 +61,6 @@ func (s *Site) openPeerClock(ctx context.Context, p peer.Peer) error {
 // movesServer reports whether a server's clock is moved. It must not run ahead of workers that stay behind.
 func (s *Site) movesServer(source serviceSource) bool {
 	return s.clocks.workers != nil && source.Start != ""
-}
-
-// startServer starts a service's command.
-func (s *Site) startServer(ctx context.Context, source serviceSource, spec process.Spec) (_ process.Process, err error) {
-	if s.movesServer(source) && s.clocks.servers == nil {
-		if s.clocks.servers, err = clock.NewPrograms(s.mark); err != nil {
-			return nil, err
-		}
-	}
-	if s.servers == nil {
-		if s.servers, err = s.sandbox.NewServerCell(history.SetupWorker, handlersOf(s.clocks.servers)...); err != nil {
-			return nil, err
-		}
-	}
-	spec.Mark = s.mark
-	return s.servers.Start(ctx, source.runtime, spec, sandbox.Routes{})
 }
 
 func (s *Site) noteServiceClock(source serviceSource) {

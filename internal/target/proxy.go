@@ -39,7 +39,7 @@ func (t *Target) leadToProxy(all config.Variables) {
 		return
 	}
 	added := map[string]string{"JAVA_TOOL_OPTIONS": `-Djavax.net.ssl.trustStore="` + filepath.Join(t.shared(), trustStoreFile) + `"`}
-	if t.Guard.Kind != sandbox.Namespaces { // in one, they reach the fakes by themselves
+	if t.Guard.Kind != sandbox.Namespaces || t.image != nil { // otherwise they reach the fakes by themselves
 		added["NODE_OPTIONS"] = `--require "` + filepath.Join(t.shared(), nodePreloadFile) + `"`
 		added["JAVA_TOOL_OPTIONS"] += " " + javaOptions(proxy, all["NO_PROXY"])
 	}

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"os"
-	"strconv"
 	"sync"
 	"time"
 
@@ -25,6 +23,8 @@ type service struct {
 	// running is nil for one that runs already.
 	running process.Process
 	address string
+	// relayed is set if something at that address takes connections for it.
+	relayed bool
 	// ports are those that are reserved for a command.
 	ports []io.Closer
 	// relay is nil for one behind the gates.
@@ -80,7 +80,7 @@ func (v *service) start(ctx context.Context, s *Site) (err error) {
 		return nil
 	}
 	if v.source.image != nil {
-		v.running, v.address, err = v.source.image.Publish(ctx, v.source.Port, v.source.Env, v.log)
+		err = v.startImage(ctx, s)
 	} else {
 		err = v.startCommand(ctx, s)
 	}
@@ -94,37 +94,6 @@ func (v *service) start(ctx context.Context, s *Site) (err error) {
 		v.relay, err = wire.NewBreakable("tcp4", v.address)
 	}
 	return err
-}
-
-func (v *service) startCommand(ctx context.Context, s *Site) error {
-	port, err := v.reservePort()
-	if err != nil {
-		return err
-	}
-	v.address = "127.0.0.1:" + port
-	ports := config.Variables{"DRILL_PORT": port}
-	for _, name := range v.source.Ports {
-		if port, err = v.reservePort(); err != nil {
-			return err
-		}
-		ports[config.Variable("DRILL_PORT", name)], s.variables[v.source.PortVariable(name)] = port, "127.0.0.1:"+port
-		s.sandbox.Own("127.0.0.1:" + port)
-	}
-	variables := (&Worker{site: s}).variables(ports)
-	maps.Copy(variables, v.source.Env)
-	v.running, err = s.startServer(ctx, v.source, process.Spec{
-		Command: v.source.Start, Env: environment(variables), Mounts: []string{s.dir, s.target.shared()}, Stdout: v.log, Stderr: v.log,
-	})
-	return err
-}
-
-func (v *service) reservePort() (string, error) {
-	port, hold, err := process.ReservePort()
-	if err != nil {
-		return "", err
-	}
-	v.ports = append(v.ports, hold)
-	return strconv.Itoa(port), nil
 }
 
 // await waits until it listens. A command that exits 0 may have left a daemon to do so.
@@ -160,10 +129,10 @@ func (v *service) listens() bool {
 		return false
 	}
 	defer conn.Close()
-	if v.source.image == nil {
+	if !v.relayed {
 		return true
 	}
-	// The engine takes the connection for the container, and closes it at once if that does not.
+	// The engine or a relay takes the connection for the container, and closes it at once if that does not.
 	_ = conn.SetReadDeadline(time.Now().Add(250 * time.Millisecond))
 	_, err = conn.Read(make([]byte, 1))
 	return err == nil || errors.Is(err, os.ErrDeadlineExceeded)

@@ -61,7 +61,7 @@ func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Vari
 	w.terminated.Store(false)
 	spec.Mark = w.site.mark
 	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
-	cell, err := w.ownCell()
+	cell, err := w.ownCell(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -28,14 +28,14 @@ func (hostNetwork) Dial(ctx context.Context, address string) (net.Conn, error) {
 // listeners has every open *listener by its port.
 var listeners sync.Map
 
-// Extend has the harness's listener on a port take connections on another Network too, and reports whether there is such a one.
+// Extend has the harness's listener on a port take connections at some port of another Network too, and reports whether there is such a one.
 // Those connections are served directly, so a reset or a refusal is as real there as anywhere.
-func Extend(port int, to Network) (found bool, _ error) {
+func Extend(port int, to Network, at int) (found bool, _ error) {
 	l, found := listeners.Load(port)
 	if !found {
 		return false, nil
 	}
-	return true, l.(*listener).enter(to)
+	return true, l.(*listener).enter(to, at)
 }
 
 // state is what a listener does with attempts to connect.
@@ -51,18 +51,19 @@ const (
 // entrance is a listener's socket on one Network.
 type entrance struct {
 	network Network
+	port    int
 	// socket is nil while the kernel is to refuse connections.
 	socket  *net.TCPListener
 	fillers []net.Conn
 }
 
-func (l *listener) enter(network Network) error {
+func (l *listener) enter(network Network, port int) error {
 	l.entering.Lock()
 	defer l.entering.Unlock()
-	if slices.ContainsFunc(l.entrances, func(e *entrance) bool { return e.network == network }) {
+	if slices.ContainsFunc(l.entrances, func(e *entrance) bool { return e.network == network && e.port == port }) {
 		return nil
 	}
-	e := &entrance{network: network}
+	e := &entrance{network: network, port: port}
 	if err := l.arrange(e); err != nil {
 		e.shut()
 		return err
@@ -91,7 +92,7 @@ func (l *listener) arrange(e *entrance) error {
 	if l.state == refusing || l.state == closed {
 		return nil
 	}
-	socket, err := e.network.Listen(l.Addr())
+	socket, err := e.network.Listen(fmt.Sprint("127.0.0.1:", e.port))
 	if err != nil {
 		return fmt.Errorf("listening on loopback: %w", err)
 	}

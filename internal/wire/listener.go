@@ -37,7 +37,7 @@ func listen(serve func(*net.TCPConn)) (*listener, error) {
 		address: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}, reservation: reservation,
 		serve: serve, open: map[*net.TCPConn]bool{},
 	}
-	if err := l.enter(hostNetwork{}); err != nil {
+	if err := l.enter(hostNetwork{}, port); err != nil {
 		reservation.Close()
 		return nil, err
 	}
