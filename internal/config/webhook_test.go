@@ -5,7 +5,7 @@ import "testing"
 func TestWebhookHeaders(t *testing.T) {
 	const before = least + "  start: ./shop\n  webhook: "
 	c := mustLoad(t, before+`{path: /hook, headers: {X-Pin: 007, X-Version: 1.10, X-On: yes, X-Token: "${DRILL_API_KEY}"}}`)
-	same(t, "the webhook", c.Target.Webhook, Webhook{"/hook", map[string]string{
+	same(t, "the webhook", c.Target.Webhook, Webhook{Path: "/hook", Headers: map[string]string{
 		"X-Pin": "007", "X-Version": "1.10", "X-On": "yes", "X-Token": "${DRILL_API_KEY}",
 	}})
 	for written, want := range map[string]string{
