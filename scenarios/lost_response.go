@@ -51,6 +51,11 @@ var lostResponse = scenario{"lost-response", "The destination commits, and its r
 		}
 	}
 
+	if !s.LongLived || !s.RealTimers {
+		s.skip("late-retry", "It is only for long-lived workers whose timers cannot be fired, and whose config states no timeouts.watch.")
+		s.variants[len(s.variants)-1].onlyIfNamed = true
+	}
+
 	if w := s.lastWrite(); s.LongLived {
 		w.add("reused-connection", "After another operation has warmed it up, the connection closes in place of the response.",
 			func(t *harness.Trial, warmUp harness.Operation) {

@@ -1,6 +1,7 @@
 package aim
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,6 +27,24 @@ func plainWords(params map[string]string) (words []string) {
 		words = append(append(words, name), content.WordsOf(strings.ToLower(value))...)
 	}
 	return content.Set(slices.DeleteFunc(words, func(word string) bool { return strings.ContainsFunc(word, unicode.IsDigit) }))
+}
+
+// Same reports whether two are equal but for their dates and ids.
+func (l Later) Same(other Later) bool {
+	return l.Destination == other.Destination && l.Route == other.Route && slices.Equal(l.words, other.words)
+}
+
+// OperationIn returns the number of the only operation whose id is in a request, or 0.
+func OperationIn(h *history.History, r *history.Request) (n int) {
+	for _, op := range h.Operations {
+		if slices.ContainsFunc(slices.Collect(maps.Values(r.Params)), func(value string) bool { return strings.Contains(value, op.ID) }) {
+			if n != 0 {
+				return 0
+			}
+			n = op.N
+		}
+	}
+	return n
 }
 
 // Is reports whether a request is more like the later write than like any write of the operation.

@@ -52,7 +52,7 @@ func NewPrograms(mark process.Mark) (*Programs, error) {
 	return p, nil
 }
 
-// rules selects the calls that name a deadline, and those that make a timer which no waiting thread shows.
+// rules selects the calls that name a deadline, those that make a timer which no waiting thread shows, and that which stamps a file.
 var rules = []trap.Rule{
 	trap.On(unix.SYS_FUTEX, trap.Masked(1, futexCommand, futexWaitBitset), trap.Given(3)),
 	trap.On(unix.SYS_CLOCK_NANOSLEEP, trap.Has(1, unix.TIMER_ABSTIME)),
@@ -60,6 +60,7 @@ var rules = []trap.Rule{
 	trap.On(unix.SYS_TIMERFD_SETTIME, trap.Has(1, unix.TFD_TIMER_ABSTIME)),
 	trap.On(unix.SYS_SETITIMER, trap.Is(0, uint32(unix.ItimerReal))),
 	trap.On(unix.SYS_TIMER_SETTIME),
+	trap.On(unix.SYS_UTIMENSAT),
 }
 
 // Handler makes the programs of a trap.Thread these Programs.
@@ -74,6 +75,8 @@ func (p *Programs) handle(held trap.Call) trap.Answer {
 	switch c.number {
 	case unix.SYS_FUTEX, unix.SYS_CLOCK_NANOSLEEP:
 		p.noteDeadline(tid, c)
+	case unix.SYS_UTIMENSAT:
+		return touch(held, p.ahead)
 	case unix.SYS_TIMERFD_CREATE:
 		p.timerFiles.add(tid)
 	case unix.SYS_TIMERFD_SETTIME:

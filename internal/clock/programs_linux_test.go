@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -141,8 +142,10 @@ func tellers() map[string]func(*testing.T) string {
 		"PHP":     using("php", `-r 'while ($s = fgets(STDIN)) { time_nanosleep((int) $s, 1000000); echo time(), "\n"; }'`),
 		"static":  using("busybox", `sh -c 'while read s; do busybox sleep $s; env -i busybox date +%s; done'`),
 		"Go":      func(t *testing.T) string { return "exec " + buildTeller(t, "0") },
-		"Go's tv": func(t *testing.T) string { return "GETTIMEOFDAY=yes " + buildTeller(t, "0") },
 		"C in Go": func(t *testing.T) string { return buildTeller(t, "1") + " c" },
+	}
+	if runtime.GOARCH == "amd64" { // elsewhere syscall.Gettimeofday asks the kernel itself
+		all["Go's gettimeofday"] = func(t *testing.T) string { return "GETTIMEOFDAY=yes " + buildTeller(t, "0") }
 	}
 	for _, way := range []string{"sleep", "event", "select", "poll", "socket", "receive", "asyncio", "signal", "timerfd", "deadline", "forked"} {
 		all["Python's "+way] = using(need.DebianPython, "-S -u testdata/teller.py "+way)
@@ -217,6 +220,33 @@ for seconds in sys.stdin: signal.alarm(int(float(seconds))); print(int(time.time
 	running.tells()
 	r.Expect(r.AwaitsSignal()).To(BeFalse())
 	r.Expect(r.Report()).To(ContainElement(HaveField("Alarms", true)))
+}
+
+func TestTheNextLongTimerIsKnown(t *testing.T) {
+	r := newRig(t)
+	for _, seconds := range []float64{30, 3600} {
+		running := r.start(need.Python(t) + " -S -u testdata/teller.py event")
+		running.tells()
+		running.ask(seconds)
+		running.rests()
+	}
+	r.skip(time.Second)
+	r.Expect(r.NextTimer(time.Second)).To(BeNumerically("<", 30*time.Second))
+	r.Expect(r.NextTimer(time.Minute)).To(BeNumerically("~", time.Hour, time.Minute))
+	r.Expect(r.NextTimer(day)).To(BeZero())
+}
+
+func TestFilesAreStampedWithTheMovedTime(t *testing.T) {
+	r, dir := newRig(t), t.TempDir()
+	r.skip(day)
+	r.start("cd " + dir + " && echo >touched && touch touched && echo >written && touch -d @1000 dated && read s && date +%s").tells()
+	Restamp(dir, time.Unix(0, 0), day)
+	Restamp(dir, time.Unix(0, 0), day)
+	for name, want := range map[string]time.Time{"touched": time.Now().Add(day), "written": time.Now().Add(day), "dated": time.Unix(1000, 0)} {
+		info, err := os.Stat(filepath.Join(dir, name))
+		r.Expect(err).To(Succeed())
+		r.Expect(info.ModTime()).To(BeTemporally("~", want, time.Hour), name)
+	}
 }
 
 func TestThisMachinePassesTheTry(t *testing.T) {

@@ -29,6 +29,12 @@ func (*Programs) Handler() trap.Handler { return trap.Handler{} }
 // Move is never called.
 func (*Programs) Move(time.Duration) {}
 
+// NextTimer is never called.
+func (*Programs) NextTimer(time.Duration) time.Duration { return 0 }
+
+// Restamp is never called.
+func Restamp(string, time.Time, time.Duration) {}
+
 // Wake is never called.
 func (*Programs) Wake() {}
 

@@ -45,6 +45,18 @@ func (p *Programs) findSleepers(pid int, ahead time.Duration, earlier map[int]*s
 	}
 }
 
+// NextTimer returns the time until the first of the waits ends that last longer than some time, or 0.
+func (p *Programs) NextTimer(longerThan time.Duration) (in time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range p.sleepers {
+		if left := s.deadline - monotonic(p.ahead); left > 0 && s.deadline-s.seen > longerThan && (in == 0 || left < in) {
+			in = left
+		}
+	}
+	return in
+}
+
 // Wake fires the timers that have run out, in the order of their deadlines. The others are fired when they do.
 func (p *Programs) Wake() {
 	p.mu.Lock()

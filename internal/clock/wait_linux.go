@@ -16,8 +16,8 @@ import (
 // wait is a system call that blocks until a deadline at the latest.
 type wait struct {
 	call
-	// deadline is by the program's monotonic clock.
-	deadline time.Duration
+	// deadline is by the program's monotonic clock, as is seen, the time at which it was first seen.
+	deadline, seen time.Duration
 	// absolute is set if the call names its deadline. Otherwise it gives a timeout, and does not show when it began.
 	absolute bool
 	// sleeps counts how often the thread has blocked, which tells one wait from the next that is like it.
@@ -28,9 +28,12 @@ type wait struct {
 	remaining uint64
 }
 
-// continues reports whether a later look shows the same wait with a timeout.
+// continues reports whether a later look shows the same wait.
 func (w wait) continues(later wait) bool {
-	return !w.absolute && w.call == later.call && w.sleeps == later.sleeps
+	if w.absolute {
+		return later.absolute && (w.deadline-later.deadline).Abs() < time.Second/10
+	}
+	return w.call == later.call && w.sleeps == later.sleeps
 }
 
 // state is what a look at a thread shows.
@@ -83,7 +86,7 @@ const futexWait, futexWaitBitset, futexCommand, futexRealtime = 0, 9, 0x7f, 256
 
 // waitIn reads the deadline of a call, if it has one.
 func waitIn(tid int, c call, ahead time.Duration) (w wait, timed bool) {
-	w.call = c
+	w.call, w.seen = c, monotonic(ahead)
 	a, clock := c.args, int32(unix.CLOCK_MONOTONIC)
 	var given time.Duration
 	switch c.number {
@@ -123,7 +126,7 @@ func waitIn(tid int, c call, ahead time.Duration) (w wait, timed bool) {
 		given = receiveTimeout(tid, int(int32(a[0])))
 		timed = given > 0
 	}
-	if w.deadline = monotonic(ahead) + given; w.absolute {
+	if w.deadline = w.seen + given; w.absolute {
 		w.deadline -= now(clock) + ahead
 	}
 	return w, timed

@@ -74,7 +74,7 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 		Recover: &Action{Tool: "reconcile"}, Idle: &Action{Command: "./shop idle"},
 		Setup: "./shop migrate", Start: Roles{{"api", "./shop api"}, {"consumer", "./shop consume"}}, Ready: Roles{{"api", "/healthz"}},
 		Migrate: "./shop schema",
-		MCP:     MCP{Command: "./shop mcp"}, Image: "shop:test", Webhook: Webhook{Path: "/webhooks"}, Tenants: true,
+		MCP:     MCP{Command: "./shop mcp"}, Image: "shop:test", Webhook: Webhook{Path: "/webhooks"}, Tenants: true, Network: OpenNetwork, Reach: []string{"search.test"},
 		Switches: Switches{"postgres": true, "mysql": false, "redis": true}, Services: Services{{Name: "cache", Start: "./shop cache"}, {Name: "search", Image: "search:test", Port: 9200}},
 		Clock: Offset, Lease: 300 * second, RetryHorizon: 48 * 3600 * second,
 		Claim: Claim{

@@ -70,7 +70,7 @@ func (d *Drill) noteTimers() {
 		routes = append(routes, later.Route)
 	}
 	if len(routes) > 0 {
-		d.note("Long after an operation has succeeded, the target sends %s by itself. Such writes get no faults, and are not counted.",
+		d.note("Long after an operation has succeeded, the target sends %s by itself. Such writes get no faults, and count only if one for the same operation is repeated.",
 			explain.Listed(slices.Compact(slices.Sorted(slices.Values(routes)))))
 	}
 }

@@ -154,3 +154,13 @@ func TestStepsGrowAndPassTheLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepEndsJustAfterATimer(t *testing.T) {
+	for timer, want := range map[time.Duration][2]time.Duration{
+		0: {8 * second, 0}, 9 * second: {8 * second, 0}, 2900 * ms: {3 * second, 0}, 2100 * ms: {2 * second, 100 * ms}, 100 * ms: {0, 100 * ms},
+	} {
+		if step, wait := StopAt(8*second, timer); step != want[0] || wait != want[1] {
+			t.Errorf("for a timer in %s, the step is %s and the wait %s", timer, step, wait)
+		}
+	}
+}

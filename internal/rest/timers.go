@@ -20,6 +20,20 @@ func NextStep(quiet, limit time.Duration) time.Duration {
 	return 0
 }
 
+// StopAt shortens a step so that it ends just after a timer, which is due in some time or, with 0, not at all.
+// A scheduler may drop a job that is a second late. If a whole Step would be, the rest is to be waited out.
+func StopAt(step, timer time.Duration) (shortened, wait time.Duration) {
+	const mostLate = 600 * time.Millisecond
+	whole := timer.Truncate(Step)
+	switch {
+	case timer == 0 || timer > step:
+		return step, 0
+	case whole+Step-timer <= mostLate:
+		return whole + Step, 0
+	}
+	return whole, timer - whole
+}
+
 // Dozing reports whether the workers have slept for so long that they must be waiting for a timer.
 func (l Limits) Dozing(quiet Span) bool { return quiet.Asleep > time.Second+l.headStart() }
 

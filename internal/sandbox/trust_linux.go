@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"crypto/x509"
 	"encoding/pem"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,27 +23,9 @@ func (c *Cell) trustHandler() trap.Handler {
 }
 
 func (c *Cell) opening(call trap.Call) trap.Answer {
-	if trap.ProcessOf(call.Thread) == os.Getpid() {
-		return trap.Answer{}
+	if path := call.Path(); slices.Contains([]string{".pem", ".crt", ".cer", ".ca-bundle"}, filepath.Ext(path)) {
+		c.site.guard.mounts.trust(path, c.site.guard.options.Authority)
 	}
-	name := make([]byte, unix.PathMax)
-	_ = trap.WithMemory(call.Thread, func(m trap.Memory) error { // the read ends early at the end of the memory
-		_, err := m.ReadAt(name, int64(call.Args[1]))
-		return err
-	})
-	name, _, _ = bytes.Cut(name, []byte{0})
-	path := string(name)
-	if !slices.Contains([]string{".pem", ".crt", ".cer", ".ca-bundle"}, filepath.Ext(path)) {
-		return trap.Answer{}
-	}
-	if from := fmt.Sprintf("/proc/%d/cwd", call.Thread); !filepath.IsAbs(path) {
-		if fd := int32(call.Args[0]); fd != unix.AT_FDCWD {
-			from = fmt.Sprintf("/proc/%d/fd/%d", call.Thread, fd)
-		}
-		folder, _ := os.Readlink(from)
-		path = folder + "/" + path
-	}
-	c.site.guard.mounts.trust(path, c.site.guard.options.Authority)
 	return trap.Answer{}
 }
 

@@ -27,6 +27,9 @@ type clocks struct {
 	// workers and servers are nil where programs cannot be moved. The servers are those that the harness starts for the trial.
 	workers, servers *clock.Programs
 	others           []clock.Clock
+	// ahead is how far the workers' programs are ahead, and moved when they were first.
+	ahead time.Duration
+	moved time.Time
 }
 
 // openClocks comes before any process.
@@ -101,6 +104,10 @@ func (s *Site) SetClock(ctx context.Context, jumped, skipped time.Duration, answ
 	if c.workers == nil {
 		return err
 	}
+	if s.Restamp(); c.ahead == 0 {
+		c.moved = time.Now()
+	}
+	c.ahead = ofWorkers
 	c.workers.Move(ofWorkers)
 	if c.servers != nil {
 		c.servers.Move(jumped + skipped)
@@ -109,6 +116,18 @@ func (s *Site) SetClock(ctx context.Context, jumped, skipped time.Duration, answ
 	answered()
 	c.workers.Wake()
 	return err
+}
+
+// Restamp gives the files that the workers have written in their state folder the times that their clocks showed.
+func (s *Site) Restamp() {
+	if s.clocks.ahead > 0 {
+		clock.Restamp(s.variables["DRILL_STATE_DIR"], s.clocks.moved, s.clocks.ahead)
+	}
+}
+
+// NextTimer returns the time until the first of the workers' waits ends that last longer than some time, or 0.
+func (s *Site) NextTimer(longerThan time.Duration) time.Duration {
+	return s.clocks.workers.NextTimer(longerThan)
 }
 
 // MovesPrograms reports whether the workers' programs follow SetClock without their help.

@@ -3,12 +3,14 @@
 package trap
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -76,4 +78,22 @@ func WithFile(tid, fd int, use func(own int) error) error {
 	}
 	defer unix.Close(own)
 	return use(own)
+}
+
+// Path returns the file that a call such as openat names by its first two arguments, in a form that the harness can use.
+func (c Call) Path() string {
+	name := make([]byte, unix.PathMax)
+	_ = WithMemory(c.Thread, func(m Memory) error { // the read ends early at the end of the memory, and fails for a null pointer
+		_, err := m.ReadAt(name, int64(c.Args[1]))
+		return err
+	})
+	name, _, _ = bytes.Cut(name, []byte{0})
+	if filepath.IsAbs(string(name)) {
+		return string(name)
+	}
+	from := fmt.Sprintf("/proc/%d/cwd", c.Thread)
+	if fd := int32(c.Args[0]); fd != unix.AT_FDCWD {
+		from = fmt.Sprintf("/proc/%d/fd/%d", c.Thread, fd)
+	}
+	return strings.TrimSuffix(from+"/"+string(name), "/")
 }

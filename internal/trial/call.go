@@ -99,6 +99,7 @@ func (d *driver) launch(c *call) bool {
 	if !d.going() {
 		return false
 	}
+	d.site.Restamp()
 	ctx, cancel := context.WithCancel(d.ctx)
 	c.cancel, c.done = cancel, make(chan struct{})
 	d.record.Write(func(_ *history.History, now history.Moment) { c.began = now.Seq })

@@ -117,11 +117,16 @@ func (d *driver) maySkip() bool {
 func (d *driver) step(limit time.Duration) bool {
 	deliveries := history.Ask(d.record, func(h *history.History) int { return len(h.Deliveries) })
 	by := d.ahead.next(d.gates.Look().Sent+deliveries, limit)
-	if by > 0 {
-		d.ahead.quiet += by
+	if by == 0 {
+		return false
+	}
+	// A wait that is short beside the time so far is a poll, and a step may pass many of those.
+	by, wait := rest.StopAt(by, d.site.NextTimer(max(d.ahead.quiet/3, 3*rest.Step)))
+	if d.ahead.quiet += by; by > 0 {
 		d.skip(by)
 	}
-	return by > 0
+	d.watch.sleep(wait)
+	return true
 }
 
 // runTimers skips time until the target has been quiet for a limit. It stops early, and reports true, if that sets off work.

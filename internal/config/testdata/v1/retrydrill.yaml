@@ -97,6 +97,8 @@ target:
     cache: {start: ./shop cache}
     search: {image: "search:test", port: 9200}
   tenants: true
+  network: open
+  reach: [search.test]
   clock: offset
   lease: 5m
   retry_horizon: 48h
