@@ -74,7 +74,7 @@ func (r *rig) start(command string) teller {
 	})
 	r.Expect(err).To(Succeed())
 	r.t.Cleanup(func() {
-		t.Process.Close()
+		t.Close()
 		stdout.Close()
 	})
 	go func() {

@@ -17,15 +17,18 @@ type Application struct {
 	Roles config.Roles
 	// Migrate makes the schema. It may be empty.
 	Migrate string
+	// HadSecrets is set if something in them was replaced.
+	HadSecrets bool
 }
 
 // Command reads the words after "--". One word is taken to be a line for the shell.
 func Command(words []string) Application {
-	line := words[0]
-	if len(words) > 1 {
-		line = shellescape.QuoteCommand(words)
+	plain := wordsWithoutSecrets(words)
+	line := shellescape.QuoteCommand(plain)
+	if len(words) == 1 {
+		line = WithoutSecrets(words[0])
 	}
-	return Application{Roles: config.Roles{{Value: WithoutSecrets(line)}}}
+	return Application{Roles: config.Roles{{Value: line}}, HadSecrets: !slices.Equal(plain, words)}
 }
 
 var procfileLine = regexp.MustCompile(`^([\w-]+)\s*:\s*(\S.*)$`)
@@ -40,6 +43,7 @@ func Procfile(text string) (a Application, _ error) {
 		if parts == nil {
 			return Application{}, fmt.Errorf("line %d is not of the form \"name: command\"", n+1)
 		}
+		a.HadSecrets = a.HadSecrets || WithoutSecrets(parts[2]) != parts[2]
 		switch role := (config.Role{Name: strings.ToLower(parts[1]), Value: WithoutSecrets(parts[2])}); {
 		case a.Roles.Of(role.Name) != "":
 			return Application{}, fmt.Errorf("line %d names %s a second time", n+1, role.Name)

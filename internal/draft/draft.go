@@ -71,7 +71,7 @@ func Write(ctx context.Context, options Options) (string, error) {
 	}
 	if d.form == unknown {
 		return "", fmt.Errorf("the application did not get as far as a request or a port: %w\n"+
-			"It gets none of your shell's variables. Put those that it needs before the command, with dummy values", d.failure)
+			"If it lacks a variable, put that before the command with a dummy value: it gets none of your shell's", d.failure)
 	}
 	return d.render(true), nil
 }
@@ -109,7 +109,7 @@ func (d *draft) round(ctx context.Context) error {
 		return err
 	}
 	// One that exits for want of a store or a provider may yet turn out to be a server.
-	if d.form == unknown && len(learned) == 0 && len(d.Roles) == 1 && (d.sent() || errors.Is(d.failure, target.ErrExitedWell)) {
+	if d.form == unknown && len(learned) == 0 && len(d.Roles) == 1 && (d.sent() || len(d.others)+len(d.contracts) > 0 || errors.Is(d.failure, target.ErrExitedWell)) {
 		d.form = command
 	}
 	return ctx.Err()

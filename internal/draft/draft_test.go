@@ -13,13 +13,18 @@ import (
 
 func TestSecretsAreReplaced(t *testing.T) {
 	for text, want := range map[string]string{
-		`API_KEY=abc DB_PASSWORD="a b" ./shop --token xyz --port 80`: `API_KEY=dummy DB_PASSWORD=dummy ./shop --token dummy --port 80`,
-		`./shop postgres://ann:sesame@db/shop sk_live_abcdefghij`:    `./shop postgres://ann:dummy@db/shop sk_live_dummy`,
-		`TOKEN=$DRILL_API_KEY ./shop --secret-file=/run/s`:           `TOKEN=$DRILL_API_KEY ./shop --secret-file=/run/s`,
-		`/orders?access_token=abc&n=1`:                               `/orders?access_token=dummy&n=1`,
+		`API_KEY=abc DB_PASSWORD="a b" ./shop --token xyz --port 80`:                       `API_KEY=dummy DB_PASSWORD=dummy ./shop --token dummy --port 80`,
+		`./shop postgres://ann:sesame@db/shop sk_live_abcdefghij`:                          `./shop postgres://ann:dummy@db/shop sk_live_dummy`,
+		`TOKEN=$DRILL_API_KEY ./shop --secret-file=/run/s`:                                 `TOKEN=$DRILL_API_KEY ./shop --secret-file=/run/s`,
+		`/orders?access_token=abc&n=1`:                                                     `/orders?access_token=dummy&n=1`,
+		`MAX_TOKENS=100 USE_TOKEN=true ./mail --auth=plain --no-token a.csv`:               `MAX_TOKENS=100 USE_TOKEN=true ./mail --auth=plain --no-token a.csv`,
+		`curl -u shop:abc -H "Authorization: Bearer abc" bot://12:abcDEF123abcDEF123/chat`: `curl -u shop:dummy -H "Authorization: Bearer dummy" bot://12:xxxxxx000xxxxxx000/chat`,
 	} {
 		NewWithT(t).Expect(WithoutSecrets(text)).To(Equal(want))
 	}
+	NewWithT(t).Expect(Command([]string{"sh", "-c", "API_KEY='a' ./shop", "--token=a b", "--password", "c d", "-u", "ann:e"})).To(Equal(Application{
+		Roles: config.Roles{{Value: `sh -c 'API_KEY=dummy ./shop' --token=dummy --password dummy -u ann:dummy`}}, HadSecrets: true,
+	}))
 }
 
 func TestAProcfileAsPeopleSaveIt(t *testing.T) {
@@ -39,6 +44,7 @@ func TestARequestBecomesAnAction(t *testing.T) {
 		`http: "POST /orders"`, `headers: {"Authorization":"dummy"}`,
 		`json: {"amount":"${DRILL_AMOUNT}","item":{"id":7,"tag":"$${x}"},"order_id":"${DRILL_OP}"}`,
 	}}))
+	g.Expect((&Request{Method: "POST", Path: "/", Body: []byte(`{"invoice": "INV-1001"}`)}).action().lines).To(ContainElement(`json: {"invoice":"${DRILL_OP}"}`))
 	g.Expect(ParseRequest("/orders", nil, "")).Error().To(HaveOccurred())
 	g.Expect(ParseRequest("POST /orders", nil, `{"a": `)).Error().To(HaveOccurred())
 }

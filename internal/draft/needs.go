@@ -47,12 +47,12 @@ func (n *needs) learn(refused []string, h *history.History) (news []string) {
 	}
 	for _, m := range h.Marks {
 		if m.Kind == history.Blocked && !strings.ContainsAny(m.Text, ":/") { // the proxy knows only the host
-			refused = append(refused, m.Text+":443")
+			refused = append(refused, m.Text+":")
 		}
 	}
 	for _, address := range refused {
 		if what := n.add(address); what != "" {
-			news = append(news, "It connects to "+address+": "+what+".")
+			news = append(news, "It connects to "+strings.TrimSuffix(address, ":")+": "+what+".")
 		}
 	}
 	for _, r := range h.Requests {

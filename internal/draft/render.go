@@ -47,7 +47,7 @@ func (d *draft) render(final bool) string {
 	}
 	d.renderCommands(p)
 	for _, address := range d.others {
-		p.todo("  ", "It also connects to %s. Run that server under services, or list its host under reach.", address)
+		p.todo("  ", "It also connects to %s. If that is a provider, describe it under destination and point the client at ${DRILL_URL}. Otherwise run that server under services.", address)
 	}
 	d.renderOutcome(p)
 	return p.String()
@@ -57,7 +57,8 @@ func (d *draft) renderDestinations(p *page) {
 	// While the application is being watched, a contract without a write has a route that nothing uses.
 	written := slices.DeleteFunc(slices.Clone(d.contracts), func(c *contract) bool {
 		if p.final && len(c.routes) == 0 {
-			p.todo("", "It connects to %s, but sent no HTTP request there. Run that server under services, or list it under reach.", c.host)
+			p.todo("", "It connected to %s, but sent no HTTP request there when it was run again. If it remembers the operation in a file, "+
+				"give it a new id each time, remove that file and run init again. If that server does not speak HTTP, run one under services.", c.host)
 			return true
 		}
 		return false
@@ -101,6 +102,9 @@ func (c *contract) render(p *page) {
 }
 
 func (d *draft) renderCommands(p *page) {
+	if d.HadSecrets {
+		p.todo("  ", "What looked like a secret in a command was replaced by %q, or by x and 0. Check that, and that no secret is left.", dummy)
+	}
 	if d.form == command {
 		p.todo("  ", "Hand the operation to the command, with $DRILL_OP for its id and $DRILL_AMOUNT or $DRILL_TEXT for its content.")
 		p.line("  deliver: %s", quote(d.Roles[0].Value))

@@ -63,18 +63,21 @@ var (
 func (r *Request) action() (a action) {
 	path := WithoutSecrets(r.Path)
 	a.hadSecrets = path != r.Path
+	header := r.Header.Clone()
+	maps.DeleteFunc(header, func(name string, _ []string) bool { return ofBrowser.MatchString(name) })
+	headers := a.fields(header)
 	var body string
 	var value any // whatever the JSON holds
 	decoder := json.NewDecoder(bytes.NewReader(r.Body))
 	decoder.UseNumber()
 	if form, err := url.ParseQuery(string(r.Body)); json.Valid(r.Body) && decoder.Decode(&value) == nil {
-		body = "json: " + quote(a.walk("", value))
+		if value = a.walk("", value); !a.namesOperation {
+			a.guessID(value)
+		}
+		body = "json: " + quote(value)
 	} else if err == nil && len(form) > 0 {
 		body = "form: " + quote(a.fields(form))
 	}
-	header := r.Header.Clone()
-	maps.DeleteFunc(header, func(name string, _ []string) bool { return ofBrowser.MatchString(name) })
-	headers := a.fields(header)
 	// A name of the caller's choice at the end of the path, as in PUT /orders/a-1, is the operation's.
 	if i := strings.LastIndex(path, "/"); !a.namesOperation && strings.ContainsAny(path[i:], "0123456789") && strings.ContainsAny(path[i:], "-_") {
 		path, a.namesOperation = path[:i]+"/${DRILL_OP}", true
@@ -115,6 +118,20 @@ func (a *action) walk(name string, value any) any {
 		}
 	}
 	return value
+}
+
+var reference = regexp.MustCompile(`^[A-Za-z]+[-_][\w-]*\d[\w-]*$`)
+
+// guessID takes the only field of an object that looks like INV-1001 for the operation's id.
+func (a *action) guessID(value any) {
+	object, _ := value.(map[string]any)
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(object)), func(name string) bool {
+		text, _ := object[name].(string)
+		return !reference.MatchString(text)
+	})
+	if len(names) == 1 {
+		object[names[0]], a.namesOperation = "${DRILL_OP}", true
+	}
 }
 
 func (a *action) text(name, value string) string {

@@ -116,9 +116,10 @@ func (n *network) make(m *mounts) error {
 // adopt puts a socket of the namespace in the place of one that package net has just made.
 func (n *network) adopt(kind, _ string, raw syscall.RawConn) (err error) {
 	family, style := unix.AF_INET, unix.SOCK_STREAM
-	if kind == "udp4" {
+	switch kind {
+	case "udp4":
 		style = unix.SOCK_DGRAM
-	} else if kind == "tcp6" {
+	case "tcp6":
 		family = unix.AF_INET6
 	}
 	n.mu.Lock()

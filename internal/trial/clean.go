@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/retrydrill/retrydrill/internal/aim"
@@ -144,6 +145,11 @@ func (r *Run) playClean(ctx context.Context, label Label, try try, before ...pla
 	run.history = d.stored()
 	if d.record.Failed() {
 		run.err = errors.New(run.concluded().Reason)
+		for _, stray := range diagnose.Strays(run.history) { // a worker may have died of one
+			if !strings.Contains(run.err.Error(), stray) {
+				run.err = fmt.Errorf("%w\n%s", run.err, stray)
+			}
+		}
 	}
 	return run
 }
