@@ -99,7 +99,9 @@ func (t teller) tells() (ahead time.Duration) {
 	return ahead.Round(time.Hour)
 }
 
-func (t teller) rests() { t.Eventually(t.mark.Busy, time.Minute, time.Millisecond).Should(BeEmpty()) }
+func (t teller) rests() {
+	t.Eventually(t.mark.Running, time.Minute, time.Millisecond).Should(BeEmpty())
+}
 
 // sleepsThrough checks that a wait of a day ends when a day has been skipped, and no sooner.
 func (t teller) sleepsThrough(meanwhile func()) {

@@ -4,12 +4,11 @@ package clock
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strconv"
 	"time"
+
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // sleeper is a thread in a wait that has to be ended for it, at a time by the program's clock.
@@ -30,9 +29,7 @@ func (p *Programs) noteDeadline(tid int, c call) {
 
 // findSleepers notes the timed waits of a process that is about to be moved. A timeout counts from when it was first seen.
 func (p *Programs) findSleepers(pid int, ahead time.Duration, earlier map[int]*sleeper) {
-	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", pid)) // none, if it has just ended
-	for _, thread := range threads {
-		tid, _ := strconv.Atoi(thread.Name())
+	for _, tid := range process.ThreadsOf(pid) {
 		known := earlier[tid]
 		switch w, state := lookAt(tid, ahead); {
 		case state == timed && known != nil && known.continues(w):

@@ -46,7 +46,6 @@ const (
 )
 
 func lookAt(tid int, ahead time.Duration) (w wait, _ state) {
-	sleeps := sleepsOf(tid) // first, so that a wait which begins in between does not pass for an older one
 	c, err := callOf(tid)
 	if err != nil {
 		return w, untimed
@@ -58,10 +57,13 @@ func lookAt(tid int, ahead time.Duration) (w wait, _ state) {
 		return w, unknown
 	}
 	w, isTimed := waitIn(tid, c, ahead)
-	if w.sleeps = sleeps; isTimed {
-		return w, timed
+	if !isTimed {
+		return w, untimed
 	}
-	return w, untimed
+	if !w.absolute {
+		w.sleeps = sleepsOf(tid)
+	}
+	return w, timed
 }
 
 // restarted tells which of four calls the kernel has taken up again after a stop, or returns -1.

@@ -1,7 +1,6 @@
 package process
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -36,15 +35,4 @@ func (m Mark) covers(found Mark) bool { return m != 0 && (found == m || found&^p
 func (m Mark) isOn(proc procfs.Proc) bool {
 	limits, err := proc.Limits()
 	return err == nil && m.covers(Mark(limits.FileLocks)) && lookAt(proc).Alive()
-}
-
-// Busy returns the name of a process with the mark that runs or wants to, or nothing.
-func (m Mark) Busy() string {
-	for _, pid := range m.Processes() {
-		if proc, err := procfs.NewProc(pid); err == nil && lookAt(proc).Activity == Busy {
-			name, _ := proc.Comm()
-			return cmp.Or(name, "a process")
-		}
-	}
-	return ""
 }

@@ -30,20 +30,17 @@ func lookAt(proc procfs.Proc) Look {
 		return Look{}
 	}
 	ticks := int(stat.UTime+stat.STime) + stat.CUTime + stat.CSTime
-	look := Look{Activity: activityOf(stat), CPU: time.Duration(ticks) * clockTick}
+	look := Look{Activity: activityOf(stat.State), CPU: time.Duration(ticks) * clockTick}
 	if stat.NumThreads > 1 && look.Activity != Busy {
-		threads, _ := procfs.AllThreads(proc.PID) // none, if it has just ended
-		for _, thread := range threads {
-			if stat, err := thread.Stat(); err == nil {
-				look.Activity = max(look.Activity, activityOf(stat))
-			}
+		for _, thread := range ThreadsOf(proc.PID) {
+			look.Activity = max(look.Activity, activityOfThread(thread))
 		}
 	}
 	return look
 }
 
-func activityOf(thread procfs.ProcStat) Activity {
-	switch thread.State {
+func activityOf(state string) Activity {
+	switch state {
 	case "Z", "X":
 		return Gone
 	case "R", "D":

@@ -12,6 +12,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/peer"
+	"github.com/retrydrill/retrydrill/internal/process"
 )
 
 // tryClocks finds out why the clocks of programs on this machine cannot be moved, if they cannot.
@@ -136,8 +137,8 @@ func (s *Site) MovesPrograms() bool { return s.clocks.workers != nil }
 // HasServers reports whether the trial has servers of its own.
 func (s *Site) HasServers() bool { return len(s.services) > 0 }
 
-// Busy returns the name of a process of the trial that is not asleep, or nothing.
-func (s *Site) Busy() string { return s.mark.Busy() }
+// Running returns the threads of the trial's processes that are not asleep.
+func (s *Site) Running() process.Threads { return s.mark.Running() }
 
 // AwaitsSignal reports whether a worker has a timer that keeps to real time, and has yet to run out.
 func (s *Site) AwaitsSignal() bool { return s.clocks.workers != nil && s.clocks.workers.AwaitsSignal() }

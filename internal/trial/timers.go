@@ -59,38 +59,6 @@ func (d *driver) horizon() time.Duration {
 	return max(d.limits.Timers, min(day, cmp.Or(time.Duration(d.config.Target.RetryHorizon), day)))
 }
 
-// calm reports whether every process stays asleep for a moment, with nothing on its way to one.
-// On a loaded machine the harness may be slow to see a request, so it looks more often.
-func (d *driver) calm() bool {
-	const pause, mostLooks = 2 * time.Millisecond, 10
-	for looks, needed := 0, 2; looks < needed; looks++ {
-		began := time.Now()
-		d.watch.sleep(pause)
-		needed = max(needed, min(mostLooks, int(time.Since(began)/pause)))
-		if !d.going() || d.site.Busy() != "" || d.inFlight() {
-			return false
-		}
-	}
-	return true
-}
-
-// inFlight reports whether a peer is about to answer something.
-func (d *driver) inFlight() bool {
-	view := d.gates.Look()
-	if view.Open > len(view.Hangs) || view.Statements+view.Polls == 0 {
-		return view.Open > len(view.Hangs)
-	}
-	waiting, _ := d.lockWaits(view)
-	return view.Statements+view.Polls > waiting
-}
-
-// awaitAnswers waits a little for the trial to be calm.
-func (d *driver) awaitAnswers() {
-	for began := time.Now(); d.going() && !d.calm() && d.watch.since(began).Lived < rest.Step; {
-		continue
-	}
-}
-
 func (d *driver) skip(by time.Duration) {
 	d.clock.skipped += by
 	d.record.Skip(by)
@@ -154,7 +122,7 @@ func (d *driver) runTimers(limit time.Duration) (woke bool) {
 
 func (d *driver) markRestless() {
 	doing := "a request or a statement was always under way"
-	if name := d.site.Busy(); name != "" {
+	if name := d.site.Running().Name(); name != "" {
 		doing = name + " kept using the CPU"
 	}
 	d.ahead.restless = true
