@@ -19,7 +19,7 @@ test:
 	@set -e; for module in $(MODULES); do go -C $$module test $(RACE) -count=1 -timeout 40m ./...; done
 
 detection:
-	go -C detection test -tags detection -parallel 4 -count=1 -timeout 60m -v .
+	go -C detection test -tags detection -count=1 -timeout 60m -v .
 
 # ONLY picks measurements by a part of their names, such as ONLY=SlowStarts.
 soak:
