@@ -16,6 +16,8 @@ type Request struct {
 	// PaysFor is set only on the payer's request: the operation whose reply showed what it paid.
 	PaysFor int `json:"pays_for,omitempty"`
 	Call
+	// Source is the line of the target's own code that sent it, where its runtime can tell.
+	Source Source `json:"source,omitzero"`
 	// Reused is set when the connection had carried a request before.
 	Reused bool `json:"reused,omitempty"`
 
