@@ -54,7 +54,8 @@ func (a *Account) bearing(e *history.Effect, d Difference) Bearing {
 	// A balance and a cart that was never emptied look the same, and so do a set and a list whose order counts.
 	// After a refusal, a target may mean to send something else, such as a second card.
 	ambiguous := d.AmongOthers || d.Way == Reordered || (!d.Follows && a.refusedBefore(e))
-	counts := d.AmongOthers && !d.Follows && content.Renumbered(d.Want, d.Got)
+	// A bare number may be a quantity, unless it is in a note: there it is the next order's id.
+	counts := d.AmongOthers && !d.Follows && (content.Renumbered(d.Want, d.Got) || (known < 0 && content.Renumbered("#"+d.Want, "#"+d.Got)))
 	switch {
 	case stated > 0:
 		return Harmful

@@ -78,6 +78,8 @@ func TestWrongEffectAmongSeveralOperations(t *testing.T) {
 		{"the other one's amount", both + "a sends .order=$OP .balance=10694 .amount=4523", "unauthorised-params"},
 		{"a number that only a first order has", both + "a sends .order=$OP .balance=$NONE; a says confirmed; settled", "?field:payment:balance"},
 		{"the next invoice number", strings.ReplaceAll(both, ".balance=$A", ".title=Invoice~1") + "a sends .order=$OP .title=Invoice~2; a says confirmed; settled", safe},
+		{"the next row's id", strings.ReplaceAll(both, ".balance=$A", ".row=1") + "a sends .order=$OP .row=2; a says confirmed; settled", "?field:payment:row"},
+		{"the same in a note", strings.ReplaceAll(both, ".balance=$A", ".row=1") + "a sends .order=$OP .row=2; a says confirmed; settled; given has-notes:payment=row", safe},
 		{"no text", both + "a sends .order=$OP .balance=$A .text=$NONE", "?field:payment:text"},
 	}.judge(t, "wrong-effect")
 }

@@ -20,26 +20,26 @@ kinds:
       [id, amount, amount_total, currency, customer, customer_email, receipt_email, payment_method, payment_method_data,
        payment_method_types, payment_method_options, automatic_payment_methods, source, card, confirmation_token, confirm, capture,
        capture_method, off_session, setup_future_usage, application_fee_amount, application_fee_percent, on_behalf_of, destination,
-       transfer_data, transfer_group, shipping, mode, client_reference_id, line_items.price, line_items.quantity, line_items.tax_rates,
+       transfer_data, shipping, mode, line_items.price, line_items.quantity, line_items.tax_rates,
        line_items.price_data.currency, line_items.price_data.unit_amount, line_items.price_data.unit_amount_decimal,
        line_items.price_data.product, line_items.price_data.recurring, line_items.price_data.product_data.name, shipping_options, discounts,
        coupon, promotion_code, automatic_tax, default_tax_rates, payment_intent_data.application_fee_amount,
        payment_intent_data.capture_method, payment_intent_data.on_behalf_of, payment_intent_data.receipt_email,
        payment_intent_data.setup_future_usage, payment_intent_data.shipping, payment_intent_data.transfer_data,
-       payment_intent_data.transfer_group, subscription_data.application_fee_percent, subscription_data.transfer_data,
+       subscription_data.application_fee_percent, subscription_data.transfer_data,
        subscription_data.trial_period_days, items.price, items.quantity, items.tax_rates, items.price_data.currency,
        items.price_data.unit_amount, items.price_data.unit_amount_decimal, items.price_data.product, items.price_data.recurring, items.id,
        items.plan, items.deleted, add_invoice_items, collection_method, days_until_due, default_payment_method, default_source,
        payment_behavior, proration_behavior, trial_period_days, cancel_at_period_end, pause_collection, subscription, auto_advance,
        pending_invoice_items_behavior, paid_out_of_band]
-    # Times are notes, because a correct target computes them from its clock on each attempt.
+    # Times are notes, because a correct target computes them from its clock on each attempt. So are the target's own references.
     notes: &purchase_notes
       [metadata, description, expand, statement_descriptor, statement_descriptor_suffix, return_url, success_url, cancel_url, expires_at,
        locale, custom_text, footer, mandate_data, radar_options, payment_intent_data.metadata, payment_intent_data.description,
        payment_intent_data.statement_descriptor, subscription_data.metadata, subscription_data.description, setup_intent_data.metadata,
        line_items.metadata, line_items.price_data.product_data.description, line_items.price_data.product_data.images,
        line_items.price_data.product_data.metadata, items.metadata, due_date, trial_end, subscription_data.trial_end, billing_cycle_anchor,
-       cancel_at]
+       cancel_at, client_reference_id, transfer_group, payment_intent_data.transfer_group]
   confirmation: {role: money, matters: *purchase, notes: *purchase_notes}
   subscription: {role: money, matters: *purchase, notes: *purchase_notes}
   intent: {role: record, matters: *purchase, notes: *purchase_notes}
@@ -64,7 +64,7 @@ kinds:
     matters: [amount, currency, payment_intent, charge, customer, reverse_transfer, refund_application_fee]
     notes: [metadata, reason, expand]
   refund_update: {role: record, matters: [id], notes: *notes}
-  transfer: {role: money, matters: [amount, currency, destination, source_transaction, source_type, transfer_group], notes: *notes}
+  transfer: {role: money, matters: [amount, currency, destination, source_transaction, source_type], notes: [metadata, description, expand, transfer_group]}
   transfer_update: {role: record, matters: [id], notes: *notes}
   transfer_reversal:
     role: money
