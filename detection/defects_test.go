@@ -15,7 +15,7 @@ func defects() []flaw {
 
 var resendDefects = []flaw{
 	{"message", "blind-resend", "lost-response/hang", duplicate, "blind-resend", "Resends a keyless message that got no answer."},
-	{"message", "recorded-after-sending", "worker-restart", duplicate, "blind-resend", "Records an attempt only once it has ended."},
+	{"message", "recorded-after-sending", "worker-restart", duplicate, "died-before-recording", "Records an attempt only once it has ended."},
 	{"message", "success-forgotten", "redelivery", duplicate, "not-remembered", "Does the work for every delivery."},
 	{"message", "key-believed-in", "lost-response/close", duplicate, "key-ignored", "Retries under a key header that WhatsApp ignores."},
 	{"three-parts", "key-header-everywhere", "lost-response/close-write-2", duplicate, "resent-by-client", "Never resends, but sets a key header, so Go's transport does on a reused connection."},
@@ -61,7 +61,7 @@ var raceDefects = []flaw{
 	{"message", "check-then-act", "concurrent-workers", duplicate, "check-then-act", "Checks that the message is unsent, sends it, then marks it."},
 	{"message", "lookup-then-insert", "concurrent-workers/at-once", duplicate, "job-ran-twice", "Looks the message up, and inserts it a moment later without a unique index."},
 	{"pay", "busy-read-as-done", "concurrent-workers", falseSuccess, "confirmed-in-flight", "Confirms because another worker has the lock."},
-	{"message-lease", "expired-lease-restarts", "stale-lock", duplicate, "lease-taken-over", "Starts over when it takes an expired lease."},
+	{"message-lease", "expired-lease-restarts", "stale-lock", duplicate, "taken-over", "Starts over when it takes an expired lease."},
 }
 
 var answerDefects = []flaw{

@@ -31,10 +31,11 @@ const caveatsOfAKind = 20
 func (o *overview) Caveats() []*caveat {
 	list := caveatList{byKind: map[string][]*caveat{}, byForm: map[string]*caveat{}}
 	for _, c := range o.Warnings {
-		list.addCause("warning", c.Message+" ("+c.Rule+"). "+c.Mend, c)
-	}
-	for _, c := range o.Waivers {
-		list.addCause("waived", c.Rule+" ("+c.Message+"). Reason: "+c.Waived, c)
+		if c.Waived == "" {
+			list.addCause("warning", c.Message+" ("+c.Rule+"). "+c.Mend, c)
+		} else {
+			list.addCause("waived", c.Rule+" ("+c.Message+"). Reason: "+c.Waived, c)
+		}
 	}
 	for _, e := range o.Entries {
 		list.addOutcome(e)

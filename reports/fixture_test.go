@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -114,6 +115,7 @@ func reportOf(trials ...result.Trial) *result.Report {
 		r.Trials[i].Position = i
 	}
 	r.Conclude()
+	r.Problems = problem.List(r)
 	return r
 }
 

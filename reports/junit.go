@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"encoding/xml"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/phrase"
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -15,6 +18,8 @@ type junitCase struct {
 	Name      string        `xml:"name,attr"`
 	Classname string        `xml:"classname,attr"`
 	Time      string        `xml:"time,attr"`
+	File      string        `xml:"file,attr,omitempty"`
+	Line      int           `xml:"line,attr,omitempty"`
 	Failure   *junitProblem `xml:"failure"`
 	Error     *junitProblem `xml:"error"`
 	Skipped   *junitProblem `xml:"skipped"`
@@ -37,27 +42,34 @@ type junitProperty struct {
 	Value string `xml:"value,attr"`
 }
 
-// writeJUnit makes a suite of each scenario and a case of each trial. An inconclusive trial is an error,
-// and so is a run that did not finish: CI must not show either as green.
+type junitSuite struct {
+	name  string
+	cases []junitCase
+	ms    float64
+}
+
+// writeJUnit makes a failed case of each new problem, so that CI counts problems. Then it makes a suite of each scenario
+// and a case of each trial. An inconclusive trial is an error, and so is a run that did not finish: CI must not show either as green.
 func writeJUnit(w *bufio.Writer, o *overview) error {
-	scenarios := o.Scenarios
-	if cases := runCases(o); len(cases) > 0 {
-		scenarios = append([]*scenario{{cell: cell{Name: "run", Entries: cases}}}, scenarios...)
+	suites := []junitSuite{trialSuite("run", runCases(o), o), problemSuite(o)}
+	for _, s := range o.Scenarios {
+		suites = append(suites, trialSuite(s.Name, s.Entries, o))
 	}
-	var all []*entry
-	for _, s := range scenarios {
-		all = append(all, s.Entries...)
+	suites = slices.DeleteFunc(suites, func(s junitSuite) bool { return len(s.cases) == 0 })
+	all := junitSuite{name: "retrydrill"}
+	for _, s := range suites {
+		all.cases, all.ms = append(all.cases, s.cases...), all.ms+s.ms
 	}
 
 	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
-	root := junitElement("testsuites", "retrydrill", all)
+	root := all.element("testsuites")
 	if err := encoder.EncodeToken(root); err != nil {
 		return err
 	}
 	facts := runProperties(o)
-	for _, s := range scenarios {
+	for _, s := range suites {
 		if err := writeSuite(encoder, s, o.Run, facts); err != nil {
 			return err
 		}
@@ -67,6 +79,45 @@ func writeJUnit(w *bufio.Writer, o *overview) error {
 		return err
 	}
 	return encoder.Close()
+}
+
+func trialSuite(name string, entries []*entry, o *overview) junitSuite {
+	s := junitSuite{name: visible(name)}
+	for _, e := range entries {
+		s.cases, s.ms = append(s.cases, testCase(e, o.Run.Strict)), s.ms+e.Ms
+	}
+	return s
+}
+
+func problemSuite(o *overview) junitSuite {
+	s := junitSuite{name: "problems"}
+	for _, p := range o.Cards {
+		c := junitCase{Name: excerpt(p.Name()), Classname: "retrydrill.problems", Time: seconds(0)}
+		if p.Rule == problem.Assertion {
+			c.Name = p.Entries[0].Label
+		}
+		if len(p.Code) > 0 {
+			c.File, c.Line = visible(path.Join(path.Dir(o.Run.Config), p.Code[0].File)), p.Code[0].Line
+		}
+		told := &junitProblem{Message: excerpt(p.Message + " (" + p.Rule + ")"), Type: visible(p.Rule), Text: visible(p.KnownElsewhere())}
+		for _, cause := range p.Causes {
+			told.Text += "\nIn " + phrase.Some(labels(cause.Entries)) + ":\n" + plainOutcome(cause.Example, []result.Finding{cause.Finding})
+		}
+		if told.Text = strings.TrimLeft(told.Text, "\n"); p.IsNew() {
+			c.Failure = told
+		} else {
+			c.Skipped = &junitProblem{Message: capitalised(string(p.State)) + ": " + told.Message, Text: told.Text}
+		}
+		s.cases = append(s.cases, c)
+	}
+	return s
+}
+
+func labels(entries []*entry) (all []string) {
+	for _, e := range entries {
+		all = append(all, e.Label)
+	}
+	return all
 }
 
 // runCases tell of trials that the report lacks. They are cases, since CI systems seldom show properties.
@@ -89,8 +140,8 @@ func runProperties(o *overview) *junitProperties {
 	return &junitProperties{Properties: properties}
 }
 
-func writeSuite(encoder *xml.Encoder, s *scenario, run result.Run, properties *junitProperties) error {
-	suite := junitElement("testsuite", visible(s.Name), s.Entries)
+func writeSuite(encoder *xml.Encoder, s junitSuite, run result.Run, properties *junitProperties) error {
+	suite := s.element("testsuite")
 	suite.Attr = append(suite.Attr, attribute("timestamp", run.Started.UTC().Format("2006-01-02T15:04:05")))
 	if err := encoder.EncodeToken(suite); err != nil {
 		return err
@@ -98,27 +149,31 @@ func writeSuite(encoder *xml.Encoder, s *scenario, run result.Run, properties *j
 	if err := encoder.Encode(properties); err != nil { // nil writes nothing
 		return err
 	}
-	for _, e := range s.Entries {
-		if err := encoder.Encode(testCase(e, run.Strict)); err != nil {
-			return err
-		}
+	if err := encoder.Encode(s.cases); err != nil {
+		return err
 	}
 	return encoder.EncodeToken(suite.End())
 }
 
-func junitElement(element, name string, entries []*entry) xml.StartElement {
-	counts, ms := tally{}, 0.0
-	for _, e := range entries {
-		counts[e.Verdict]++
-		ms += e.Ms
+func (s junitSuite) element(name string) xml.StartElement {
+	var failures, errors, skipped int
+	for _, c := range s.cases {
+		switch {
+		case c.Failure != nil:
+			failures++
+		case c.Error != nil:
+			errors++
+		case c.Skipped != nil:
+			skipped++
+		}
 	}
-	return xml.StartElement{Name: xml.Name{Local: element}, Attr: []xml.Attr{
-		attribute("name", name),
-		attribute("tests", fmt.Sprint(len(entries))),
-		attribute("failures", fmt.Sprint(counts[result.Fail])),
-		attribute("errors", fmt.Sprint(counts[result.Inconclusive])),
-		attribute("skipped", fmt.Sprint(counts[result.Skipped])),
-		attribute("time", seconds(ms)),
+	return xml.StartElement{Name: xml.Name{Local: name}, Attr: []xml.Attr{
+		attribute("name", s.name),
+		attribute("tests", fmt.Sprint(len(s.cases))),
+		attribute("failures", fmt.Sprint(failures)),
+		attribute("errors", fmt.Sprint(errors)),
+		attribute("skipped", fmt.Sprint(skipped)),
+		attribute("time", seconds(s.ms)),
 	}}
 }
 
@@ -135,7 +190,7 @@ func testCase(e *entry, strict bool) junitCase {
 	switch e.Verdict {
 	case result.Fail:
 		worst := findings[0]
-		c.Failure = &junitProblem{excerpt(worst.Message + " (" + worst.Rule + ")"), visible(worst.Rule), text}
+		c.Skipped = &junitProblem{Message: excerpt("Failed, and is counted under problems: " + worst.Message + " (" + worst.Rule + ")"), Text: text}
 	case result.Inconclusive:
 		c.Error = &junitProblem{excerpt(e.Reason), string(e.Verdict), text}
 		if e.OnlyAsks() {
@@ -167,10 +222,12 @@ func plainOutcome(e *entry, findings []result.Finding) string {
 	}
 	for _, f := range findings {
 		line(string(f.Severity)+": ", f.Message+" ("+f.Rule+")")
+		line("  Code: ", phrase.Code(f.Code))
 		line("  Observed: ", f.Observed)
-		line("  Inferred: ", f.Inferred)
+		line("  Likely cause: ", f.Inferred)
 		line("  Fix: ", f.Mend)
 		line("  Waived: ", f.Waived)
+		line("  Not waived: ", f.NotWaived)
 	}
 	if len(findings) == 0 || findings[0].Observed != e.Reason {
 		line("Reason: ", e.OtherReason())

@@ -23,23 +23,25 @@ func junitOf(t *testing.T, r *result.Report) (run junitRun) {
 	return run
 }
 
-func TestJUnitHasACaseForEachTrial(t *testing.T) {
+func TestJUnitFailsOnceForEachProblemAndListsEveryTrial(t *testing.T) {
 	g := NewWithT(t)
 	run := junitOf(t, mixed())
-	g.Expect([]int{run.Tests, run.Failures, run.Errors, run.Skipped}).To(Equal([]int{8, 3, 1, 1}))
-	g.Expect(run.Cases).To(HaveLen(8))
-	g.Expect(run.Cases[2].Name).To(Equal("worker-restart/kill"))
-	g.Expect(run.Cases[2].Failure).To(Equal(&junitProblem{
+	g.Expect([]int{run.Tests, run.Failures, run.Errors, run.Skipped}).To(Equal([]int{12, 3, 1, 5}))
+	problems, trials := run.Cases[:4], run.Cases[4:]
+	g.Expect(problems[0].Name).To(Equal("duplicate-effect"))
+	g.Expect(problems[0].Failure).To(Equal(&junitProblem{
 		Message: "headline of duplicate-effect (duplicate-effect)",
 		Type:    "duplicate-effect",
-		Text: "violation: headline of duplicate-effect (duplicate-effect)\n  Observed: what was seen\n  Inferred: what is guessed\n  Fix: what to do\n" +
-			"Rerun: retrydrill run --scenario worker-restart/kill\n",
+		Text: "In worker-restart/kill:\nviolation: headline of duplicate-effect (duplicate-effect)\n  Observed: what was seen\n" +
+			"  Likely cause: what is guessed\n  Fix: what to do\nRerun: retrydrill run --scenario worker-restart/kill\n",
 	}))
-	g.Expect(run.Cases[4].Failure).To(BeNil())
-	g.Expect(run.Cases[4].Out).To(ContainSubstring("Waived: known, mended next week"))
-	g.Expect(run.Cases[5].Error.Message).To(Equal("set target.clock"))
-	g.Expect(run.Cases[6].Skipped.Message).To(Equal("one tenant"))
-	g.Expect(run.Cases[7].Failure.Text).To(ContainSubstring("Expected 2 to equal 1"))
+	g.Expect(problems[2].Failure.Text).To(ContainSubstring("Expected 2 to equal 1"))
+	g.Expect(problems[3].Skipped.Message).To(HavePrefix("Waived: "))
+	g.Expect(trials[2].Name).To(Equal("worker-restart/kill"))
+	g.Expect(trials[2].Skipped.Message).To(HavePrefix("Failed, and is counted under problems"))
+	g.Expect(trials[4].Out).To(ContainSubstring("Waived: known, mended next week"))
+	g.Expect(trials[5].Error.Message).To(Equal("set target.clock"))
+	g.Expect(trials[6].Skipped.Message).To(Equal("one tenant"))
 }
 
 func TestJUnitIsRedWhenTheRunDidNotFinish(t *testing.T) {

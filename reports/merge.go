@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -58,7 +59,7 @@ func Merge(dirs []string) (*Report, error) {
 	if err := everyTrialOnce(merged.Trials, shards); err != nil {
 		return nil, err
 	}
-	merged.Run.Shard = result.Shard{}
+	merged.Run.Shard, merged.Problems = result.Shard{}, problem.List(&merged)
 	merged.Conclude()
 	return &merged, nil
 }
@@ -82,6 +83,8 @@ func (s shard) matches(first shard) error {
 	a, b := first.Run, s.Run
 	for _, field := range []struct{ name, a, b string }{
 		{"retrydrill version", a.Tool, b.Tool},
+		{"--operation selection", strings.Join(a.Operations, ", "), strings.Join(b.Operations, ", ")},
+		{"baseline", cmp.Or(a.Baseline, "none"), cmp.Or(b.Baseline, "none")},
 		{"config (digest)", a.Digest, b.Digest},
 		{"shard count", strconv.Itoa(a.Shard.Count), strconv.Itoa(b.Shard.Count)},
 		{"--seed", strconv.FormatInt(a.Seed, 10), strconv.FormatInt(b.Seed, 10)},

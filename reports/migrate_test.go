@@ -17,14 +17,14 @@ import (
 const storedStrict = "testdata/strict-advisory"
 
 func TestAReleasedReportLosesNoFieldButAdvisory(t *testing.T) {
-	g, text := NewWithT(t), contents(t, storedStrict, jsonFile)
+	g, text := NewWithT(t), unsummed(t, storedStrict)
 	for _, field := range []string{`"findings"`, `"sets"`, `"confirmations"`, `"advisory": true`} {
 		g.Expect(text).To(ContainSubstring(field))
 	}
 	r, err := Read(storedStrict)
 	g.Expect(err).NotTo(HaveOccurred())
 	want := strings.ReplaceAll(text, `"advisory": true`, fmt.Sprintf(`"waived": %q`, advisoryWaiver))
-	g.Expect(contents(t, written(t, r), jsonFile)).To(MatchJSON(want))
+	g.Expect(unsummed(t, written(t, r))).To(MatchJSON(want))
 }
 
 func TestAStoredAdvisoryWarningIsNoFailureAfterMerge(t *testing.T) {
@@ -34,9 +34,8 @@ func TestAStoredAdvisoryWarningIsNoFailureAfterMerge(t *testing.T) {
 	g.Expect(Read(written(t, r))).To(Equal(r), "a migrated report stays as it is")
 	o := newOverview(r)
 	g.Expect(o.Tally).To(Equal(tally{result.Pass: 1, result.Fail: 2}))
-	g.Expect(o.Failures).NotTo(ContainElement(HaveField("Rules", ContainElement("stuck-operation"))))
-	g.Expect(o.Failures).To(ContainElement(HaveField("Rule", "left-unknown")))
-	g.Expect(o.Waivers).To(ConsistOf(HaveField("Rule", "stuck-operation")))
+	g.Expect(o.Problems).To(ContainElement(And(HaveField("Rule", "left-unknown"), HaveField("State", result.New))))
+	g.Expect(o.Problems).To(ContainElement(And(HaveField("Rule", "stuck-operation"), HaveField("State", result.Waived))))
 }
 
 func TestOnlyAWarningThatAStrictRunDidNotCountIsWaived(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/phrase"
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -21,9 +22,10 @@ type overview struct {
 	Tally     tally
 	Scenarios []*scenario
 	Totals    totals
-	// Failures, Warnings and Waivers divide the findings among them.
-	Failures, Warnings, Waivers []*cause
-	Questions                   []*question
+	// Cards and Warnings divide the findings between them.
+	Cards     []*card
+	Warnings  []*cause
+	Questions []*question
 }
 
 // An entry is a trial under a label that no other trial of the report has.
@@ -55,8 +57,8 @@ type cell struct {
 	Tally   tally
 	Entries []*entry
 	// Worst is the first trial with the worst verdict.
-	Worst  *entry
-	Waived bool
+	Worst         *entry
+	Waived, Known bool
 }
 
 type tally map[result.Verdict]int
@@ -68,11 +70,13 @@ type totals struct {
 }
 
 func newOverview(r *result.Report) *overview {
-	o := &overview{Report: r, Tally: tally{}}
+	summed := *r
+	summed.Problems = problem.List(r)
+	o := &overview{Report: &summed, Tally: tally{}}
 	taken := map[string]int{}
 	for i := range r.Trials {
 		t := &r.Trials[i]
-		label := visible(t.Name())
+		label := visible(t.Title())
 		if t.Repeat > 1 || t.Repeat == 1 && r.Run.Repeat > 1 {
 			label += fmt.Sprintf(" #%d", t.Repeat)
 		}
@@ -87,7 +91,7 @@ func newOverview(r *result.Report) *overview {
 	}
 	slices.Sort(o.Totals.Reconciled)
 	o.Scenarios = grid(o.Entries)
-	o.Failures, o.Warnings, o.Waivers = groupByCause(o.Entries, r.Run.Strict)
+	o.Cards, o.Warnings = cardsOf(o.Problems, o.Entries), warningsOf(o.Entries, r.Run.Strict)
 	o.Questions = groupByQuestion(r, o.Entries)
 	return o
 }
@@ -96,12 +100,13 @@ func grid(entries []*entry) []*scenario {
 	var rows []*scenario
 	scenarios, variants := map[string]*scenario{}, map[[2]string]*cell{}
 	for _, e := range entries {
-		s := scenarios[e.Scenario]
+		row := result.Trial{Operation: e.Operation, Scenario: e.Scenario}.Title()
+		s := scenarios[row]
 		if s == nil {
-			s = &scenario{cell: cell{Name: e.Scenario, Tally: tally{}}}
-			scenarios[e.Scenario], rows = s, append(rows, s)
+			s = &scenario{cell: cell{Name: row, Tally: tally{}}}
+			scenarios[row], rows = s, append(rows, s)
 		}
-		name := [2]string{e.Scenario, e.Variant}
+		name := [2]string{row, e.Variant}
 		v := variants[name]
 		if v == nil {
 			v = &cell{Name: e.Variant, Tally: tally{}}
@@ -117,6 +122,10 @@ func (e *entry) hasWaiver() bool {
 	return e.Waived != "" || slices.ContainsFunc(e.Findings, func(f result.Finding) bool { return f.Waived != "" })
 }
 
+func (e *entry) hasKnown() bool {
+	return slices.ContainsFunc(e.Findings, func(f result.Finding) bool { return f.Known })
+}
+
 func (e *entry) leftUnfinished() bool {
 	return slices.ContainsFunc(e.Operations, func(op result.Operation) bool { return op.Unfinished })
 }
@@ -124,7 +133,7 @@ func (e *entry) leftUnfinished() bool {
 func (c *cell) add(e *entry) {
 	c.Entries = append(c.Entries, e)
 	c.Tally[e.Verdict]++
-	c.Waived = c.Waived || e.hasWaiver()
+	c.Waived, c.Known = c.Waived || e.hasWaiver(), c.Known || e.hasKnown()
 	if c.Worst == nil || slices.Index(verdicts, e.Verdict) < slices.Index(verdicts, c.Worst.Verdict) {
 		c.Worst = e
 	}
@@ -202,7 +211,7 @@ func (o *overview) Writes() []string {
 
 // Headline says in one sentence how the run ended.
 func (o *overview) Headline() string {
-	return phrase.Clauses(o.outcome(), phrase.Questions(o.Report), phrase.NotRun(o.Report))
+	return phrase.Clauses(o.ProblemCount(), o.outcome(), phrase.Questions(o.Report), phrase.NotRun(o.Report))
 }
 
 func (o *overview) outcome() string {

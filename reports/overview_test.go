@@ -11,26 +11,35 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-func TestFailuresAreGroupedByCauseWorstFirst(t *testing.T) {
+func TestEachHarmedEffectIsOneProblemWithItsCausesAndMoneyComesFirst(t *testing.T) {
 	g := NewWithT(t)
 	failing := func(findings ...result.Finding) result.Trial { return newScript().trial("s", "", findings...) }
+	duplicate := func(effect, cause string) result.Finding {
+		f := violation("duplicate-effect", cause)
+		f.Effect, f.Money = effect, effect == "payment"
+		return f
+	}
 	warning := result.Finding{Rule: "no-backoff", Severity: result.Warning}
 	r := reportOf(
 		failing(violation("retry-storm", "")), failing(violation("retry-storm", "")), failing(violation("retry-storm", ""), warning),
-		failing(violation("duplicate-effect", "key-expired")),
-		failing(violation("false-failure", "key-changed")),
-		failing(violation("duplicate-effect", "key-changed"), violation("duplicate-effect", "key-changed")),
+		failing(duplicate("mail", "key-expired")),
+		failing(duplicate("mail", "key-changed"), duplicate("payment", "key-changed")),
+		failing(duplicate("mail", "key-changed"), duplicate("mail", "key-changed")),
 	)
-	causes := func() (got []string) {
-		for _, c := range newOverview(r).Failures {
-			got = append(got, fmt.Sprint(c.Rule, " ", c.Cause, " ", len(c.Entries)))
+	problems := func() (got []string) {
+		for _, p := range newOverview(r).Cards {
+			line := p.Name()
+			for _, c := range p.Causes {
+				line += fmt.Sprintf(", %s in %d", c.Cause, len(c.Entries))
+			}
+			got = append(got, line)
 		}
 		return got
 	}
-	want := []string{"duplicate-effect key-changed 2", "duplicate-effect key-expired 1", "retry-storm  3"}
-	g.Expect(causes()).To(Equal(want))
+	want := []string{"duplicate-effect of payment, key-changed in 1", "duplicate-effect of mail, key-changed in 2, key-expired in 1", "retry-storm,  in 3"}
+	g.Expect(problems()).To(Equal(want))
 	r.Run.Strict = true
-	g.Expect(causes()).To(Equal(append(want, "no-backoff  1")))
+	g.Expect(problems()).To(Equal(append(want, "no-backoff,  in 1")))
 }
 
 func TestTotals(t *testing.T) {

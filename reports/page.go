@@ -112,11 +112,6 @@ func (p *page) Select(title string, entries []*entry) anchor {
 	return anchor{template.URL(fmt.Sprintf("#only=%d", len(p.selections))), phrase.Counted(len(entries), "trial")}
 }
 
-// Causes returns the failures that are spelled out, and MoreCauses how many others there are.
-func (p *page) Causes() []*cause { return p.Failures[:min(len(p.Failures), shownCauses)] }
-
-func (p *page) MoreCauses() int { return len(p.Failures) - len(p.Causes()) }
-
 // Cells returns a scenario's cells. Variants beyond what a row can show, as an exploration has, are joined by verdict.
 func (p *page) Cells(s *scenario) []*cell {
 	const limit = 60

@@ -16,13 +16,13 @@ import (
 func TestPageOverview(t *testing.T) {
 	b := open(t, written(t, mixed()))
 	b.visit("")
-	b.texts("h1").Should(ConsistOf("FAIL 3 of 7 trials failed promise at-most-once, 0 operations left unfinished"))
+	b.texts("h1").Should(ConsistOf("FAIL 3 new problems, 1 waived; 3 of 7 trials failed promise at-most-once, 0 operations left unfinished"))
 	b.texts(".totals > :first-child dd").Should(ConsistOf("7 3 failed, 1 inconclusive, 3 passed; 1 more skipped"))
-	b.texts(".cause h3").Should(HaveExactElements("headline of duplicate-effect likely key-changed", "headline of retry-storm likely no-limit", "an assertion failed"))
+	b.texts(".cause.fail h3").Should(HaveExactElements("headline of duplicate-effect", "headline of retry-storm", "an assertion failed"))
 	b.texts(".cause:first-of-type .observed dd").Should(ConsistOf("what was seen"))
 	b.texts(".cause:first-of-type .inferred dd").Should(ConsistOf("what is guessed"))
 	b.texts("#worst .note.extra").Should(ConsistOf("▲ DUPLICATE payment pay_2"))
-	b.texts(".caveats .tag").Should(HaveExactElements("inconclusive", "blocked host", "unrouted request", "warning", "waived", "skipped", "watched"))
+	b.texts(".caveats .tag").Should(HaveExactElements("inconclusive", "blocked host", "unrouted request", "warning", "skipped", "watched"))
 	b.texts(".policy dd").Should(ContainElements("not observed", ContainSubstring("No: another key after the worker was stopped")))
 	b.texts(".queued").Should(ConsistOf(MatchRegexp(`manual-review unknown .* amount 4200 .*\[ { "n": 1 } \].*connection reset`)))
 	b.holds(`new Set([...document.querySelectorAll(".legend span")].map((e) => getComputedStyle(e, "::before").content)).size === 4`)
@@ -181,7 +181,7 @@ func TestTextStaysTextInThePage(t *testing.T) {
 	}
 	b.visit("")
 	b.click(".cause .where a")
-	b.texts(".trial[open] .name").Should(ConsistOf(HavePrefix("outage" + markupText)))
+	b.texts(".trial[open] .name").Should(ConsistOf(ContainSubstring("spec" + markupText)))
 }
 
 func TestPageOfARunThatCouldNotStart(t *testing.T) {

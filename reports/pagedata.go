@@ -31,6 +31,7 @@ type row struct {
 	Effects    int      `json:"effects"`
 	Unfinished bool     `json:"unfinished,omitempty"`
 	Waived     bool     `json:"waived,omitempty"`
+	Known      bool     `json:"known,omitempty"`
 	// Review is set when the trial belongs in the review queue.
 	Review bool `json:"review,omitempty"`
 }
@@ -83,7 +84,7 @@ func (p *page) writeData(w *bufio.Writer) error {
 
 func (e *entry) row(strict bool) row {
 	r := row{Label: e.Label, Verdict: e.Verdict, Write: excerpt(e.Write), Effects: e.Effects, Waived: e.hasWaiver(), Review: e.needsReview()}
-	r.Unfinished = e.leftUnfinished()
+	r.Unfinished, r.Known = e.leftUnfinished(), e.hasKnown()
 	if reason := e.OtherReason(); reason != "" && e.Verdict != result.Fail {
 		r.Remarks = append(r.Remarks, excerpt(reason))
 	}

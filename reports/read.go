@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -50,6 +51,7 @@ func Read(dir string) (*Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged or is not a retrydrill report: %w", path, err)
 	}
+	r.Problems = problem.List(&r)
 	return &r, nil
 }
 

@@ -37,7 +37,7 @@ func writeSummary(w *bufio.Writer, o *overview) error {
 	}
 	if len(o.Trials) > 0 {
 		s.totals(o)
-		s.failures(o.Failures)
+		s.problems(o)
 		s.questions(o.Questions)
 	}
 	s.list("Notes on the run", "**Note:** ", o.Notes)
@@ -75,23 +75,46 @@ func (s *summary) totals(o *overview) {
 		phrase.Number(t.Effects), phrase.Number(t.Extra), phrase.Number(t.Unfinished), phrase.Number(t.Unknown), reconcile))
 }
 
-func (s *summary) failures(causes []*cause) {
-	for _, c := range causes[:min(len(causes), shownCauses)] {
-		piece := fmt.Sprintf("### %s %s (%s)\n\n", signs[result.Fail], prose(c.Message), code(c.Rule))
-		for _, part := range [][2]string{{"Aimed at", c.Example.Write}, {"Observed", c.Observed}, {"Inferred", c.Inferred}, {"Fix", c.Mend}} {
-			if part[1] != "" {
-				piece += "- **" + part[0] + ":** " + prose(part[1]) + "\n"
-			}
+func (s *summary) problems(o *overview) {
+	for _, c := range o.Shown() {
+		first, sign := c.Causes[0], signs[result.Fail]
+		if !c.IsNew() {
+			sign = signs[result.Skipped] + " " + capitalised(string(c.State)) + ":"
 		}
-		piece += "- **Seen in:** " + names(c.Entries) + "\n\n"
-		if c.Example.Rerun != "" {
-			piece += fenced(c.Example.Rerun) + "\n"
+		piece := fmt.Sprintf("### %s %s (%s)\n\n", sign, prose(c.Message), code(c.Rule))
+		if c.Effect != "" || c.Operation != "" {
+			piece += item("", "Problem", c.Name())
+		}
+		piece += item("", "Code", c.Lines()) + item("", "New", c.KnownElsewhere()) + item("", "Waived", first.Waived) + "- **Seen in:** " + names(c.Entries) + "\n"
+		if !c.IsNew() {
+			s.add(piece + "\n")
+			continue
+		}
+		piece += account("", first)
+		for _, other := range c.Causes[1:] {
+			piece += "- **Another cause**, in " + names(other.Entries) + "\n" + account("  ", other)
+		}
+		if piece += "\n"; first.Example.Rerun != "" {
+			piece += fenced(first.Example.Rerun) + "\n"
 		}
 		s.add(piece)
 	}
-	if rest := len(causes) - shownCauses; rest > 0 {
-		s.add("And " + phrase.Counted(rest, "more cause") + ".\n\n")
+	if o.Unshown() > 0 {
+		s.add("And " + phrase.Counted(o.Unshown(), "more problem") + ".\n\n")
 	}
+}
+
+func account(indent string, c *cause) string {
+	return item(indent, "Aimed at", c.Example.Write) + item(indent, "Observed", c.Observed) + item(indent, "Likely cause", c.Inferred) +
+		item(indent, "Fix", c.Mend) + item(indent, "Not waived", c.NotWaived)
+}
+
+// item returns a line of a list, or nothing for an empty text.
+func item(indent, label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return indent + "- **" + label + ":** " + prose(text) + "\n"
 }
 
 func (s *summary) questions(questions []*question) {

@@ -15,7 +15,7 @@ func TestSummaryTellsFailuresAndCaveats(t *testing.T) {
 	text := contents(t, written(t, mixed()), "summary.md")
 	for _, want := range []string{
 		"retrydrill: FAIL", "3 of 7 trials failed", "| 7 (3 failed, 1 inconclusive, 3 passed; 1 more skipped) | 6 | 1 | 0 | 1 | median 300 ms",
-		"**Observed:** what was seen", "**Inferred:** what is guessed", "retrydrill run --scenario worker-restart/kill",
+		"**Observed:** what was seen", "**Likely cause:** what is guessed", "retrydrill run --scenario worker-restart/kill",
 		"Expected 2 to equal 1", "**Inconclusive:** set target.clock", "**Skipped:** one tenant", "known, mended next week",
 		"GET /v9/nothing", "elsewhere.test", "quiet for 1s", "could have found out",
 	} {

@@ -80,8 +80,8 @@ func TestNoFileHasControlCharactersOrInvalidUTF8(t *testing.T) {
 
 func TestTextStaysTextInJUnit(t *testing.T) {
 	run := junitOf(t, hostile())
-	NewWithT(t).Expect(run.Cases).To(HaveLen(9))
-	NewWithT(t).Expect(run.Cases[3].Failure.Text).To(ContainSubstring("what was seen" + markupText + "\n```\n# title\n␀␛[2J\uFFFD\uFFFD"))
+	NewWithT(t).Expect(run.Cases).To(HaveLen(13))
+	NewWithT(t).Expect(run.Cases[1:4]).To(ContainElement(HaveField("Failure.Text", ContainSubstring("what was seen"+markupText+"\n```\n# title\n␀␛[2J\uFFFD\uFFFD"))))
 }
 
 func TestTextStaysTextInTheSummary(t *testing.T) {

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"context"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/harness"
 	"github.com/retrydrill/retrydrill/internal/drill"
@@ -18,25 +19,29 @@ var catalogue = []scenario{
 func Catalogue() []drill.Scenario {
 	var all []drill.Scenario
 	for _, s := range catalogue {
-		all = append(all, drill.Scenario{ID: s.id, Story: s.story, Variants: s.trials})
+		all = append(all, drill.Scenario{ID: s.id, Story: s.story, Families: strings.Fields(families[s.id]), Variants: s.trials})
 	}
 	return all
 }
 
 func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	unplayed := (*harness.Trial)(run.Begin(context.Background(), trial.Label{}))
-	stage := &stage{Facts: unplayed.Facts(), story: s.story}
-	s.variants(stage)
-	if len(stage.variants) == 0 {
-		stage.hasDestination()
-	}
-	for _, v := range stage.variants {
+	for _, v := range s.layOut(unplayed.Facts()) {
 		trials = append(trials, drill.Variant{
 			Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Play: v.play,
 			Slow: v.slow, Rank: rank(s.id, v.name), OnlyIfNamed: v.onlyIfNamed,
 		})
 	}
 	return trials
+}
+
+func (s scenario) layOut(facts harness.Facts) []*variant {
+	stage := &stage{Facts: facts, story: s.story}
+	s.variants(stage)
+	if len(stage.variants) == 0 {
+		stage.hasDestination()
+	}
+	return stage.variants
 }
 
 func (v *variant) play(engine *trial.Trial) {

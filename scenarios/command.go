@@ -32,7 +32,10 @@ func OfCommand() *Suite { return running }
 func Run(d *drill.Drill) {
 	s := running
 	s.drill, s.err, s.rerun = d, nil, d.RerunSpec
-	if _, err := d.Prepare(); err != nil {
+	if d.NamesSpecs() {
+		d.CheckSpecs(specTexts())
+	}
+	if d.Prepare() != nil {
 		return
 	}
 	d.Start(d.Scenarios()...) // whatever a user's spec may focus on
@@ -75,34 +78,40 @@ func (s *Suite) admit() {
 
 // account gives the report a trial for a user's spec whose own trials do not tell how it ended.
 func (s *Suite) account(spec ginkgo.SpecReport) {
-	run, err := s.drill.Prepare()
+	err := s.drill.Prepare()
 	isSpec, text := spec.LeafNodeType == types.NodeTypeIt, cmp.Or(spec.FullText(), spec.LeafNodeType.String())
 	if err != nil || !isUsers(spec) || (isSpec && !s.drill.SelectsSpec(text)) || s.faulted[text] || s.leftOut[text] {
 		return
 	}
-	t := result.Trial{Scenario: drill.Specs, Variant: text, Findings: []result.Finding{}}
+	t := result.Trial{Scenario: result.Specs, Variant: text, Findings: []result.Finding{}}
 	switch {
 	case failedByItself(spec):
-		t.Verdict, t.Reason = result.Fail, run.Redact(failureOf(spec))
+		t.Verdict, t.Reason = result.Fail, s.drill.Redact(failureOf(spec))
 	case !isSpec || spec.Failed() || s.made[specRun{text, 1}] > 0:
 		return
 	case spec.State == types.SpecStatePassed:
 		t.Verdict, t.Reason = result.Inconclusive, "The spec never called suite.Trial, so it shows nothing of the target."
 	default:
-		t.Verdict, t.Reason = result.Skipped, cmp.Or(run.Redact(spec.FailureMessage()), "The spec is pending, or another has the focus.")
+		t.Verdict, t.Reason = result.Skipped, cmp.Or(s.drill.Redact(spec.FailureMessage()), "The spec is pending, or another has the focus.")
 	}
 	s.record(specRun{text, spec.NumAttempts}, t)
 }
 
-// accountForSuite does the same for nodes such as BeforeSuite, and checks that the selected specs exist.
+// accountForSuite does the same for nodes such as BeforeSuite.
 func (s *Suite) accountForSuite(suite ginkgo.Report) {
-	var texts []string
 	for _, spec := range suite.SpecReports {
 		if spec.LeafNodeType != types.NodeTypeIt {
 			s.account(spec)
-		} else if isUsers(spec) {
+		}
+	}
+}
+
+// specTexts lists the user's specs without running them.
+func specTexts() (texts []string) {
+	for _, spec := range ginkgo.PreviewSpecs("retrydrill").SpecReports {
+		if spec.LeafNodeType == types.NodeTypeIt {
 			texts = append(texts, spec.FullText())
 		}
 	}
-	s.drill.CheckSpecs(texts)
+	return texts
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/retrydrill/retrydrill/internal/phrase"
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -44,7 +45,7 @@ func (s *Suite) report(suite ginkgo.Report) {
 	if err != nil && suite.SuiteSucceeded {
 		ginkgo.Fail("retrydrill: " + err.Error())
 	}
-	fmt.Printf("\nretrydrill: %s. Report: %s\n", phrase.Clauses(string(r.Verdict), phrase.Questions(r)), s.drill.Page())
+	fmt.Printf("\nretrydrill: %s. Report: %s\n", phrase.Clauses(string(r.Verdict), phrase.Problems(problem.List(r)), phrase.Questions(r)), s.drill.Page())
 }
 
 func (s *Suite) gather(suite ginkgo.Report) {

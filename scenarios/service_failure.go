@@ -8,7 +8,7 @@ var serviceFailure = scenario{"service-failure", "The connections to a broker or
 	}
 	for _, service := range s.Services {
 		if service.Gated {
-			s.skip("service-"+service.Name, "The requests to %s get faults one by one, in lost-response, lost-request and unreachable.", service.Name)
+			s.skip("any-service-"+service.Name, "The requests to %s get faults one by one, in lost-response, lost-request and unreachable.", service.Name)
 			continue
 		}
 		s.breakService(service, "close", "closed", (*harness.Trial).CloseService)

@@ -10,7 +10,6 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/retrydrill/retrydrill/harness"
-	"github.com/retrydrill/retrydrill/internal/drill"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
 )
@@ -24,13 +23,29 @@ type specRun struct {
 // Trial makes a fresh trial for the running spec, which must be an It that takes this context.
 // The trial is cleaned up after the spec, and appears in the report under the spec's text.
 // The spec fails unless it settles the trial, and also if the trial does not pass and no matcher is asked about it.
+// Where the config has operations, the trial is one of the first.
 func (s *Suite) Trial(ctx context.Context) *harness.Trial {
+	ginkgo.GinkgoHelper()
+	return s.TrialOf(ctx, "")
+}
+
+// TrialOf is Trial for one of the config's operations. It skips the spec if --operation leaves that one out.
+func (s *Suite) TrialOf(ctx context.Context, operation string) *harness.Trial {
+	ginkgo.GinkgoHelper()
 	stop := context.AfterFunc(ctx, s.interrupt)
-	run := s.prepare()
+	s.prepare()
 	stop()
 	spec := ginkgo.CurrentSpecReport()
+	run, err := s.drill.Run(operation)
+	if err != nil {
+		ginkgo.Fail("retrydrill: " + err.Error())
+	}
+	if run == nil {
+		s.leftOut[spec.FullText()] = true
+		ginkgo.Skip("its operation is not selected")
+	}
 	this := specRun{spec.FullText(), spec.NumAttempts}
-	label := trial.Label{Scenario: drill.Specs, Variant: this.text}
+	label := trial.Label{Scenario: result.Specs, Variant: this.text}
 	if this.attempt > 1 || s.drill.Repeat() > 1 {
 		label.Repeat = this.attempt
 	}
@@ -75,7 +90,7 @@ func (s *Suite) record(run specRun, t result.Trial) {
 	text := run.text
 	s.recorded++
 	s.faulted[text] = s.faulted[text] || t.Verdict == result.Fail || t.Verdict == result.Inconclusive
-	t.Position, t.Rerun = s.drill.Scheduled()+s.recorded, s.rerun(text)
+	t.Position, t.Rerun = s.drill.Scheduled()+s.recorded, s.rerun(t.Operation, text)
 	if t, recorded := s.drill.RecordUnlessLate(t); recorded {
 		share(result.Report{Trials: []result.Trial{t}})
 	} else {

@@ -37,13 +37,13 @@ type Suite struct {
 	// err is about the config, and fails every spec.
 	err error
 	// rerun returns the command that runs the user's spec with this text.
-	rerun func(text string) string
+	rerun func(operation, text string) string
 	// made counts the trials that each run of a user's spec has made, and recorded the reported trials of all.
 	made     map[specRun]int
 	recorded int
 	// faulted has the texts of the specs for which the report has a trial that did not pass.
 	faulted map[string]bool
-	// leftOut has the texts of the specs that --fail-fast has skipped or ended.
+	// leftOut has the texts of the specs that --fail-fast or --operation has skipped or ended.
 	leftOut map[string]bool
 }
 
@@ -54,7 +54,9 @@ const builtIn = "retrydrill"
 // suite: to the folder in RETRYDRILL_OUT, or else to retrydrill-report. Call it once, before RunSpecs.
 func Register(config string) *Suite {
 	s := newSuite()
-	s.rerun = func(text string) string { return "go test -ginkgo.focus " + shellescape.Quote(regexp.QuoteMeta(text)) }
+	s.rerun = func(_, text string) string {
+		return "go test -ginkgo.focus " + shellescape.Quote(regexp.QuoteMeta(text))
+	}
 	options := drill.Options{
 		Config: config, Out: cmp.Or(os.Getenv("RETRYDRILL_OUT"), drill.DefaultOut),
 		Tool: "go test", Command: "retrydrill", Console: io.Discard,
@@ -75,7 +77,7 @@ func newSuite() *Suite {
 // describe makes one spec of each scenario. Its variants depend on the clean run, which comes after Ginkgo has
 // built its tree, so the spec awaits them all.
 func (s *Suite) describe() {
-	ids := []string{drill.Clean}
+	ids := []string{result.Clean}
 	if s.err == nil {
 		ids = s.drill.Scenarios()
 	}
@@ -104,16 +106,15 @@ func (s *Suite) interrupt() {
 	}
 }
 
-func (s *Suite) prepare() (run *trial.Run) {
+func (s *Suite) prepare() {
 	err := s.err
 	if err == nil {
-		run, err = s.drill.Prepare()
+		err = s.drill.Prepare()
 	}
 	if err != nil {
 		share(result.Report{Error: err.Error()})
 		ginkgo.Fail("retrydrill: "+console.Plain(err.Error()), 2)
 	}
-	return run
 }
 
 // expectRetrySafe ends a built-in scenario as a user's spec ends: each of its trials must match BeRetrySafe.

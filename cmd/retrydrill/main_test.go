@@ -92,6 +92,7 @@ func TestScripts(t *testing.T) {
 			need.Command(t, "redis-cli")
 		},
 		"postgres": func(t *testing.T) {
+			need.Command(t, "curl")
 			need.Command(t, "psql")
 			need.Postgres(t)
 		},

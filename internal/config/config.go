@@ -17,7 +17,7 @@ import (
 // Version is the format version of configs.
 const Version = 1
 
-// Config is a checked config file, with its defaults filled in.
+// Config is what a checked config file says of one operation, with its defaults filled in.
 type Config struct {
 	Version     int        `yaml:"version"`
 	Destination yaml.Node  `yaml:"destination"`
@@ -33,10 +33,14 @@ type Config struct {
 	Operation   struct {
 		Params map[string]string `yaml:"params"`
 	} `yaml:"operation"`
-	Waive     []Waiver `yaml:"waive"`
-	PlanPaths []string `yaml:"plans"`
-	Sections  Sections `yaml:",inline"`
+	Operations yaml.Node `yaml:"operations"`
+	Baseline   string    `yaml:"baseline"`
+	Waive      []Waiver  `yaml:"waive"`
+	PlanPaths  []string  `yaml:"plans"`
+	Sections   Sections  `yaml:",inline"`
 
+	// Name is that of the operation under operations which the Config is for. It is empty if the file has none.
+	Name string `yaml:"-"`
 	// Path is the file as the user named it, and Dir its folder as an absolute path.
 	Path      string           `yaml:"-"`
 	Dir       string           `yaml:"-"`
@@ -55,24 +59,40 @@ func defaults() Config {
 	return Config{MaxAttempts: 30, Timeouts: defaultTimeouts, Target: Target{Clock: Auto}}
 }
 
-// Load reads and checks a config file, and the contracts and plans that it names.
+// Load is LoadAll for the first operation alone.
 func Load(path string) (*Config, error) {
-	c := defaults()
-	c.Path = path
-	if err := c.load(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	all, err := LoadAll(path)
+	if err != nil {
+		return nil, err
 	}
-	return &c, nil
+	return all[0], nil
 }
 
-func (c *Config) load() error {
-	root, err := yamlfile.Read(c.Path)
+// LoadAll reads and checks a config file, and the contracts and plans that it names. It returns a Config for each operation.
+func LoadAll(path string) (all []*Config, err error) {
+	root, err := yamlfile.Read(path)
+	var operations []operationRoot
+	if err == nil {
+		err = yamlfile.CheckVersion(root, "configs", Version)
+	}
+	if err == nil {
+		operations, err = splitOperations(root)
+	}
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if err := yamlfile.CheckVersion(root, "configs", Version); err != nil {
-		return err
+	for _, op := range operations {
+		c := defaults()
+		c.Path, c.Name = path, op.name
+		if err := c.load(op.root); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, c.Blame(err))
+		}
+		all = append(all, &c)
 	}
+	return all, nil
+}
+
+func (c *Config) load(root *yaml.Node) (err error) {
 	switch err := yamlfile.Decode(root, c); {
 	case err != nil:
 		return err

@@ -91,7 +91,8 @@ func TestVersion1KeepsLoadingWhole(t *testing.T) {
 	})
 	same(t, "timeouts", c.Timeouts, Timeouts{60 * second, 2 * second, 3 * second, 2 * second / 5, 5 * second})
 	same(t, "build, max_attempts and params", fmt.Sprintln(c.Build, c.MaxAttempts, c.Operation.Params), "make shop 12 map[plan:gold]\n")
-	same(t, "waiver", c.Waived("key-expiry", "after-success", "duplicate-effect"), "The queue drops old jobs.")
+	waivers, _ := c.Waivers("key-expiry", "after-success")
+	same(t, "waiver", waivers, []history.Excuse{{Harm: history.Harm{Rule: "duplicate-effect"}, Reason: "The queue drops old jobs."}})
 	same(t, "plans", fmt.Sprintln(len(c.Plans), c.Plans[0].Name, len(c.Plans[0].Steps)), "1 lost 2\n")
 	var names []string
 	for _, contract := range c.Contracts {
@@ -173,17 +174,25 @@ func TestPlans(t *testing.T) {
 }
 
 func TestWaivers(t *testing.T) {
-	scenarios, rules := []string{"outage", "declined"}, []string{"retry-storm", "no-backoff"}
-	c := mustLoad(t, least+"waive:\n- {scenario: Outage, variant: 503, rule: Retry-Storm, reason: one}\n- {scenario: declined, reason: all}")
-	if err := c.CheckWaivers(scenarios, rules); err != nil {
+	known := Vocabulary{Scenarios: []string{"outage", "declined"}, Rules: []string{"retry-storm", "no-backoff"}, Kinds: []string{"payment"}}
+	c := mustLoad(t, least+"waive:\n- {scenario: Outage, variant: 503, rule: Retry-Storm, reason: one}\n- {scenario: declined, reason: all}\n"+
+		"- {rule: no-backoff, effect: Payment, route: 'POST  /a', reason: anywhere}")
+	if err := c.CheckWaivers(known); err != nil {
 		t.Fatal(err)
 	}
-	for trial, want := range map[[3]string]string{
-		{"outage", "503", "retry-storm"}: "one", {"outage", "429", "retry-storm"}: "", {"outage", "503", "no-backoff"}: "", {"outage", "503", ""}: "",
-		{"declined", "once", "no-backoff"}: "all", {"declined", "once", ""}: "all", {"clean", "", ""}: "",
+	const anywhere = "{{no-backoff payment POST /a} anywhere}]"
+	for trial, want := range map[[2]string]string{
+		{"outage", "503-write-2"}: "[{{retry-storm  } one} " + anywhere, {"outage", "503-lasting"}: "[" + anywhere, {"declined", "once"}: "[{{  } all} " + anywhere + "all",
 	} {
-		same(t, fmt.Sprint(trial), c.Waived(trial[0], trial[1], trial[2]), want)
+		excuses, ofDoubt := c.Waivers(trial[0], trial[1])
+		same(t, fmt.Sprint(trial), fmt.Sprint(excuses)+ofDoubt, want)
 	}
-	refused(t, c.CheckWaivers([]string{"outage", "decline"}, rules), `line 7: unknown scenario "declined"; did you mean "decline"?`)
-	refused(t, c.CheckWaivers(scenarios, []string{"storm"}), `line 6: unknown rule "Retry-Storm"`)
+	for waiver, want := range map[string]string{
+		"scenario: decline":                   `line 6: unknown scenario "decline"; did you mean "declined"?`,
+		"scenario: outage, rule: storm":       `line 6: unknown rule "storm"`,
+		"scenario: outage, effect: paymnet":   `line 6: unknown kind of effect "paymnet"; did you mean "payment"?`,
+		"scenario: outage, operation: refund": `line 6: unknown operation "refund"; there are none`,
+	} {
+		refused(t, mustLoad(t, least+"waive:\n- {"+waiver+", reason: one}").CheckWaivers(known), want)
+	}
 }

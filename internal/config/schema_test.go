@@ -119,6 +119,7 @@ var probes = map[string]string{
 	"definitions.mcp.properties":                    least + "  mcp: {zzz: 1}",
 	"definitions.timeouts.properties":               least + "timeouts: {zzz: 1}",
 	"definitions.operation.properties":              least + "operation: {zzz: 1}",
+	"definitions.namedOperation.properties":         least + "operations: {a: {zzz: 1}}",
 	"definitions.waiver.properties":                 least + "waive: [{zzz: 1}]",
 	"definitions.builtin.enum":                      withDestination("zzz"),
 	"definitions.contract.properties":               withDestination("{zzz: 1}"),
@@ -162,10 +163,12 @@ func TestEveryKeyIsDescribedAndInTheStoredConfig(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	more, _ := os.ReadFile(withOperations)
+	text = append(text, more...)
 	for path := range probes {
 		for key, property := range gjson.GetBytes(Schema(), path).Map() {
-			if _, name, refers := strings.Cut(property.Get("$ref").String(), "#/definitions/"); refers {
-				property = gjson.GetBytes(Schema(), "definitions."+name)
+			if _, name, refers := strings.Cut(property.Get("$ref").String(), "#/"); refers && !property.Get("description").Exists() {
+				property = gjson.GetBytes(Schema(), strings.ReplaceAll(name, "/", "."))
 			}
 			if property.Get("description").String() == "" {
 				t.Errorf("%s.%s has no description", path, key)

@@ -61,7 +61,7 @@ func (c *Console) Finished(t result.Trial) {
 		_ = c.bar.Set(c.done)
 	case c.total <= maxLines:
 		if !t.OnlyAsks() {
-			c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Name()))
+			c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Title()))
 		}
 	case c.done%(c.total/20) == 0:
 		c.Printf("%d of %d trials, %d failed", c.done, c.total, c.failed)

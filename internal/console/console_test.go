@@ -2,6 +2,8 @@ package console
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode"
@@ -30,9 +32,10 @@ var (
 	hasty = result.Finding{Rule: "no-backoff", Severity: result.Warning, Cause: "no-backoff", Message: "no pause"}
 )
 
-func TestSummaryTellsEachCauseOnceAndFailuresLast(t *testing.T) {
+func TestSummaryTellsEachProblemOnceAndNewOnesLast(t *testing.T) {
 	expired, waived := result.Finding{Rule: duplicate.Rule, Severity: result.Violation, Cause: "key-expired", Message: "again"}, duplicate
 	waived.Observed, waived.Inferred, waived.Mend, waived.Waived = "", "", "", "known"
+	waived.Effect, waived.Message = "mail", "1 operation, 2 mails"
 	got := summarise(result.Report{Run: result.Run{Ms: 1500}, Trials: []result.Trial{
 		found("a", result.Fail, duplicate, hasty), found("b", result.Fail, expired), found("c", result.Fail, duplicate),
 		found("c", result.Fail, duplicate), found("d", result.Pass, hasty), found("e", result.Pass, waived), found("f", result.Pass),
@@ -43,10 +46,6 @@ func TestSummaryTellsEachCauseOnceAndFailuresLast(t *testing.T) {
 	}}, "A route is missing.")
 	want := `
 SKIP i/x: No status.
-
-WAIVED e: 1 operation, 2 payments (duplicate-effect)
-  Waived: known
-  Rerun: rerun e
 
 WAIVED j:
   Slow.
@@ -61,19 +60,23 @@ INCONCLUSIVE g:
   Rerun: rerun g
   Also: h
 
+NOTE A route is missing.
+
+WAIVED e: 1 operation, 2 mails (duplicate-effect)
+  Problem: duplicate-effect of mail, in 1 trial
+  Waived: known
+  Rerun: rerun e
+
 FAIL a: 1 operation, 2 payments (duplicate-effect)
   Two keys.
   Likely cause: A key per attempt.
   Fix: Store the key.
   Rerun: rerun a
   Also: c
+  Another cause, in b: again (duplicate-effect)
+    Rerun: rerun b
 
-FAIL b: again (duplicate-effect)
-  Rerun: rerun b
-
-NOTE A route is missing.
-
-FAIL: 4 passed, 4 failed, 2 inconclusive, 1 skipped in 1.5 s; promise at-most-once, 0 operations left unfinished
+FAIL: 4 passed, 4 failed, 2 inconclusive, 1 skipped in 1.5 s; 1 new problem, 1 waived; promise at-most-once, 0 operations left unfinished
 `
 	if got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
@@ -109,7 +112,7 @@ FAIL reset-write-3: m (r)
   Aimed at write 3 of 3: POST /refunds
   Rerun: rerun reset-write-3
 
-FAIL: 1 passed, 1 failed, 0 inconclusive, 0 skipped in 0.0 s; promise once, 1 operation left unfinished
+FAIL: 1 passed, 1 failed, 0 inconclusive, 0 skipped in 0.0 s; 1 problem; promise once, 1 operation left unfinished
 `
 	if got != want {
 		t.Errorf("got:%s\nwant:%s", got, want)
@@ -166,4 +169,21 @@ func TestControlCharactersNeverReachTheTerminal(t *testing.T) {
 			t.Errorf("the %s drops the text or lets it start a line: %q", name, got)
 		}
 	}
+}
+
+func TestOnGitHubAProblemIsAnAnnotationAtItsLine(t *testing.T) {
+	t.Setenv("GITHUB_ACTIONS", "true")
+	t.Setenv("GITHUB_WORKSPACE", filepath.Dir(t.TempDir()))
+	f := result.Finding{Rule: "r", Severity: result.Violation, Message: "100%\n::error::", Code: []history.Source{{File: "a,b.py", Line: 7}}}
+	config := filepath.Join(os.Getenv("GITHUB_WORKSPACE"), "shop", "retrydrill.yaml")
+	got := summarise(result.Report{Run: result.Run{Config: config}, Trials: []result.Trial{found("a", result.Fail, f)}})
+	if want := "\n::error file=shop/a%2Cb.py,line=7,title=retrydrill%3A r::100%25%0A::error::\n"; !strings.Contains(got, want) {
+		t.Errorf("got:%s\nwant it to have: %s", got, want)
+	}
+}
+
+// The other tests expect the output of any other place.
+func TestMain(m *testing.M) {
+	_ = os.Unsetenv("GITHUB_ACTIONS")
+	os.Exit(m.Run())
 }

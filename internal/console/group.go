@@ -8,7 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// A group is one thing to tell, and the names of the trials that it holds for.
+// A group is one thing to tell that is no problem, and the names of the trials that it holds for.
 type group struct {
 	// verdict gives the heading its colour.
 	verdict result.Verdict
@@ -30,11 +30,11 @@ func groupTrials(r *result.Report) []*group {
 		violated := slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Counts(false) })
 		for _, f := range t.Findings {
 			// Beside a violation a warning only explains it, and the report has it.
-			if !violated || f.Severity != result.Warning {
-				all.addFinding(t, f, r.Run.Strict)
+			if !violated && !f.Weighs(r.Run.Strict) {
+				all.addWarning(t, f)
 			}
 		}
-		if t.OtherReason() != "" && t.Reason != r.Error && !violated {
+		if t.OtherReason() != "" && !strings.HasSuffix(r.Error, t.Reason) && t.Verdict != result.Fail {
 			all.addReason(t)
 		}
 		for _, note := range t.Notes {
@@ -53,36 +53,28 @@ func (all *groups) add(t result.Trial, key string, first group) *group {
 		all.ordered = append(all.ordered, &first)
 	}
 	g := all.byKey[key]
-	if !slices.Contains(g.names, t.Name()) {
-		g.names = append(g.names, t.Name())
+	if !slices.Contains(g.names, t.Title()) {
+		g.names = append(g.names, t.Title())
 	}
 	return g
 }
 
-func (all *groups) addFinding(t result.Trial, f result.Finding, strict bool) {
-	first := group{verdict: result.Inconclusive, heading: heading(f)}
-	if f.Counts(strict) {
-		first.verdict, first.heading = result.Fail, "FAIL"
-	}
-	if g := all.add(t, f.Rule+f.Cause, first); g.text == "" {
+func (all *groups) addWarning(t result.Trial, f result.Finding) {
+	if g := all.add(t, t.Operation+f.Rule+f.Cause, group{verdict: result.Inconclusive, heading: heading(f)}); g.text == "" {
 		g.text = finding(t, f)
 	}
 }
 
 func (all *groups) addReason(t result.Trial) {
 	first := group{verdict: t.Verdict, heading: strings.ToUpper(string(t.Verdict)), text: reason(t)}
-	key := phrase.Form(t.Reason)
 	switch {
 	case t.Verdict == result.Skipped:
-		first.heading, first.text = "SKIP", plain(t.Name()+": "+t.Reason)+"\n"
+		first.heading, first.text = "SKIP", plain(t.Title()+": "+t.Reason)+"\n"
 	case t.Waived != "":
 		first.heading = "WAIVED"
 		first.text += labelled("Waived: ", t.Waived)
 	default:
 		first.text += labelled("Rerun: ", t.Rerun)
 	}
-	if t.Verdict == result.Fail { // two assertions that differ only in their numbers are still two
-		key = t.Reason
-	}
-	all.add(t, key, first)
+	all.add(t, phrase.Form(t.Reason), first)
 }

@@ -45,7 +45,7 @@ QUESTION Is "quantity" allowed to change when POST /orders is retried? (4 trials
   If it is a bug:       matters: {order: [quantity]}
   Rerun: rerun a
 
-FAIL: 0 passed, 1 failed, 4 inconclusive, 0 skipped in 0.0 s; 1 question to answer; promise at-most-once, 0 operations left unfinished
+FAIL: 0 passed, 1 failed, 4 inconclusive, 0 skipped in 0.0 s; 1 problem; 1 question to answer; promise at-most-once, 0 operations left unfinished
 `))
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
@@ -38,7 +39,7 @@ func Findings(t result.Trial) string {
 		text.WriteString("QUESTION " + plain(q.Text) + "\n" + readings(q))
 	}
 	for _, note := range t.Notes {
-		text.WriteString("NOTE " + plain(t.Name()+": "+note) + "\n")
+		text.WriteString("NOTE " + plain(t.Title()+": "+note) + "\n")
 	}
 	return text.String()
 }
@@ -47,6 +48,8 @@ func heading(f result.Finding) string {
 	switch {
 	case f.Waived != "":
 		return "WAIVED"
+	case f.Known:
+		return "KNOWN"
 	case f.Severity == result.Warning:
 		return "WARN"
 	}
@@ -55,17 +58,25 @@ func heading(f result.Finding) string {
 
 // finding says what happened, why, and what to do next.
 func finding(t result.Trial, f result.Finding) string {
-	return plain(fmt.Sprintf("%s: %s (%s)", t.Name(), f.Message, f.Rule)) + "\n" +
-		labelled("Aimed at ", t.Write) +
+	return headline(t, f) + labelled("Code: ", phrase.Code(f.Code)) + account(t, f)
+}
+
+func headline(t result.Trial, f result.Finding) string {
+	return plain(fmt.Sprintf("%s: %s (%s)", t.Title(), f.Message, f.Rule)) + "\n"
+}
+
+func account(t result.Trial, f result.Finding) string {
+	return labelled("Aimed at ", t.Write) +
 		labelled("", f.Observed) +
 		labelled("Likely cause: ", f.Inferred) +
 		labelled("Fix: ", f.Mend) +
 		labelled("Waived: ", f.Waived) +
+		labelled("Not waived: ", f.NotWaived) +
 		labelled("Rerun: ", t.Rerun)
 }
 
 func reason(t result.Trial) string {
-	return plain(t.Name()) + ":\n" + labelled("Aimed at ", t.Write) + indent(t.Reason)
+	return plain(t.Title()) + ":\n" + labelled("Aimed at ", t.Write) + indent(t.Reason)
 }
 
 // labelled returns an indented line, or nothing for an empty text.

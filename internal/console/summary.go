@@ -2,20 +2,22 @@ package console
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/phrase"
+	"github.com/retrydrill/retrydrill/internal/problem"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// Summary tells each cause once, the failures and questions late so that they stay on the screen, and then the verdict.
+// Summary tells each thing once, the problems and questions late so that they stay on the screen, and then the verdict.
 func (c *Console) Summary(r *result.Report) {
 	if c.bar != nil {
 		_, _ = c.bar.Clear(), c.bar.Exit()
 		c.bar = nil
 	}
 	all := groupTrials(r)
-	for _, heading := range []string{"SKIP", "NOTE", "WAIVED", "WARN", "INCONCLUSIVE", "FAIL"} {
+	for _, heading := range []string{"SKIP", "NOTE", "WAIVED", "WARN", "INCONCLUSIVE"} {
 		for _, g := range all {
 			if g.heading == heading {
 				c.tell(g)
@@ -29,25 +31,31 @@ func (c *Console) Summary(r *result.Report) {
 		c.Printf("\nCovered:\n%s", indent(strings.Join(r.Exploration.Covered, "\n")))
 		c.Printf("Not covered:\n%s", strings.TrimRight(indent(strings.Join(r.Exploration.NotCovered, "\n")), "\n"))
 	}
+	problems := problem.List(r)
+	for _, state := range []result.State{result.Waived, result.Known, result.New} {
+		for _, p := range problems {
+			if p.State != state {
+				continue
+			}
+			if c.tellProblem(r, p); state == result.New && os.Getenv("GITHUB_ACTIONS") == "true" {
+				c.annotate(r, p)
+			}
+		}
+	}
 	c.ask(r)
-	c.tellVerdict(r)
+	c.tellVerdict(r, problems)
 }
 
 func (c *Console) tell(g *group) {
-	const named = 6
 	text := g.text
 	if g.notes != nil {
 		text = plain(g.names[0]+": "+phrase.Join(g.notes)) + "\n"
 	}
-	if others := g.names[1:]; len(others) > named {
-		text += indent(fmt.Sprintf("Also: %s, and %d more", strings.Join(others[:named], ", "), len(others)-named))
-	} else if len(others) > 0 {
-		text += indent("Also: " + strings.Join(others, ", "))
-	}
+	text += also(g.names, g.names[0])
 	c.Printf("\n%s %s", c.paint(g.verdict, g.heading), strings.TrimRight(text, "\n"))
 }
 
-func (c *Console) tellVerdict(r *result.Report) {
+func (c *Console) tellVerdict(r *result.Report, problems []result.Problem) {
 	verdict := strings.ToUpper(string(r.Verdict))
 	if r.Error != "" {
 		verdict = "NOT FINISHED"
@@ -58,6 +66,6 @@ func (c *Console) tellVerdict(r *result.Report) {
 	}
 	line := fmt.Sprintf("%d passed, %d failed, %d inconclusive, %d skipped in %.1f s",
 		counts[result.Pass], counts[result.Fail], counts[result.Inconclusive], counts[result.Skipped], r.Run.Ms/1000)
-	line = phrase.Clauses(line, phrase.Questions(r), phrase.NotRun(r), plain(phrase.Promise(r)))
+	line = phrase.Clauses(line, phrase.Problems(problems), phrase.Questions(r), phrase.NotRun(r), plain(phrase.Promise(r)))
 	c.Printf("\n%s: %s", c.paint(r.Verdict, verdict), line)
 }

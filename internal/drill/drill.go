@@ -5,17 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/console"
-	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/target"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -27,14 +25,6 @@ const (
 	DefaultOut    = "retrydrill-report"
 )
 
-// The scenarios that are not in the catalogue.
-const (
-	Clean    = "clean"
-	Plans    = "plan"
-	Specs    = "spec"
-	Explored = "explore"
-)
-
 // DefaultJobs is more than there are cores, because most of a trial's time is spent waiting.
 func DefaultJobs() int { return min(4*runtime.GOMAXPROCS(0), 16) }
 
@@ -43,9 +33,14 @@ type Options struct {
 	trial.Options
 	Config, Out string
 	// Scenarios selects trials by ID or ID/VARIANT. None selects all.
-	Scenarios    []string
-	Repeat, Jobs int
-	Shard        result.Shard
+	Scenarios []string
+	// Operations selects among the config's operations. None selects all.
+	Operations []string
+	// BaselineFile takes the place of the config's baseline. UpdateBaseline writes it, and lets no problem fail the run.
+	BaselineFile   string
+	UpdateBaseline bool
+	Repeat, Jobs   int
+	Shard          result.Shard
 	// FailFast starts the likeliest trials first, and ends the run at the first that fails.
 	FailFast bool
 	// Replay, if set, is the plan to run instead of the catalogue.
@@ -59,17 +54,21 @@ type Options struct {
 type Drill struct {
 	options   Options
 	catalogue []Scenario
-	config    *config.Config
-	ctx       context.Context
-	cancel    context.CancelCauseFunc
-	began     time.Time
+	// config is the first operation's, and stands for what they all share.
+	config     *config.Config
+	operations []*operation
+	// names are those of all the config's operations, selected or not.
+	names []string
+	// baseline is nil if there is none.
+	baseline *baseline.Baseline
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
+	began    time.Time
 	// trials is the context of the trials with faults. It also ends at the first failure under FailFast.
 	trials    context.Context
 	endTrials context.CancelCauseFunc
 
 	preparing sync.Once
-	run       *trial.Run
-	clean     result.Trial
 	jobs      []*job
 	positions int
 	slots     *slots
@@ -88,43 +87,45 @@ type Drill struct {
 
 // New reads the config, and checks all that can be checked without running the target.
 func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, error) {
-	c, err := config.Load(options.Config)
+	configs, err := config.LoadAll(options.Config)
 	if err != nil {
 		return nil, err
 	}
 	options.Repeat, options.Jobs = cmp.Or(options.Repeat, 1), cmp.Or(options.Jobs, DefaultJobs())
 	d := &Drill{
-		options: options, config: c, began: time.Now(), slots: newSlots(options.Jobs, options.firstJobs()), console: console.New(options.Console),
-		clocks: clocksSeen{},
+		options: options, config: configs[0], began: time.Now(), slots: newSlots(options.Jobs, options.firstJobs()), console: console.New(options.Console),
+		clocks: clocksSeen{}, names: namesOf(configs),
 	}
-	if options.Replay != "" {
-		p, err := config.LoadPlan(options.Replay)
-		if err != nil {
-			return nil, err
-		}
-		c.Plans, d.options.Scenarios = []config.Plan{p}, []string{Plans}
-	}
-	d.catalogue = append(slices.Clone(catalogue), planScenario(c.Plans))
-	if err := c.CheckWaivers(append(d.Scenarios(), Specs, Explored), judge.AllRules()); err != nil {
+	if err := d.selectOperations(configs); err != nil {
 		return nil, err
 	}
-	if err := d.checkSelection(); err != nil {
+	if err := d.loadReplay(); err != nil {
+		return nil, err
+	}
+	d.catalogue = append(slices.Clone(catalogue), d.planScenario())
+	if err := cmp.Or(d.loadExcuses(configs), d.checkSelection()); err != nil {
 		return nil, err
 	}
 	d.ctx, d.cancel = context.WithCancelCause(ctx)
 	d.trials, d.endTrials = context.WithCancelCause(d.ctx)
 	d.report = result.Report{Version: result.Version, Trials: []result.Trial{}, Run: result.Run{
-		Tool: options.Tool, Config: options.Config, Digest: c.Digest, Scenarios: d.options.Scenarios,
-		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(),
-		Promise: string(history.Promise(c.Promise).OrDefault()), FailFast: options.FailFast,
+		Tool: options.Tool, Config: options.Config, Scenarios: d.options.Scenarios, Baseline: d.baselinePath(),
+		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(), FailFast: options.FailFast,
 	}}
-	for _, destination := range c.Destinations() {
-		d.report.Run.Destinations = append(d.report.Run.Destinations, destination.Name)
-	}
-	if len(c.Destinations()) == 0 {
-		d.report.Run.Destinations = []string{config.NoDestination}
-	}
+	d.describeOperations(&d.report.Run)
 	return d, nil
+}
+
+func (d *Drill) loadReplay() error {
+	if d.options.Replay == "" {
+		return nil
+	}
+	p, err := config.LoadPlan(d.options.Replay)
+	if err != nil {
+		return err
+	}
+	d.operations[0].config.Plans, d.options.Scenarios = []config.Plan{p}, []string{result.Plans + "/" + p.Name}
+	return d.NeedsOneOperation("replay")
 }
 
 // Scenarios lists the ids in the catalogue, and Plans.
@@ -146,52 +147,43 @@ var errInterrupted = errors.New("interrupted")
 
 // Prepare builds the target and makes the clean runs, the first time it is called.
 // The error says why no other trial can run.
-func (d *Drill) Prepare() (*trial.Run, error) {
+func (d *Drill) Prepare() error {
 	d.preparing.Do(func() {
 		if err := d.prepare(); err != nil {
 			d.cancel(err)
 		}
 	})
-	return d.run, d.err()
+	return d.err()
 }
 
 func (d *Drill) prepare() (err error) {
-	if err := d.reserveOut(); err != nil {
+	if err := cmp.Or(d.err(), d.reserveOut()); err != nil {
 		return err
 	}
 	if err := target.Build(d.ctx, d.config); err != nil {
 		return err
 	}
-	if d.run, err = trial.Open(d.ctx, d.config, d.options.Options); err != nil {
+	first := d.operations[0]
+	if first.run, err = trial.Open(d.ctx, first.config, d.options.Options); err != nil {
 		return err
 	}
-	d.noteGuard()
-	onlyClean := slices.Equal(d.options.Scenarios, []string{Clean})
-	d.clean, err = d.run.Clean(d.ctx, trial.Learning{Story: d.catalogue[0].Story, OnlyClean: onlyClean, Jobs: d.options.Jobs})
-	if err != nil {
-		if d.ctx.Err() == nil {
-			d.clean.Rerun = d.rerunFailedClean()
-			d.Record(d.clean)
+	d.noteGuard(first.run.Guard())
+	for _, op := range d.operations[1:] {
+		if op.run, err = first.run.For(d.ctx, op.config); err != nil {
+			return op.config.Blame(err)
 		}
-		return err
 	}
-	if err := d.noteModel(); err != nil {
-		return err
-	}
-	d.noteBackground()
-	d.noteTimers()
-	d.noteTurns()
-	d.noteRecover()
-	for _, p := range d.config.Plans {
-		d.noteHorizon(p)
-		for step := range p.Walk {
-			if err := d.run.Admit(step); err != nil {
-				return fmt.Errorf("%s: %w", p.Path, err)
-			}
+	defer d.tellLearned()
+	for _, op := range d.operations {
+		if err := d.learn(op); err != nil {
+			return op.config.Blame(err)
 		}
 	}
 	return d.schedule()
 }
+
+// Redact takes the run's secrets out of a text that is about no trial. Prepare must have succeeded.
+func (d *Drill) Redact(text string) string { return d.operations[0].run.Redact(text) }
 
 // err says why the run has stopped, if it has.
 func (d *Drill) err() error {

@@ -4,24 +4,28 @@ import (
 	"path/filepath"
 
 	"github.com/retrydrill/retrydrill/internal/explore"
+	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // Explore searches for a fault schedule that breaks the target, in at most so many trials, the clean one included.
 func (d *Drill) Explore(trials int) {
-	run, err := d.Prepare()
-	if err != nil {
+	if err := d.NeedsOneOperation("explore"); err != nil {
+		d.Stop(err)
+	}
+	if d.Prepare() != nil {
 		return
 	}
+	op := d.operations[0]
 	d.console.Expect(trials)
-	d.clean.Rerun = d.rerun(d.clean)
-	d.Record(d.clean)
+	op.clean.Rerun = d.rerun(op.clean)
+	d.Record(op.clean)
 	search := explore.Search{
-		Run: run, Scenario: Explored, Budget: trials - 1, Seed: d.options.Seed, Strict: d.options.Strict,
+		Run: op.run, Scenario: result.Explored, Budget: trials - 1, Seed: d.options.Seed, Strict: d.options.Strict,
 		Dir: filepath.Join(d.options.Out, "plans"), Go: d.Go,
 		Record: d.Record,
-		Replay: func(path string) string { return d.CommandLine("replay", path) },
+		Replay: func(path string) string { return d.commandLine(op.config.Name, "replay", path) },
 	}
-	d.conclude(search.Explore(d.ctx, d.clean))
+	d.conclude(search.Explore(d.ctx, op.clean))
 }
 
 // conclude puts the shrunk failures in the place of the trials that they were found in.

@@ -26,16 +26,19 @@ func (o Options) firstJobs() int {
 // That grows with a variant's Rank, and with every write or statement that the same fault has been tried on.
 // So one fault on twenty statements does not keep all other faults waiting. Jobs without a Rank stay in their order.
 func likeliestFirst(queue []*job) {
-	type fault struct{ repeat, rank int }
+	type fault struct {
+		operation    *operation
+		repeat, rank int
+	}
 	tried, odds := map[fault]int{}, map[*job]int{}
 	for _, j := range queue {
 		switch {
-		case j.position == 0 || j.Skip != "": // these cost nothing
+		case j.isLearned() || j.Skip != "": // these cost nothing
 		case j.Rank == 0:
 			odds[j] = math.MaxInt
 		default:
-			tried[fault{j.repeat, j.Rank}]++
-			odds[j] = j.Rank * tried[fault{j.repeat, j.Rank}]
+			tried[fault{j.operation, j.repeat, j.Rank}]++
+			odds[j] = j.Rank * tried[fault{j.operation, j.repeat, j.Rank}]
 		}
 	}
 	slices.SortStableFunc(queue, func(a, b *job) int { return cmp.Or(a.repeat-b.repeat, cmp.Compare(odds[a], odds[b])) })

@@ -9,7 +9,7 @@ import (
 func TestTheLikeliestJobsComeFirstInEachRound(t *testing.T) {
 	var queue []*job
 	add := func(repeat int, v Variant) {
-		queue = append(queue, &job{Variant: &v, repeat: repeat, position: len(queue)})
+		queue = append(queue, &job{Variant: &v, repeat: repeat, scenario: v.Name})
 	}
 	add(1, Variant{Name: "clean"})
 	add(1, Variant{Name: "rare"})

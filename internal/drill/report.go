@@ -34,8 +34,7 @@ func (d *Drill) record(t result.Trial) result.Trial {
 	d.clocks.add(t.History)
 	d.noteRealTimers(t.History)
 	d.stopIfNoneStarts(t)
-	waived := t.Waived != "" || slices.ContainsFunc(t.Findings, func(f result.Finding) bool { return f.Waived != "" })
-	if t.Verdict == result.Pass && !waived {
+	if t.Verdict == result.Pass && !t.Excused() {
 		d.whole++
 		if d.whole > wholePasses {
 			t = trimmed(t)
@@ -58,7 +57,7 @@ func trimmed(t result.Trial) result.Trial {
 		})
 	}
 	for _, f := range findings {
-		t.Findings = append(t.Findings, result.Finding{Rule: f.Rule, Severity: f.Severity, Message: f.Message, Cause: f.Cause})
+		t.Findings = append(t.Findings, result.Finding{Rule: f.Rule, Effect: f.Effect, Route: f.Route, Severity: f.Severity, Message: f.Message, Cause: f.Cause})
 	}
 	return t
 }
@@ -70,11 +69,17 @@ func (d *Drill) Replace(trials []result.Trial) {
 	d.report.Trials = trials
 }
 
-// CommandLine returns a retrydrill command with this run's config and judging flags, quoted for a shell.
-func (d *Drill) CommandLine(command string, args ...string) string {
+// commandLine returns a retrydrill command for one operation, with this run's config and judging flags, quoted for a shell.
+func (d *Drill) commandLine(operation, command string, args ...string) string {
 	words := []string{d.options.Command, command}
 	if d.options.Config != DefaultConfig {
 		words = append(words, "-c", d.options.Config)
+	}
+	if operation != "" {
+		words = append(words, "--operation", operation)
+	}
+	if d.options.BaselineFile != "" {
+		words = append(words, "--baseline", d.options.BaselineFile)
 	}
 	if d.options.Strict {
 		words = append(words, "--strict")
@@ -86,18 +91,18 @@ func (d *Drill) CommandLine(command string, args ...string) string {
 }
 
 func (d *Drill) rerun(t result.Trial) string {
-	if d.options.Replay != "" && t.Scenario == Plans {
-		return d.CommandLine("replay", d.options.Replay)
+	if d.options.Replay != "" && t.Scenario == result.Plans {
+		return d.commandLine(t.Operation, "replay", d.options.Replay)
 	}
-	return d.CommandLine("run", "--scenario", t.Name())
+	return d.commandLine(t.Operation, "run", "--scenario", t.Name())
 }
 
 // rerunFailedClean returns the command that repeats a clean run which failed. Only the first is a trial that can be selected.
-func (d *Drill) rerunFailedClean() string {
-	if d.clean.Variant == "" {
-		return d.rerun(d.clean)
+func (d *Drill) rerunFailedClean(t result.Trial) string {
+	if t.Variant == "" {
+		return d.rerun(t)
 	}
-	return d.CommandLine("run")
+	return d.commandLine(t.Operation, "run")
 }
 
 // Page returns the path of the HTML report.
@@ -108,8 +113,8 @@ func (d *Drill) Page() string { return filepath.Join(d.options.Out, "index.html"
 func (d *Drill) Finish() (*result.Report, error) {
 	d.preparing.Do(func() {}) // waits for a Prepare that an interrupted Ginkgo has left running
 	d.running.Wait()
-	if d.run != nil {
-		d.run.Close()
+	if run := d.operations[0].run; run != nil {
+		run.Close()
 	}
 	stopped := d.err()
 	d.cancel(nil)
@@ -121,7 +126,11 @@ func (d *Drill) Finish() (*result.Report, error) {
 	}
 	slices.SortStableFunc(r.Trials, func(a, b result.Trial) int { return a.Position - b.Position })
 	r.Run.Ms = float64(time.Since(d.began).Milliseconds())
-	r.Notes = slices.Concat(r.Notes, d.clocks.notes(), d.notes)
+	excuses, err := d.settleExcuses(r)
+	if stopped = errors.Join(stopped, err); stopped != nil {
+		r.Error = stopped.Error()
+	}
+	r.Notes = slices.Concat(r.Notes, d.clocks.notes(), d.notes, excuses)
 	r.Conclude()
 	if errors.Is(stopped, errUnwritable) {
 		return r, stopped

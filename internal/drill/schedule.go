@@ -2,19 +2,17 @@ package drill
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
-	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
 // Scenario is a family of trials. The first in a catalogue is Clean.
 type Scenario struct {
 	ID, Story string
+	// Families has every name that a variant can have, without its write, statement, turn or service.
+	Families []string
 	// Variants is asked after the clean run, which shows the writes to try them on.
 	Variants func(*trial.Run) []Variant
 }
@@ -37,6 +35,7 @@ type Variant struct {
 
 type job struct {
 	*Variant
+	operation        *operation
 	scenario         string
 	repeat, position int
 	started          bool
@@ -45,10 +44,13 @@ type job struct {
 	done    chan struct{}
 }
 
+// isLearned reports whether the job is the clean trial, which has run already.
+func (j *job) isLearned() bool { return j.scenario == result.Clean && j.repeat == 1 }
+
 // urgency is least for the job that is to start first.
 func (j *job) urgency() int {
 	switch {
-	case j.position == 0:
+	case j.isLearned():
 		return 0
 	case j.Slow:
 		return 1
@@ -56,101 +58,32 @@ func (j *job) urgency() int {
 	return 2
 }
 
-func planScenario(plans []config.Plan) Scenario {
-	return Scenario{ID: Plans, Story: "the plans that the config lists", Variants: func(*trial.Run) (variants []Variant) {
-		for _, p := range plans {
-			variants = append(variants, Variant{Name: p.Name, Story: p.Story, Play: func(t *trial.Trial) { t.Follow(p.Plan) }})
-		}
-		return variants
-	}}
-}
-
-func (d *Drill) checkSelection() error {
-	selection := slices.Clone(d.options.Scenarios)
-	for i, selected := range selection {
-		id, variant, hasVariant := strings.Cut(selected, "/")
-		id, err := yamlfile.Choose(id, "scenario", append(d.Scenarios(), Specs)...)
-		if err != nil {
-			return fmt.Errorf("--scenario: %w", err)
-		}
-		if id == Plans && len(d.config.Plans) == 0 {
-			return fmt.Errorf("--scenario %s: %s lists no plans", selected, d.config.Path)
-		}
-		selection[i] = id
-		if hasVariant {
-			selection[i] += "/" + variant
-		}
-	}
-	d.options.Scenarios = selection
-	return nil
-}
-
-// selected returns the variants of a scenario that were asked for.
-func (d *Drill) selected(s Scenario) ([]Variant, error) {
-	all := s.Variants(d.run)
-	whole := len(d.options.Scenarios) == 0 || slices.Contains(d.options.Scenarios, s.ID)
-	var chosen []string
-	for _, selected := range d.options.Scenarios {
-		name, isOurs := strings.CutPrefix(selected, s.ID+"/")
-		if !isOurs {
-			continue
-		}
-		if len(all) == 1 && all[0].Skip != "" {
-			return all, nil
-		}
-		name, err := choose(name, s.ID, all)
-		if err != nil {
-			return nil, fmt.Errorf("--scenario: %w", err)
-		}
-		chosen = append(chosen, name)
-	}
-	return slices.DeleteFunc(all, func(v Variant) bool {
-		if v.OnlyIfNamed {
-			return !slices.Contains(chosen, v.Name)
-		}
-		return !whole && !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
-	}), nil
-}
-
-// choose returns the variant, or the family of them, that a name stands for. Its error lists only those that run unasked.
-func choose(name, scenario string, all []Variant) (string, error) {
-	var names []string
-	for _, v := range all {
-		if v.OnlyIfNamed && !strings.EqualFold(v.Name, strings.TrimSpace(name)) {
-			continue
-		}
-		names = append(names, v.Name)
-		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement && !slices.Contains(names, family) {
-			names = append(names, family)
-		}
-		// Only a later write or turn may have it, as a mail that follows a payment does.
-		if config.Covers(name, v.Name) && !slices.Contains(names, strings.ToLower(name)) {
-			names = append(names, strings.ToLower(name))
-		}
-	}
-	return yamlfile.Choose(name, "variant of "+scenario, names...)
-}
-
 // schedule lists this shard's trials. Every shard computes the same positions, and takes every Nth.
 func (d *Drill) schedule() error {
-	shard, position := d.options.Shard, 0
+	all := make([][]*job, len(d.operations))
 	for _, s := range d.catalogue {
-		variants, err := d.selected(s)
+		selected, err := d.selected(s)
 		if err != nil {
 			return err
 		}
-		repeats := d.options.Repeat
-		if s.ID == Clean && len(variants) == 0 {
-			variants, repeats = s.Variants(d.run), 1
-		}
-		for i := range variants {
-			for repeat := 1; repeat <= repeats; repeat++ {
-				if shard.Count == 0 || position%shard.Count == shard.Index-1 {
-					d.jobs = append(d.jobs, &job{Variant: &variants[i], scenario: s.ID, repeat: repeat, position: position, done: make(chan struct{})})
+		for n, op := range d.operations {
+			variants, repeats := selected[n], d.options.Repeat
+			if s.ID == result.Clean && len(variants) == 0 {
+				variants, repeats = s.Variants(op.run), 1
+			}
+			for i := range variants {
+				for repeat := 1; repeat <= repeats; repeat++ {
+					all[n] = append(all[n], &job{Variant: &variants[i], operation: op, scenario: s.ID, repeat: repeat, done: make(chan struct{})})
 				}
-				position++
 			}
 		}
+	}
+	shard, position := d.options.Shard, 0
+	for _, j := range slices.Concat(all...) {
+		if j.position = position; shard.Count == 0 || position%shard.Count == shard.Index-1 {
+			d.jobs = append(d.jobs, j)
+		}
+		position++
 	}
 	d.positions = position
 	if shard.Count > 0 {
@@ -211,8 +144,8 @@ func (d *Drill) play(j *job) *result.Trial {
 	label := trial.Label{Scenario: j.scenario, Variant: j.Name, Story: j.Story, Repeat: j.repeat}
 	var outcome result.Trial
 	switch {
-	case j.position == 0:
-		outcome = d.clean
+	case j.isLearned():
+		outcome = j.operation.clean
 	case d.ctx.Err() != nil:
 		return nil
 	case j.Skip != "":
@@ -221,14 +154,14 @@ func (d *Drill) play(j *job) *result.Trial {
 		return nil
 	default:
 		defer d.slots.grow()
-		t := d.run.Begin(d.trials, label)
+		t := j.operation.run.Begin(d.trials, label)
 		j.Play(t)
 		outcome = t.Finish().Result()
 		if t.Interrupted() {
 			return nil
 		}
 	}
-	outcome.Position, outcome.Write, outcome.Repeat = j.position, j.Write, 0
+	outcome.Operation, outcome.Position, outcome.Write, outcome.Repeat = j.operation.config.Name, j.position, j.Write, 0
 	if d.options.Repeat > 1 {
 		outcome.Repeat = j.repeat
 	}

@@ -5,19 +5,26 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/retrydrill/retrydrill/internal/result"
 )
 
 // Repeat returns how often each trial is to run.
 func (d *Drill) Repeat() int { return d.options.Repeat }
 
-// SelectsSpec reports whether the user's spec with this text is to run. Specs belong to the first shard.
+// SelectsSpec reports whether the user's spec with this text is to run. result.Specs belong to the first shard.
 func (d *Drill) SelectsSpec(text string) bool {
 	selected := len(d.options.Scenarios) == 0 || slices.ContainsFunc(d.options.Scenarios, func(name string) bool { return namesSpec(name, text) })
 	return selected && d.options.Shard.Index <= 1
 }
 
 func namesSpec(name, text string) bool {
-	return name == Specs || strings.EqualFold(name, Specs+"/"+text)
+	return name == result.Specs || strings.EqualFold(name, result.Specs+"/"+text)
+}
+
+// NamesSpecs reports whether --scenario names any of the user's specs.
+func (d *Drill) NamesSpecs() bool {
+	return slices.ContainsFunc(d.options.Scenarios, func(name string) bool { return strings.HasPrefix(name+"/", result.Specs+"/") })
 }
 
 // CheckSpecs stops the run if --scenario names a spec that is not among those with these texts.
@@ -25,9 +32,9 @@ func (d *Drill) CheckSpecs(texts []string) {
 	for _, name := range d.options.Scenarios {
 		id, _, _ := strings.Cut(name, "/")
 		switch {
-		case id != Specs || slices.ContainsFunc(texts, func(text string) bool { return namesSpec(name, text) }):
+		case id != result.Specs || slices.ContainsFunc(texts, func(text string) bool { return namesSpec(name, text) }):
 		case len(texts) == 0:
-			d.Stop(fmt.Errorf("--scenario %s: there are no specs. Put them in scenarios/specs, and run make chaos", name))
+			d.Stop(fmt.Errorf("--scenario %s: there are no specs. \"retrydrill init --specs\" adds a folder for them, which make chaos runs", name))
 		default:
 			d.Stop(fmt.Errorf("--scenario %s: no spec has that text; there are %q", name, texts))
 		}
@@ -35,8 +42,8 @@ func (d *Drill) CheckSpecs(texts []string) {
 }
 
 // RerunSpec returns the command that runs one of the user's specs.
-func (d *Drill) RerunSpec(text string) string {
+func (d *Drill) RerunSpec(operation, text string) string {
 	var list strings.Builder // the flag takes a list, in which a comma needs quotes
-	_ = csv.NewWriter(&list).WriteAll([][]string{{Specs + "/" + text}})
-	return d.CommandLine("run", "--scenario", strings.TrimSuffix(list.String(), "\n"))
+	_ = csv.NewWriter(&list).WriteAll([][]string{{result.Specs + "/" + text}})
+	return d.commandLine(operation, "run", "--scenario", strings.TrimSuffix(list.String(), "\n"))
 }

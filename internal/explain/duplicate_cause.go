@@ -69,8 +69,8 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 			mend = "Put the key in " + contract.Key + "."
 		}
 		return "key-ignored", fmt.Sprintf("The target relies on a key that %s does not read.", contract.Name), mend
-	case a.H.MarkedBetween(history.Paused, first.Arrived, second.Arrived) && a.H.Setting.Clock != "none": // without a clock, no lock expires
-		return "lease-taken-over", "An expired lock was taken as proof that its holder had sent nothing, or would send no more.",
+	case a.H.MarkedBetween(history.Paused, first.Arrived, second.Arrived) && first.Worker != second.Worker:
+		return "taken-over", "While the first worker was paused, a second one took the operation up as if nothing had been sent.",
 			"A worker that takes over must treat the outcome as unknown. " + mend
 	case second.Arrived.Before(first.Answered) && first.Worker != second.Worker && !a.cutOff(first) && !a.Stopped(first):
 		return "check-then-act", "Two workers each saw the operation as not done, and each sent it.",
@@ -92,6 +92,9 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 	case contract.Key != "" && first.Key == "":
 		return "no-key", "No key was sent, so the destination could not tell a retry from a new request.",
 			"Send a key in " + contract.Key + ". " + mendKey
+	case a.Stopped(first):
+		return "died-before-recording", "The worker was stopped after it had sent the write, and before it had recorded that. " +
+			"Whoever took over did not treat the write as possibly sent.", mend
 	case first.Doubtful():
 		return "blind-resend", fmt.Sprintf("No answer was read as \"nothing happened\", and %s cannot tell a repeat.", contract.Name), mend
 	}

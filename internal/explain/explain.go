@@ -4,6 +4,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
@@ -20,7 +21,7 @@ type account struct{ *attribute.Account }
 // Conclude judges a history. It fills the fields of a trial that follow from the history, and no other.
 func Conclude(h *history.History) result.Trial {
 	j := judge.Judge(h)
-	t := result.Trial{Verdict: j.Verdict, Reason: doubt(h, j.Doubt), Findings: []result.Finding{}, History: h}
+	t := result.Trial{Operation: h.Setting.Operation, Verdict: j.Verdict, Reason: doubt(h, j.Doubt), Findings: []result.Finding{}, History: h}
 	for _, f := range j.Findings {
 		t.Findings = append(t.Findings, finding(f))
 	}
@@ -28,8 +29,11 @@ func Conclude(h *history.History) result.Trial {
 		t.Questions = append(t.Questions, question(q))
 		t.Reason = cmp.Or(t.Reason, t.Questions[0].Text)
 	}
+	for _, q := range j.Waived {
+		t.Unasked = append(t.Unasked, q.Harm())
+	}
 	if t.Verdict == result.Pass && t.Reason != "" {
-		t.Waived = h.Setting.Waivers[string(result.Inconclusive)]
+		t.Waived = h.Setting.DoubtWaived
 	}
 	for _, a := range j.Accounts {
 		if a.Sibling == nil || a.Revision {
@@ -67,11 +71,30 @@ var explainers = map[string]func(account, judge.Finding) result.Finding{
 func finding(found judge.Finding) result.Finding {
 	a := account{found.Of}
 	f := explainers[found.Rule](a, found)
-	f.Rule, f.Severity, f.Operation, f.Waived = found.Rule, found.Severity, a.N, a.H.Setting.Waivers[found.Rule]
+	harm := found.Harm()
+	f.Rule, f.Effect, f.Route, f.Money = harm.Rule, harm.Effect, harm.Route, a.Role(found.Kind) == history.Money
+	f.Severity, f.Operation = found.Severity, a.N
+	if excuse := found.Excuse; excuse != nil {
+		f.Waived, f.Known = excuse.Reason, excuse.Known()
+	}
+	if found.TooWide != nil {
+		f.NotWaived = fmt.Sprintf("A waiver would cover %s in this trial, so it covers none of them. Name the one that it is for, such as effect: %s.",
+			Listed(found.TooWide), quoted(a.leastHarmful(found.TooWide)))
+	}
 	a.explainByStore(&f)
 	a.advise(found, &f)
 	f.Mend += a.hints(found, f)
+	for _, n := range f.Requests {
+		if source := a.H.Request(n).Source; source.File != "" && !slices.Contains(f.Code, source) {
+			f.Code = append(f.Code, source)
+		}
+	}
 	return f
+}
+
+// leastHarmful returns the first kind that moves no money, or else the first.
+func (a account) leastHarmful(kinds []string) string {
+	return kinds[max(0, slices.IndexFunc(kinds, func(kind string) bool { return !a.mayBeMoney(kind) }))]
 }
 
 // explanation is why a finding came about, and what to do. The zero explanation is none.

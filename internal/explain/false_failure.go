@@ -38,6 +38,8 @@ func (a account) falseFailure(f judge.Finding) result.Finding {
 		"Say failed only after a definite refusal of every attempt; otherwise say unknown, and reconcile.",
 	}
 	switch {
+	case a.Stopped(last):
+		why.cause, why.inferred = "stop-read-as-failure", "The worker was stopped with its request under way, and that was read as \"nothing happened\"."
 	case last.Outcome == history.Conflicted:
 		why.cause, why.inferred = "conflict-read-as-failure", "\"Still in flight\" was read as a refusal."
 	case last.Outcome == history.Replayed && last.Succeeded():

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/attribute"
 	"github.com/retrydrill/retrydrill/internal/content"
@@ -15,7 +16,7 @@ import (
 func question(q judge.Question) result.Question {
 	a := account{q.Of}
 	asked := result.Question{
-		ID: q.ID(), Rule: q.Rule, Operation: a.N,
+		ID: strings.TrimPrefix(a.H.Setting.Operation+"/"+q.ID(), "/"), Rule: q.Rule, Operation: a.N,
 		Harmless: result.Answer{If: "If that is harmless", Lines: a.lines(q, q.Harmless)},
 		Harmful:  result.Answer{If: "If it is a bug", Lines: a.lines(q, q.Harmful)},
 	}
@@ -94,13 +95,17 @@ func value(text string) string {
 
 // lines writes an answer as the config, or a contract, spells it.
 func (a account) lines(q judge.Question, answer judge.Answer) string {
+	where := ""
+	if name := a.H.Setting.Operation; name != "" {
+		where = comment("under operations." + name)
+	}
 	switch {
 	case answer.Expect != nil:
-		return fmt.Sprintf("expect: {%s: %s}", quoted(q.Kind), spell(*answer.Expect))
+		return fmt.Sprintf("expect: {%s: %s}", quoted(q.Kind), spell(*answer.Expect)) + where
 	case answer.Role != "":
 		return fmt.Sprintf("role: %s  # on the route %s of your contract", answer.Role, q.Attempts[0].Route)
 	case answer.Ignore != nil:
-		return fmt.Sprintf("ignore: {%s: [%s]}", quoted(q.Kind), quoted(q.Names[0]))
+		return fmt.Sprintf("ignore: {%s: [%s]}", quoted(q.Kind), quoted(q.Names[0])) + where
 	}
-	return fmt.Sprintf("matters: {%s: [%s]}", quoted(q.Kind), quoted(q.Names[0]))
+	return fmt.Sprintf("matters: {%s: [%s]}", quoted(q.Kind), quoted(q.Names[0])) + where
 }

@@ -2,6 +2,10 @@ package history
 
 // Nothing sets or reads the fields in this file. Stored reports have them, and merging reports must keep them.
 
+type retiredFromSetting struct {
+	RetiredWaivers map[string]string `json:"waivers,omitempty"`
+}
+
 type retiredFromLearned struct {
 	RetiredInferred bool     `json:"inferred,omitempty"`
 	RetiredAssumed  []string `json:"assumed,omitempty"`

@@ -16,8 +16,12 @@ type Setting struct {
 	MaxAttempts int    `json:"max_attempts"`
 	// Strict makes warnings fail the trial.
 	Strict bool `json:"strict,omitempty"`
-	// Waivers has the config's reason for each rule that is waived in this trial, and for "inconclusive".
-	Waivers map[string]string `json:"waivers,omitempty"`
+	// Excuses are the waivers and the known problems that hold in this trial, the waivers first.
+	Excuses []Excuse `json:"excuses,omitempty"`
+	// DoubtWaived is the reason of the waiver that lets the trial pass if it is inconclusive.
+	DoubtWaived string `json:"doubt_waived,omitempty"`
+	// Operation is the trial's name under the config's operations, if that has any.
+	Operation string `json:"operation,omitempty"`
 	// APIKey is the dummy credential that the workers were given. It is not stored.
 	APIKey string `json:"-"`
 	// IdempotentTool names the MCP tool that deliveries call, if it declares idempotentHint.
@@ -33,6 +37,8 @@ type Setting struct {
 	Reviews bool `json:"reviews,omitempty"`
 	// Confirmations are the clean runs that were made for this trial.
 	Confirmations []Confirmation `json:"confirmations,omitempty"`
+
+	retiredFromSetting
 }
 
 // Contract is the part of a destination's contract that bears on a verdict.

@@ -13,10 +13,15 @@ const (
 	FailureIgnored
 )
 
-// falseSuccess finds "confirmed" while a required effect is missing.
+// falseSuccess finds "confirmed" while a required effect is missing, once for each kind.
 // A stated claim is judged when it is made. An inferred one is judged after settling, unless the target has
 // since stated something else: exit 0 or HTTP 200 may only have meant "taken".
-func falseSuccess(a *attribute.Account) []Finding {
+func falseSuccess(a *attribute.Account) (findings []Finding) {
+	add := func(kind string, c history.Claim, at history.Moment) {
+		if !hasKind(findings, kind) {
+			findings = append(findings, Finding{Kind: kind, Claim: c, At: at})
+		}
+	}
 	retracts := func(c history.Claim) bool {
 		return !c.Inferred && !a.AboutChange(c) && c.State != history.Confirmed && c.State != history.Absent
 	}
@@ -30,7 +35,7 @@ func falseSuccess(a *attribute.Account) []Finding {
 			for _, missing := range a.Missing(c.At) {
 				// A notice may be sent once the operation is done.
 				if !a.FollowsWebhook(missing, c.At) && !a.LacksOnlySideNotices(missing.Kind, c.At) {
-					return one(Finding{Kind: missing.Kind, Claim: c, At: c.At})
+					add(missing.Kind, c, c.At)
 				}
 			}
 		}
@@ -39,11 +44,14 @@ func falseSuccess(a *attribute.Account) []Finding {
 		}
 		for _, missing := range a.Missing(end) {
 			if !a.FollowsWebhook(missing, end) || a.Refusal(end) == nil {
-				return one(Finding{Kind: missing.Kind, Claim: c, At: end})
+				add(missing.Kind, c, end)
 			}
 		}
 	}
-	return failureIgnored(a)
+	if findings == nil {
+		return failureIgnored(a)
+	}
+	return findings
 }
 
 // failureIgnored finds a last status of "confirmed" though the target acknowledged the news that its write had failed.

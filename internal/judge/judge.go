@@ -22,6 +22,8 @@ type Judgement struct {
 	Findings []Finding
 	// Questions is empty if the trial fails whatever the answers are.
 	Questions []Question
+	// Waived has the questions that a waiver keeps from being asked.
+	Waived []Question
 	// Doubt, unless it is nil, is why the history cannot show that the target is safe.
 	Doubt    *Doubt
 	Accounts []*attribute.Account
@@ -33,7 +35,7 @@ func Judge(h *history.History) Judgement {
 	var doubts []*Doubt
 	if h.Setting.Writes != nil { // or the clean run has failed, and there is nothing to judge by
 		j.Accounts = attribute.Share(h, attribute.LatestFirst)
-		j.Findings, j.Questions = read(h, j.Accounts, attribute.LatestFirst)
+		j.Findings, j.Questions, j.Waived = read(h, j.Accounts, attribute.LatestFirst)
 		doubts = append(doubts, j.dropMisled(h), j.dropGuesses(h))
 		for _, a := range j.Accounts {
 			doubts = append(doubts, doubtOf(a))
@@ -41,12 +43,15 @@ func Judge(h *history.History) Judgement {
 	}
 	j.Doubt = cmp.Or(stopped(h), prove(h), cmp.Or(doubts...))
 
-	switch waivers := h.Setting.Waivers; {
-	case slices.ContainsFunc(j.Findings, func(f Finding) bool {
-		return waivers[f.Rule] == "" && (f.Severity == result.Violation || h.Setting.Strict)
-	}):
+	j.Findings = excused(j.Findings, h.Setting.Excuses)
+	// Harm that was observed stands, whatever else the trial missed. So a trial that shows a known problem has done its job.
+	if slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Excuse != nil && f.Excuse.Known() }) {
+		j.Doubt = stopped(h)
+	}
+	switch {
+	case slices.ContainsFunc(j.Findings, Finding.Fails):
 		j.Verdict, j.Questions = result.Fail, nil
-	case (j.Doubt != nil || len(j.Questions) > 0) && waivers[string(result.Inconclusive)] == "":
+	case (j.Doubt != nil || len(j.Questions) > 0) && h.Setting.DoubtWaived == "":
 		j.Verdict = result.Inconclusive
 	default:
 		j.Verdict = result.Pass
@@ -61,7 +66,7 @@ func (j *Judgement) dropGuesses(h *history.History) *Doubt {
 		if i < 0 {
 			continue
 		}
-		otherwise, _ := read(h, attribute.Share(h, attribute.EarliestFirst), attribute.EarliestFirst)
+		otherwise, _, _ := read(h, attribute.Share(h, attribute.EarliestFirst), attribute.EarliestFirst)
 		ours, theirs := rulesBroken(j.Findings), rulesBroken(otherwise)
 		if (len(ours) == 0) == (len(theirs) == 0) {
 			break

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/retrydrill/retrydrill/internal/explain"
+	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/story"
 )
@@ -137,7 +138,7 @@ func TestAQuestionShowsBothAnswers(t *testing.T) {
 
 func TestAWaiverOfItsRuleCoversAQuestion(t *testing.T) {
 	h := story.Tell("clean a sends .quantity=1; a gets; a sends dropped .quantity=1; a sends .quantity=2; a says confirmed; settled")
-	h.Setting.Waivers = map[string]string{"wrong-effect": "known"}
+	h.Setting.Excuses = []history.Excuse{{Harm: history.Harm{Rule: "wrong-effect"}, Reason: "known"}}
 	if got := explain.Conclude(h); got.Verdict != result.Pass || got.Questions != nil {
 		t.Errorf("got %s with %+v", got.Verdict, got.Questions)
 	}

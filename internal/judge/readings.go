@@ -19,7 +19,7 @@ type Answer struct {
 
 // read judges a history under each reading of its open questions. A violation counts if every reading has it,
 // and a question is asked if its answer decides one.
-func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) (findings []Finding, asked []Question) {
+func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) (findings []Finding, asked, waived []Question) {
 	asIs := apply(accounts)
 	open := questionsOf(accounts, asIs)
 	// Every question but the one with that index gets its harmless answer.
@@ -48,11 +48,16 @@ func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) 
 	if len(open) > 0 {
 		harmless = under(-1)
 	}
-	counts := func(f Finding) bool { return f.violates() && h.Setting.Waivers[f.Rule] == "" }
+	waivers := keep(h.Setting.Excuses, func(e history.Excuse) bool { return !e.Known() })
+	counting := func(all []Finding) []Finding {
+		return keep(excused(all, waivers), func(f Finding) bool { return f.violates() && f.Excuse == nil })
+	}
 	findings = slices.Clone(harmless)
 	for i, q := range open {
 		harmful := under(i)
-		if h.Setting.Waivers[q.Rule] == "" && !slices.EqualFunc(keep(harmless, counts), keep(harmful, counts), Finding.sameHarm) {
+		if q.waived(waivers) {
+			waived = append(waived, q)
+		} else if !slices.EqualFunc(counting(harmless), counting(harmful), Finding.sameHarm) {
 			asked = append(asked, q)
 			findings = keep(findings, func(f Finding) bool { return q.Topic == AlikeEffects || slices.ContainsFunc(harmful, f.sameHarm) })
 		}
@@ -65,11 +70,12 @@ func read(h *history.History, accounts []*attribute.Account, tie attribute.Tie) 
 			findings = append(findings, f)
 		}
 	}
-	return append(keep(findings, Finding.violates), keep(findings, func(f Finding) bool { return !f.violates() })...), asked
+	return append(keep(findings, Finding.violates), keep(findings, func(f Finding) bool { return !f.violates() })...), asked, waived
 }
 
 func (f Finding) sameHarm(other Finding) bool {
-	return f.Rule == other.Rule && f.Severity == other.Severity && (f.Rule != DuplicateEffect || f.Kind == other.Kind) &&
+	perKind := f.Rule == DuplicateEffect || f.Rule == WrongEffect || f.Rule == FalseSuccess
+	return f.Rule == other.Rule && f.Severity == other.Severity && (!perKind || f.Kind == other.Kind) &&
 		f.Of.N == other.Of.N && f.Of.Revision == other.Of.Revision
 }
 

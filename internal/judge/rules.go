@@ -111,9 +111,17 @@ type Finding struct {
 	Names []string
 	// Count says how many of Total attempts were at fault.
 	Count, Total int
+
+	// Excuse is what keeps it from failing the trial, or nil. TooWide has the kinds of effect that a waiver would have covered with it.
+	Excuse  *history.Excuse
+	TooWide []string
 }
 
 func (f Finding) violates() bool { return f.Severity == result.Violation }
+
+func hasKind(findings []Finding, kind string) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Kind == kind })
+}
 
 func one(f Finding) []Finding { return []Finding{f} }
 

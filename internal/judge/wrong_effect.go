@@ -8,15 +8,16 @@ const (
 	ForbiddenKind
 )
 
-// wrongEffect finds an effect with a field that nobody authorised, or of a kind that must not occur.
-func wrongEffect(a *attribute.Account) []Finding {
+// wrongEffect finds an effect with a field that nobody authorised, or of a kind that must not occur: the first of each kind.
+func wrongEffect(a *attribute.Account) (findings []Finding) {
 	for _, e := range a.Effects {
 		switch {
+		case hasKind(findings, e.Kind):
 		case a.Expectation(e.Kind).Max == 0 && !e.Gone.Happened():
-			return one(Finding{Form: ForbiddenKind, Kind: e.Kind, Effect: e})
+			findings = append(findings, Finding{Form: ForbiddenKind, Kind: e.Kind, Effect: e})
 		case a.IsWrong(e) && !a.Undone(e, end):
-			return one(Finding{Kind: e.Kind, Effect: e, Difference: a.Differences(e)[0]})
+			findings = append(findings, Finding{Kind: e.Kind, Effect: e, Difference: a.Differences(e)[0]})
 		}
 	}
-	return nil
+	return findings
 }

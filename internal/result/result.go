@@ -3,6 +3,7 @@
 package result
 
 import (
+	"slices"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -25,6 +26,8 @@ type Report struct {
 	Notes []string `json:"notes,omitempty"`
 	// Model is what the clean runs showed, as YAML that can be pasted into the config.
 	Model string `json:"model,omitempty"`
+	// Problems sums up the trials' findings. It is made anew whenever a report is written.
+	Problems []Problem `json:"problems"`
 	// Exploration is set by the explore command.
 	Exploration *Exploration `json:"exploration,omitempty"`
 	Trials      []Trial      `json:"trials"`
@@ -35,15 +38,19 @@ type Run struct {
 	Tool   string `json:"tool"` // retrydrill's version
 	Config string `json:"config"`
 	// Digest identifies the content of the config, its contracts and its plans.
-	Digest       string    `json:"digest"`
-	Destinations []string  `json:"destinations"`
-	Scenarios    []string  `json:"scenarios,omitempty"` // the selection; empty for all
-	Seed         int64     `json:"seed"`
-	Repeat       int       `json:"repeat"`
-	Strict       bool      `json:"strict,omitempty"`
-	Shard        Shard     `json:"shard,omitzero"`
-	Started      time.Time `json:"started"`
-	Ms           float64   `json:"ms"`
+	Digest       string   `json:"digest"`
+	Destinations []string `json:"destinations"`
+	Scenarios    []string `json:"scenarios,omitempty"` // the selection; empty for all
+	// Operations are the names under the config's operations that were run.
+	Operations []string `json:"operations,omitempty"`
+	// Baseline is the file of known problems, if there was one.
+	Baseline string    `json:"baseline,omitempty"`
+	Seed     int64     `json:"seed"`
+	Repeat   int       `json:"repeat"`
+	Strict   bool      `json:"strict,omitempty"`
+	Shard    Shard     `json:"shard,omitzero"`
+	Started  time.Time `json:"started"`
+	Ms       float64   `json:"ms"`
 	// Promise is the promise that the trials were judged by. Empty means at-most-once.
 	Promise string `json:"promise,omitempty"`
 	// Guard is what kept the target from real hosts: namespaces, filter or open. Older reports have none.
@@ -77,6 +84,19 @@ const (
 	Skipped      Verdict = "skipped"
 )
 
+// The scenarios that the catalogue does not tell.
+const (
+	Clean    = "clean"
+	Plans    = "plan"
+	Specs    = "spec"
+	Explored = "explore"
+)
+
+// Whole reports whether the report has every trial that was selected.
+func (r *Report) Whole() bool {
+	return r.Error == "" && r.NotRun == 0 && r.Run.Shard.Count <= 1 && r.Exploration == nil
+}
+
 // Conclude sets the run's verdict from its trials.
 func (r *Report) Conclude() {
 	r.Verdict = Pass
@@ -109,8 +129,10 @@ func (r *Report) ExitCode() int {
 
 // Trial is one judged run of a scenario. Users' specs have the scenario "spec", and plans "plan".
 type Trial struct {
-	Scenario string `json:"scenario"`
-	Variant  string `json:"variant"`
+	// Operation is its name under the config's operations, if that has any.
+	Operation string `json:"operation,omitempty"`
+	Scenario  string `json:"scenario"`
+	Variant   string `json:"variant"`
 	// Write says which of the clean run's writes the trial is aimed at: "write 3 of 3: POST /v1/refunds".
 	Write string `json:"write,omitempty"`
 	// Repeat counts from 1 under --repeat.
@@ -129,10 +151,12 @@ type Trial struct {
 	Effects  int       `json:"effects"`
 	Findings []Finding `json:"findings"`
 	// Questions are what the config must say before the trial has a verdict. Reason then has the first one's Text.
-	Questions  []Question  `json:"questions,omitempty"`
-	Operations []Operation `json:"operations,omitempty"`
-	Rerun      string      `json:"rerun,omitempty"`
-	Ms         float64     `json:"ms"`
+	Questions []Question `json:"questions,omitempty"`
+	// Unasked says what the questions that a waiver covers are about.
+	Unasked    []history.Harm `json:"unasked,omitempty"`
+	Operations []Operation    `json:"operations,omitempty"`
+	Rerun      string         `json:"rerun,omitempty"`
+	Ms         float64        `json:"ms"`
 
 	// Trimmed is set when the plan, history, logs and claims of a passing trial were left out of a long run.
 	Trimmed bool             `json:"trimmed,omitempty"`
@@ -149,6 +173,19 @@ func (t Trial) Name() string {
 		return t.Scenario
 	}
 	return t.Scenario + "/" + t.Variant
+}
+
+// Excused reports whether a waiver or the baseline covers something in the trial.
+func (t Trial) Excused() bool {
+	return t.Waived != "" || slices.ContainsFunc(t.Findings, func(f Finding) bool { return f.State() != New })
+}
+
+// Title is its Name, after that of its operation if it has one.
+func (t Trial) Title() string {
+	if t.Operation == "" {
+		return t.Name()
+	}
+	return "[" + t.Operation + "] " + t.Name()
 }
 
 // Operation is how one operation ended.
@@ -191,6 +228,10 @@ const (
 type Finding struct {
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
+	// Effect and Route say what was harmed, as in history.Harm. Money is set if that kind of effect moves money.
+	Effect string `json:"effect,omitempty"`
+	Route  string `json:"route,omitempty"`
+	Money  bool   `json:"money,omitempty"`
 	// Message is the headline: "1 operation, 2 payments".
 	Message string `json:"message"`
 	// Observed tells what the history shows, and nothing else.
@@ -203,11 +244,24 @@ type Finding struct {
 	// Operation and Requests are numbers in the history.
 	Operation int   `json:"operation,omitempty"`
 	Requests  []int `json:"requests,omitempty"`
-	// Waived is the config's reason for not counting the finding.
-	Waived string `json:"waived,omitempty"`
+	// Code has the lines of the target's own code that sent those requests, where they are known.
+	Code []history.Source `json:"code,omitempty"`
+	// Waived is the config's reason for not counting the finding. NotWaived says why a waiver does not cover it.
+	Waived    string `json:"waived,omitempty"`
+	NotWaived string `json:"not_waived,omitempty"`
+	// Known is set if the baseline lists it for this scenario.
+	Known bool `json:"known,omitempty"`
 }
+
+// Harm returns what the finding is about.
+func (f Finding) Harm() history.Harm {
+	return history.Harm{Rule: f.Rule, Effect: f.Effect, Route: f.Route}
+}
+
+// Weighs reports whether the finding would fail its trial if it were neither waived nor known.
+func (f Finding) Weighs(strict bool) bool { return f.Severity == Violation || strict }
 
 // Counts reports whether the finding fails its trial.
 func (f Finding) Counts(strict bool) bool {
-	return f.Waived == "" && (f.Severity == Violation || strict)
+	return f.Waived == "" && !f.Known && f.Weighs(strict)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/peer"
@@ -13,16 +14,23 @@ import (
 // server is a protocol that is open for the run.
 type server struct {
 	peer.Server
+	key     string
 	isStore bool
 }
 
 func (t *Target) openServers(ctx context.Context) error {
 	for _, p := range protocols.Of(t.config) {
+		declared := p.Declaration()
+		if i := slices.IndexFunc(t.opened, func(s server) bool { return s.isStore && s.key == declared.Key }); i >= 0 {
+			t.servers = append(t.servers, t.opened[i])
+			continue
+		}
 		s, err := p.Open(ctx, peer.Run{Config: t.config, Authority: t.Authority, Janitor: t.janitor})
 		if err != nil {
 			return err
 		}
-		t.servers = append(t.servers, server{s, p.Declaration().Store})
+		opened := server{s, declared.Key, declared.Store}
+		t.servers, t.opened = append(t.servers, opened), append(t.opened, opened)
 		if s, ok := s.(peer.Secretive); ok {
 			t.secrets = append(t.secrets, s.Secrets()...)
 		}

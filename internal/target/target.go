@@ -17,24 +17,33 @@ import (
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
-// Target holds what all trials of a run share.
+// Target holds what the trials of one operation share.
 type Target struct {
+	*common
+	config *config.Config
+	// servers has one for each protocol that the config asks for.
+	servers []server
+	// base is the environment that does not depend on the trial.
+	base config.Variables
+	// protocol is the MCP handshake that worked, once one has.
+	protocol atomic.Pointer[string]
+}
+
+// common is what all operations of a run share.
+type common struct {
 	Authority *wire.Authority
 	Guard     *sandbox.Guard
 
-	config  *config.Config
 	dir     string
 	janitor *process.Janitor
 	runtime process.Runtime
 	image   *process.Image
 	// local runs commands on this machine, also where the workers are containers.
 	local *process.Local
-	// servers has one for each protocol that the config asks for.
-	servers  []server
+	// opened has the servers of every operation. Those of the stores serve them all.
+	opened   []server
 	services []serviceSource
-	// base is the environment that does not depend on the trial.
-	base    config.Variables
-	secrets []string
+	secrets  []string
 	// immovable says why the clocks of programs cannot be moved, if they cannot.
 	immovable error
 	// strays is set once a process has been seen to leave its group.
@@ -44,8 +53,6 @@ type Target struct {
 	sites atomic.Uint64
 	// listening has the roles that were seen to listen, once some have been.
 	listening atomic.Pointer[config.Roles]
-	// protocol is the MCP handshake that worked, once one has.
-	protocol atomic.Pointer[string]
 }
 
 // Open prepares to run a config's target. The caller must Close it.
@@ -58,7 +65,7 @@ func Open(ctx context.Context, c *config.Config, sealed bool) (*Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the run's folder: %w", err)
 	}
-	t := &Target{config: c, dir: dir, mark: process.NewMark()}
+	t := &Target{config: c, common: &common{dir: dir, mark: process.NewMark()}}
 	if t.janitor, err = process.NewJanitor(dir); err != nil {
 		os.Remove(dir)
 		return nil, err
@@ -102,13 +109,22 @@ func (t *Target) open(ctx context.Context, sealed bool) (err error) {
 	return t.prepareEnvironment()
 }
 
+// For returns the Target of another operation of the same config. Closing either closes both.
+func (t *Target) For(ctx context.Context, c *config.Config) (*Target, error) {
+	other := &Target{common: t.common, config: c}
+	if err := other.openServers(ctx); err != nil {
+		return nil, err
+	}
+	return other, other.prepareEnvironment()
+}
+
 // Secrets lists the values that must not appear in any output.
 func (t *Target) Secrets() []string { return t.secrets }
 
 // Close ends whatever is left of the run, and removes its files.
 func (t *Target) Close() {
 	process.KillStrays(t.mark, "DRILL_STATE_DIR="+t.dir+string(filepath.Separator))
-	for _, s := range t.servers {
+	for _, s := range t.opened {
 		s.Close()
 	}
 	if t.image != nil {

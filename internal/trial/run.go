@@ -16,15 +16,13 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/draw"
 	"github.com/retrydrill/retrydrill/internal/history"
-	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/redact"
 	"github.com/retrydrill/retrydrill/internal/rest"
-	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/target"
 )
 
-// Run holds what the trials of one config share. Clean must succeed before any other trial begins;
+// Run holds what the trials of one operation share. Clean must succeed before any other trial begins;
 // after that, trials may run at the same time.
 type Run struct {
 	Config *config.Config
@@ -46,6 +44,8 @@ type Options struct {
 	Seed int64
 	// Strict makes warnings fail a trial.
 	Strict bool
+	// Baseline, if set, returns the problems that are known in one scenario of an operation.
+	Baseline func(operation, scenario string) []history.Excuse
 	// Unknown, if set, is for a target that nobody has described yet. It is kept from this machine's own servers too,
 	// and this is told of each address that it is refused.
 	Unknown func(refused string)
@@ -72,6 +72,12 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 	return r, nil
 }
 
+// For returns the Run of another operation of the same config. It shares the servers and the migrated database, and is closed with r.
+func (r *Run) For(ctx context.Context, c *config.Config) (*Run, error) {
+	t, err := r.target.For(ctx, c)
+	return &Run{Config: c, options: r.options, sets: r.sets, target: t}, err
+}
+
 // Close ends whatever is left of the run.
 func (r *Run) Close() { r.target.Close() }
 
@@ -84,6 +90,7 @@ func (r *Run) Redact(text string) string { return redact.New(r.target.Secrets().
 // random gives each try of each trial its own ids, so that state kept outside DRILL_STATE_DIR does not mix them up.
 func (r *Run) random(label Label, try int) *rand.Rand {
 	seed := fmt.Appendf(nil, "%d/%s/%s/%d", r.sets.Seed, label.Scenario, label.Variant, label.Repeat)
+	seed = append(seed, r.Config.Name...)
 	if try > 0 {
 		seed = fmt.Appendf(seed, "/%d", try)
 	}
@@ -97,31 +104,22 @@ func (r *Run) random(label Label, try int) *rand.Rand {
 func (r *Run) setting(label Label, clean bool) history.Setting {
 	s := history.Setting{
 		Promise: history.Promise(r.Config.Promise), OnChange: history.OnChange(r.Config.Target.OnChange), Strict: r.options.Strict,
-		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Waivers: r.waivers(label, clean),
+		Clock: string(r.Config.Target.Clock), MaxAttempts: r.Config.MaxAttempts, Operation: r.Config.Name,
 	}
 	s.Contracts, s.Kinds = r.Config.Destinations(), r.Config.Kinds()
 	s.Matters, s.Ignore, s.Reviews = r.Config.Matters.ByKind(), r.Config.Ignore.ByKind(), r.Config.Reviews()
 	for _, kind := range r.Config.Effects.Kinds() {
 		s.Own = append(s.Own, history.OwnKind{Kind: kind})
 	}
-	if !clean {
-		s.Learned = r.Known.Learned
-	}
-	return s
-}
-
-func (r *Run) waivers(label Label, clean bool) map[string]string {
-	waivers := map[string]string{}
-	for _, rule := range judge.AllRules() {
-		if reason := r.Config.Waived(label.Scenario, label.Variant, rule); reason != "" {
-			waivers[rule] = reason
-		}
+	excuses, ofDoubt := r.Config.Waivers(label.Scenario, label.Variant)
+	if s.Excuses = excuses; r.options.Baseline != nil {
+		s.Excuses = append(s.Excuses, r.options.Baseline(r.Config.Name, label.Scenario)...)
 	}
 	// Nothing else can run without the clean runs, so no waiver covers their failure.
-	if reason := r.Config.Waived(label.Scenario, label.Variant, ""); reason != "" && !clean {
-		waivers[string(result.Inconclusive)] = reason
+	if !clean {
+		s.Learned, s.DoubtWaived = r.Known.Learned, ofDoubt
 	}
-	return waivers
+	return s
 }
 
 func (r *Run) limits() rest.Limits {

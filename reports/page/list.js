@@ -50,7 +50,7 @@ function drawList() {
   return wanted >= 0 ? nodes[wanted - first] : null;
 }
 
-const tags = (row) => ["waived", "unfinished"].filter((tag) => row[tag]);
+const tags = (row) => ["known", "waived", "unfinished"].filter((tag) => row[tag]);
 
 function listed(row) {
   const summary = [

@@ -17,17 +17,18 @@ function trialView(row, trial) {
   );
 }
 
-const counts = (finding) => !finding.waived && (index.strict || finding.severity === "violation");
+const counts = (finding) => !finding.waived && !finding.known && (index.strict || finding.severity === "violation");
 
 function findingView(finding) {
   const part = (name, title) => finding[name] && el(`div.${name}`, el("dt", title), el("dd", finding[name]));
   const title = [
     el("h3.sign", finding.message),
-    el("span", el("code.tag", finding.rule), " ", el("span.tag", finding.severity), finding.waived && [" ", el("span.tag", "waived")]),
+    el("span", el("code.tag", finding.rule), " ", el("span.tag", finding.severity), ["known", "waived"].map((tag) => finding[tag] && [" ", el("span.tag", tag)])),
   ];
-  const telling = () => el("dl.finding", part("observed", "Observed"), part("inferred", "Inferred: the likely cause"), part("mend", "What to change"));
+  const telling = () => el("dl.finding", part("observed", "Observed"), part("inferred", "Likely cause"), part("mend", "Fix"), part("not_waived", "Not waived"));
   if (counts(finding)) return el("div.found.fail", el("div.title", title), telling());
   if (finding.waived) return el("div.found.skipped", el("div.title", title), el("div.reason", el("b", "Waived: "), finding.waived), telling());
+  if (finding.known) return el("div.found.skipped", el("div.title", title), telling());
   return lazy("details.found.warning", el("span.title", title), telling);
 }
 
