@@ -1,19 +1,9 @@
 package specs
 
 import (
-	"fmt"
-	"os"
-	"strings"
 	"testing"
 
-	"github.com/retrydrill/retrydrill/internal/cli"
+	"github.com/retrydrill/retrydrill/scenarios/specmain"
 )
 
-// TestMain makes the test binary the retrydrill command, with this folder's specs built in, unless go test runs it.
-func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-test.") {
-		os.Exit(cli.Main())
-	}
-	fmt.Println("skipped: the specs need a config, and make chaos runs them")
-	m.Run()
-}
+func TestMain(m *testing.M) { specmain.Run(m) }
