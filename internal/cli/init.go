@@ -27,9 +27,9 @@ var agentStarter string
 
 // initFlags are those of init.
 type initFlags struct {
-	path, procfile, migrate, request, data string
-	headers                                []string
-	agent                                  bool
+	path, procfile, migrate, request, data, source string
+	headers                                        []string
+	agent, specs                                   bool
 }
 
 func initConfig() *cobra.Command {
@@ -38,7 +38,8 @@ func initConfig() *cobra.Command {
 		Use: "init [-- COMMAND | PROCFILE]", Short: "Write a config: from what your application does, or a short one to fill in",
 		Example: `  retrydrill init -- python3 shop.py
   retrydrill init --request "POST /orders" --data '{"id": "a-1", "amount": 900}' -- npm start
-  retrydrill init Procfile`,
+  retrydrill init Procfile
+  retrydrill init --specs --source ../retrydrill`,
 		RunE: f.run,
 	}
 	cmd.Flags().StringVarP(&f.path, "config", "c", drill.DefaultConfig, "the `FILE` to write")
@@ -48,29 +49,56 @@ func initConfig() *cobra.Command {
 	cmd.Flags().StringVar(&f.request, "request", "", "for a server: the `REQUEST` that starts an operation, such as \"POST /orders\"; without it you are asked")
 	cmd.Flags().StringVar(&f.data, "data", "", "that request's `BODY`, as JSON or a form")
 	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "a `HEADER` of that request; may be repeated")
+	cmd.Flags().BoolVar(&f.specs, "specs", false, "also add a folder chaos/ for your own Ginkgo specs, and a make target that runs them; an existing config is kept")
+	cmd.Flags().StringVar(&f.source, "source", "", "with --specs: retrydrill's `SOURCE`, as a folder, a git URL with an optional #REF, or a .tar.gz")
 	return cmd
 }
 
 func (f *initFlags) run(cmd *cobra.Command, args []string) error {
-	exists := fmt.Errorf("%s exists already, and was left as it is", f.path)
+	if !f.specs {
+		if cmd.Flags().Changed("source") {
+			return errors.New("--source says what the specs are built from, and needs --specs")
+		}
+		return f.createConfig(cmd, args)
+	}
+	specs, err := planSpecs(f.source, f.path)
+	if err != nil {
+		return fmt.Errorf("%w. Nothing was changed", err)
+	}
+	if err := f.createConfig(cmd, args); errors.Is(err, errExists) {
+		fmt.Fprintf(cmd.OutOrStdout(), "%s.\n", err)
+	} else if err != nil {
+		return err
+	}
+	return specs.write(cmd.OutOrStdout())
+}
+
+var errExists = errors.New("exists already, and was left as it is")
+
+func (f *initFlags) createConfig(cmd *cobra.Command, args []string) error {
 	if _, err := os.Lstat(f.path); err == nil {
-		return exists
+		return fmt.Errorf("%s %w", f.path, errExists)
 	}
 	text, next, err := f.write(cmd, args)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err = createFile(f.path, text); err == nil {
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. %s\n", f.path, next)
+	}
+	return err
+}
+
+// createFile writes a new file, and never replaces one.
+func createFile(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return exists
+		return fmt.Errorf("%s %w", path, errExists)
 	} else if err != nil {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err == nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. %s\n", f.path, next)
-	}
-	return err
+	return errors.Join(err, file.Close())
 }
 
 // write returns the config, and what to do next.
