@@ -10,10 +10,11 @@ permissions:
   contents: read
 
 env:
-  # Set this repository variable to the git URL of your copy of retrydrill.
-  RETRYDRILL_URL: ${{ vars.RETRYDRILL_URL }}
-  # Pin this to a commit: merge refuses shards that different versions ran.
-  RETRYDRILL_VERSION: HEAD
+  # retrydrill is not published as a Go module. Set this repository variable to where your copy is:
+  #   a git URL   https://git.example.test/retrydrill.git#COMMIT
+  #   an archive  the URL of a .tar.gz, of the source or from "make dist"
+  # Name a commit or a tag, since merge refuses shards that different versions ran. If the URL has a token, use a secret.
+  RETRYDRILL_SOURCE: ${{ vars.RETRYDRILL_SOURCE }}
 
 jobs:
   drill:
@@ -34,15 +35,35 @@ jobs:
         with:
           go-version: stable
           cache: false
-      - name: Install retrydrill
+      - &install
+        name: Install retrydrill
         run: |
-          git clone "$RETRYDRILL_URL" "$RUNNER_TEMP/retrydrill"
-          git -C "$RUNNER_TEMP/retrydrill" checkout --detach "$RETRYDRILL_VERSION"
-          go -C "$RUNNER_TEMP/retrydrill" install ./cmd/retrydrill
+          cd "$(mktemp -d)"
+          case "${RETRYDRILL_SOURCE:?set it to a git URL or the URL of a .tar.gz}" in
+            *.tar.gz | *.tar.gz\?* | *.tgz | *.tgz\?*) curl -fsSL "$RETRYDRILL_SOURCE" | tar -xz ;;
+            *\#*) git clone -q "${RETRYDRILL_SOURCE%#*}" . && git checkout -q "${RETRYDRILL_SOURCE##*#}" -- ;;
+            *) git clone -q "$RETRYDRILL_SOURCE" . ;;
+          esac || exit
+          if [ -f retrydrill ]; then # an archive from "make dist"
+            install -D retrydrill "$(go env GOPATH)/bin/retrydrill"
+          else
+            [ -f go.mod ] || cd ./*/ # most archives have one folder around the source
+            go install ./cmd/retrydrill
+          fi
+      # Ubuntu refuses namespaces to ordinary users. Without them, a fixed host reaches its fake only through HTTPS_PROXY.
       - name: Allow the sandbox's namespaces
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      # Install what your integration needs here.
-      # For postgres: true, run "docker pull postgres:17-alpine". For redis: true, install redis-server.
+      # Install what your integration needs here, and what its config asks for:
+      #   postgres: true  Run "docker pull postgres:17-alpine", or set RETRYDRILL_POSTGRES_URL to PostgreSQL 13 or later.
+      #                   The database's clock moves only if that URL names a superuser.
+      #   redis: true     Run "sudo apt-get update && sudo apt-get install -y redis-server".
+      #   mysql: true     Have mariadbd or mysqld on the path or in /usr/sbin, or set RETRYDRILL_MYSQL_URL.
+      #                   If there is neither, run "docker pull mariadb:11".
+      # The clock needs Linux 5.7 or later, ptrace and seccomp, which this runner has. If the job has a "container", give that
+      # "options: --cap-add SYS_ADMIN --cap-add SYS_PTRACE" for the sandbox and the clock, and drop the step above.
+      #
+      # To run the specs from "retrydrill init --specs" too, use this command. It cannot build from a "make dist" archive.
+      #   make chaos FLAGS="--seed 1 --shard $SHARD/$SHARDS" OUT="shards/$SHARD"
       - name: Run this shard
         env:
           SHARDS: ${{ strategy.job-total }}
@@ -64,11 +85,7 @@ jobs:
         with:
           go-version: stable
           cache: false
-      - name: Install retrydrill
-        run: |
-          git clone "$RETRYDRILL_URL" "$RUNNER_TEMP/retrydrill"
-          git -C "$RUNNER_TEMP/retrydrill" checkout --detach "$RETRYDRILL_VERSION"
-          go -C "$RUNNER_TEMP/retrydrill" install ./cmd/retrydrill
+      - *install
       - uses: actions/download-artifact@v8
         with:
           pattern: retrydrill-shard-*
