@@ -13,7 +13,7 @@ env:
   # retrydrill is not published as a Go module. Set this repository variable to where your copy is:
   #   a git URL   https://git.example.test/retrydrill.git#COMMIT
   #   an archive  the URL of a .tar.gz, of the source or from "make dist"
-  # Name a commit or a tag, since merge refuses shards that different versions ran. If the URL has a token, use a secret.
+  # Name a commit or a tag, so that every shard runs the same version. If the URL has a token, use a secret.
   RETRYDRILL_SOURCE: ${{ vars.RETRYDRILL_SOURCE }}
 
 jobs:

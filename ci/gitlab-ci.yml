@@ -3,7 +3,7 @@
 # retrydrill is not published as a Go module. Set the CI variable RETRYDRILL_SOURCE to where your copy is:
 #   a git URL   https://git.example.test/retrydrill.git#COMMIT
 #   an archive  the URL of a .tar.gz, of the source or from "make dist"
-# Name a commit or a tag, since merge refuses shards that different versions ran.
+# Name a commit or a tag, so that every shard runs the same version.
 .retrydrill:
   stage: test
   # The shards need an image that can also run your integration.
