@@ -167,8 +167,8 @@ func TestEveryKeyIsDescribedAndInTheStoredConfig(t *testing.T) {
 	text = append(text, more...)
 	for path := range probes {
 		for key, property := range gjson.GetBytes(Schema(), path).Map() {
-			if _, name, refers := strings.Cut(property.Get("$ref").String(), "#/"); refers && !property.Get("description").Exists() {
-				property = gjson.GetBytes(Schema(), strings.ReplaceAll(name, "/", "."))
+			for property.Get("$ref").Exists() && !property.Get("description").Exists() {
+				property = gjson.GetBytes(Schema(), strings.ReplaceAll(strings.TrimPrefix(property.Get("$ref").String(), "#/"), "/", "."))
 			}
 			if property.Get("description").String() == "" {
 				t.Errorf("%s.%s has no description", path, key)
