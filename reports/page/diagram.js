@@ -1,54 +1,32 @@
 // The sequence diagram is a CSS grid with two columns a lane, so that its text wraps and its rows can open.
 
-function diagram(trial, events) {
-  const h = trial.history;
-  const senders = senderLanes(h);
-  const asksModel = h.requests.some((request) => request.class === "turn");
-  const isModel = (name) => asksModel && name === "model";
-  const destinations = distinct(h.requests.map((request) => request.destination)).filter((name) => !isModel(name));
-  const hasOwn = h.setting.own?.length > 0 || h.statements.length > 0;
-  if (!destinations.length && (h.setting.contracts?.length || !hasOwn)) destinations.push(h.setting.contracts?.[0]?.name ?? "");
-  if (asksModel) destinations.unshift("model");
-  const network = senders.length;
-  const layout = {
-    trial,
-    h,
-    network,
-    worker: (name, role) => Math.max(senders.findIndex((lane) => lane.worker === name && lane.role === role), 0),
-    destination: (name) => network + 1 + Math.max(destinations.indexOf(name), 0),
-    own: network + 1 + destinations.length,
-    cited: new Set([...trial.findings, ...openQuestions(trial)].flatMap(({ requests }) => requests ?? [])),
-  };
-  const lanes = [
-    ...senders.map(({ worker, role }) => (role ? el("span.role", el("small", `${worker}'s`), " ", role) : el("span", el("small", worker === "payer" ? "the harness as" : "worker"), " ", worker))),
-    el("span.network", "network"),
-    ...destinations.map((name) => el("span", el("small", isModel(name) ? "scripted" : "destination"), " ", name)),
-    ...(hasOwn ? [el("span", el("small", "the target's"), h.statements.length ? " database" : " own effects")] : []),
-  ];
-  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, el("div.lanes", lanes), drawEvents(layout, events));
-  node.style.setProperty("--lanes", lanes.length);
-  return node;
+function diagram(trial, { events, brief }) {
+  const all = allLanes(trial.history, !brief);
+  const layout = layOut(trial, brief ? usedLanes(trial, all, events) : all, all);
+  return sequence(layout, events.map((event) => drawEvent(layout, event)));
 }
 
-const distinct = (names) => [...new Set(names.filter(Boolean))].sort();
-
-/** Gives each worker a lane for what it is given and says, and then one for each of its roles that sent something. */
-function senderLanes(h) {
-  const rows = [...h.deliveries, ...h.requests, ...h.claims, ...h.webhooks, ...h.statements, ...h.marks];
-  const rolesOf = (worker) => distinct(rows.filter((row) => row.worker === worker).map((row) => row.role));
-  const lanes = distinct(rows.map((row) => row.worker)).flatMap((worker) => [{ worker }, ...rolesOf(worker).map((role) => ({ worker, role }))]);
-  return lanes.length ? lanes : [{ worker: "" }];
+function sequence(layout, rows) {
+  const node = el("div.diagram", { role: "group", "aria-label": "Sequence diagram" }, laneTitles(layout.lanes), rows);
+  node.style.setProperty("--lanes", layout.lanes.length);
+  return node;
 }
 
 /** Names the sender of a request or a statement. */
 const senderOf = ({ worker, role }) => (worker === "payer" ? "the payer" : role ? `worker ${worker} (${role})` : `worker ${worker}`);
 
-function drawEvents(layout, events) {
-  return batches(events, 150, (event) => {
-    const { shape, detail } = drawers[event.type](layout, event);
-    const line = [el("time", duration(event.at.ms)), el("span.track", shape)];
-    return detail ? lazy(`details.event.${event.type}`, line, detail) : el(`div.event.${event.type}`, el("div", line));
-  });
+function drawEvent(layout, event) {
+  const { shape, detail } = drawers[event.type](layout, event);
+  const line = [el("time", duration(event.at.ms)), el("span.track", shape)];
+  const classes = `.event.${event.type}${event.weight === weights.key ? ".vital" : ""}`;
+  return detail ? lazy(`details${classes}`, line, detail) : el(`div${classes}`, el("div", line));
+}
+
+/** Draws the events of a fold. They get lane titles of their own if the diagram has left lanes out. */
+function drawFolded(layout, folded) {
+  const whole = layOut(layout.trial, layout.all, layout.all);
+  const rows = batches(folded, 150, (event) => drawEvent(whole, event));
+  return layout.lanes.length < layout.all.length ? sequence(whole, rows) : el("div", rows);
 }
 
 function place(node, from, to) {
@@ -57,20 +35,18 @@ function place(node, from, to) {
   return node;
 }
 
-/** Draws an arrow between the middles of two lanes. A cut one ends in a cross. */
-function arrow(from, to, classes, label, span = to) {
-  const between = (a, b) => [2 * Math.min(a, b) + 2, 2 * Math.max(a, b) + 2];
-  return [
-    place(el(`span.label.${from < to ? "right" : "left"}${classes}`, label), ...between(from, span)),
-    place(el(`span.arrow.${from < to ? "right" : "left"}${classes}`), ...between(from, to)),
-  ];
+/** Draws an arrow between the middles of two lanes. A cut one ends in a cross. Its label may run past its head. */
+function arrow(from, to, classes, label) {
+  const [tail, head] = [2 * from + 2, 2 * to + 2];
+  const [way, room] = from < to ? ["right", [tail, -1]] : ["left", [1, tail]];
+  return [place(el(`span.label.${way}${classes}`, label), ...room), place(el(`span.arrow.${way}${classes}`), Math.min(tail, head), Math.max(tail, head))];
 }
 
-/** Draws a note on a lane. It may spread over the lanes beside it. */
-function note(layout, lane, classes, ...content) {
-  const side = lane > layout.network ? "east" : lane < layout.network ? "west" : "middle";
-  const [from, to] = { west: [2 * lane + 1, -1], east: [1, 2 * lane + 3], middle: [2 * lane - 1, 2 * lane + 5] }[side];
-  return place(el(`span.spot.${side}`, el(`span.note${classes}`, content)), from, to);
+/** Draws a note over the middle of a lane, or as near to that as the diagram's edges allow. */
+function note(lane, classes, ...content) {
+  const node = el(`span.note${classes}`, content);
+  node.style.setProperty("--lane", lane);
+  return node;
 }
 
 const band = (classes, ...content) => el(`span.band${classes}`, el("span", content));
@@ -88,10 +64,12 @@ const outcomes = {
 
 const requestTitles = { lookup: "Look-up", unrouted: "No such route", paying: "Pays" };
 
-const markTitles = { killed: "✕ killed", terminated: "✕ terminated", paused: "‖ paused", resumed: "▸ resumed", blocked: "⊘ blocked" };
-
-// The marks that a reader must not miss.
-const warningKinds = ["doubt", "error", "missed", "cut-short", "unreachable"];
+const signals = {
+  killed: { sign: "✕", classes: ".fault.stop" },
+  terminated: { sign: "✕", classes: ".fault.stop" },
+  paused: { sign: "‖", classes: ".fault.stop" },
+  resumed: { sign: "▸", classes: ".fault" },
+};
 
 /** Names a mark's kind unless its text does, so that a kind needs no entry here. */
 function markText({ kind, text }) {
@@ -105,7 +83,7 @@ const drawers = {
     const what = layout.h.operations.length > 1 ? ` of operation ${delivery.operation}` : "";
     const changed = delivery.changed && el("mark", "changed parameters");
     return {
-      shape: note(layout, layout.worker(delivery.worker), ".given", speaker(`worker ${delivery.worker}`), `↓ Delivery ${delivery.n}${what} `, changed),
+      shape: note(layout.worker(delivery.worker), ".given", speaker(`worker ${delivery.worker}`), `↓ Delivery ${delivery.n}${what} `, changed),
       detail: op && (() => el("div.detail", parameters(op, delivery.changed ? op.changed : op.params))),
     };
   },
@@ -116,6 +94,7 @@ const drawers = {
     const dropped = request.outcome === "dropped";
     const label = [
       speaker(`${senderOf(request)} to ${request.destination}`),
+      roleLabel(layout, request),
       el("b", attempt ? `Attempt ${attempt}` : request.turn ? `Turn ${request.turn.n}` : (requestTitles[request.class] ?? "Call")),
       attempt && layout.h.operations.length > 1 && event.operation && ` for operation ${event.operation}`,
       " ",
@@ -124,9 +103,10 @@ const drawers = {
       keyLabel(event),
       event.changes.some((change) => !change.key) && [" ", el("mark", "parameters changed")],
       dropped && [" ", el("b.loss", "request lost", request.fault ? ` (${request.fault})` : " (dropped)")],
+      request.source && [" ", sourceLabel(request.source)],
     ];
     const classes = (dropped ? ".cut" : "") + (layout.cited.has(request.n) ? ".cited" : "");
-    return { shape: arrow(from, dropped ? layout.network : to, classes, label, to), detail: () => exchange(event) };
+    return { shape: arrow(from, dropped ? layout.network : to, classes, label), detail: () => exchange(event) };
   },
 
   response(layout, event) {
@@ -145,17 +125,18 @@ const drawers = {
       found && [", has ", el("code", short(found.id))],
       event.subject && ` (to ${event.subject})`,
     ];
-    return { shape: arrow(from, request.lost ? layout.network : to, request.lost ? ".back.cut" : ".back", label, to), detail: () => exchange(event) };
+    return { shape: arrow(from, request.lost ? layout.network : to, request.lost ? ".back.cut" : ".back", label), detail: () => exchange(event) };
   },
 
   commit(layout, { effects, wrong }) {
     const [first] = effects;
-    const lane = first.operation ? layout.own : layout.destination(layout.h.requests[first.request - 1]?.destination);
+    const lane = first.operation ? layout.own() : layout.destination(layout.h.requests[first.request - 1]?.destination);
     const title = el("b", wrong ? `▲ ${wrong}` : first.operation ? "● read" : "● commit");
     const kind = first.kind + (first.update ? " update" : "");
-    if (effects.length === 1) return { shape: note(layout, lane, wrong ? ".extra" : ".effect", title, ` ${kind} `, el("code", first.id)) };
+    const recipient = first.recipient && ` to ${first.recipient}`;
+    if (effects.length === 1) return { shape: note(lane, wrong ? ".extra" : ".effect", title, ` ${kind} `, el("code", first.id), recipient) };
     return {
-      shape: note(layout, lane, ".effect", title, ` ${number(effects.length)} × ${kind}`),
+      shape: note(lane, ".effect", title, ` ${number(effects.length)} × ${kind}`),
       detail: () => el("div.detail", block(effects.map((effect) => effect.id).join("\n"))),
     };
   },
@@ -164,7 +145,7 @@ const drawers = {
   result: (layout, event) => drawResult(layout, event),
   statements: (layout, event) => drawStatements(layout, event),
 
-  gone: (layout, { effect }) => ({ shape: note(layout, layout.own, ".given", el("b", "○ gone"), ` ${effect.kind} `, el("code", effect.id)) }),
+  gone: (layout, { effect }) => ({ shape: note(layout.own(), ".given", el("b", "○ gone"), ` ${effect.kind} `, el("code", effect.id)) }),
 
   reply: (layout, event) => drawClaim(layout, event, "Reply"),
   status: (layout, event) => drawClaim(layout, event, event.claim.review ? "Operator's view" : "Status"),
@@ -180,19 +161,29 @@ const drawers = {
   mark(layout, { mark, subject }) {
     if (mark.kind === "skipped") return { shape: band(".jump", el("b", "» "), mark.text) };
     if (mark.kind === "advanced") return { shape: band(".jump", el("b", "» time jump "), mark.text) };
-    if (mark.kind === "cut" || mark.kind === "store-fault") return { shape: note(layout, layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
-    if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout, layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
+    if (mark.kind === "cut" || mark.kind === "store-fault") return { shape: note(layout.network, ".fault", el("b", "✕ "), subject && `${subject} `, mark.text) };
+    if (mark.kind === "held" || mark.kind === "released") return { shape: note(layout.network, ".gate", subject && `${subject} `, mark.text || mark.kind) };
     const whose = mark.worker && `worker ${mark.worker}: `;
     if (mark.kind === "waited") return { shape: band(".wait", whose, markText(mark)) };
     if (warningKinds.includes(mark.kind)) return { shape: band(".warn", whose, markText(mark)) };
     if (!mark.worker) return { shape: band("", markText(mark)) };
-    const title = markTitles[mark.kind];
-    const text = title ? [el("b", title, " "), mark.text] : markText(mark);
-    return { shape: note(layout, layout.worker(mark.worker), title ? ".fault" : ".given", speaker(`worker ${mark.worker}`), text) };
+    const [lane, who] = [layout.worker(mark.worker), `worker ${mark.worker}`];
+    const signal = signals[mark.kind];
+    if (signal) return { shape: note(lane, signal.classes, el("b", `${signal.sign} ${who} ${mark.kind} `), mark.text) };
+    if (mark.kind === "blocked") return { shape: note(lane, ".fault", speaker(who), el("b", "⊘ blocked "), mark.text) };
+    return { shape: note(lane, ".given", speaker(who), mark.kind === "recovered" ? `↓ ${mark.text}` : markText(mark)) };
   },
 
   gap(layout, { folded }) {
-    return { shape: band(".again", `⋯ ${counted(folded.length, "more event")}`), detail: () => el("div", drawEvents(layout, folded)) };
+    const events = unfolded(folded);
+    const commits = events.filter((event) => event.type === "commit");
+    const extra = commits.filter((event) => event.wrong).length;
+    const kinds = Map.groupBy(commits.flatMap((event) => (event.wrong ? [] : event.effects)), (effect) => effect.kind);
+    const named = [...kinds].map(([kind, effects]) => `${number(effects.length)} × ${kind}`);
+    if (extra) named.push(el("b.loss", counted(extra, "extra effect")));
+    const rest = events.length - commits.length;
+    const parts = [...named, rest && counted(rest, "more event")].filter(Boolean);
+    return { shape: band(".again", "⋯ ", parts.map((part, i) => [i > 0 && ", ", part])), detail: () => drawFolded(layout, folded) };
   },
 
   loop(layout, { folded, rounds }) {
@@ -200,10 +191,15 @@ const drawers = {
     const span = duration(folded.at(-1).at.ms - folded[0].at.ms);
     return {
       shape: band(".again", `↻ the same ${counted(rounds, "more time")} in ${span}`, extra && [", with ", el("b.loss", counted(extra, "extra effect"))]),
-      detail: () => el("div", drawEvents(layout, folded)),
+      detail: () => drawFolded(layout, folded),
     };
   },
 };
+
+/** Names the role that sent a request or a statement, where the lane does not. */
+function roleLabel(layout, { worker, role }) {
+  return role && !layout.lanes[layout.worker(worker, role)].role && [el("span.sender", { "aria-hidden": "true" }, role), " "];
+}
 
 function modelAnswer(calls) {
   return calls ? calls.map((call) => [", calls ", el("code", call.tool), " ", el("span.key", short(call.id))]) : ", a text";
@@ -227,7 +223,7 @@ function drawClaim(layout, { claim, reads, until }, title) {
   const which = layout.h.operations.length > 1 ? ` on operation ${claim.operation}` : "";
   const again = reads > 1 && el("small", ` read ${number(reads)} times, until ${duration(until.ms)}`);
   return {
-    shape: note(layout, layout.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, stated(claim, "from"), again),
+    shape: note(layout.worker(claim.worker), ".said", speaker(`worker ${claim.worker}`), `${title}${which}: `, stated(claim, "from"), again),
     detail: () => el("div.detail", claimView(claim)),
   };
 }

@@ -8,6 +8,7 @@ function exchange({ request, last, attempt, changes }) {
   return el(
     "div.detail",
     last && (changes.length ? changeTable(last.attempt, attempt, changes) : el("p.quiet", `The ${request.key ? "key and the " : ""}parameters are those of attempt ${last.attempt}.`)),
+    request.source && el("p.origin", "Sent from ", el("code", sourceLine(request.source)), request.source.function && [" in ", el("code", request.source.function)]),
     el(
       "div.pair",
       el("div", el("h4", "Request", request.reused && el("small", " on a reused connection")), message(`${request.method} ${request.url}`, request)),
@@ -19,6 +20,14 @@ function exchange({ request, last, attempt, changes }) {
       ),
     ),
   );
+}
+
+const sourceLine = ({ file, line }) => `${file}:${line}`;
+
+/** Names the line that sent a request without its folder. The tooltip has the rest. */
+function sourceLabel(source) {
+  const title = visible(`Sent from ${sourceLine(source)}${source.function ? ` in ${source.function}` : ""}`);
+  return el("code.source", { title }, sourceLine(source).split("/").at(-1));
 }
 
 function changeTable(before, after, changes) {

@@ -2,26 +2,14 @@
 
 /** Returns an event for each statement, and another for its reply if something came between the two. */
 function statementEvents(h) {
+  const isChore = choreTest(h);
   return h.statements.flatMap((statement) => {
     const { arrived, answered, result } = statement;
     const signature = `${senderOf(statement)} ${statement.id} ${result?.text}`;
-    const sent = { type: "statement", at: arrived, statement, signature };
+    const sent = { type: "statement", at: arrived, statement, signature, chore: isChore(statement) };
     const apart = answered && (statement.hold || statement.lost || h.marks.some(({ at }) => arrived.seq < at.seq && at.seq < answered.seq));
     return apart ? [sent, { type: "result", at: answered, statement, signature: `result ${signature}` }] : [{ ...sent, whole: Boolean(answered) }];
   });
-}
-
-/** Folds each run of statements into one event, unless the trial is about the database. */
-function foldStatements(h, events) {
-  const fewestFolded = 3;
-  if (h.statements.some((statement) => statement.hold || statement.fault || statement.result?.code)) return events;
-  const runs = [];
-  for (const event of events) {
-    if (event.whole && runs.at(-1)?.[0].whole) runs.at(-1).push(event);
-    else runs.push([event]);
-  }
-  const fold = (folded) => ({ type: "statements", at: folded[0].at, folded, signature: folded.map((event) => event.signature).join() });
-  return runs.flatMap((run) => (run.length < fewestFolded ? run : fold(run)));
 }
 
 function resultLabel({ result }) {
@@ -33,6 +21,7 @@ function drawStatement(layout, { statement, whole }) {
   const lost = statement.lost && !statement.answered;
   const label = [
     speaker(`${senderOf(statement)} to the database`),
+    roleLabel(layout, statement),
     statement.store && el("span.key", statement.store + " "),
     el("code", statement.name),
     " ",
@@ -40,8 +29,8 @@ function drawStatement(layout, { statement, whole }) {
     lost && el("b.loss", "statement lost"),
   ];
   const classes = lost ? ".cut" : statement.hold || statement.fault ? ".cited" : ".sql";
-  const [from, to] = [layout.worker(statement.worker, statement.role), layout.own];
-  return { shape: arrow(from, lost ? layout.network : to, classes, label, to), detail: () => statementView(statement) };
+  const [from, to] = [layout.worker(statement.worker, statement.role), layout.own()];
+  return { shape: arrow(from, lost ? layout.network : to, classes, label), detail: () => statementView(statement) };
 }
 
 function drawResult(layout, { statement }) {
@@ -53,14 +42,14 @@ function drawResult(layout, { statement }) {
     resultLabel(statement),
   ];
   const to = layout.worker(statement.worker, statement.role);
-  return { shape: arrow(layout.own, statement.lost ? layout.network : to, statement.lost ? ".back.cut" : ".back", label, to), detail: () => statementView(statement) };
+  return { shape: arrow(layout.own(), statement.lost ? layout.network : to, statement.lost ? ".back.cut" : ".back", label), detail: () => statementView(statement) };
 }
 
 function drawStatements(layout, { folded }) {
   const commits = folded.filter(({ statement }) => statement.result.committed).length;
   return {
     shape: band(".again", `⋯ ${counted(folded.length, "statement")}, with ${counted(commits, "commit")}`),
-    detail: () => el("div", drawEvents(layout, folded)),
+    detail: () => drawFolded(layout, folded),
   };
 }
 

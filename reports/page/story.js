@@ -1,7 +1,29 @@
 // A story is a trial's history as one ordered list of events, without drawing them.
 // Events with equal signatures differ in nothing that a reader looks for.
 
-function story(trial) {
+/** Tells a trial on its own page. Only a long story is folded. */
+const story = (trial) => ({ events: foldToFit(foldLoops(foldStatements(trial.history, allEvents(trial))), 45, weights.aside) });
+
+/** Tells a trial beside its finding, in about half a screen. */
+function shortStory(trial) {
+  const events = allEvents(trial).filter((event) => event.weight > weights.aside || !unsaidKinds.includes(event.mark?.kind));
+  return { events: foldToFit(foldLoops(withoutEchoes(trial.history, events)), 19, weights.plain), brief: true };
+}
+
+const unsaidKinds = ["waited", "started", "settling", "watched", "idle"];
+
+/** Leaves out the marks that only repeat a neighbour: that a lost exchange was dropped, or that a killed worker hung up. */
+function withoutEchoes(h, events) {
+  const kills = h.marks.filter(({ kind }) => kind === "killed");
+  return events.filter(({ mark, at }) => {
+    const row = h.requests[mark?.request - 1] ?? h.statements[mark?.statement - 1];
+    if (!row?.lost) return true;
+    if (mark.kind === "released") return false;
+    return at !== row.left || !kills.some((kill) => kill.worker === row.worker && row.arrived.seq < kill.at.seq && kill.at.seq < row.answered?.seq);
+  });
+}
+
+function allEvents(trial) {
   const h = trial.history;
   const events = [
     ...h.deliveries.map((delivery) => ({ type: "delivery", at: delivery.began, delivery, signature: `delivery ${delivery.n}` })),
@@ -25,18 +47,9 @@ function story(trial) {
   events.sort((a, b) => a.at.seq - b.at.seq);
   nameRequests(events);
   if (events.at(-1)?.mark?.kind === "settling") events.pop();
-  return foldLoops(foldStatements(h, joinCommits(joinStatusReads(events))));
-}
-
-/** Keeps a story's start, and what leads up to its first extra effect or else to its end. The rest is folded. */
-function shortStory(trial) {
-  const [start, before, after, fewestFolded] = [6, 8, 3, 3];
-  const events = story(trial).filter((event) => event.mark?.kind !== "waited");
-  const extra = events.findIndex((event) => event.wrong);
-  const focus = extra >= 0 ? extra : events.length - 1;
-  const [from, to] = [Math.max(focus - before, start), Math.max(focus + after + 1, start)];
-  const fold = (folded) => (folded.length < fewestFolded ? folded : [{ type: "gap", at: folded[0].at, folded }]);
-  return [...events.slice(0, start), ...fold(events.slice(start, from)), ...events.slice(from, to), ...fold(events.slice(to))];
+  const joined = joinCommits(joinStatusReads(events));
+  weigh(trial, joined);
+  return joined;
 }
 
 /** Makes one event of the effects that a batch commits in a row. An extra effect stays by itself. */
@@ -126,29 +139,4 @@ function joinStatusReads(events) {
     latest.set(event.claim.operation, event);
     return true;
   });
-}
-
-/** Keeps the first and last round of a loop, and folds those between into one event. */
-function foldLoops(events) {
-  const longestRound = 12;
-  const fewestRounds = 4;
-  const told = [];
-  for (let i = 0; i < events.length; ) {
-    let loop;
-    for (let size = 1; size <= longestRound && !loop; size++) {
-      let end = i + size;
-      while (end < events.length && events[end].signature === events[end - size].signature) end++;
-      const rounds = Math.floor((end - i) / size);
-      if (rounds >= fewestRounds) loop = { size, rounds };
-    }
-    if (!loop) {
-      told.push(events[i++]);
-      continue;
-    }
-    const last = i + (loop.rounds - 1) * loop.size;
-    const folded = events.slice(i + loop.size, last);
-    told.push(...events.slice(i, i + loop.size), { type: "loop", at: folded[0].at, folded, rounds: loop.rounds - 2 });
-    i = last;
-  }
-  return told;
 }
