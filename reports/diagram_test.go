@@ -67,7 +67,15 @@ func TestDiagramKeepsBothEffectsAndTheFaultInView(t *testing.T) {
 	}
 }
 
-func TestDiagramFoldsOpenOnWhatTheyHide(t *testing.T) {
+func TestDiagramDrawsADatabaseOutageAsAFault(t *testing.T) {
+	trial := mailedTwice()
+	trial.History.Marks[0] = history.Mark{Kind: history.StoreDown, At: trial.History.Marks[0].At, Text: "the database is cut off"}
+	b := open(t, written(t, reportOf(trial)))
+	b.visit("")
+	b.texts("#worst .outage").Should(ConsistOf("✕ store down: the database is cut off"))
+}
+
+func TestDiagramOpensAFoldWithTheLanesItNeeds(t *testing.T) {
 	b := open(t, written(t, reportOf(mailedTwice())))
 	b.visit("")
 	b.texts("#worst .lanes > span").ShouldNot(ContainElement(ContainSubstring("database")))

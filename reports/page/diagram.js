@@ -166,6 +166,7 @@ const drawers = {
     const whose = mark.worker && `worker ${mark.worker}: `;
     if (mark.kind === "waited") return { shape: band(".wait", whose, markText(mark)) };
     if (warningKinds.includes(mark.kind)) return { shape: band(".warn", whose, markText(mark)) };
+    if (mark.kind === "store-down") return { shape: band(".outage", el("b", "✕ "), markText(mark)) };
     if (!mark.worker) return { shape: band("", markText(mark)) };
     const [lane, who] = [layout.worker(mark.worker), `worker ${mark.worker}`];
     const signal = signals[mark.kind];

@@ -1,14 +1,15 @@
 // Folding puts several events behind one that opens. No fold takes a key event.
 
-/** Folds the events below the lowest weight, from lightest up, at which a story fits into some rows. */
-function foldToFit(events, rows, lightest) {
+/** Folds ever heavier events until a story fits into some rows. Context and key events stay, even if it does not fit. */
+function foldToFit(events, { rows, from }) {
   const height = (told) => told.reduce((sum, event) => sum + (event.type === "gap" ? 0.5 : 1), 0);
-  for (let weight = lightest; ; weight++) {
+  for (let weight = from; ; weight++) {
     const told = foldBelow(events, weight);
-    if (height(told) <= rows || weight >= weights.setting) return told;
+    if (height(told) <= rows || weight >= weights.context) return told;
   }
 }
 
+/** Folds each run of events that are lighter than a weight. A short run stays, unless it has a statement that is beside the point. */
 function foldBelow(events, weight) {
   const isLight = (event) => event.weight < weight;
   const distracts = (event) => event.weight === weights.aside && (event.statement || event.type === "statements");
@@ -30,12 +31,12 @@ function runsOf(events, test) {
 
 const unfolded = (events) => events.flatMap((event) => (event.folded ? unfolded(event.folded) : event));
 
-/** Folds each run of statements that are beside the point. In a trial about the database, only chores are. */
+/** Folds each run of statements that are beside the point. In a trial about the database, only housekeeping is. */
 function foldStatements(h, events) {
   const aboutDatabase = h.statements.some((statement) => statement.hold || statement.fault || statement.result?.code);
-  const folds = (event) => event.whole && event.weight === weights.aside && (event.chore || !aboutDatabase);
+  const folds = (event) => event.whole && event.weight === weights.aside && (event.housekeeping || !aboutDatabase);
   return runsOf(events, folds).flatMap((run) => {
-    if (!folds(run[0]) || (run.length < 3 && !run.some((event) => event.chore))) return run;
+    if (!folds(run[0]) || (run.length < 3 && !run.some((event) => event.housekeeping))) return run;
     return { type: "statements", at: run[0].at, folded: run, weight: weights.aside, signature: run.map((event) => event.signature).join() };
   });
 }
@@ -65,7 +66,7 @@ function loopAt(events, start) {
   for (let size = 1; size <= longestRound; size++) {
     let [end, limit] = [start + size, events.length];
     for (; end < limit && events[end].signature === events[end - size].signature; end++) {
-      if (events[end].weight >= weights.setting) limit = Math.min(limit, end + size - ((end - start) % size));
+      if (events[end].weight >= weights.context) limit = Math.min(limit, end + size - ((end - start) % size));
     }
     const rounds = Math.floor((end - start) / size);
     if (rounds >= fewestRounds) return { size, rounds };

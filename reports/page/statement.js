@@ -2,14 +2,25 @@
 
 /** Returns an event for each statement, and another for its reply if something came between the two. */
 function statementEvents(h) {
-  const isChore = choreTest(h);
+  const isHousekeeping = housekeepingTest(h);
   return h.statements.flatMap((statement) => {
     const { arrived, answered, result } = statement;
     const signature = `${senderOf(statement)} ${statement.id} ${result?.text}`;
-    const sent = { type: "statement", at: arrived, statement, signature, chore: isChore(statement) };
+    const sent = { type: "statement", at: arrived, statement, signature, housekeeping: isHousekeeping(statement) };
     const apart = answered && (statement.hold || statement.lost || h.marks.some(({ at }) => arrived.seq < at.seq && at.seq < answered.seq));
     return apart ? [sent, { type: "result", at: answered, statement, signature: `result ${signature}` }] : [{ ...sent, whole: Boolean(answered) }];
   });
+}
+
+/** Returns a test for housekeeping: the statements that keep a queue or a timer going, and do not name an operation. */
+function housekeepingTest(h) {
+  const queues = new Set(h.statements.filter((statement) => statement.blocking).map((statement) => statement.store));
+  const runs = Map.groupBy(h.statements, (statement) => statement.id);
+  const occasions = h.deliveries.length + h.requests.length + h.webhooks.length + h.claims.length;
+  const names = h.operations.map((op) => op.id);
+  const namesOperation = ({ sql, values }) => [sql, ...(values ?? [])].some((text) => names.some((name) => text.includes(name)));
+  const isPeriodic = ({ id }) => id && runs.get(id).length > occasions;
+  return (statement) => Boolean(statement.blocking || ((queues.has(statement.store) || isPeriodic(statement)) && !namesOperation(statement)));
 }
 
 function resultLabel({ result }) {

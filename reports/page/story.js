@@ -1,16 +1,17 @@
 // A story is a trial's history as one ordered list of events, without drawing them.
 // Events with equal signatures differ in nothing that a reader looks for.
 
-/** Tells a trial on its own page. Only a long story is folded. */
-const story = (trial) => ({ events: foldToFit(foldLoops(foldStatements(trial.history, allEvents(trial))), 45, weights.aside) });
-
-/** Tells a trial beside its finding, in about half a screen. */
-function shortStory(trial) {
-  const events = allEvents(trial).filter((event) => event.weight > weights.aside || !unsaidKinds.includes(event.mark?.kind));
-  return { events: foldToFit(foldLoops(withoutEchoes(trial.history, events)), 19, weights.plain), brief: true };
+/** Tells a trial in the list of trials. Only a long story is folded. */
+function story(trial) {
+  const events = foldLoops(foldStatements(trial.history, allEvents(trial)));
+  return { events: foldToFit(events, { rows: 45, from: weights.aside }) };
 }
 
-const unsaidKinds = ["waited", "started", "settling", "watched", "idle"];
+/** Tells a trial beside its finding, in less than a screen. */
+function shortStory(trial) {
+  const events = allEvents(trial).filter((event) => event.weight > weights.aside || !waitingKinds.includes(event.mark?.kind));
+  return { events: foldToFit(foldLoops(withoutEchoes(trial.history, events)), { rows: 19, from: weights.plain }), brief: true };
+}
 
 /** Leaves out the marks that only repeat a neighbour: that a lost exchange was dropped, or that a killed worker hung up. */
 function withoutEchoes(h, events) {

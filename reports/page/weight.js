@@ -4,14 +4,16 @@ const weights = {
   aside: 0, // most statements, and the harness's remarks on its own waiting
   plain: 1,
   near: 2, // the rows that the target changed around a key event
-  setting: 3, // how the operation ended, and the time that passed
+  context: 3, // how the operation ended, and the time that passed
   key: 4, // what the verdict rests on, and the faults: never folded
 };
 
 // The marks that a reader must not miss.
 const warningKinds = ["doubt", "error", "missed", "cut-short", "unreachable"];
 const faultKinds = ["killed", "terminated", "paused", "resumed", "held", "released", "cut", "raced", "advanced", "outwaited", "crowded", "store-down", "store-up", "store-fault", "reachable"];
-const asideKinds = ["waited", "started", "settling", "watched", "idle", "skipped", "recovered", "reached", "unfollowed"];
+// The marks that say how the harness waited for the target. A short story leaves them out.
+const waitingKinds = ["waited", "started", "settling", "watched", "idle"];
+const asideKinds = [...waitingKinds, "skipped", "recovered", "reached", "unfollowed"];
 
 // The rules that rest on effects alone. Any other may rest on what the target said.
 const effectRules = ["duplicate-effect", "wrong-effect"];
@@ -24,7 +26,7 @@ function weigh(trial, events) {
   const findings = leadingFindings(trial);
   const effects = keyEffects(trial, findings, events);
   const faults = keyFaults(events);
-  const numbers = new Set([...findings.flatMap(({ requests }) => ends(requests ?? [])), ...effects.map((event) => event.effects[0].request)]);
+  const numbers = new Set([...findings.flatMap(({ requests }) => aFew(requests ?? [])), ...effects.map((event) => event.effects[0].request)]);
   const requests = events.filter((event) => event.type === "request" && numbers.has(event.request.n));
   const claims = keyClaims(trial, findings, events);
   const restsOnClaims = !findings.length || findings.some(({ rule }) => !effectRules.includes(rule));
@@ -33,37 +35,37 @@ function weigh(trial, events) {
   raise([...effects, ...faults, ...wholeExchanges(events, [...requests, ...faults])], weights.key);
   raise(triggers(events, [...requests, ...statements, ...effects.filter(isOwnEffect)]), weights.key);
   raise(restsOnClaims ? [...claims, ...triggers(events, claims), ...unansweredWebhooks(events)] : [], weights.key);
-  raise(claims.slice(-1), weights.setting);
-  raise(longestSkip(events), weights.setting);
-  raise(wholeExchanges(events, recoveries(events, faults)), weights.setting);
-  raise(trial.operations.some((op) => op.unfinished) ? events.filter(({ mark }) => ["idle", "stalled"].includes(mark?.kind)).slice(-1) : [], weights.setting);
+  raise(claims.slice(-1), weights.context);
+  raise(longestSkip(events), weights.context);
+  raise(wholeExchanges(events, recoveries(events, faults)), weights.context);
+  raise(trial.operations.some((op) => op.unfinished) ? events.filter(({ mark }) => ["idle", "stalled"].includes(mark?.kind)).slice(-1) : [], weights.context);
   raise(nearStatements(events, requests, statements, effects.some(isOwnEffect)), weights.near);
 }
 
 /** Keeps a few items whole. Of many, it keeps the first two and the last. */
-const ends = (items) => (items.length > 4 ? [items[0], items[1], items.at(-1)] : items);
-const endsOfEach = (items, kindOf) => [...Map.groupBy(items, kindOf).values()].flatMap(ends);
+const aFew = (items) => (items.length > 4 ? [items[0], items[1], items.at(-1)] : items);
+const aFewOfEach = (items, kindOf) => [...Map.groupBy(items, kindOf).values()].flatMap(aFew);
 const isOwnEffect = (event) => event.type === "commit" && Boolean(event.effects[0].operation);
 
 /** Returns the findings and questions that decide the verdict or, if there are none, the warnings. */
 function leadingFindings(trial) {
   const deciding = [...trial.findings.filter(counts), ...openQuestions(trial)];
-  return endsOfEach(deciding.length ? deciding : trial.findings, ({ rule }) => rule);
+  return aFewOfEach(deciding.length ? deciding : trial.findings, ({ rule }) => rule);
 }
 
 /** Returns the extra effects with those that they repeat. Without any, it returns the effects of every kind. */
 function keyEffects(trial, findings, events) {
   const commits = events.filter((event) => event.type === "commit");
   const kindOf = (event) => event.effects[0].kind;
-  const extra = endsOfEach(commits.filter((event) => event.wrong), kindOf);
-  if (!extra.length) return endsOfEach(commits, kindOf);
+  const extra = aFewOfEach(commits.filter((event) => event.wrong), kindOf);
+  if (!extra.length) return aFewOfEach(commits, kindOf);
 
   const cited = new Set(findings.flatMap(({ requests }) => requests ?? []));
   const originals = (copy) => {
     const op = trial.operations.find(({ extra }) => extra.includes(copy.effects[0].n));
     const alike = commits.filter((event) => !event.wrong && kindOf(event) === kindOf(copy) && event.effects.some(({ n }) => op.effects.includes(n)));
     const named = alike.filter((event) => cited.has(event.effects[0].request));
-    return ends(named.length ? named : alike);
+    return aFew(named.length ? named : alike);
   };
   return [...extra, ...extra.flatMap(originals)];
 }
@@ -77,7 +79,7 @@ function keyFaults(events) {
     if (type === "mark") return (faultKinds.includes(mark.kind) || warningKinds.includes(mark.kind)) && mark.kind;
     return type === "gone" && type;
   };
-  return endsOfEach(events.filter(faultOf), faultOf);
+  return aFewOfEach(events.filter(faultOf), faultOf);
 }
 
 /** Returns the events of the same requests and statements as some events: both directions, and the effects. */
@@ -85,24 +87,24 @@ function wholeExchanges(events, some) {
   const rows = new Set(some.map((event) => event.request ?? event.statement).filter(Boolean));
   const numbers = new Set(some.map((event) => event.request?.n).filter(Boolean));
   const made = events.filter((event) => event.type === "commit" && numbers.has(event.effects[0].request));
-  return [...events.filter((event) => rows.has(event.request ?? event.statement)), ...endsOfEach(made, (event) => event.effects[0].request)];
+  return [...events.filter((event) => rows.has(event.request ?? event.statement)), ...aFewOfEach(made, (event) => event.effects[0].request)];
 }
 
 /** Returns the claims in which the target changes its word on an operation, and its last reply and status. */
 function keyClaims(trial, findings, events) {
   const named = trial.operations.filter(({ n }) => findings.some(({ operation }) => operation === n));
-  const operations = ends(trial.operations.length > 2 && named.length ? named : trial.operations).map(({ n }) => n);
+  const operations = aFew(trial.operations.length > 2 && named.length ? named : trial.operations).map(({ n }) => n);
   const claims = events.filter(({ claim }) => operations.includes(claim?.operation));
   const gist = ({ claim }) => `${claim.state} ${claim.receipt} ${claim.review} ${trial.history.deliveries[claim.delivery - 1]?.changed}`;
   const turns = (series) => {
     const changed = series.filter((event, i) => i === 0 || gist(event) !== gist(series[i - 1]));
-    return [...ends(changed), series.at(-1)];
+    return [...aFew(changed), series.at(-1)];
   };
   const kept = new Set([...Map.groupBy(claims, ({ type, claim }) => `${type} ${claim.operation}`).values()].flatMap(turns));
   return claims.filter((event) => kept.has(event));
 }
 
-const unansweredWebhooks = (events) => ends(events.filter(({ webhook }) => webhook && !(webhook.status >= 200 && webhook.status < 300)));
+const unansweredWebhooks = (events) => aFew(events.filter(({ webhook }) => webhook && !(webhook.status >= 200 && webhook.status < 300)));
 
 /** Returns what set each of some events off: the last delivery, webhook or run of recover before it. */
 function triggers(events, some) {

@@ -1,24 +1,13 @@
-// Which of a target's statements work on the operation's rows, and which are chores.
-
-/** Returns a test for the statements that keep a queue or a timer going, whatever the operation. */
-function choreTest(h) {
-  const queues = new Set(h.statements.filter((statement) => statement.blocking).map((statement) => statement.store));
-  const runs = Map.groupBy(h.statements, (statement) => statement.id);
-  const occasions = h.deliveries.length + h.requests.length + h.webhooks.length + h.claims.length;
-  const names = h.operations.map((op) => op.id);
-  const namesOperation = ({ sql, values }) => [sql, ...(values ?? [])].some((text) => names.some((name) => text.includes(name)));
-  const isPeriodic = ({ id }) => id && runs.get(id).length > occasions;
-  return (statement) => Boolean(statement.blocking || ((queues.has(statement.store) || isPeriodic(statement)) && !namesOperation(statement)));
-}
+// A few statements explain a key event, such as the UPDATE that claims a job just before its mail is sent.
 
 /** Returns the statements that explain some key requests, some faulted statements and, if there are any, the target's own effects. */
 function nearStatements(events, requests, faulted, hasOwnEffects) {
-  const sent = events.filter((event) => event.type === "statement" && (!event.chore || faulted.includes(event)));
+  const sent = events.filter((event) => event.type === "statement" && (!event.housekeeping || faulted.includes(event)));
   const changes = sent.filter(({ statement }) => statement.result?.changed);
   const hit = faulted.flatMap((event) => withItsTransaction(sent, event));
   const hitIDs = new Set(hit.map(({ statement }) => statement.id));
-  const repeats = endsOfEach(changes.filter(({ statement }) => hasOwnEffects || hitIDs.has(statement.id)), ({ statement }) => statement.id);
-  const errors = ends(sent.filter(({ statement }) => statement.result?.code));
+  const repeats = aFewOfEach(changes.filter(({ statement }) => hasOwnEffects || hitIDs.has(statement.id)), ({ statement }) => statement.id);
+  const errors = aFew(sent.filter(({ statement }) => statement.result?.code));
   const written = [...requests.flatMap((event) => changesAround(events, changes, event)), ...repeats];
   return wholeExchanges(events, [...hit, ...errors, ...written, ...written.flatMap((event) => endOfTransaction(sent, event))]);
 }
