@@ -157,14 +157,13 @@ func (w *Worker) Stop() {
 	w.lasting, w.ports, w.unawaited = nil, nil, nil
 }
 
-// withLog adds the end of a log to an error.
+// withLog adds the end of a log to an error, with the line that names the program's own error.
 func withLog(err error, log *process.Tail) error {
-	text := strings.TrimSpace(log.String())
-	if text == "" {
+	lines := log.Excerpt(15)
+	if len(lines) == 0 {
 		return fmt.Errorf("%w\nIt printed nothing", err)
 	}
-	lines := strings.Split(text, "\n")
-	return fmt.Errorf("%w\nThe end of its log:\n  | %s", err, strings.Join(lines[max(0, len(lines)-15):], "\n  | "))
+	return fmt.Errorf("%w\nThe end of its log:\n  | %s", err, strings.Join(lines, "\n  | "))
 }
 
 // Blame adds the end of the worker's log to an error.
