@@ -52,6 +52,18 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 			fmt.Fprintln(ts.Stdout(), s.Worker, s.Role, s.Name)
 		}
 	},
+	// sources DIR prints a line for each request in a report's last trial: the function and the text of the line that sent it.
+	"sources": func(ts *testscript.TestScript, _ bool, args []string) {
+		report, err := reports.Read(ts.MkAbs(args[0]))
+		ts.Check(err)
+		for _, r := range report.Trials[len(report.Trials)-1].History.Requests {
+			if s := r.Source; s.File == "" {
+				fmt.Fprintln(ts.Stdout(), "none")
+			} else {
+				fmt.Fprintf(ts.Stdout(), "%s %s(): %s\n", s.File, s.Function, strings.TrimSpace(strings.Split(ts.ReadFile(s.File), "\n")[s.Line-1]))
+			}
+		}
+	},
 	// model DIR prints the YAML of a report's model.
 	"model": func(ts *testscript.TestScript, _ bool, args []string) {
 		report, err := reports.Read(ts.MkAbs(args[0]))

@@ -51,7 +51,8 @@ func TestScripts(t *testing.T) {
 			need.Image(t, "retrydrill-redis:local")
 			need.Command(t, "redis-cli")
 		},
-		"python": func(t *testing.T) { need.Python(t, "sqlite3") },
+		"python":    func(t *testing.T) { need.Python(t, "sqlite3") },
+		"pyclients": func(t *testing.T) { need.Python(t, "requests", "aiohttp", "stripe") },
 		"psycopg": func(t *testing.T) {
 			need.Python(t, "psycopg2")
 			need.Postgres(t)

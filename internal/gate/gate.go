@@ -5,11 +5,13 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/redact"
+	"github.com/retrydrill/retrydrill/internal/source"
 )
 
 // Gates implements peer.Gates for one trial. It is safe for concurrent use.
@@ -20,6 +22,7 @@ type Gates struct {
 	secrets     *redact.Secrets
 	maxAttempts int
 	statements  Statements
+	sources     atomic.Pointer[source.Notes]
 
 	mu    sync.Mutex
 	armed []*armed

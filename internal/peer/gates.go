@@ -2,6 +2,7 @@ package peer
 
 import (
 	"context"
+	"net"
 
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/plan"
@@ -16,6 +17,8 @@ type Gates interface {
 	Unfollowed(worker, feature string)
 	// Blocked tells of an attempt to reach a host that no peer stands in for.
 	Blocked(worker, host string)
+	// SourceOf returns the line that sent the next request on a connection, or the zero Source. Ask once for each request.
+	SourceOf(*net.TCPConn) history.Source
 }
 
 // Exchange is something that a worker sent, as its peer knows it on arrival. It has either a Request or a Statement.
@@ -26,6 +29,8 @@ type Exchange struct {
 	// PartOf is set for a part of a request that is still being sent, such as one recipient. It is what is known of the whole.
 	// Only a fault that the peer declared can take a part.
 	PartOf *history.Call
+	// Socket is the connection that a request came on. If it is set, Serve asks for the request's Source.
+	Socket *net.TCPConn
 
 	// Takes reports whether a step with a fault that the peer declared fits the exchange. It is nil if none does.
 	Takes func(plan.Step) bool

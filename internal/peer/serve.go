@@ -33,6 +33,9 @@ type Ending struct {
 func Serve(gates Gates, worker string, request Served) bool {
 	x := request.Exchange()
 	x.Worker = worker
+	if x.Socket != nil {
+		x.Request.Source = gates.SourceOf(x.Socket)
+	}
 	p := gates.Arrive(x)
 	if p == nil {
 		return false

@@ -12,6 +12,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/source"
 )
 
 //go:embed sitecustomize.py
@@ -27,6 +28,7 @@ func (t *Target) prepareEnvironment() error {
 		os.WriteFile(ca, t.Authority.PEM(), 0o644),
 		os.WriteFile(filepath.Join(t.shared(), "sitecustomize.py"), sitecustomize, 0o644),
 		t.writeProxyFiles(),
+		source.WriteHooks(t.shared()),
 	)
 	if err != nil {
 		return fmt.Errorf("writing the run's files: %w", err)
@@ -91,6 +93,10 @@ func (w *Worker) variables(extra config.Variables) config.Variables {
 	// In a container this would hide the image's own PYTHONPATH.
 	if t.image == nil || all["PYTHONPATH"] != "" {
 		all["PYTHONPATH"] = strings.TrimSuffix(t.shared()+":"+all["PYTHONPATH"], ":")
+	}
+	if t.image == nil && w.Name != "" { // a container has other paths and ports, and a service, which has no name, may be one
+		maps.Copy(all, w.site.Sources.Variables())
+		all["NODE_OPTIONS"] = strings.TrimSpace(source.NodeOption(t.shared()) + " " + all["NODE_OPTIONS"])
 	}
 	t.leadToProxy(all)
 	return all

@@ -17,12 +17,15 @@ import (
 	"github.com/retrydrill/retrydrill/internal/peer"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/sandbox"
+	"github.com/retrydrill/retrydrill/internal/source"
 )
 
 // Site is the target's fresh state for one trial: a folder, a clock and the peers of its protocols.
 type Site struct {
 	// Peers has one for each protocol that the config asks for. The caller must close them before the Site.
 	Peers []peer.Peer
+	// Sources has the lines that the workers' requests come from.
+	Sources *source.Notes
 	// database is the one among them that takes queries, or nil.
 	database      peer.Database
 	keepsDatabase bool
@@ -74,7 +77,7 @@ func (t *Target) NewSite(ctx context.Context, terms Terms, trial peer.Trial, gua
 	return s, nil
 }
 
-func (s *Site) open(ctx context.Context, trial peer.Trial) error {
+func (s *Site) open(ctx context.Context, trial peer.Trial) (err error) {
 	state := s.variables["DRILL_STATE_DIR"]
 	// It is open to whichever user a worker runs as. Only those who are told its path can find it.
 	if err := errors.Join(os.Mkdir(state, 0o777), os.Chmod(s.dir, 0o755), os.Chmod(state, 0o777)); err != nil {
@@ -82,6 +85,9 @@ func (s *Site) open(ctx context.Context, trial peer.Trial) error {
 	}
 	if err := os.WriteFile(s.variables["DRILL_CLOCK_FILE"], []byte("0\n"), 0o644); err != nil {
 		return fmt.Errorf("making the clock file: %w", err)
+	}
+	if s.Sources, err = source.NewNotes(s.dir, s.target.config.Dir); err != nil {
+		return err
 	}
 	if err := s.openClocks(); err != nil {
 		return err
@@ -117,6 +123,7 @@ func (s *Site) Close(lookForStrays bool) error {
 	}
 	s.sandbox.Close()
 	s.clocks.close()
+	s.Sources.Close()
 	os.RemoveAll(s.dir) // the janitor removes what resists
 	return s.dropPeers()
 }

@@ -29,6 +29,7 @@ func (d *driver) openPeers(terms target.Terms) {
 	if err == nil {
 		d.site, d.peers = site, slices.Clone(site.Peers)
 		site.OnDeath(d.failOn)
+		d.gates.ReadSources(site.Sources)
 	}
 	web.Store(httppeer.New(r.Config.Contracts, httppeer.Options{
 		Fake:      fake.Options{Now: d.clock.now, Elapsed: d.clock.aged.get, Seed: d.random.Uint64(), WebhookSecret: terms.WebhookSecret, Payer: r.payer},

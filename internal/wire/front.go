@@ -46,6 +46,9 @@ func ConnOf(r *http.Request) *Conn { return r.Context().Value(connKey{}).(*Conn)
 // Reused reports whether the connection carried a request before the current one.
 func (c *Conn) Reused() bool { return c.requests.Load() > 1 }
 
+// Socket is the connection as it was accepted. It is for finding out who the client is.
+func (c *Conn) Socket() *net.TCPConn { return c.socket }
+
 // Lose makes the connection lose the next response that is written to it.
 func (c *Conn) Lose(loss Loss) { c.next.Store(&loss) }
 

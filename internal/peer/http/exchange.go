@@ -18,7 +18,7 @@ type exchange struct {
 
 func (x *exchange) Exchange() peer.Exchange {
 	r := history.Request{Destination: x.destination.contract.Name(), Call: x.fake.Call(), Reused: wire.ConnOf(x.Request).Reused()}
-	return peer.Exchange{Request: &r, Takes: x.takes, Left: x.Left(), Cut: x.Cut}
+	return peer.Exchange{Request: &r, Socket: wire.ConnOf(x.Request).Socket(), Takes: x.takes, Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool {

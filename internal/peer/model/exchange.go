@@ -116,7 +116,7 @@ func (x *exchange) read(header http.Header, body []byte, open []Subject) (err er
 
 func (x *exchange) Exchange() peer.Exchange {
 	r := history.Request{Destination: history.Model, Call: x.call, Reused: wire.ConnOf(x.Request).Reused()}
-	return peer.Exchange{Request: &r, Takes: takes(x.call.Turn, x.question.stream), Left: x.Left(), Cut: x.Cut}
+	return peer.Exchange{Request: &r, Socket: wire.ConnOf(x.Request).Socket(), Takes: takes(x.call.Turn, x.question.stream), Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool { return x.refusal == nil }

@@ -29,7 +29,7 @@ type exchange struct {
 func (x *exchange) Exchange() peer.Exchange {
 	r := history.Request{Destination: x.server.Name, Call: x.call, Reused: wire.ConnOf(x.Request).Reused()}
 	r.Header, r.Params = maps.Clone(r.Header), maps.Clone(r.Params)
-	return peer.Exchange{Request: &r, Takes: func(plan.Step) bool { return false }, Left: x.Left(), Cut: x.Cut}
+	return peer.Exchange{Request: &r, Socket: wire.ConnOf(x.Request).Socket(), Takes: func(plan.Step) bool { return false }, Left: x.Left(), Cut: x.Cut}
 }
 
 func (x *exchange) Begin() bool { return true }

@@ -37,7 +37,7 @@ type exchange struct {
 func (s *session) newExchange(call history.Call) *exchange {
 	return &exchange{
 		peer: s.peer, stream: s.stream, replies: make(chan *smtp.SMTPError, 1),
-		request: history.Request{Destination: fake.SMTP, Call: call, Reused: s.reused},
+		request: history.Request{Destination: fake.SMTP, Call: call, Reused: s.reused, Source: s.source},
 	}
 }
 

@@ -22,6 +22,8 @@ type session struct {
 	stream *wire.Stream
 
 	envelope envelope
+	// source is the line that began the current mail.
+	source history.Source
 	// reused is set once the connection has carried a mail.
 	reused bool
 }
@@ -44,7 +46,7 @@ func (s *session) Reset()      { s.envelope = envelope{} }
 func (*session) Logout() error { return nil }
 
 func (s *session) Mail(from string, _ *smtp.MailOptions) error {
-	s.envelope.from = from
+	s.envelope.from, s.source = from, s.gates.SourceOf(s.stream.Socket())
 	return nil
 }
 
