@@ -101,8 +101,7 @@ def _hide_frame(error: BaseException) -> None:
 
 def _noting(send: "Callable[..., object]", socket_of: "SocketOf") -> "Callable[..., object]":
     def wrapper(self: object, *args: object, **named: object) -> object:
-        if args:
-            _note(self, args[0], socket_of)
+        _note(self, args[0] if args else named.get("data"), socket_of)
         try:
             return send(self, *args, **named)
         except BaseException as error:
@@ -114,8 +113,7 @@ def _noting(send: "Callable[..., object]", socket_of: "SocketOf") -> "Callable[.
 
 def _noting_async(send: "Callable[..., Awaitable[object]]", socket_of: "SocketOf") -> "Callable[..., object]":
     async def wrapper(self: object, *args: object, **named: object) -> object:
-        if args:
-            _note(self, args[0], socket_of)
+        _note(self, args[0] if args else named.get("item"), socket_of)
         try:
             return await send(self, *args, **named)
         except BaseException as error:
