@@ -28,6 +28,10 @@ func (d *Database) DialFor(ctx context.Context, startup map[string]string, lengt
 	if err != nil {
 		return nil, err
 	}
+	// After a slow write, pgconn reads in the background, and would swallow the reply to the client's first statement.
+	if err := conn.SyncConn(ctx); err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
 	taken, err := conn.Hijack()
 	if err != nil {
 		return nil, errors.Join(err, conn.Close(ctx))
