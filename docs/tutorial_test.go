@@ -9,7 +9,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/need"
 )
 
-const tutorial = "tutorial.md"
+const tutorial = "guides/start.md"
 
 // step is a code block, and the file that the sentence before it names, if it names one.
 var step = regexp.MustCompile("(?ms)(?:`([\\w.]+)`:\n\n)?^```(\\w+)\n(.*?)^```$")
