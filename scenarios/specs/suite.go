@@ -1,5 +1,5 @@
 // Package specs is where your own scenarios go. "make chaos" runs them with the built-in ones, against CONFIG,
-// for one report and one exit status. Add a file like examples/spec/pay_test.go; docs/specs.md has the rest.
+// for one report and one exit status. Add a file like examples/spec/pay_test.go; docs/guides/specs.md has the rest.
 package specs
 
 import "github.com/retrydrill/retrydrill/scenarios"
