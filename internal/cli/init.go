@@ -43,12 +43,12 @@ func initConfig() *cobra.Command {
 		RunE: f.run,
 	}
 	cmd.Flags().StringVarP(&f.path, "config", "c", drill.DefaultConfig, "the `FILE` to write")
-	cmd.Flags().BoolVar(&f.agent, "agent", false, "write one for an agent, with a scripted model")
+	cmd.Flags().BoolVar(&f.agent, "agent", false, "write a config for an agent, with a scripted model")
 	cmd.Flags().StringVar(&f.procfile, "procfile", "", "run the processes of this `FILE`")
 	cmd.Flags().StringVar(&f.migrate, "migrate", "", "the `COMMAND` that makes the application's tables")
 	cmd.Flags().StringVar(&f.request, "request", "", "for a server: the `REQUEST` that starts an operation, such as \"POST /orders\"; without it you are asked")
-	cmd.Flags().StringVar(&f.data, "data", "", "that request's `BODY`, as JSON or a form")
-	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "a `HEADER` of that request; may be repeated")
+	cmd.Flags().StringVar(&f.data, "data", "", "the `BODY` of --request, as JSON or a form")
+	cmd.Flags().StringArrayVar(&f.headers, "header", nil, "a `HEADER` of --request; may be repeated")
 	cmd.Flags().BoolVar(&f.specs, "specs", false, "also add a folder chaos/ for your own Ginkgo specs, and a make target that runs them; an existing config is kept")
 	cmd.Flags().StringVar(&f.source, "source", "", "with --specs: retrydrill's `SOURCE`, as a folder, a git URL with an optional #REF, or a .tar.gz")
 	return cmd
