@@ -17,22 +17,22 @@ import (
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/destinations.md")
+var update = flag.Bool("update", false, "rewrite README.md")
 
-const destinationsPage = "../../docs/destinations.md"
+const destinationsPage = "README.md"
 
-const pageIntroduction = `# Destinations
+const pageIntroduction = `# The built-in fakes
 
-<!-- Generated from the providers' YAML files in internal/fake, and internal/peer/smtp/behaviour.md, by: go test ./internal/fake -run DestinationsPage -update -->
+<!-- Generated from the providers' YAML files by: go test ./internal/fake -run DestinationsPage -update -->
 
-Name one of these as a config's ` + "`destination`" + `. To change one, or to describe your own API, write a [contract](contracts.md).
-The mail server, [smtp](#smtp), has no contract.
+This page lists the routes of each [destination](../../docs/reference/destinations.md), the source of each of its behaviours,
+and its known gaps.
 
 A behaviour is **documented** if the provider's documentation, API model or SDK states it, and **assumed** where the fake
 had to choose. None was checked against a live API. Any credential that is not empty will do, as Bearer or Basic.
 
 Each destination lists its kinds of effect, with the role of each, what it undoes, the fields that matter and the fields that
-are only notes. [What an effect means](contracts.md#what-an-effect-means) explains these.
+are only notes. [What an effect means](../../docs/reference/contracts.md#what-an-effect-means) explains these.
 `
 
 // provenance is the part of a built-in contract's file that says where its behaviour comes from.
@@ -207,11 +207,7 @@ func TestDestinationsPageIsCurrent(t *testing.T) {
 	for _, c := range named() {
 		text += section(t, c)
 	}
-	smtp, err := os.ReadFile("../peer/smtp/behaviour.md") // it has no contract to generate this from
-	if err != nil {
-		t.Fatal(err)
-	}
-	text += "\n" + string(smtp) + kindsSection([]history.KindFacts{MailFacts()})
+	text += "\n## smtp\n\nThe mail server has no contract. [Its own notes](../peer/smtp/README.md) describe it.\n" + kindsSection([]history.KindFacts{MailFacts()})
 	if *update {
 		if err := os.WriteFile(destinationsPage, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
@@ -219,6 +215,6 @@ func TestDestinationsPageIsCurrent(t *testing.T) {
 	}
 	saved, err := os.ReadFile(destinationsPage)
 	if err != nil || string(saved) != text {
-		t.Fatalf("docs/destinations.md is stale (%v); run: go test ./internal/fake -run DestinationsPage -update", err)
+		t.Fatalf("internal/fake/README.md is stale (%v); run: go test ./internal/fake -run DestinationsPage -update", err)
 	}
 }

@@ -104,7 +104,7 @@ func (x *Exchange) validate() *provider.Refusal {
 			c.terms.OpenAPI.File, x.call.Route, c.terms.OpenAPI.WhyLost(r.Method, r.Path))
 	case x.route == nil:
 		return provider.Refusef(provider.Unrouted, http.StatusNotFound,
-			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/contracts.md.", c.terms.Name, x.call.Route)
+			"retrydrill's %s destination has no route %s. Add it under `routes` in a contract: see docs/reference/contracts.md.", c.terms.Name, x.call.Route)
 	case !c.authorises(x.route, r):
 		return provider.Refusef(provider.Unauthorised, http.StatusUnauthorized, "The request has no credential in its Authorization header. Any value will do.")
 	case x.malformed != nil:

@@ -167,7 +167,7 @@ func TestLoadRefusesWhatIsPastALimit(t *testing.T) {
 }
 
 func TestTheContractsInTheManualLoad(t *testing.T) {
-	page, err := os.ReadFile("../../docs/contracts.md")
+	page, err := os.ReadFile("../../docs/reference/contracts.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -175,12 +175,12 @@ documented:
   https://github.com/stripe/stripe-go: [in_flight, decline, lag]
   https://docs.stripe.com/webhooks: [webhooks]
 assumed:
-  - "[Stripe](stripe.md) says what counts, and how the harness plays the payer."
+  - "[The notes on Stripe](stripe/README.md) say what counts."
   - "Documented in [stripe-go](https://github.com/stripe/stripe-go): the fields of objects, the parameters and filters, `expand`, single-use
     tokens, a deleted customer's answer, and the intent and charge in a decline. The values that no request sets are assumed."
   - That `Stripe-Account` divides objects is documented. That an event has the API version of its request is assumed.
   - While the payer is off, a payment intent counts as a `payment` from its creation, confirmed or not, and can be refunded either way.
-  - "`confirm=true` succeeds with any payment method or none, except the [test cards](stripe.md#cards) that fail or ask for 3-D Secure."
+  - "`confirm=true` succeeds with any payment method or none, except the [test cards](stripe/README.md#cards) that fail or ask for 3-D Secure."
   - That a payment method which no customer holds pays once, that transfers stay within their `source_transaction`, and that an invoice's
     `number` is unique are known from errors that integrations report. That a confirmation token is refused the second time is assumed.
   - A customer from before the trial is assumed to have a card. One that the trial made needs a default before a subscription can charge them.

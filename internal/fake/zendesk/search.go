@@ -100,7 +100,7 @@ func parseQuery(text string) (q query, _ *provider.Refusal) {
 }
 
 func lacks(syntax string) *provider.Refusal {
-	return provider.Invalidf("retrydrill's zendesk destination lacks %s in a search. See docs/destinations.md for what it has.", syntax).Coded("invalid", "")
+	return provider.Invalidf("retrydrill's zendesk destination lacks %s in a search. See internal/fake/README.md for what it has.", syntax).Coded("invalid", "")
 }
 
 func (t term) isCustomField() bool {

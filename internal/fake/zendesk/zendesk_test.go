@@ -93,7 +93,7 @@ func TestSearchServesSyntaxOrNamesIt(t *testing.T) {
 	}
 	for _, term := range []string{"assignee:me", "created>4hours", "type:user", "status:done", "tags:a,b", "tags>a", "a*b", "sort:up", "OR", `"open`, "comment:x"} {
 		search("tags:a "+term).Is(history.Invalid, 400).Has("description",
-			"retrydrill's zendesk destination lacks "+term+" in a search. See docs/destinations.md for what it has.")
+			"retrydrill's zendesk destination lacks "+term+" in a search. See internal/fake/README.md for what it has.")
 	}
 	search("order_by:commented").Is(history.Invalid, 400).Says("sorting by commented")
 }

@@ -91,7 +91,7 @@ func plant(i integration, random *rand.Rand) integration {
 	case keepsMoney:
 		declinable := slices.ContainsFunc(i.steps[i.faulty+1:], func(later step) bool { return later.parts(9999) > 0 && !later.optional() })
 		possible = s.kind == payment && (declinable || s.parts(9999) > 1) && !i.batch
-		// A known miss, in docs/limits.md: a kind that is under expect and has no role is not taken for money.
+		// A known miss, in internal/judge/README.md: a kind that is under expect and has no role is not taken for money.
 		possible = possible && (i.statesFacts || !s.stated)
 	case rebuildsItsBatch:
 		possible = i.batch
