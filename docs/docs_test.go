@@ -1,4 +1,4 @@
-// Package docs has no code. Its tests run the commands and configs that the manual shows.
+// Package docs has no code. Its tests run the commands and configs that the manual shows, and generate its tables.
 package docs
 
 import (
@@ -15,16 +15,23 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/need"
-	"github.com/retrydrill/retrydrill/scenarios"
 )
 
 var fenced = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 
-func pages() []string {
-	found, _ := filepath.Glob("*.md")
-	return append(found, "../README.md", "../examples/README.md")
+// notRun goes on the line before a config that needs the reader's own application. Such a config is only loaded.
+const notRun = "<!-- not run -->\n"
+
+// pages returns the manual, the pages at the repository's root, and the READMEs beside the code.
+func pages() (found []string) {
+	for _, pattern := range []string{"*.md", "*/*.md", "*/*/*.md", "../*.md", "../*/README.md", "../internal/*/README.md", "../internal/*/*/README.md", "../fakes/*/README.md"} {
+		matches, _ := filepath.Glob(pattern)
+		found = append(found, matches...)
+	}
+	return slices.DeleteFunc(found, func(page string) bool { return page == "../docs/README.md" }) // found as README.md
 }
 
 func read(t *testing.T, path string) string {
@@ -84,6 +91,9 @@ func TestEveryCommandAndConfigRuns(t *testing.T) {
 	for _, page := range slices.DeleteFunc(pages(), func(page string) bool { return page == tutorial }) {
 		t.Run(page, func(t *testing.T) {
 			dir, text := t.TempDir(), read(t, page)
+			if !fenced.MatchString(text) {
+				return
+			}
 			if !strings.Contains(text, "\nretrydrill init") {
 				must(t, dir, "retrydrill init")
 			}
@@ -96,6 +106,13 @@ func TestEveryCommandAndConfigRuns(t *testing.T) {
 					}
 				case language == "yaml" && strings.Contains(code, "\nsteps:"):
 					write(t, filepath.Join(dir, regexp.MustCompile(`plans/[\w-]+\.yaml`).FindString(text)), code)
+				case language == "yaml" && strings.Contains(code, "\nproblems:"):
+					write(t, filepath.Join(dir, "known.yaml"), code)
+					must(t, dir, "retrydrill run --scenario clean --baseline known.yaml")
+				case language == "yaml" && strings.Contains(text, notRun+block[0]):
+					if _, err := config.Load(layOver(t, dir, code)); err != nil {
+						t.Errorf("%v\n%s", err, code)
+					}
 				case language == "yaml":
 					runConfig(t, dir, code)
 				case language == "go" && slices.ContainsFunc(copies, func(file string) bool { return strings.HasSuffix(file, code) }):
@@ -129,36 +146,38 @@ func runCommand(t *testing.T, dir, line string) {
 	}
 }
 
-// runConfig lays a block's keys over the starter config, and runs its clean trial.
-func runConfig(t *testing.T, dir, block string) {
-	var config, keys map[string]yaml.Node
-	if err := errors.Join(yaml.Unmarshal([]byte(read(t, filepath.Join(dir, "retrydrill.yaml"))), &config), yaml.Unmarshal([]byte(block), &keys)); err != nil {
+// layOver writes the starter config with a block's keys laid over it, and returns that file's path.
+func layOver(t *testing.T, dir, block string) string {
+	var starter, keys map[string]yaml.Node
+	if err := errors.Join(yaml.Unmarshal([]byte(read(t, filepath.Join(dir, "retrydrill.yaml"))), &starter), yaml.Unmarshal([]byte(block), &keys)); err != nil {
 		t.Fatalf("%v\n%s", err, block)
 	}
-	maps.Copy(config, keys)
-	text, err := yaml.Marshal(config)
+	maps.Copy(starter, keys)
+	text, err := yaml.Marshal(starter)
 	if err != nil {
 		t.Fatal(err)
 	}
-	write(t, filepath.Join(dir, "block.yaml"), string(text))
+	path := filepath.Join(dir, "block.yaml")
+	write(t, path, string(text))
+	return path
+}
+
+// runConfig runs the clean trial of the starter config with a block's keys.
+func runConfig(t *testing.T, dir, block string) {
+	layOver(t, dir, block)
 	write(t, filepath.Join(dir, "pay"), `STRIPE_API_BASE=$DRILL_URL STRIPE_API_KEY=$DRILL_API_KEY retrydrill demo-worker safe |
 		sed 's/{"state":"confirmed","receipt":\(.*\)}/{"order": {"status": "paid", "payment_id": \1}}/'`)
 	out, code := shell(t, dir, "retrydrill run -c block.yaml --scenario clean")
 	// The sample only speaks to Stripe, so another contract shows that it serves by naming the route that it lacks.
-	if _, own := keys["destination"]; code != 0 && (!own || !strings.Contains(out, "has no route for GET /v1/payment_intents")) {
+	if own := strings.Contains("\n"+block, "\ndestination:"); code != 0 && (!own || !strings.Contains(out, "has no route for GET /v1/payment_intents")) {
 		t.Errorf("exit %d\n%s\n%s", code, block, out)
 	}
 }
 
-func TestEveryScenarioAndRuleIsDescribed(t *testing.T) {
-	for _, s := range scenarios.Catalogue() {
-		if !strings.Contains(read(t, "scenarios.md"), "| `"+s.ID+"` |") {
-			t.Errorf("scenarios.md lacks %s", s.ID)
-		}
-	}
+func TestEveryRuleIsDescribed(t *testing.T) {
 	for _, rule := range judge.AllRules() {
-		if !strings.Contains(read(t, "rules.md"), "| `"+rule+"` |") {
-			t.Errorf("rules.md lacks %s", rule)
+		if !strings.Contains(read(t, "reference/rules.md"), "`"+rule+"`") {
+			t.Errorf("reference/rules.md lacks %s", rule)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/result"
 )
 
-// Report is the outcome of a run. Its fields are those of report.json, which docs/report.md describes.
+// Report is the outcome of a run. Its fields are those of report.json, which docs/reference/report.md describes.
 type Report = result.Report
 
 const jsonFile = "report.json"
