@@ -13,7 +13,7 @@ import (
 
 var update = flag.Bool("update", false, "write this run's results to "+page+", and its histories to "+archivePath)
 
-const page = "../docs/detection.md"
+const page = "README.md"
 
 // table is the results of one kind of case. On the page it stands between <!-- NAME --> and <!-- end -->.
 type table struct {

@@ -7,7 +7,7 @@ import (
 )
 
 // likeliest lists the trials that --fail-fast starts with. The scenarios are those that catch the most defects in
-// docs/detection.md, and of each a variant that starts few workers and waits for little.
+// detection/README.md, and of each a variant that starts few workers and waits for little.
 var likeliest = []string{
 	"lost-response/reset",
 	"lost-response/reply", // stands for the first where there is no destination
