@@ -49,6 +49,7 @@ func Merge(dirs []string) (*Report, error) {
 		}
 		merged.Model = cmp.Or(merged.Model, s.Model) // every shard learns it from clean runs of its own
 		merged.NotRun += s.NotRun
+		merged.Run.WarmStarts += s.Run.WarmStarts
 		merged.Run.FailFast = merged.Run.FailFast || s.Run.FailFast
 		merged.Run.Ms = max(merged.Run.Ms, s.Run.Ms)
 		if s.Run.Started.Before(merged.Run.Started) {

@@ -65,7 +65,11 @@ var rules = []trap.Rule{
 
 // Handler makes the programs of a trap.Thread these Programs.
 func (p *Programs) Handler() trap.Handler {
-	return trap.Handler{Rules: slices.Concat(ownRules, rules), Handle: p.handle}
+	return trap.Handler{Rules: slices.Concat(ownRules, rules), Handle: p.handle, Begin: func(pid int) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.begin(pid)
+	}}
 }
 
 func (p *Programs) handle(held trap.Call) trap.Answer {

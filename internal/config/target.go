@@ -29,6 +29,7 @@ type Target struct {
 	Webhook      Webhook           `yaml:"webhook"`
 	Services     Services          `yaml:"services"`
 	Tenants      bool              `yaml:"tenants"`
+	ColdStarts   bool              `yaml:"cold_starts"`
 	Clock        Clock             `yaml:"clock"`
 	Lease        yamlfile.Duration `yaml:"lease"`
 	RetryHorizon yamlfile.Duration `yaml:"retry_horizon"`

@@ -114,6 +114,7 @@ func (d *Drill) Finish() (*result.Report, error) {
 	d.preparing.Do(func() {}) // waits for a Prepare that an interrupted Ginkgo has left running
 	d.running.Wait()
 	if run := d.operations[0].run; run != nil {
+		d.report.Run.WarmStarts = run.WarmStarts()
 		run.Close()
 	}
 	stopped := d.err()

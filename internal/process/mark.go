@@ -34,5 +34,5 @@ func (m Mark) covers(found Mark) bool { return m != 0 && (found == m || found&^p
 
 func (m Mark) isOn(proc procfs.Proc) bool {
 	limits, err := proc.Limits()
-	return err == nil && m.covers(Mark(limits.FileLocks)) && lookAt(proc).Alive()
+	return err == nil && m.covers(Mark(limits.FileLocks)) && lookAt(proc.PID).Alive()
 }

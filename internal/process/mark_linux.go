@@ -9,16 +9,18 @@ import (
 
 // Processes returns those that have the mark.
 func (m Mark) Processes() (pids []int) {
-	procs, _ := procfs.AllProcs() // none without /proc
-	for _, proc := range procs {
+	candidates, _ := recent() // none without /proc
+	for _, pid := range candidates {
 		var limit unix.Rlimit
-		err := unix.Prlimit(proc.PID, unix.RLIMIT_LOCKS, nil, &limit)
+		err := unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit)
 		if err == unix.EPERM && os.Geteuid() == 0 { // a worker may have dropped root, and /proc is slower
-			limits, _ := proc.Limits()
-			limit.Cur = limits.FileLocks
+			if proc, err := procfs.NewProc(pid); err == nil {
+				limits, _ := proc.Limits()
+				limit.Cur = limits.FileLocks
+			}
 		}
 		if m.covers(Mark(limit.Cur)) {
-			pids = append(pids, proc.PID)
+			pids = append(pids, pid)
 		}
 	}
 	return pids

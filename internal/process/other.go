@@ -2,7 +2,10 @@
 
 package process
 
-import "net"
+import (
+	"errors"
+	"net"
+)
 
 // Processes returns none, since only Linux has marks.
 func (Mark) Processes() []int { return nil }
@@ -10,3 +13,5 @@ func (Mark) Processes() []int { return nil }
 func viewOf(*net.TCPConn) string { return "/proc" }
 
 func awaitExit(int) {}
+
+func recent() ([]int, error) { return nil, errors.ErrUnsupported }

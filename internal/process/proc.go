@@ -1,21 +1,22 @@
 package process
 
 import (
+	"bytes"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
-
-	"github.com/prometheus/procfs"
 )
 
 func lookAtGroup(id int) Look {
-	procs, err := procfs.AllProcs()
+	pids, err := recent()
 	if err != nil {
 		return Look{Activity: Opaque}
 	}
 	var look Look
-	for _, proc := range procs {
-		if group, err := syscall.Getpgid(proc.PID); err == nil && group == id {
-			look = look.With(lookAt(proc))
+	for _, pid := range pids {
+		if group, err := syscall.Getpgid(pid); err == nil && group == id {
+			look = look.With(lookAt(pid))
 		}
 	}
 	return look
@@ -24,19 +25,37 @@ func lookAtGroup(id int) Look {
 // clockTick is the unit of the times in /proc.
 const clockTick = 10 * time.Millisecond
 
-func lookAt(proc procfs.Proc) Look {
-	stat, err := proc.Stat()
-	if err != nil { // it has just ended
+func lookAt(pid int) Look {
+	var buffer [512]byte
+	const state, firstTime, threads = 0, 11, 17
+	fields := statFields("/proc/"+strconv.Itoa(pid)+"/stat", buffer[:])
+	if len(fields) <= threads { // it has just ended
 		return Look{}
 	}
-	ticks := int(stat.UTime+stat.STime) + stat.CUTime + stat.CSTime
-	look := Look{Activity: activityOf(stat.State), CPU: time.Duration(ticks) * clockTick}
-	if stat.NumThreads > 1 && look.Activity != Busy {
-		for _, thread := range ThreadsOf(proc.PID) {
+	look := Look{Activity: activityOf(fields[state])}
+	for _, field := range fields[firstTime : firstTime+4] { // its own and its ended children's, in and outside the kernel
+		ticks, _ := strconv.Atoi(field)
+		look.CPU += time.Duration(ticks) * clockTick
+	}
+	if fields[threads] != "1" && look.Activity != Busy {
+		for _, thread := range ThreadsOf(pid) {
 			look.Activity = max(look.Activity, activityOfThread(thread))
 		}
 	}
 	return look
+}
+
+// statFields returns what follows the name in a stat file, as far as the buffer goes. A trial reads these many times a second,
+// and procfs would parse all fifty fields.
+func statFields(path string, buffer []byte) []string {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer syscall.Close(fd)
+	n, _ := syscall.Read(fd, buffer)
+	text := buffer[:max(n, 0)]
+	return strings.Fields(string(text[bytes.LastIndexByte(text, ')')+1:]))
 }
 
 func activityOf(state string) Activity {

@@ -15,13 +15,8 @@ func (l *Local) Strays(entries ...string) []int {
 	return slices.DeleteFunc(l.environments.with(entries), func(pid int) bool {
 		group, err := syscall.Getpgid(pid)
 		_, inGroup := l.groups.Load(group)
-		return err != nil || inGroup || !isAlive(pid)
+		return err != nil || inGroup || !lookAt(pid).Alive()
 	})
-}
-
-func isAlive(pid int) bool {
-	proc, err := procfs.NewProc(pid)
-	return err == nil && lookAt(proc).Alive()
 }
 
 // environments remembers the DRILL_ variables of each process, since reading them all costs more than a cheap trial.
@@ -40,18 +35,21 @@ func (e *environments) with(entries []string) (pids []int) {
 	const enoughReads = 3
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	procs, _ := procfs.AllProcs() // none without /proc
-	living := make(map[int]environment, len(procs))
-	for _, proc := range procs {
-		known := e.known[proc.PID]
+	candidates, _ := recent() // none without /proc
+	living := make(map[int]environment, len(candidates))
+	for _, pid := range candidates {
+		known := e.known[pid]
 		if len(known.entries) == 0 && known.reads < enoughReads {
-			all, _ := proc.Environ() // none for zombies and other users' processes
+			var all []string
+			if proc, err := procfs.NewProc(pid); err == nil {
+				all, _ = proc.Environ() // none for zombies and other users' processes
+			}
 			known.entries = slices.DeleteFunc(all, func(entry string) bool { return !strings.HasPrefix(entry, "DRILL_") })
 			known.reads++
 		}
-		living[proc.PID] = known
+		living[pid] = known
 		if !slices.ContainsFunc(entries, func(entry string) bool { return !slices.Contains(known.entries, entry) }) {
-			pids = append(pids, proc.PID)
+			pids = append(pids, pid)
 		}
 	}
 	e.known = living

@@ -1,11 +1,9 @@
 package process
 
 import (
-	"bytes"
 	"os"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"github.com/prometheus/procfs"
 )
@@ -51,19 +49,11 @@ func (t Threads) Name() (name string) {
 	return name
 }
 
-// activityOfThread reads only the state, with three system calls. A trial does this for every thread, many times a second.
 func activityOfThread(id int) Activity {
-	name := strconv.Itoa(id)
-	fd, err := syscall.Open("/proc/"+name+"/task/"+name+"/stat", syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return Gone
-	}
-	defer syscall.Close(fd)
 	var start [96]byte // "ID (NAME) STATE" and some numbers
-	n, _ := syscall.Read(fd, start[:])
-	at := bytes.LastIndexByte(start[:max(n, 0)], ')') + 2
-	if at < 2 || at >= n {
-		return Gone
+	name := strconv.Itoa(id)
+	if fields := statFields("/proc/"+name+"/task/"+name+"/stat", start[:]); len(fields) > 0 {
+		return activityOf(fields[0])
 	}
-	return activityOf(string(start[at]))
+	return Gone
 }

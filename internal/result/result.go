@@ -55,6 +55,8 @@ type Run struct {
 	Promise string `json:"promise,omitempty"`
 	// Guard is what kept the target from real hosts: namespaces, filter or open. Older reports have none.
 	Guard string `json:"guard,omitempty"`
+	// WarmStarts counts the Python processes that were forked from one which had imported their libraries.
+	WarmStarts int `json:"warm_starts,omitempty"`
 	// FailFast is set if the run, or one of its shards, was to stop at its first failure.
 	FailFast bool `json:"fail_fast,omitempty"`
 }

@@ -91,6 +91,9 @@ func (c *Cell) Start(ctx context.Context, runtime process.Runtime, spec process.
 	return running, err
 }
 
+// Thread returns the one that starts the cell's programs.
+func (c *Cell) Thread() *trap.Thread { return c.thread }
+
 func (c *Cell) routesOf(tid int) Routes {
 	group, _ := syscall.Getpgid(tid)
 	c.mu.Lock()

@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
 
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/trap"
 )
 
@@ -81,6 +82,17 @@ func (c *Cell) open(kind Kind, handlers []trap.Handler) (err error) {
 	n.helper = resolver
 	n.serving.Go(func() { guard.names.serve(resolver) })
 	return nil
+}
+
+// StartApart starts a process that belongs to no trial, in a namespace that leads nowhere. Unlike a cell's programs,
+// it keeps the right to enter another. The Kind must be Namespaces.
+func (g *Guard) StartApart(ctx context.Context, runtime process.Runtime, spec process.Spec) (running process.Process, err error) {
+	trap.Isolated(func() {
+		if err = new(network).make(g.mounts); err == nil {
+			running, err = runtime.Start(ctx, spec)
+		}
+	})
+	return running, err
 }
 
 func newSocket(family, style int) (int, error) {

@@ -28,3 +28,8 @@ func (*mounts) close()                                          {}
 func (*network) Dial(context.Context, string) (net.Conn, error) { return nil, errSystem }
 func (*network) listening() []int                               { return nil }
 func (*network) close()                                         {}
+
+// StartApart is never called.
+func (*Guard) StartApart(context.Context, process.Runtime, process.Spec) (process.Process, error) {
+	return nil, errSystem
+}

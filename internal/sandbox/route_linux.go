@@ -23,7 +23,7 @@ var (
 	// A socket with a path crosses the namespace. The name cache would look up real addresses.
 	nameCache      = regexp.MustCompile(`^(/var)?/run/nscd/`)
 	machinesServer = regexp.MustCompile(`^(/var)?/run/`)
-	systemSocket   = regexp.MustCompile(`^(/var)?/run/(systemd|dbus|user)/`)
+	systemSocket   = regexp.MustCompile(`^(/var)?/run/(systemd|dbus|user|uuidd)/`)
 )
 
 // routeHandler leads the connections of programs in a namespace. If it lets one be, that can only reach the namespace itself.

@@ -18,6 +18,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/source"
+	"github.com/retrydrill/retrydrill/internal/warm"
 )
 
 // Site is the target's fresh state for one trial: a folder, a clock and the peers of its protocols.
@@ -40,6 +41,7 @@ type Site struct {
 	sessions  sessions
 	services  []*service
 	clocks    clocks
+	warmth    warm.Trial
 	sandbox   *sandbox.Site
 	// servers is the cell of the services that commands start. It is nil until one does.
 	servers *sandbox.Cell

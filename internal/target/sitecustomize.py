@@ -77,6 +77,13 @@ try:
 except Exception:  # the target then runs as well, and its requests have no source
     pass
 
+try:
+    import retrydrill_warm
+
+    retrydrill_warm.begin()
+except Exception:  # the program then starts cold
+    pass
+
 # This file hides any other sitecustomize, so that one is loaded in its place.
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != _HERE]
 _ours = sys.modules.pop("sitecustomize")

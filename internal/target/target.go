@@ -2,6 +2,7 @@
 package target
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/config"
 	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/sandbox"
+	"github.com/retrydrill/retrydrill/internal/warm"
 	"github.com/retrydrill/retrydrill/internal/wire"
 )
 
@@ -33,6 +35,8 @@ type Target struct {
 type common struct {
 	Authority *wire.Authority
 	Guard     *sandbox.Guard
+	// Warm is nil where every start is cold.
+	Warm *warm.Pool
 
 	dir     string
 	janitor *process.Janitor
@@ -100,7 +104,7 @@ func (t *Target) open(ctx context.Context, sealed bool) (err error) {
 		}
 		t.runtime = &process.Containers{Image: t.image, Dir: t.config.Dir}
 	}
-	if err := t.openServers(ctx); err != nil {
+	if err := cmp.Or(t.openWarm(), t.openServers(ctx)); err != nil {
 		return err
 	}
 	if err := t.findServices(ctx); err != nil {
@@ -124,6 +128,7 @@ func (t *Target) Secrets() []string { return t.secrets }
 // Close ends whatever is left of the run, and removes its files.
 func (t *Target) Close() {
 	process.KillStrays(t.mark, "DRILL_STATE_DIR="+t.dir+string(filepath.Separator))
+	t.Warm.Close()
 	for _, s := range t.opened {
 		s.Close()
 	}

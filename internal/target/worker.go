@@ -60,7 +60,8 @@ func (s *Site) NewWorker(name string, variables config.Variables) *Worker {
 func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Variables) (process.Process, error) {
 	w.terminated.Store(false)
 	spec.Mark = w.site.mark
-	spec.Env, spec.Mounts = environment(w.variables(extra)), []string{w.site.dir, w.site.target.shared()}
+	variables := w.variables(extra)
+	spec.Env, spec.Mounts = environment(variables), []string{w.site.dir, w.site.target.shared()}
 	cell, err := w.ownCell(ctx)
 	if err != nil {
 		return nil, err
@@ -69,6 +70,7 @@ func (w *Worker) spawn(ctx context.Context, spec process.Spec, extra config.Vari
 	if err != nil {
 		return nil, err
 	}
+	w.offerWarm(cell, spec.Command, running, variables)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.processes = append(w.processes, running)

@@ -17,3 +17,9 @@ func (*Thread) Do(func()) {}
 
 // Close is never called.
 func (*Thread) Close() {}
+
+// Filter is never called.
+func (*Thread) Filter() []byte { return nil }
+
+// Adopt is never called.
+func (*Thread) Adopt(int, int) {}

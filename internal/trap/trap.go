@@ -11,6 +11,8 @@ type Handler struct {
 	Rules []Rule
 	// Handle must not block for long, since the Thread's other programs may be waiting for it.
 	Handle func(Call) Answer
+	// Begin, if set, is told of a process that is adopted, since that starts no program.
+	Begin func(pid int)
 }
 
 // Call is a system call in which a thread is held.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,6 +39,11 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 	store := learn.StoreEvidence{Clean: evidence.Clean}
 	if !learning.OnlyClean || len(first.history.Committed())+len(first.history.Presumed()) > 1 {
 		further, held := r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
+		// The last of those started warm. If it differs from the first, that may be the reason.
+		if last := further[len(further)-1]; r.target.Warm.Forks() > 0 && ctx.Err() == nil && (last.err != nil || !alike(first.history, last.history)) {
+			r.target.Warm.TurnOff()
+			further, held = r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
+		}
 		for _, run := range further {
 			if run.err != nil {
 				return run.concluded(), run.err
@@ -47,6 +53,8 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 		evidence.Held, store.Clean = held, []*history.History{first.history, further[len(further)-1].history}
 		r.Known = first.learn(evidence)
 		r.Known.Later = further[0].later
+	} else {
+		r.target.Warm.TurnOff() // no run has tried it
 	}
 	h := first.current.record.Final()
 	h.Setting.Learned = r.Known.Learned
@@ -64,15 +72,23 @@ func (r *Run) playFurther(ctx context.Context, learning Learning, first *history
 	clean, held = make([]*cleanRun, len(sets)), make([]*history.History, len(holds))
 	play := func(i, repeat int) {
 		label := Label{Scenario: "clean", Variant: fmt.Sprint("run-", i+2), Repeat: repeat, Story: learning.Story}
-		clean[i] = r.playClean(ctx, label, try{operation: history.Operation{Params: sets[i]}, learnsLater: i == 0})
+		clean[i] = r.playClean(ctx, label, try{operation: history.Operation{Params: sets[i]}, learnsLater: i == 0, cold: i < len(sets)-1})
 	}
+	var cold []func()
 	for i := range len(sets) - 1 {
-		work = append(work, func() { play(i, 0) })
+		cold = append(cold, func() { play(i, 0) })
 	}
 	for i, write := range holds {
 		work = append(work, func() { held[i] = r.playHeld(ctx, write, first) })
 	}
-	sideBySide(learning.Jobs, work)
+	for i, job := range work {
+		work[i] = func() {
+			r.target.Warm.Await(ctx)
+			job()
+		}
+	}
+	sideBySide(learning.Jobs, append(cold, work...))
+	r.target.Warm.Await(ctx)
 
 	for i := range sets {
 		if clean[i] == nil {
@@ -87,6 +103,23 @@ func (r *Run) playFurther(ctx context.Context, learning Learning, first *history
 		}
 	}
 	return clean, held
+}
+
+// alike reports whether two clean runs made the same writes and effects, and ended alike.
+func alike(a, b *history.History) bool {
+	outline := func(h *history.History) []string {
+		all := []string{string(h.LastClaim(1).State)}
+		for _, e := range h.Effects {
+			all = append(all, e.Kind)
+		}
+		for _, r := range h.Requests {
+			if r.Class == history.Write {
+				all = append(all, r.Route+string(r.Outcome))
+			}
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	return slices.Equal(outline(a), outline(b))
 }
 
 func sideBySide(jobs int, work []func()) {

@@ -17,7 +17,7 @@ func (t *Trial) confirm() {
 	play := func(op history.Operation, before ...plan.Step) *cleanRun {
 		runs++
 		variant := fmt.Sprintf("%s/%s/%d/confirm-%d", t.label.Scenario, t.label.Variant, t.try.n, runs)
-		return t.run.playClean(t.ctx, Label{Scenario: "clean", Variant: variant, Repeat: t.label.Repeat}, try{operation: op}, before...)
+		return t.run.playClean(t.ctx, Label{Scenario: "clean", Variant: variant, Repeat: t.label.Repeat}, try{operation: op, cold: true}, before...)
 	}
 	setting := &d.record.Final().Setting
 	for _, params := range attribute.UnknownSets(d.stored()) {

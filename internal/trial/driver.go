@@ -30,6 +30,8 @@ type try struct {
 	shortRetention bool
 	// clean is set for a run that is made to learn from.
 	clean bool
+	// cold keeps it from warm starts. What the runs of one template have in common must not be learned as the rule.
+	cold bool
 	// learnsLater has a clean run go on for two days of the target's time.
 	learnsLater bool
 	// migrating is set for the run of target.migrate, which comes before any setup.

@@ -15,16 +15,20 @@ import (
 
 // playFirst makes the first clean run. It makes it again if that shows a server to wait for, or the need for a payer.
 func (r *Run) playFirst(ctx context.Context, label Label) *cleanRun {
-	first := r.playClean(ctx, label, try{})
+	r.target.Warm.Observe()
+	first := r.playClean(ctx, label, try{cold: true})
 	if first.err != nil && first.foundServer { // the delivery may have come before it listened
-		first = r.playClean(ctx, label, try{})
+		first = r.playClean(ctx, label, try{cold: true})
+	}
+	if first.err == nil || first.needsPayer {
+		r.target.Warm.Prepare()
 	}
 	if !first.needsPayer || ctx.Err() != nil {
 		return first
 	}
 	r.payer = true
 	// The operation gets new ids, in case the target keeps state outside the trial.
-	first = r.playClean(ctx, label, try{operation: draw.Operation(r.random(label, 1), history.Params{})})
+	first = r.playClean(ctx, label, try{operation: draw.Operation(r.random(label, 1), history.Params{}), cold: true})
 	if first.err != nil {
 		first.err = fmt.Errorf("%w\nretrydrill played the payer, because a reply left a payment to the customer. "+
 			"If no customer pays there, set payer: false on the destination", first.err)

@@ -20,6 +20,7 @@ func (r *Run) migrate(ctx context.Context) error {
 	if r.Config.Target.Migrate == "" {
 		return nil
 	}
+	r.target.Warm.Prepare() // what runs only once needs no template
 	d := r.newDriver(ctx, Label{Scenario: "migrate"}, try{migrating: true})
 	defer d.close()
 	d.runMigration()

@@ -29,6 +29,9 @@ func (d *driver) openPeers(terms target.Terms) {
 	if err == nil {
 		d.site, d.peers = site, slices.Clone(site.Peers)
 		site.OnDeath(d.failOn)
+		if d.try.cold {
+			site.StartCold()
+		}
 		d.gates.ReadSources(site.Sources)
 	}
 	web.Store(httppeer.New(r.Config.Contracts, httppeer.Options{

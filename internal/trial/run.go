@@ -81,6 +81,9 @@ func (r *Run) For(ctx context.Context, c *config.Config) (*Run, error) {
 // Close ends whatever is left of the run.
 func (r *Run) Close() { r.target.Close() }
 
+// WarmStarts counts the programs of the whole run that were forked from a template.
+func (r *Run) WarmStarts() int { return r.target.Warm.Forks() }
+
 // Guard returns what keeps the target from real hosts.
 func (r *Run) Guard() *sandbox.Guard { return r.target.Guard }
 

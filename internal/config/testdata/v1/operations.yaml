@@ -4,6 +4,7 @@ baseline: known.yaml
 target:
   deliver: ./pay
   status: ./status
+  cold_starts: true
 operation:
   params: {plan: gold}
 expect: {payment: 1}

@@ -25,7 +25,7 @@ type Clock struct {
 	database *Database
 	// installed is set if the database has the functions of clock.sql.
 	installed bool
-	// mover is the connection on which it is set, once it has been. A trial may do that a hundred times.
+	// mover is the connection on which it is set. A trial may do that a hundred times.
 	mover *pgx.Conn
 
 	mu sync.Mutex
@@ -41,12 +41,12 @@ func (d *Database) OpenClock(ctx context.Context) (*Clock, error) {
 	c := &Clock{database: d}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	conn, err := c.connect(ctx)
-	if err == nil {
-		defer conn.Close(ctx)
-		err = c.install(ctx, conn)
+	var err error
+	if c.mover, err = c.connect(ctx); err == nil {
+		err = c.install(ctx, c.mover)
 	}
 	if err != nil {
+		c.close()
 		return nil, fmt.Errorf("preparing the database's clock: %w", err)
 	}
 	d.clock.Store(c)
@@ -62,7 +62,7 @@ func (c *Clock) connect(ctx context.Context) (*pgx.Conn, error) {
 // close does nothing for a nil Clock.
 func (c *Clock) close() {
 	if c != nil && c.mover != nil {
-		_ = c.mover.Close(context.Background()) // the database is about to be dropped
+		_ = c.mover.Close(context.Background()) // the database is about to be dropped or copied
 		c.mover = nil
 	}
 }
@@ -94,7 +94,7 @@ func (c *Clock) install(ctx context.Context, conn *pgx.Conn) error {
 		return err
 	}
 	c.installed = true
-	return errors.Join(c.move(ctx, conn, clock.Probe), c.move(ctx, conn, 0), c.readFunctions(ctx, conn))
+	return errors.Join(c.probe(ctx, conn), move(ctx, conn, 0), c.readFunctions(ctx, conn))
 }
 
 // readFunctions looks for time that stays behind in the functions that the database was copied with.
@@ -110,31 +110,30 @@ func (c *Clock) readFunctions(ctx context.Context, conn *pgx.Conn) error {
 }
 
 // Set implements clock.Clock.
-func (c *Clock) Set(ctx context.Context, ahead time.Duration) (err error) {
-	if !c.installed {
+func (c *Clock) Set(ctx context.Context, ahead time.Duration) error {
+	if !c.installed || c.mover == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if c.mover == nil {
-		c.mover, err = c.connect(ctx)
-	}
-	if err == nil {
-		err = c.move(ctx, c.mover, ahead)
-	}
-	if err != nil {
+	if err := move(ctx, c.mover, ahead); err != nil {
 		return fmt.Errorf("moving the database's clock: %w", err)
 	}
 	return nil
 }
 
-// move sets the clock, and asks for the time in each way to see that it has moved.
-func (c *Clock) move(ctx context.Context, conn *pgx.Conn, ahead time.Duration) error {
+func move(ctx context.Context, conn *pgx.Conn, ahead time.Duration) error {
+	_, err := conn.Exec(ctx, "SELECT setval('information_schema.retrydrill_ahead', $1)", int64(ahead/time.Second))
+	return err
+}
+
+// probe sets the clock, and asks for the time in each way to see that it has moved.
+func (c *Clock) probe(ctx context.Context, conn *pgx.Conn) error {
 	const moved = `SELECT now() = retrydrill_now() + ahead AND transaction_timestamp() = now() AND "current_timestamp"() = now()
 		AND statement_timestamp() = retrydrill_statement() + ahead AND clock_timestamp() >= now()
 		FROM make_interval(secs => $1) AS ahead`
-	seconds, ok := int64(ahead/time.Second), false
-	if _, err := conn.Exec(ctx, "SELECT setval('information_schema.retrydrill_ahead', $1)", seconds); err != nil {
+	seconds, ok := int64(clock.Probe/time.Second), false
+	if err := move(ctx, conn, clock.Probe); err != nil {
 		return err
 	}
 	if err := conn.QueryRow(ctx, moved, seconds).Scan(&ok); err != nil {

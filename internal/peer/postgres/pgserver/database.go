@@ -24,6 +24,8 @@ type Database struct {
 	name   string
 	// clock is nil until OpenClock.
 	clock atomic.Pointer[Clock]
+	// rested is the connection of the last Read, since opening one costs the server far more than a query.
+	rested atomic.Pointer[pgx.Conn]
 }
 
 // Create makes a database with a new name. It is empty, unless CopyFromNowOn has been called.
@@ -78,12 +80,18 @@ func (d *Database) Connect(ctx context.Context) (*pgx.Conn, error) {
 type Row map[string]json.RawMessage
 
 // Read runs a query read-only, past the relay, and returns its first row or nil.
-func (d *Database) Read(ctx context.Context, sql string, args []string) (Row, error) {
-	conn, err := d.Connect(ctx)
-	if err != nil {
-		return nil, err
+func (d *Database) Read(ctx context.Context, sql string, args []string) (_ Row, err error) {
+	conn := d.rested.Swap(nil)
+	if conn == nil {
+		if conn, err = d.Connect(ctx); err != nil {
+			return nil, err
+		}
 	}
-	defer conn.Close(ctx)
+	defer func() {
+		if err != nil || conn.PgConn().TxStatus() != 'I' || !d.rested.CompareAndSwap(nil, conn) {
+			conn.Close(ctx)
+		}
+	}()
 	var values [][]byte
 	for _, arg := range args {
 		values = append(values, []byte(arg))
@@ -114,10 +122,18 @@ func asJSON(kind uint32, text []byte) json.RawMessage {
 	return quoted
 }
 
+// disconnect ends the harness's own connections.
+func (d *Database) disconnect() {
+	d.clock.Load().close()
+	if conn := d.rested.Swap(nil); conn != nil {
+		conn.Close(context.Background())
+	}
+}
+
 // Drop closes the relay and drops the database.
 func (d *Database) Drop() error {
 	d.Close()
-	d.clock.Load().close()
+	d.disconnect()
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	if err := d.server.exec(ctx, "DROP DATABASE "+d.name+" WITH (FORCE)"); err != nil {

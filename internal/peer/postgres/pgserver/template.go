@@ -15,6 +15,7 @@ const objectInUse = "55006"
 func (s *Server) CopyFromNowOn(ctx context.Context, d *Database) error {
 	s.template = d
 	d.Cut(true)
+	d.disconnect()
 	// One connection, even of a tool that only lists databases, would keep the server from copying it.
 	if err := s.exec(ctx, "ALTER DATABASE "+d.name+" ALLOW_CONNECTIONS false"); err != nil {
 		return fmt.Errorf("closing the migrated database to connections: %w", err)
