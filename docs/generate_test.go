@@ -150,7 +150,7 @@ func flagsTable(*testing.T, []string) string {
 			}
 			switch {
 			case f.Name == "jobs": // its default depends on the machine
-				e.meaning += " Default: four for each core, up to 16."
+				e.meaning += " Default: six for each core, up to 16."
 			case !slices.Contains([]string{"", "0", "false", "[]"}, f.DefValue):
 				e.meaning += " Default: " + asCode(f.DefValue) + "."
 			}

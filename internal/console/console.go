@@ -17,19 +17,27 @@ import (
 // maxLines is how many trials a log gets a line each for. A longer run gets a line now and then.
 const maxLines = 200
 
+// progressEvery is how often a log is told how far the run is.
+const progressEvery = 10 * time.Second
+
 // Console shows a progress bar on a terminal, and plain lines elsewhere. It is for one goroutine at a time.
 type Console struct {
 	out                 io.Writer
 	terminal            bool
 	bar                 *progressbar.ProgressBar
 	total, done, failed int
+	// costly counts the trials that take time, and paid those of them that have ended.
+	costly, paid int
+	// began is when the trials did, and told when a log was last told how far they are.
+	began, told time.Time
+	now         func() time.Time
 }
 
 // New returns a Console that writes to out.
 func New(out io.Writer) *Console {
 	file, isFile := out.(*os.File)
 	interactive := os.Getenv("CI") == "" && os.Getenv("TERM") != "dumb"
-	return &Console{out: out, terminal: isFile && interactive && term.IsTerminal(int(file.Fd()))}
+	return &Console{out: out, now: time.Now, terminal: isFile && interactive && term.IsTerminal(int(file.Fd()))}
 }
 
 // Printf writes a line.
@@ -40,12 +48,12 @@ func (c *Console) Printf(format string, args ...any) {
 	fmt.Fprintf(c.out, format+"\n", args...)
 }
 
-// Expect says how many trials there will be, at most.
-func (c *Console) Expect(total int) {
-	c.total = total
+// Expect says how many trials there will be, at most, and how many of them have yet to be run.
+func (c *Console) Expect(total, costly int) {
+	c.total, c.costly, c.began, c.told = total, costly, c.now(), c.now()
 	if c.terminal {
 		c.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(c.out), progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetWidth(30), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
 }
 
@@ -55,17 +63,32 @@ func (c *Console) Finished(t result.Trial) {
 	if t.Verdict == result.Fail {
 		c.failed++
 	}
-	switch {
-	case c.bar != nil:
-		c.bar.Describe(fmt.Sprintf("%d failed", c.failed))
+	c.paid = max(0, c.done-(c.total-c.costly)) // the others come first
+	if c.bar != nil {
+		c.bar.Describe(fmt.Sprintf("%d failed%s", c.failed, c.timeLeft()))
 		_ = c.bar.Set(c.done)
-	case c.total <= maxLines:
-		if !t.OnlyAsks() {
-			c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Title()))
-		}
-	case c.done%(c.total/20) == 0:
-		c.Printf("%d of %d trials, %d failed", c.done, c.total, c.failed)
+		return
 	}
+	if c.total <= maxLines && !t.OnlyAsks() {
+		c.Printf("%s %s", c.paint(t.Verdict, fmt.Sprintf("%-12s", t.Verdict)), plain(t.Title()))
+	}
+	if (c.total > maxLines && c.done%(c.total/20) == 0) || (c.done < c.total && c.now().Sub(c.told) >= progressEvery) {
+		c.Printf("%d of %d trials, %d failed%s", c.done, c.total, c.failed, c.timeLeft())
+		c.told = c.now()
+	}
+}
+
+// timeLeft goes by the pace so far. It says nothing until a few trials have shown that.
+func (c *Console) timeLeft() string {
+	const enough = 3
+	if c.paid < enough || c.paid >= c.costly {
+		return ""
+	}
+	left := c.now().Sub(c.began) / time.Duration(c.paid) * time.Duration(c.costly-c.paid)
+	if left >= 2*time.Minute {
+		return fmt.Sprintf(", about %.0f min left", left.Minutes())
+	}
+	return fmt.Sprintf(", about %.0f s left", max(left, time.Second).Seconds())
 }
 
 func (c *Console) paint(verdict result.Verdict, text string) string {

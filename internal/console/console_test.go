@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode"
 
 	"github.com/retrydrill/retrydrill/internal/history"
@@ -123,7 +124,7 @@ func TestALongRunGetsFewLines(t *testing.T) {
 	for total, want := range map[int]int{maxLines: maxLines, 1000: 20} {
 		var out strings.Builder
 		c := New(&out)
-		c.Expect(total)
+		c.Expect(total, total)
 		for range total {
 			c.Finished(found("a", result.Pass))
 		}
@@ -186,4 +187,21 @@ func TestOnGitHubAProblemIsAnAnnotationAtItsLine(t *testing.T) {
 func TestMain(m *testing.M) {
 	_ = os.Unsetenv("GITHUB_ACTIONS")
 	os.Exit(m.Run())
+}
+
+func TestALogIsToldTheTimeLeftByThePaceOfTheTrialsThatRan(t *testing.T) {
+	var out strings.Builder
+	c, now := New(&out), time.Now()
+	c.now = func() time.Time { return now }
+	c.Expect(30, 20)
+	for range 10 {
+		c.Finished(found("a", result.Skipped))
+	}
+	for range 4 {
+		now = now.Add(3 * time.Second)
+		c.Finished(found("a", result.Pass))
+	}
+	if want := "14 of 30 trials, 0 failed, about 48 s left\n"; !strings.HasSuffix(out.String(), want) {
+		t.Errorf("got:\n%s\nwant it to end with: %s", out.String(), want)
+	}
 }

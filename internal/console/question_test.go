@@ -74,7 +74,7 @@ func TestATrialThatOnlyAsksGetsNoLineAsItFinishes(t *testing.T) {
 	var out strings.Builder
 	c, slow := New(&out), asking("b", quantity)
 	slow.Reason = "Still pending."
-	c.Expect(2)
+	c.Expect(2, 2)
 	c.Finished(asking("a", quantity))
 	c.Finished(slow)
 	NewWithT(t).Expect(out.String()).To(Equal("inconclusive b\n"))

@@ -25,8 +25,8 @@ const (
 	DefaultOut    = "retrydrill-report"
 )
 
-// DefaultJobs is more than there are cores, because most of a trial's time is spent waiting.
-func DefaultJobs() int { return min(4*runtime.GOMAXPROCS(0), 16) }
+// DefaultJobs is more than there are cores, because a trial often waits. Fewer run at once while they need the CPU.
+func DefaultJobs() int { return min(6*runtime.GOMAXPROCS(0), 16) }
 
 // Options are the flags of a run.
 type Options struct {
@@ -43,6 +43,8 @@ type Options struct {
 	Shard          result.Shard
 	// FailFast starts the likeliest trials first, and ends the run at the first that fails.
 	FailFast bool
+	// Failed runs only the trials that did not pass in the report in Out.
+	Failed bool
 	// Replay, if set, is the plan to run instead of the catalogue.
 	Replay string
 	// Tool is retrydrill's version, and Command how to call it in the rerun commands.
@@ -59,6 +61,8 @@ type Drill struct {
 	operations []*operation
 	// names are those of all the config's operations, selected or not.
 	names []string
+	// failedLast has the trials that did not pass in the report that this run replaces.
+	failedLast map[trialName]bool
 	// baseline is nil if there is none.
 	baseline *baseline.Baseline
 	ctx      context.Context
@@ -77,9 +81,9 @@ type Drill struct {
 	mu      sync.Mutex
 	console *console.Console
 	report  result.Report
-	// whole counts the passing trials that were kept with their histories.
-	whole int
-	notes []string
+	// whole counts the passing trials that were kept with their histories, and wholeBytes the size of those.
+	whole, wholeBytes int
+	notes             []string
 	// clocks is empty unless the config has clock: auto.
 	clocks clocksSeen
 	starts starts
@@ -92,8 +96,10 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 		return nil, err
 	}
 	options.Repeat, options.Jobs = cmp.Or(options.Repeat, 1), cmp.Or(options.Jobs, DefaultJobs())
+	options.Load = new(trial.Load)
 	d := &Drill{
-		options: options, config: configs[0], began: time.Now(), slots: newSlots(options.Jobs, options.firstJobs()), console: console.New(options.Console),
+		options: options, config: configs[0], began: time.Now(), console: console.New(options.Console),
+		slots:  newSlots(options.Jobs, options.mostWorking(), options.Load.Waiting),
 		clocks: clocksSeen{}, names: namesOf(configs),
 	}
 	if err := d.selectOperations(configs); err != nil {
@@ -103,7 +109,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 		return nil, err
 	}
 	d.catalogue = append(slices.Clone(catalogue), d.planScenario())
-	if err := cmp.Or(d.loadExcuses(configs), d.checkSelection()); err != nil {
+	if err := cmp.Or(d.loadExcuses(configs), d.checkSelection(), d.readLastReport()); err != nil {
 		return nil, err
 	}
 	d.ctx, d.cancel = context.WithCancelCause(ctx)
@@ -111,6 +117,7 @@ func New(ctx context.Context, options Options, catalogue []Scenario) (*Drill, er
 	d.report = result.Report{Version: result.Version, Trials: []result.Trial{}, Run: result.Run{
 		Tool: options.Tool, Config: options.Config, Scenarios: d.options.Scenarios, Baseline: d.baselinePath(),
 		Seed: options.Seed, Repeat: options.Repeat, Strict: options.Strict, Shard: options.Shard, Started: d.began.UTC(), FailFast: options.FailFast,
+		OnlyFailed: options.Failed,
 	}}
 	d.describeOperations(&d.report.Run)
 	return d, nil

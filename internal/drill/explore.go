@@ -16,7 +16,7 @@ func (d *Drill) Explore(trials int) {
 		return
 	}
 	op := d.operations[0]
-	d.console.Expect(trials)
+	d.console.Expect(trials, trials-1)
 	op.clean.Rerun = d.rerun(op.clean)
 	d.Record(op.clean)
 	search := explore.Search{

@@ -13,13 +13,13 @@ import (
 
 var errFailedFast = errors.New("another trial has failed")
 
-// firstJobs is how many trials run at once to begin with. Under FailFast the likeliest get a core each,
+// mostWorking is how many trials may want the CPU at once. Under FailFast the likeliest get a core each,
 // since among many starting workers they would end as late as all the others.
-func (o Options) firstJobs() int {
+func (o Options) mostWorking() int {
 	if o.FailFast {
-		return min(o.Jobs, runtime.GOMAXPROCS(0))
+		return runtime.GOMAXPROCS(0)
 	}
-	return o.Jobs
+	return 2 * runtime.GOMAXPROCS(0)
 }
 
 // likeliestFirst sorts the jobs of each round by how many trials it takes, roughly, to find a defect with each.
@@ -33,7 +33,7 @@ func likeliestFirst(queue []*job) {
 	tried, odds := map[fault]int{}, map[*job]int{}
 	for _, j := range queue {
 		switch {
-		case j.isLearned() || j.Skip != "": // these cost nothing
+		case j.isFree():
 		case j.Rank == 0:
 			odds[j] = math.MaxInt
 		default:

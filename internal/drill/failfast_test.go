@@ -28,12 +28,15 @@ func TestTheLikeliestJobsComeFirstInEachRound(t *testing.T) {
 	NewWithT(t).Expect(names).To(HaveExactElements("clean", "skipped", "reset", "kill", "reset-write-2", "reset-write-3", "rare", "reset again"))
 }
 
-func TestSlotsGrowToTheirLimit(t *testing.T) {
-	g, s := NewWithT(t), newSlots(3, 2)
+func TestATrialThatWaitsLeavesItsTurnToAnother(t *testing.T) {
+	waiting := 0
+	g, s := NewWithT(t), newSlots(3, 2, func() int { return waiting })
 	release := s.take()
-	g.Expect(s.free).To(HaveLen(1))
-	s.grow()
-	s.grow()
+	s.take()
+	g.Expect(s.tryToTake()).To(BeFalse(), "two are at work")
+	waiting = 2
+	g.Expect(s.tryToTake()).To(BeTrue())
+	g.Expect(s.tryToTake()).To(BeFalse(), "there are three")
 	release()
-	g.Expect(s.free).To(HaveLen(3))
+	g.Expect(s.tryToTake()).To(BeTrue())
 }

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -14,8 +15,9 @@ import (
 	"github.com/retrydrill/retrydrill/reports"
 )
 
-// wholePasses is how many passing trials keep their histories. All others are always kept whole, but folded.
-const wholePasses = 500
+// Passing trials keep their histories until there are so many, or those take so many bytes. An operation with ten times the
+// writes has ten times the trials, each ten times as long. All other trials are always kept whole, but folded.
+const wholePasses, wholeBytes = 500, 5 << 20
 
 // Record adds a finished trial to the report, and returns it as it was kept.
 func (d *Drill) Record(t result.Trial) result.Trial {
@@ -35,9 +37,11 @@ func (d *Drill) record(t result.Trial) result.Trial {
 	d.noteRealTimers(t.History)
 	d.stopIfNoneStarts(t)
 	if t.Verdict == result.Pass && !t.Excused() {
-		d.whole++
-		if d.whole > wholePasses {
+		if d.whole++; d.whole > wholePasses || d.wholeBytes > wholeBytes {
 			t = trimmed(t)
+		} else {
+			text, _ := json.Marshal(t.History) // writing the report meets the same error, and tells it
+			d.wholeBytes += len(text)
 		}
 	} else {
 		t = t.Folded()

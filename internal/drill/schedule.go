@@ -1,7 +1,6 @@
 package drill
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -47,15 +46,12 @@ type job struct {
 // isLearned reports whether the job is the clean trial, which has run already.
 func (j *job) isLearned() bool { return j.scenario == result.Clean && j.repeat == 1 }
 
-// urgency is least for the job that is to start first.
-func (j *job) urgency() int {
-	switch {
-	case j.isLearned():
-		return 0
-	case j.Slow:
-		return 1
-	}
-	return 2
+// isFree reports whether it takes no time.
+func (j *job) isFree() bool { return j.isLearned() || j.Skip != "" }
+
+// firstOf moves some jobs to the front, and keeps the order otherwise.
+func firstOf(queue []*job, first func(*job) bool) []*job {
+	return append(slices.DeleteFunc(slices.Clone(queue), func(j *job) bool { return !first(j) }), slices.DeleteFunc(queue, first)...)
 }
 
 // schedule lists this shard's trials. Every shard computes the same positions, and takes every Nth.
@@ -109,12 +105,16 @@ func (d *Drill) Start(scenarios ...string) {
 		return
 	}
 	if len(queue) == len(d.jobs) {
-		d.console.Expect(len(queue))
+		d.console.Expect(len(queue), len(slices.DeleteFunc(slices.Clone(queue), (*job).isFree)))
 	}
-	slices.SortStableFunc(queue, func(a, b *job) int { return cmp.Or(a.repeat-b.repeat, a.urgency()-b.urgency()) })
+	queue = firstOf(queue, func(j *job) bool { return j.Slow })
+	slices.SortStableFunc(queue, func(a, b *job) int { return a.repeat - b.repeat })
 	if d.options.FailFast {
 		likeliestFirst(queue)
 	}
+	queue = firstOf(queue, func(j *job) bool {
+		return j.isFree() || (j.repeat == 1 && d.failedLast[trialName{j.operation.config.Name, j.scenario, j.Name}])
+	})
 	d.running.Go(func() {
 		for _, j := range queue {
 			d.Go(func() {
@@ -153,7 +153,6 @@ func (d *Drill) play(j *job) *result.Trial {
 	case d.FailedFast():
 		return nil
 	default:
-		defer d.slots.grow()
 		t := j.operation.run.Begin(d.trials, label)
 		j.Play(t)
 		outcome = t.Finish().Result()

@@ -80,7 +80,11 @@ func (d *Drill) selected(s Scenario) (byOperation [][]Variant, _ error) {
 			continue
 		}
 		byOperation[i] = slices.DeleteFunc(all, func(v Variant) bool {
-			if v.OnlyIfNamed {
+			failed := d.failedLast[trialName{d.operations[i].config.Name, s.ID, v.Name}]
+			if d.options.Failed && !failed {
+				return true
+			}
+			if v.OnlyIfNamed && !d.options.Failed {
 				return !slices.Contains(chosen, v.Name)
 			}
 			return !whole && !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })

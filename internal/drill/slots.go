@@ -1,34 +1,50 @@
 package drill
 
-// slots bounds how many trials run at once. The bound can start low and grow. It is safe for concurrent use.
+import (
+	"sync"
+	"time"
+)
+
+// slots bounds how many trials run at once, and how many of those do more than wait. It is safe for concurrent use.
 type slots struct {
-	// free has a value for each trial that may start now, and withheld one for each slot that is still to be added.
-	free, withheld chan struct{}
+	most, mostWorking int
+	// waiting counts the trials that only wait.
+	waiting func() int
+	freed   chan struct{}
+
+	mu    sync.Mutex
+	taken int
 }
 
-func newSlots(most, first int) *slots {
-	s := &slots{free: make(chan struct{}, most), withheld: make(chan struct{}, most)}
-	for n := range most {
-		if n < first {
-			s.free <- struct{}{}
-		} else {
-			s.withheld <- struct{}{}
+func newSlots(most, mostWorking int, waiting func() int) *slots {
+	return &slots{most: most, mostWorking: mostWorking, waiting: waiting, freed: make(chan struct{}, most)}
+}
+
+// take waits until a trial may start.
+func (s *slots) take() (release func()) {
+	for !s.tryToTake() {
+		select {
+		case <-s.freed:
+		case <-time.After(20 * time.Millisecond): // nothing tells when a trial begins to wait
 		}
 	}
-	return s
-}
-
-// take waits until a slot is free.
-func (s *slots) take() (release func()) {
-	<-s.free
-	return func() { s.free <- struct{}{} }
-}
-
-// grow adds a slot, unless there are as many as there may be.
-func (s *slots) grow() {
-	select {
-	case slot := <-s.withheld:
-		s.free <- slot
-	default:
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.taken--
+		select {
+		case s.freed <- struct{}{}:
+		default:
+		}
 	}
+}
+
+func (s *slots) tryToTake() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	free := s.taken < s.most && s.taken-s.waiting() < s.mostWorking
+	if free {
+		s.taken++
+	}
+	return free
 }

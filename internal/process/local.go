@@ -23,6 +23,7 @@ type Local struct {
 type group struct {
 	local   *Local
 	id      int
+	mark    Mark
 	stdin   io.WriteCloser
 	outputs []*output
 	exited  chan struct{}
@@ -38,7 +39,7 @@ func (l *Local) Start(_ context.Context, spec Spec) (Process, error) {
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = l.Dir, spec.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	g := &group{local: l, exited: make(chan struct{})}
+	g := &group{local: l, mark: spec.Mark, exited: make(chan struct{})}
 	if err := g.start(cmd, spec); err != nil {
 		for _, out := range g.outputs {
 			out.close()
@@ -107,7 +108,7 @@ func (g *group) Look() Look {
 	if g.empty.Load() {
 		return Look{}
 	}
-	return lookAtGroup(g.id)
+	return lookAtGroup(g.id, g.mark)
 }
 
 func (g *group) Close() {

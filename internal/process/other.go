@@ -14,4 +14,4 @@ func viewOf(*net.TCPConn) string { return "/proc" }
 
 func awaitExit(int) {}
 
-func recent() ([]int, error) { return nil, errors.ErrUnsupported }
+func recent(Mark) ([]int, error) { return nil, errors.ErrUnsupported }

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-func lookAtGroup(id int) Look {
-	pids, err := recent()
+func lookAtGroup(id int, mark Mark) Look {
+	pids, err := recent(mark)
 	if err != nil {
 		return Look{Activity: Opaque}
 	}

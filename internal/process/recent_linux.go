@@ -20,14 +20,20 @@ type census struct {
 	// counter has the last id that was given out. It is nil where the kernel does not show that.
 	counter *os.File
 	last    int
-	pids    []int
+	known   map[int]*resident
 	// unborn has the ids that were given out and named nothing, by when. A fork takes its id before its process can be found.
 	unborn map[int]time.Time
 	pruned time.Time
 }
 
+// resident is a process in the census. Its mark is settled once it has one, or is seen to be none of the harness's.
+type resident struct {
+	mark    Mark
+	settled bool
+}
+
 var processes = func() *census {
-	c := &census{unborn: map[int]time.Time{}}
+	c := &census{known: map[int]*resident{}, unborn: map[int]time.Time{}}
 	c.counter, _ = os.Open("/proc/sys/kernel/ns_last_pid")
 	c.last = c.lastID()
 	return c
@@ -40,21 +46,42 @@ func (c *census) lastID() int {
 	return id
 }
 
-// recent returns the ids of all processes that were made since this one began. It may have some others, and some that have ended.
-func recent() ([]int, error) {
-	const longestGap, longestFork = 4096, 5 * time.Second
+// recent returns, in order, the processes made since this one began that have a mark or may yet get it. For no mark it returns all.
+// Some may have ended.
+func recent(mark Mark) (pids []int, _ error) {
 	c := processes
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err := c.update(); err != nil {
+		return nil, err
+	}
+	own, _ := unix.Getsid(0)
+	for pid, r := range c.known {
+		if !r.settled && mark != 0 {
+			// In this order, since a daemon gets its mark before it leaves the session.
+			session, _ := unix.Getsid(pid)
+			r.mark = markOf(pid)
+			r.settled = r.mark != 0 || session != own
+		}
+		if mark == 0 || !r.settled || mark.covers(r.mark) {
+			pids = append(pids, pid)
+		}
+	}
+	slices.Sort(pids)
+	return pids, nil
+}
+
+func (c *census) update() error {
+	const longestGap, longestFork = 4096, 5 * time.Second
 	last, now := c.lastID(), time.Now()
 	if last == 0 || last < c.last || last-c.last > longestGap { // the ids have started again from the lowest, for one
 		all, err := procfs.AllProcs()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		c.pids, c.last = nil, max(0, last-longestGap/16)
+		c.known, c.last = map[int]*resident{}, max(0, last-longestGap/16)
 		for _, proc := range all {
-			c.pids = append(c.pids, proc.PID)
+			c.known[proc.PID] = &resident{}
 		}
 	}
 	for ; c.last < last; c.last++ {
@@ -64,15 +91,16 @@ func recent() ([]int, error) {
 		if _, err := unix.Getpgid(id); err != nil {
 			return now.Sub(since) > longestFork
 		}
-		if isProcess(id) && !slices.Contains(c.pids, id) {
-			c.pids = append(c.pids, id)
+		if isProcess(id) {
+			c.known[id] = &resident{}
 		}
 		return true
 	})
 	if now.Sub(c.pruned) > time.Second {
-		c.pids, c.pruned = slices.DeleteFunc(c.pids, func(pid int) bool { return !isProcess(pid) }), now
+		maps.DeleteFunc(c.known, func(pid int, _ *resident) bool { return !isProcess(pid) })
+		c.pruned = now
 	}
-	return slices.Clone(c.pids), nil
+	return nil
 }
 
 // isProcess is false for the id of any thread but a process's first.

@@ -35,7 +35,7 @@ func (e *environments) with(entries []string) (pids []int) {
 	const enoughReads = 3
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	candidates, _ := recent() // none without /proc
+	candidates, _ := recent(0) // none without /proc
 	living := make(map[int]environment, len(candidates))
 	for _, pid := range candidates {
 		known := e.known[pid]

@@ -55,6 +55,8 @@ type Run struct {
 	Promise string `json:"promise,omitempty"`
 	// Guard is what kept the target from real hosts: namespaces, filter or open. Older reports have none.
 	Guard string `json:"guard,omitempty"`
+	// OnlyFailed is set if the run had only the trials that did not pass in the one before.
+	OnlyFailed bool `json:"only_failed,omitempty"`
 	// WarmStarts counts the Python processes that were forked from one which had imported their libraries.
 	WarmStarts int `json:"warm_starts,omitempty"`
 	// FailFast is set if the run, or one of its shards, was to stop at its first failure.
@@ -96,7 +98,7 @@ const (
 
 // Whole reports whether the report has every trial that was selected.
 func (r *Report) Whole() bool {
-	return r.Error == "" && r.NotRun == 0 && r.Run.Shard.Count <= 1 && r.Exploration == nil
+	return r.Error == "" && r.NotRun == 0 && !r.Run.OnlyFailed && r.Run.Shard.Count <= 1 && r.Exploration == nil
 }
 
 // Conclude sets the run's verdict from its trials.

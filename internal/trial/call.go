@@ -134,6 +134,9 @@ func (d *driver) complete(c *call) bool {
 	if !d.launch(c) {
 		return false
 	}
-	d.drain(false)
+	began := time.Now()
+	if d.drain(false); c.question {
+		d.watch.asked = time.Since(began)
+	}
 	return c.ended() && d.going()
 }

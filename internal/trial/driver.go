@@ -101,7 +101,7 @@ func (r *Run) newDriver(ctx context.Context, label Label, try try) *driver {
 	d.gates = gate.New(d.ctx, d.record, d.secrets, r.Config.MaxAttempts, r.Known.statements())
 	d.gates.ExpectLater(r.Known.Later)
 	d.watch = watch{
-		ctx: d.ctx, record: d.record, workers: &d.workers, began: time.Now(),
+		ctx: d.ctx, record: d.record, workers: &d.workers, began: time.Now(), load: r.options.Load,
 		urgent: func() bool { return d.newlyHeld(d.gates.Look()) },
 	}
 	d.openPeers(terms)

@@ -46,6 +46,8 @@ type Options struct {
 	Strict bool
 	// Baseline, if set, returns the problems that are known in one scenario of an operation.
 	Baseline func(operation, scenario string) []history.Excuse
+	// Load, if set, is told which trials are only waiting.
+	Load *Load
 	// Unknown, if set, is for a target that nobody has described yet. It is kept from this machine's own servers too,
 	// and this is told of each address that it is refused.
 	Unknown func(refused string)

@@ -63,6 +63,7 @@ func (d *driver) skip(by time.Duration) {
 	d.clock.skipped += by
 	d.record.Skip(by)
 	d.watch.meter.Skip(time.Now(), by)
+	d.watch.stirred = time.Now()
 	d.setClocks(by)
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/process"
 	"github.com/retrydrill/retrydrill/internal/rest"
 )
 
@@ -21,8 +22,14 @@ type watch struct {
 	// urgent reports whether something has happened that a poll must not sleep through.
 	urgent func() bool
 
+	load *Load
+
 	began time.Time
 	meter rest.Meter
+	// stirred is when the workers were last seen to run, or had their clocks moved.
+	stirred time.Time
+	// asked is how long the target took to answer the harness's last question.
+	asked time.Duration
 }
 
 // going reports whether the trial can go on.
@@ -83,10 +90,11 @@ func (p *poller) work() rest.Work {
 	return rest.Work{Waiting: p.watch.since(p.began), Quiet: p.watch.quiet()}
 }
 
+// rest lasts longer after a question that took long, so that on a loaded machine questions do not take the CPU from the work.
 func (p *poller) rest() {
 	const shortest, longest = 5 * time.Millisecond, 250 * time.Millisecond
 	w, began := p.watch, time.Now()
-	p.pause = min(max(2*p.pause, shortest), longest)
+	p.pause = max(min(max(2*p.pause, shortest), longest), min(w.asked*3, longest*2))
 	for w.going() && time.Since(began) < p.pause && !w.urgent() {
 		w.next(p.pause - time.Since(began))
 		if w.record.Progressed().After(began) {
@@ -108,5 +116,9 @@ func (w *watch) next(longest time.Duration) {
 	if !time.Now().Before(nextLook) {
 		look := w.workers.look()
 		w.meter.Add(time.Now(), look)
+		if look.Activity == process.Busy {
+			w.stirred = time.Now()
+		}
+		w.load.note(w, time.Since(later(w.stirred, w.record.Progressed())) > 2*tick)
 	}
 }

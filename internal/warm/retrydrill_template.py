@@ -217,6 +217,8 @@ def _become(program: "_socket.socket", adopter: "_socket.socket", rules: bytes, 
     for limit in range(16):
         resource.setrlimit(limit, resource.prlimit(pid, limit))
     sys.argv[:] = arguments
+    with open("/proc/%d/comm" % pid, "rb") as name, open("/proc/self/comm", "wb") as own:
+        own.write(name.read()[:-1])
     _set_variables(variables)
     _enter_sandbox(files.pop(), rules, adopter)
     for fd, file in enumerate(files):
