@@ -85,6 +85,8 @@ type Write struct {
 	Keyed, Lags, Paged, SendsWebhooks bool
 	// StoreUnusedAfter is set if the work that makes it is seen to leave the target's stores alone from then on.
 	StoreUnusedAfter bool
+	// InBackground is set if the target may reply to the delivery before it has made this write.
+	InBackground bool
 	// Announced is set if a webhook of the clean run told of it.
 	Announced bool
 	// KeyLife is how long a key lives, and PastKeyLife a little longer. Both are 0 if no key expires.
@@ -155,7 +157,7 @@ func (t *Trial) Facts() Facts {
 	spared := clean.Spared()
 	for i := range clean.Writes {
 		w := writeOf(run, i)
-		w.Spared = spared[w.N]
+		w.Spared, w.InBackground = spared[w.N], clean.Background && !slices.Contains(clean.Awaited, w.N)
 		w.StoreUnusedAfter = run.NoStatements() == "" && !clean.UsesStoreAfter(w.N)
 		f.Writes = append(f.Writes, w)
 	}

@@ -12,7 +12,7 @@ var twoOperations = scenario{"two-operations", "Two operations are under way tog
 		return
 	}
 
-	if s.Background {
+	if w.InBackground {
 		s.add("outage", "Two operations queue up behind a third, and only one of their writes gets a 503.", w.outageInBacklog)
 	} else {
 		s.add("outage", "One operation waits for its response, while another one's write gets a 503.", func(t *harness.Trial, op harness.Operation) {

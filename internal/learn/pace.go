@@ -12,6 +12,8 @@ import (
 type Pace struct {
 	// Background is set if the target's reply does not wait for its writes.
 	Background bool
+	// Awaited lists the writes that it does wait for all the same, as a checkout does for its session.
+	Awaited []int
 	// NeedsRecover is set if it is the recover action that makes the writes, as with an outbox.
 	NeedsRecover bool
 	// FromSetup is set if a process that setup left behind makes the writes.
@@ -34,6 +36,11 @@ func paceOf(evidence Evidence) Pace {
 	reply := evidence.Clean[0].LastReply(1)
 	p := Pace{Redirects: reply.HTTP/100 == 3, HandlerLooksUp: true}
 	p.Background = reply.State == history.Pending || (reply.Inferred && slices.ContainsFunc(evidence.Held, repliedWhileHeld))
+	for _, h := range evidence.Held {
+		if held := keptReplyBack(h); held != nil && CameBeforeReply(evidence.Clean[0], held.Route) {
+			p.Awaited = append(p.Awaited, held.Write)
+		}
+	}
 	for _, h := range evidence.Clean {
 		p.addWrites(h)
 		p.HandlerLooksUp = p.HandlerLooksUp && handlerLooksUp(h)
@@ -112,6 +119,23 @@ func repliedWhileHeld(h *history.History) bool {
 	held := h.Requests[i]
 	afterWebhook := slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(held.Arrived) })
 	return !afterWebhook && !held.Left.Before(reply.At) && !held.Answered.Before(reply.At)
+}
+
+// keptReplyBack returns the request that a run held, unless the target replied while its sender waited.
+func keptReplyBack(h *history.History) *history.Request {
+	if h == nil {
+		return nil
+	}
+	i, reply := slices.IndexFunc(h.Requests, func(r history.Request) bool { return r.Hold != "" }), h.LastReply(1)
+	if i < 0 || (reply.At.Happened() && !h.Requests[i].Left.Before(reply.At)) {
+		return nil
+	}
+	return &h.Requests[i]
+}
+
+// CameBeforeReply reports whether a run's write to a route had its answer before the target replied.
+func CameBeforeReply(h *history.History, route string) bool {
+	return slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Route == route && r.Answered.Before(h.LastReply(1).At) })
 }
 
 // LastDelivered returns the number of the last write that the delivery itself makes, rather than a webhook.

@@ -65,7 +65,7 @@ func TestCloseEndsAStoppedCommandAndItsChildren(t *testing.T) {
 	g.Expect(p.Look().Alive()).To(BeTrue())
 	p.Close()
 	g.Expect(p.Exit()).To(Equal(Exit{Signal: syscall.SIGKILL}))
-	g.Expect(lookAtGroup(p.(*group).id).Activity).To(BeElementOf(Gone, Opaque))
+	g.Expect(lookAtGroup(p.(*group).id, 0).Activity).To(BeElementOf(Gone, Opaque))
 }
 
 func TestTheJanitorEndsWhatWasLeftOpen(t *testing.T) {

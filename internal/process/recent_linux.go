@@ -30,6 +30,7 @@ type census struct {
 type resident struct {
 	mark    Mark
 	settled bool
+	seen    time.Time
 }
 
 var processes = func() *census {
@@ -55,13 +56,14 @@ func recent(mark Mark) (pids []int, _ error) {
 	if err := c.update(); err != nil {
 		return nil, err
 	}
+	const longestUnmarked = 30 * time.Second
 	own, _ := unix.Getsid(0)
 	for pid, r := range c.known {
 		if !r.settled && mark != 0 {
 			// In this order, since a daemon gets its mark before it leaves the session.
 			session, _ := unix.Getsid(pid)
 			r.mark = markOf(pid)
-			r.settled = r.mark != 0 || session != own
+			r.settled = r.mark != 0 || session != own || time.Since(r.seen) > longestUnmarked
 		}
 		if mark == 0 || !r.settled || mark.covers(r.mark) {
 			pids = append(pids, pid)
@@ -81,7 +83,7 @@ func (c *census) update() error {
 		}
 		c.known, c.last = map[int]*resident{}, max(0, last-longestGap/16)
 		for _, proc := range all {
-			c.known[proc.PID] = &resident{}
+			c.known[proc.PID] = &resident{seen: now}
 		}
 	}
 	for ; c.last < last; c.last++ {
@@ -92,7 +94,7 @@ func (c *census) update() error {
 			return now.Sub(since) > longestFork
 		}
 		if isProcess(id) {
-			c.known[id] = &resident{}
+			c.known[id] = &resident{seen: now}
 		}
 		return true
 	})

@@ -121,8 +121,10 @@ func (d *driver) rivalsDone(wait *draining, running []*call, view gate.View) boo
 func (d *driver) free(running []*call, view gate.View) []*call {
 	return slices.DeleteFunc(slices.Clone(running), func(c *call) bool {
 		// A target that works in the background replies whatever becomes of its request, and a kill must not outrun that reply.
-		held := !d.run.Known.Background &&
-			view.Any(func(a gate.Armed) bool { return a.Blocking() && a.Sender == c.worker.Name && c.began < a.Reached })
+		held := view.Any(func(a gate.Armed) bool {
+			awaited := !d.run.Known.Background || slices.Contains(d.run.Known.Awaited, a.Write)
+			return awaited && a.Blocking() && a.Sender == c.worker.Name && c.began < a.Reached
+		})
 		return held || c.question || c.worker.paused || c.worker.frozen
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/rest"
 )
@@ -36,11 +37,12 @@ func (r *Run) playHeld(ctx context.Context, write int, first *history.History) *
 	for _, step := range []plan.Step{{Hold: plan.BeforeKey, Write: write}, {Deliver: "a"}, {Await: 1}} {
 		d.take(step)
 	}
+	inDoubt := r.replyMayNotWait(first) || (r.Known.Background && learn.CameBeforeReply(first, r.Known.Writes[write-1].Route))
 	for since := range d.watch.looks() {
 		if !d.armed(0).Held() {
 			break
 		}
-		replied := !r.replyMayNotWait(first) || len(d.calls.running()) == 0
+		replied := !inDoubt || len(d.calls.running()) == 0
 		allCame := write == len(r.Known.Writes) || d.shows(hasEveryWrite)
 		if d.limits.ReplyToHeldWrite(replied, since).Move != rest.Wait && d.limits.WritesBesideHeld(allCame, since).Move != rest.Wait {
 			break

@@ -32,6 +32,6 @@ func (l *Load) note(w *watch, waiting bool) {
 func (l *Load) Waiting() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.waiting, func(_ *watch, seen time.Time) bool { return time.Since(seen) > 2*tick })
+	maps.DeleteFunc(l.waiting, func(_ *watch, seen time.Time) bool { return time.Since(seen) > slowTick+tick })
 	return len(l.waiting)
 }

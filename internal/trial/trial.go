@@ -149,6 +149,7 @@ func (t *Trial) Finish() Outcome {
 		if missed != "" && t.outcome.trial.Verdict != result.Fail && tries < maxTries {
 			t.notes = append(t.notes, fmt.Sprintf("Try %d missed its moment, and the trial was played again. %s", tries, missed))
 			t.outcome, t.try.careful = nil, true
+			t.try.preparesFirst = t.try.preparesFirst || (len(t.run.Config.Target.Prepare) > 0 && len(t.current.preparation.begun) > 1)
 			t.replay()
 		}
 	}

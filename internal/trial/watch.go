@@ -10,8 +10,8 @@ import (
 	"github.com/retrydrill/retrydrill/internal/rest"
 )
 
-// tick is how often the watch looks at what raises no event: the workers' processes.
-const tick = 40 * time.Millisecond
+// tick is how often the watch looks at what raises no event: the workers' processes. Once they have long been still, slowTick is.
+const tick, slowTick = 40 * time.Millisecond, 120 * time.Millisecond
 
 // watch is the one way in which a trial waits. While it waits, it measures worker time.
 // Each of its loops ends by itself when the trial cannot go on.
@@ -105,7 +105,11 @@ func (p *poller) rest() {
 
 // next returns when something has happened, when the next look at the workers is due, or after the longest time.
 func (w *watch) next(longest time.Duration) {
-	nextLook := later(w.meter.Looked(), w.began).Add(tick)
+	looked := later(w.meter.Looked(), w.began)
+	nextLook := looked.Add(tick)
+	if looked.Sub(later(later(w.stirred, w.began), w.record.Progressed())) > 10*tick { // the wait is a long one
+		nextLook = looked.Add(slowTick)
+	}
 	timer := time.NewTimer(min(longest, time.Until(nextLook)))
 	defer timer.Stop()
 	select {

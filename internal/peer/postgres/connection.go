@@ -89,6 +89,9 @@ func (c *connection) forward(b *batch) bool {
 	for _, feature := range b.unfollowed {
 		c.gates.Unfollowed(c.worker, feature)
 	}
+	if c.retires(b) {
+		return false
+	}
 	r := c.session.unsynced()
 	begun := r != nil
 	switch {
@@ -115,6 +118,13 @@ func (c *connection) forward(b *batch) bool {
 	c.changeAccess(b)
 	c.session.expect(r)
 	return c.send(b.frames)
+}
+
+// retires reports whether a batch is the client's goodbye, and the server's process has been kept from it for another client.
+func (c *connection) retires(b *batch) (atRest bool) {
+	server, reusable := c.server.(interface{ Retire() bool })
+	c.session.locked(func() { atRest = len(c.session.due) == 0 && c.session.status == idle })
+	return reusable && atRest && string(b.frames) == "X\x00\x00\x00\x04" && server.Retire()
 }
 
 // changeAccess makes the session read-only before a batch, or ends that, as the peer has been told.

@@ -23,9 +23,9 @@ type Database struct {
 	server *Server
 	name   string
 	// clock is nil until OpenClock.
-	clock atomic.Pointer[Clock]
-	// rested is the connection of the last Read, since opening one costs the server far more than a query.
-	rested atomic.Pointer[pgx.Conn]
+	clock  atomic.Pointer[Clock]
+	spare  spares
+	rested resting
 }
 
 // Create makes a database with a new name. It is empty, unless CopyFromNowOn has been called.
@@ -81,17 +81,11 @@ type Row map[string]json.RawMessage
 
 // Read runs a query read-only, past the relay, and returns its first row or nil.
 func (d *Database) Read(ctx context.Context, sql string, args []string) (_ Row, err error) {
-	conn := d.rested.Swap(nil)
-	if conn == nil {
-		if conn, err = d.Connect(ctx); err != nil {
-			return nil, err
-		}
+	conn, err := d.rested.take(ctx, d.Connect)
+	if err != nil {
+		return nil, err
 	}
-	defer func() {
-		if err != nil || conn.PgConn().TxStatus() != 'I' || !d.rested.CompareAndSwap(nil, conn) {
-			conn.Close(ctx)
-		}
-	}()
+	defer func() { d.rested.put(conn, err) }()
 	var values [][]byte
 	for _, arg := range args {
 		values = append(values, []byte(arg))
@@ -125,9 +119,8 @@ func asJSON(kind uint32, text []byte) json.RawMessage {
 // disconnect ends the harness's own connections.
 func (d *Database) disconnect() {
 	d.clock.Load().close()
-	if conn := d.rested.Swap(nil); conn != nil {
-		conn.Close(context.Background())
-	}
+	d.spare.close()
+	d.rested.close()
 }
 
 // Drop closes the relay and drops the database.

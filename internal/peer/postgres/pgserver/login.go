@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -13,10 +17,24 @@ import (
 
 // DialFor is Dial for a client whose startup message, of some length, is about to be passed on. A client that names another
 // database has its own settings, and so its own user and password. It is logged in to this one, whatever they are.
+// Only one that names this database and a user of its own logs in by itself.
 func (d *Database) DialFor(ctx context.Context, startup map[string]string, length int) (net.Conn, error) {
-	if startup["database"] == d.name {
+	if startup["database"] == d.name && (startup["user"] != d.server.config.User || startup["replication"] != "") {
 		return d.Dial(ctx)
 	}
+	settings := fmt.Sprint(startup)
+	b := d.spare.take(settings)
+	if b == nil {
+		var err error
+		if b, err = d.logIn(ctx, startup); err != nil {
+			return nil, err
+		}
+	}
+	b.settings = settings
+	return &loggedIn{Conn: b.conn, backend: b, spare: &d.spare, replies: io.MultiReader(bytes.NewReader(b.greeting), b.conn), unwanted: length}, nil
+}
+
+func (d *Database) logIn(ctx context.Context, startup map[string]string) (*backend, error) {
 	config := d.server.config.Config.Copy()
 	d.configure(config)
 	for name, value := range startup {
@@ -45,7 +63,7 @@ func (d *Database) DialFor(ctx context.Context, startup map[string]string, lengt
 	server.Send(&pgproto3.BackendKeyData{ProcessID: taken.PID, SecretKey: taken.SecretKey})
 	server.Send(&pgproto3.ReadyForQuery{TxStatus: taken.TxStatus})
 	err = server.Flush()
-	return &loggedIn{Conn: taken.Conn, replies: io.MultiReader(&greeting, taken.Conn), unwanted: length}, err
+	return &backend{conn: taken.Conn, greeting: greeting.Bytes()}, err
 }
 
 // loggedIn is a connection that seems to accept a startup message without asking for a password.
@@ -54,6 +72,32 @@ type loggedIn struct {
 	replies io.Reader
 	// unwanted is how much of that message has yet to be written.
 	unwanted int
+
+	backend *backend
+	spare   *spares
+	// marked is set once the session may have done what DISCARD ALL does not undo, and retired once it has ended well.
+	marked, retired atomic.Bool
+	closing         sync.Once
+}
+
+// Retire stands for the client's last message, at a time when the server owes it nothing and has no transaction open.
+// It reports whether it has ended the connection, so that the server's process can be used again.
+func (c *loggedIn) Retire() bool {
+	if c.marked.Load() {
+		return false
+	}
+	c.retired.Store(true)
+	return c.SetReadDeadline(time.Now()) == nil
+}
+
+// Close must follow the last Read of a connection that was retired.
+func (c *loggedIn) Close() (err error) {
+	c.closing.Do(func() {
+		if !c.retired.Load() || !c.spare.keep(c.backend) {
+			err = c.Conn.Close()
+		}
+	})
+	return err
 }
 
 func (c *loggedIn) Read(p []byte) (int, error) { return c.replies.Read(p) }
@@ -63,12 +107,16 @@ func (c *loggedIn) Write(p []byte) (int, error) {
 	if c.unwanted -= dropped; dropped == len(p) {
 		return dropped, nil
 	}
+	if leavesMark(p) {
+		c.marked.Store(true)
+		c.spare.close()
+	}
 	n, err := c.Conn.Write(p[dropped:])
 	return dropped + n, err
 }
 
 func (c *loggedIn) CloseWrite() error {
-	if conn, ok := c.Conn.(interface{ CloseWrite() error }); ok {
+	if conn, ok := c.Conn.(interface{ CloseWrite() error }); ok && !c.retired.Load() {
 		return conn.CloseWrite()
 	}
 	return nil

@@ -38,6 +38,7 @@ type Server struct {
 	url       *url.URL
 	config    *pgx.ConnConfig
 	container testcontainers.Container
+	rested    resting
 	// template is nil while new databases are empty.
 	template *Database
 }
@@ -84,6 +85,7 @@ func (s *Server) needsTLS(ctx context.Context) bool {
 	}
 	plain := &Server{config: s.config.Copy()}
 	plain.config.TLSConfig, plain.config.Fallbacks = nil, nil
+	defer plain.rested.close()
 	return plain.exec(ctx, "SELECT 1") != nil
 }
 
@@ -131,12 +133,12 @@ func (s *Server) awaitReady(ctx context.Context) error {
 }
 
 func (s *Server) exec(ctx context.Context, sql string) error {
-	conn, err := pgx.ConnectConfig(ctx, s.config)
+	conn, err := s.rested.take(ctx, func(ctx context.Context) (*pgx.Conn, error) { return pgx.ConnectConfig(ctx, s.config) })
 	if err != nil {
 		return err
 	}
-	defer conn.Close(ctx)
 	_, err = conn.Exec(ctx, sql)
+	s.rested.put(conn, err)
 	return err
 }
 
@@ -162,6 +164,7 @@ func (s *Server) Close() {
 	if s.template != nil {
 		_ = s.template.Drop() // the verdict is out, and a server that is gone has failed the trials already
 	}
+	s.rested.close()
 	if s.container != nil {
 		process.Remove(s.container)
 	}
