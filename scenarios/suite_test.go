@@ -89,7 +89,7 @@ func TestAUsersSuite(t *testing.T) {
 		expectRun(t, dir, command, 1, []string{
 			"2 Passed | 12 Failed",
 			"Expected the trial to be retry-safe, but its verdict is fail.", "1 operation, 2 payments (duplicate-effect)",
-			"Fix: Store the key", "a sends POST /v1/payment_intents with the key",
+			"Fix: Store the idempotency key", "a sends POST /v1/payment_intents with the key",
 			"to have 2 payment effect(s) for operation 1, but it has 1", "the trial is inconclusive", "fault (reset) never fired",
 			`unknown fault "timeout"`, `did you mean "after-commit"?`, `did you mean "POST /v1/payment_intents"?`,
 			`did you mean "duplicate-effect"?`, `did you mean "refund"?`, "before it called Settle",

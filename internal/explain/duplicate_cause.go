@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mendKey     = "Store the key with the operation before the first send, and reuse it."
+	mendKey     = "Store the idempotency key with the operation before the first send, and reuse it."
 	mendKeyless = "Record the attempt before sending. If its outcome is unknown, do not send again: " +
 		"leave the operation unknown until a webhook or a person settles it."
 	mendReceipt    = "Store each write's receipt with the operation, and skip what has one."
@@ -90,7 +90,7 @@ func explainDuplicate(a account, first, second *history.Request) (cause, inferre
 				"or it came in another scope, such as another path or account.", contract.Name),
 			"Store each write's receipt, and never go back to a write once the one that ends its key may have been sent. Send a retry where its first attempt went."
 	case contract.Key != "" && first.Key == "":
-		return "no-key", "No key was sent, so the destination could not tell a retry from a new request.",
+		return "no-key", "No idempotency key was sent, so the destination could not tell a retry from a new request.",
 			"Send a key in " + contract.Key + ". " + mendKey
 	case a.Stopped(first):
 		return "died-before-recording", "The worker was stopped after it had sent the write, and before it had recorded that. " +
@@ -167,7 +167,7 @@ func (a account) explainKeyChange(first, second *history.Request) string {
 		return "Either the key is made anew for each attempt, or the job ran again and makes a key for each run. " +
 			"An SDK's automatic key lasts for one call only."
 	case first.Delivery == second.Delivery && first.Worker == second.Worker:
-		return "The key is made anew for each attempt. An SDK's automatic key lasts for one call only."
+		return "Each attempt gets a new idempotency key. An SDK's automatic key lasts for one call only."
 	}
 	return "The key did not survive until the next delivery: it is made per process or from the time, " +
 		"saved only after sending, or deleted on an error."
