@@ -35,7 +35,7 @@ func (b *bench) scale() error {
 		if err != nil {
 			return err
 		}
-		if _, err := d.Prepare(); err == nil { // Finish returns the error too
+		if d.Prepare() == nil { // Finish returns the error too
 			d.Start(d.Scenarios()...)
 		}
 		report, err := d.Finish()
