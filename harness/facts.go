@@ -15,7 +15,7 @@ type Facts struct {
 	// Writes are the writes of the clean run, in order. There are none only under destination: none without a real service.
 	Writes []Write
 	// Statements are those that the target's database got for one operation, in order, and then those of a recover that
-	// met a paused worker. If there are none, NoStatements says why.
+	// met a paused worker. The rounds of a loop past its third come last. If there are none, NoStatements says why.
 	Statements   []Statement
 	NoStatements string
 	// Services are those of target.services, in the order written.
@@ -119,6 +119,8 @@ type Statement struct {
 	After int
 	// Stalled, if not 0, says that it only comes while a worker is paused after that write's commit, for PastLease.
 	Stalled int
+	// Spared is set on most of many alike statements. The built-in scenarios aim at such a one only when its variant is named.
+	Spared bool
 }
 
 // Turn is one turn of the scripted model.
@@ -133,6 +135,8 @@ type Turn struct {
 	Reorders bool
 	// Writes is set if a write came after it, and before the next turn.
 	Writes bool
+	// Spared is set on most of many turns that call the same tools. The built-in scenarios aim at such a turn only when its variant is named.
+	Spared bool
 }
 
 // Facts returns what is known of the target before any fault.
@@ -173,7 +177,7 @@ func (t *Trial) Facts() Facts {
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{
 			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: !p.Serializes, Races: p.Races, After: p.After, Stalled: p.Stalled,
-			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
+			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover, Spared: p.Spared,
 		})
 	}
 	if len(f.Statements) == 0 {

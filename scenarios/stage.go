@@ -31,7 +31,7 @@ type variant struct {
 	skip string
 	// slow ones are started first, so that their waiting overlaps the others' work.
 	slow bool
-	// onlyIfNamed is set on one that is aimed at a spared write.
+	// onlyIfNamed is set on one that is aimed at a spared write, statement or turn.
 	onlyIfNamed bool
 }
 
@@ -91,12 +91,17 @@ func (s *stage) eachWrite(yield func(write) bool) {
 	for _, w := range s.Writes {
 		earlier := len(s.variants)
 		more := yield(write{w, s, harness.OnWrite(w.N)})
-		for _, v := range s.variants[earlier:] {
-			v.onlyIfNamed = w.Spared
-		}
+		s.spareFrom(earlier, w.Spared)
 		if !more {
 			return
 		}
+	}
+}
+
+// spareFrom says of the variants from an index on whether they run only if they are named.
+func (s *stage) spareFrom(index int, spared bool) {
+	for _, v := range s.variants[index:] {
+		v.onlyIfNamed = spared
 	}
 }
 

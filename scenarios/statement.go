@@ -39,7 +39,7 @@ func (st statement) add(name, story string, steps play) {
 	}
 	v := st.stage.add(fmt.Sprintf("%s-statement-%d", name, st.N), story, steps)
 	v.write = fmt.Sprintf("statement %d of %d: %s", st.N, len(st.stage.Statements), st.Name)
-	v.onlyIfNamed = st.Stalled > 0 && st.stage.Writes[st.Stalled-1].Spared
+	v.onlyIfNamed = st.Spared || (st.Stalled > 0 && st.stage.Writes[st.Stalled-1].Spared)
 }
 
 // reach lets the target get to this statement, once arm has aimed something at it. For one that recover makes only

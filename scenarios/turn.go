@@ -21,7 +21,10 @@ type turn struct {
 // eachTurn yields every turn that the clean run asked for.
 func (s *stage) eachTurn(yield func(turn) bool) {
 	for _, asked := range s.Turns {
-		if !yield(turn{asked, s, harness.OnTurn(asked.N)}) {
+		earlier := len(s.variants)
+		more := yield(turn{asked, s, harness.OnTurn(asked.N)})
+		s.spareFrom(earlier, asked.Spared)
+		if !more {
 			return
 		}
 	}

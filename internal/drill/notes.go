@@ -22,7 +22,7 @@ func (op *operation) noteLearned() error {
 	known, clean := &op.run.Known, op.clean.History
 	unknownFields, err := diagnose.ListedFields(op.config, known.Learned, clean)
 	op.model = explain.Model(clean.Setting)
-	op.notes = slices.Concat(unknownFields, explain.Notes(clean, known.ManyAlike()), known.Store.Notes(), op.config.ContractNotes())
+	op.notes = slices.Concat(unknownFields, explain.Notes(clean, known.ManyAlike()), known.Store.Notes(), known.TurnNotes(), op.config.ContractNotes())
 	op.noteBackground()
 	op.noteTimers()
 	op.noteTurns()

@@ -16,7 +16,7 @@ func statementMoves(run *trial.Run) (moves []move) {
 			m.name, m.step.Statement = fmt.Sprintf("%s@%d", m.name, i+1), i+1
 			moves = append(moves, m)
 		}
-		if point.Stalled != 0 {
+		if point.Stalled != 0 || point.Spared {
 			continue
 		}
 		gate := plan.BeforeStatement

@@ -2,8 +2,10 @@ package explore
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/learn"
 	"github.com/retrydrill/retrydrill/internal/plan"
 	"github.com/retrydrill/retrydrill/internal/trial"
 )
@@ -11,6 +13,9 @@ import (
 // turnMoves lists what can happen to a request for a turn of the model.
 func turnMoves(run *trial.Run, h *history.History, r history.Request) []move {
 	moves, n := declaredMoves(h, &r), r.Turn.N
+	if slices.ContainsFunc(run.Known.Turns, func(t learn.Turn) bool { return t.N == n && t.Spared }) {
+		return nil
+	}
 	if n > len(run.Config.Model.Turns) {
 		return moves
 	}

@@ -16,8 +16,9 @@ type Store struct {
 	Polled, Asked []string
 	// chores are those of Polled that touch rows even then, such as a heartbeat. Any other has found work when it does.
 	chores []string
-	// alike and unsteady count the statements that are no points: further rounds of a loop, and those that one clean run lacked.
-	alike, unsteady int
+	// waiting and unsteady count the statements that are no points: late rounds of a loop that waits or varies in length,
+	// and those that one clean run lacked.
+	waiting, unsteady int
 	// unsteadyCommits is set if one of the latter was a commit.
 	unsteadyCommits bool
 	unfollowed      []string
@@ -40,6 +41,10 @@ type Point struct {
 	After int
 	// Stalled is set on what recover does while a worker is paused at that write.
 	Stalled int
+	// Spared is set on one that gets a fault only when it is asked for by name, as others are like it.
+	Spared bool
+
+	form string
 }
 
 // StoreEvidence is what Store is learned from.
@@ -51,9 +56,6 @@ type StoreEvidence struct {
 	// Stalled has, for each of the first writes, a run in which recover ran while a worker was paused at it, or nil.
 	Stalled []*history.History
 }
-
-// maxOccurrences is how many rounds of a loop are fault points.
-const maxOccurrences = 3
 
 // LearnStore finds the fault points among the statements of the runs without faults.
 func (m *Model) LearnStore(evidence StoreEvidence) {
@@ -78,6 +80,8 @@ func (m *Model) LearnStore(evidence StoreEvidence) {
 			s.Points = append(s.Points, p)
 		}
 	}
+	s.spareAlike()
+	s.numberLateRoundsLast()
 	for _, mark := range evidence.Clean[0].Marks {
 		if mark.Kind == history.Unfollowed {
 			s.unfollowed = append(s.unfollowed, mark.Text)
@@ -88,14 +92,27 @@ func (m *Model) LearnStore(evidence StoreEvidence) {
 // keepSteady leaves out the points that another clean run lacks.
 func (s *Store) keepSteady(again []Point) {
 	var steady []Point
+	rounds, roundsAgain := roundsOf(s.Points), roundsOf(again)
 	for _, p := range s.Points {
-		if slices.ContainsFunc(again, func(other Point) bool { return other.ID == p.ID && other.Occurrence == p.Occurrence }) {
-			steady = append(steady, p)
-		} else {
+		switch {
+		case p.Occurrence > sureRounds && rounds[p.ID] != roundsAgain[p.ID]:
+			s.waiting++
+		case p.Occurrence > roundsAgain[p.ID]:
 			s.unsteady, s.unsteadyCommits = s.unsteady+1, s.unsteadyCommits || p.Commits
+		default:
+			steady = append(steady, p)
 		}
 	}
 	s.Points = steady
+}
+
+// roundsOf returns the last occurrence of each ID.
+func roundsOf(points []Point) map[string]int {
+	rounds := map[string]int{}
+	for _, p := range points {
+		rounds[p.ID] = p.Occurrence
+	}
+	return rounds
 }
 
 // learnIdle reads what workers did before they had work, and what the questions at the end of a run set off.
@@ -158,20 +175,22 @@ func (m *Model) ofRecover(h *history.History, clean []Point) []history.Statement
 // points numbers some statements of a run.
 func (s *Store) points(h *history.History, statements []history.Statement) (points []Point) {
 	slices.SortFunc(statements, func(a, b history.Statement) int { return a.Arrived.Seq - b.Arrived.Seq })
-	seen := map[string]int{}
+	seen, latest, forms := map[string]int{}, map[string]history.Statement{}, formsOf(statements)
+	effects, after := slices.DeleteFunc(slices.Clone(h.Effects), func(e history.Effect) bool { return e.Own() }), 0
+	slices.SortFunc(effects, func(a, b history.Effect) int { return a.At.Seq - b.At.Seq })
 	for i, statement := range statements {
-		if seen[statement.ID]++; seen[statement.ID] > maxOccurrences {
-			s.alike++
+		if seen[statement.ID]++; seen[statement.ID] > sureRounds && waits(statement, latest[statement.ID]) {
+			s.waiting++
 			continue
+		}
+		latest[statement.ID] = statement
+		for ; len(effects) > 0 && effects[0].At.Before(statement.Arrived); effects = effects[1:] {
+			after = max(after, h.Request(effects[0].Request).Write)
 		}
 		p := Point{
 			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During, Deadlocks: statement.Deadlocks,
 			Commits: statement.Result.Committed, Serializes: statement.Serializes(), Polled: slices.Contains(s.Polled, statement.ID),
-		}
-		for _, e := range h.Effects {
-			if !e.Own() && e.At.Before(statement.Arrived) {
-				p.After = max(p.After, h.Request(e.Request).Write)
-			}
+			After: after, form: forms[statement.ID],
 		}
 		// A worker that is held before it has done anything only comes second. One that is held before the end
 		// of a transaction which changed nothing has the same locks as before that transaction's last statement, or more.
@@ -202,8 +221,8 @@ func (s *Store) Notes() []string {
 		}
 		note := fmt.Sprintf("Fault points in the database: %d statement(s), with %d commit(s). %d hold(s) are skipped, as they could not differ from another trial.",
 			len(s.Points), commits, skipped)
-		if s.alike > 0 {
-			note += fmt.Sprintf(" %d statement(s) are left out as rounds of a loop past its third.", s.alike)
+		if s.waiting > 0 {
+			note += fmt.Sprintf(" %d statement(s) are left out as rounds past the third of a loop that waits or varies in length.", s.waiting)
 		}
 		if s.unsteady > 0 {
 			note += fmt.Sprintf(" %d came in only one of two equal clean runs, and are left out.", s.unsteady)
@@ -216,5 +235,5 @@ func (s *Store) Notes() []string {
 		}
 		notes = append(notes, note)
 	}
-	return append(notes, s.unfollowed...)
+	return slices.Concat(notes, s.sparedNotes(), s.unfollowed)
 }

@@ -26,7 +26,7 @@ func runOf(words string) *history.History {
 			id, commits := strings.CutSuffix(word, "!")
 			id, finds := strings.CutSuffix(id, "+")
 			h.Statements = append(h.Statements, history.Statement{
-				ID: id, Role: role, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
+				ID: id, SQL: id, Role: role, Ends: id == "end", During: history.Activity(during), Arrived: at, Result: history.Result{Committed: commits},
 			})
 			if finds {
 				h.Statements[len(h.Statements)-1].Result.Rows = 1
@@ -52,7 +52,9 @@ func TestFaultPoints(t *testing.T) {
 		{name: "a first statement and an empty commit are not raced", clean: "deliver read@delivery end@delivery write!@delivery", want: "(read1) (end1) write1"},
 		{name: "start-up and polling", clean: "hello deliver poll claim! hello", idle: "poll", want: "claim1"},
 		{name: "polls that find work", clean: "deliver take beat+! take+! mark+! done!", idle: "take mark beat+!", want: "take1 (mark1) done1"},
-		{name: "a loop", clean: "deliver wait wait wait wait wait done!", want: "wait1 wait2 wait3 done1"},
+		{name: "a loop that commits", clean: "deliver add! add! add! add! add! done!", want: "add1 add2 add3 done1 add4 add5"},
+		{name: "a loop that varies in length", clean: "deliver add! add! add! add! add!", again: "deliver add! add! add! add!", want: "add1 add2 add3"},
+		{name: "a loop that waits", clean: "deliver wait wait wait wait wait done!", want: "wait1 wait2 wait3 done1"},
 		{name: "what only one run has", clean: "deliver read chore read", again: "deliver read", want: "read1"},
 		{name: "a status that shares a statement", clean: "deliver read read@question idle read@question", want: "read1"},
 		{name: "a job that a status overlaps", baseline: Model{Pace: Pace{Background: true}}, clean: "deliver read job@question idle read@question", want: "job1"},

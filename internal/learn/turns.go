@@ -1,8 +1,11 @@
 package learn
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -16,6 +19,8 @@ type Turn struct {
 	Reorders bool
 	// Writes is set if a write came after it, and before the next turn.
 	Writes bool
+	// Spared is set on one that gets a fault only when it is asked for by name, as others call the same tools.
+	Spared bool
 }
 
 // addTurns reads the model's part in a clean run.
@@ -41,4 +46,17 @@ func (m *Model) addTurns(h *history.History) {
 		}
 		m.Turns = append(m.Turns, turn)
 	}
+	for n := range middles(manyAlike(m.Turns, func(t Turn) string { return strings.Join(content.Set(t.Tools), " ") })) {
+		m.Turns[n-1].Spared = true
+	}
+}
+
+// TurnNotes says how many turns get no fault unless they are named.
+func (m *Model) TurnNotes() []string {
+	spared := slices.DeleteFunc(slices.Clone(m.Turns), func(t Turn) bool { return !t.Spared })
+	if len(spared) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Of many turns that call the same tools, only the first, second and last get faults, so %d are left out. "+
+		"One of those gets a fault when it is named, as in --scenario model-failure/error-turn-%d.", len(spared), spared[0].N)}
 }
