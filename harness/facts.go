@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -156,9 +157,9 @@ func (t *Trial) Facts() Facts {
 	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
 	f.CommitsOnDelivery = clean.CommitsOnDelivery()
 	f.PastLease, f.NoLease = run.Stall()
-	spared := clean.Spared()
+	spared, stated := clean.Spared(), content.Memo[*fake.Contract, history.Contract]{}
 	for i := range clean.Writes {
-		w := writeOf(run, i)
+		w := writeOf(run, i, stated)
 		w.Spared = spared[w.N]
 		w.StoreUnusedAfter = run.NoStatements() == "" && !clean.UsesStoreAfter(w.N)
 		f.Writes = append(f.Writes, w)
@@ -186,7 +187,8 @@ func (t *Trial) Facts() Facts {
 	return f
 }
 
-func writeOf(run *trial.Run, index int) Write {
+// writeOf describes a write. Stated remembers what each contract states, which takes long to list.
+func writeOf(run *trial.Run, index int, stated content.Memo[*fake.Contract, history.Contract]) Write {
 	clean, contracts := run.Known.Writes[index], run.Config.Contracts
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
@@ -197,7 +199,8 @@ func writeOf(run *trial.Run, index int) Write {
 		return w
 	}
 	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
-	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
+	facts := stated.Of(contract, contract.Facts)
+	w.Keyed, w.KeyLife = facts.Key != "", facts.KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
 	w.Announced = slices.Contains(run.Known.Announced, clean.Route)
 	w.DeclinesLater = contract.DeclinesLater(clean.Route)

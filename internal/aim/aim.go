@@ -17,8 +17,8 @@ const KeyField = "key"
 func Number(h *history.History, r *history.Request) int {
 	writes := h.Setting.Writes
 	var onRoute []int
-	for i, w := range writes {
-		if w.Destination == r.Destination && w.Route == r.Route {
+	for i := range writes {
+		if w := &writes[i]; w.Destination == r.Destination && w.Route == r.Route {
 			onRoute = append(onRoute, i+1)
 		}
 	}
@@ -36,7 +36,7 @@ func Number(h *history.History, r *history.Request) int {
 		if earlier.Write == 0 || earlier.Destination != r.Destination || earlier.Route != r.Route {
 			continue
 		}
-		alike := slices.Contains(like, earlier.Write)
+		_, alike := slices.BinarySearch(like, earlier.Write)
 		if key != "" && key == earlier.SentKey() && (alike || !earlier.Succeeded()) {
 			return earlier.Write
 		}
@@ -68,7 +68,7 @@ func byOrder(h *history.History, r *history.Request, like []int) int {
 	}
 	next := untried(h, like)
 	for _, same := range slices.Backward(h.Requests) {
-		if !slices.Contains(like, same.Write) || !maps.Equal(same.Params, r.Params) {
+		if _, alike := slices.BinarySearch(like, same.Write); !alike || !maps.Equal(same.Params, r.Params) {
 			continue
 		}
 		// Of two writes that are equal in the clean run too, the second follows the first one's success, or goes out beside it.

@@ -11,13 +11,22 @@ import (
 // Less than a whole name proves nothing: a counter of requests looks like the name of a part in a clean run,
 // and runs ahead after a retry.
 func NamedParts(params map[string]string, candidates []int, nameOf func(int) []history.Word) []int {
-	words := map[string][]string{}
-	named := slices.DeleteFunc(slices.Clone(candidates), func(candidate int) bool {
-		_, differing := compareName(params, nameOf(candidate), words)
-		return len(differing) > 0
-	})
-	if len(named) == 0 {
-		return candidates
+	if named := WithName(params, candidates, nameOf); len(named) > 0 {
+		return named
+	}
+	return candidates
+}
+
+// WithName returns the candidates whose whole name masked parameters have.
+func WithName(params map[string]string, candidates []int, nameOf func(int) []history.Word) (named []int) {
+	words := content.Memo[string, []string]{}
+	differs := func(word history.Word) bool {
+		return content.WordAt(words.Of(word.Field, func() []string { return content.WordsOf(params[word.Field]) }), word.At) != word.Text
+	}
+	for _, candidate := range candidates {
+		if !slices.ContainsFunc(nameOf(candidate), differs) {
+			named = append(named, candidate)
+		}
 	}
 	return named
 }
@@ -33,6 +42,9 @@ func HasName(params map[string]string, name []history.Word) bool {
 func closestParts(params map[string]string, candidates []int, nameOf func(int) []history.Word) []int {
 	if len(candidates) < 2 {
 		return candidates
+	}
+	if named := WithName(params, candidates, nameOf); len(named) > 0 {
+		return named
 	}
 	words := map[string][]string{}
 	matched := make([][]string, len(candidates))

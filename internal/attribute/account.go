@@ -42,6 +42,8 @@ type Account struct {
 
 	trial  *trial
 	values content.Values
+	// reader is nil until an effect is compared.
+	reader *content.Reader
 	// undoneAt holds when each effect that was taken back whole was so, by its number.
 	undoneAt map[int]history.Moment
 	// comparisons remembers how each effect compares with the clean run, by its number.

@@ -24,6 +24,7 @@ type trial struct {
 	tie      Tie
 	accounts []*Account
 	makers   content.Makers
+	briefs   content.Memo[string, string]
 	// cleanUntil is the first disturbance.
 	cleanUntil history.Moment
 	unsteady   map[column]history.Unsteady
@@ -36,7 +37,7 @@ type trial struct {
 // Share returns an account for each operation that was delivered, and for each revision.
 func Share(h *history.History, tie Tie) []*Account {
 	t := &trial{
-		h: h, tie: tie, makers: content.MakersOf(h), cleanUntil: firstDisturbance(h),
+		h: h, tie: tie, makers: content.MakersOf(h), briefs: content.Memo[string, string]{}, cleanUntil: firstDisturbance(h),
 		unsteady: map[column]history.Unsteady{}, owners: map[int]*Account{}, interchangeable: map[int]bool{}, guessed: map[int]bool{},
 	}
 	for _, u := range h.Setting.Unsteady {

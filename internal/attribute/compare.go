@@ -53,6 +53,7 @@ type comparison struct {
 	// parts holds the indexes of the clean effects that it may be.
 	parts []int
 	// differences holds how it differs from each clean effect of its endpoint, the closest first.
+	// If it agrees with one that it names, those that it does not name are left out.
 	differences [][]Difference
 	// suspects remembers what is left of those after some number of fresh clean runs, and reruns how those runs differ themselves.
 	suspects map[int][]Difference
@@ -77,15 +78,38 @@ func (a *Account) compare(e *history.Effect) *comparison {
 		return c
 	}
 	got := a.contentOf(e)
+	// An effect that agrees with the part that it names need not be compared with every other.
+	if namesakes := a.namesakes(candidates, got); len(namesakes) == len(candidates) || !a.compareWith(c, e, got, namesakes) {
+		a.compareWith(c, e, got, candidates)
+	}
+	return c
+}
+
+// namesakes returns the parts whose name some fields have, or may have once their lists are in another order.
+func (a *Account) namesakes(parts []int, got history.Content) []int {
+	outsideLists := func(part int) []history.Word {
+		name := a.Set.Effects[part].Part
+		if i := slices.IndexFunc(name, func(word history.Word) bool { return content.Column(word.Field) != word.Field }); i >= 0 {
+			return name[:i]
+		}
+		return name
+	}
+	return aim.WithName(got.Params, parts, outsideLists)
+}
+
+// compareWith fills in a comparison with some parts, and reports whether the effect has the name of one and agrees with it.
+func (a *Account) compareWith(c *comparison, e *history.Effect, got history.Content, candidates []int) (agrees bool) {
 	var fitting, named []int
+	c.differences = nil
 	for _, part := range candidates {
 		clean := &a.Set.Effects[part]
 		differences, aligned := a.trial.differAligned(clean, got)
+		differences = a.weigh(e, part, differences)
 		// The order of a list does not tell one part from another.
 		if aim.HasName(aligned.Params, clean.Part) {
 			named = append(named, part)
+			agrees = agrees || len(differences) == 0
 		}
-		differences = a.weigh(e, part, differences)
 		if !slices.ContainsFunc(differences, func(d Difference) bool { return d.Follows && (d.Bearing == Harmful || d.Bearing == Open) }) {
 			fitting = append(fitting, part)
 		}
@@ -95,12 +119,12 @@ func (a *Account) compare(e *history.Effect) *comparison {
 	if c.parts = candidates; len(fitting) > 0 {
 		c.parts = fitting
 	}
-	if both := keep(c.parts, func(part int) bool { return slices.Contains(named, part) }); len(both) > 0 {
+	if both := keep(c.parts, func(part int) bool { _, found := slices.BinarySearch(named, part); return found }); len(both) > 0 {
 		c.parts = both
 	} else if len(fitting) > 0 { // its name and its numbers disagree, and either may be a counter
 		c.parts = slices.Sorted(slices.Values(slices.Concat(fitting, named)))
 	}
-	return c
+	return agrees
 }
 
 // closer orders lists of differences by how many of the gravest they have.
@@ -119,12 +143,15 @@ const anothers = "another operation's "
 
 // contentOf masks an effect's fields as those of a clean run with this operation would be.
 func (a *Account) contentOf(e *history.Effect) history.Content {
-	return a.trial.makers.Read(a.H, e, a.values, func(maker *history.Effect) string {
-		if a.isAnothers(maker) {
-			return content.IDOf(anothers + maker.Kind)
-		}
-		return content.IDOf(maker.Kind)
-	})
+	if a.reader == nil {
+		a.reader = a.trial.makers.Reader(a.H, a.values, func(maker *history.Effect) string {
+			if a.isAnothers(maker) {
+				return content.IDOf(anothers + maker.Kind)
+			}
+			return content.IDOf(maker.Kind)
+		})
+	}
+	return a.reader.Read(e)
 }
 
 // isAnothers reports whether an effect is one that another operation made for itself, unlike a customer whom both share.
@@ -195,9 +222,12 @@ func (t *trial) differInPlace(clean *history.CleanEffect, got history.Content) (
 func (t *trial) differField(clean *history.CleanEffect, name string, got history.Content, gotName string) (d Difference, differs bool) {
 	d = Difference{Field: name, Got: got.Params[gotName], Want: clean.Params[name]}
 	gotLiteral, wantLiteral := got.Literal[gotName], clean.Literal[name]
+	if d.Got == d.Want || content.Same(t.briefs.Of(d.Got, func() string { return content.Brief(d.Got) }), d.Want) {
+		return d, false
+	}
 	// A number may equal the id of an effect by chance, and is masked as that.
 	byChance := len(content.PlacedIn(cmp.Or(gotLiteral, wantLiteral))) > 0
-	if content.Same(d.Got, d.Want) || (byChance && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want))) {
+	if byChance && content.Same(cmp.Or(gotLiteral, d.Got), cmp.Or(wantLiteral, d.Want)) {
 		return d, false
 	}
 	var f history.Field

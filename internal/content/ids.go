@@ -31,34 +31,63 @@ func IDOf(kind string) string { return "${id of " + kind + "}" }
 
 var idLike = regexp.MustCompile(`[\w=+-]+(\.[\w=+-]+)*`)
 
-// Read returns an effect's fields with variables for the operation's values and for the ids of earlier effects.
-// Variable names the latter.
-func (m Makers) Read(h *history.History, e *history.Effect, values Values, variable func(maker *history.Effect) string) history.Content {
-	c, sent := history.Content{Params: map[string]string{}}, h.Request(e.Request).Arrived
-	replace := func(id string) string {
-		if maker := m[id]; maker != nil && maker.At.Before(sent) {
-			return variable(maker)
-		}
-		return id
-	}
-	for name, text := range Unfolded(h.ParamsOf(e)) {
+// Reader reads the effects of one history for one operation.
+type Reader struct {
+	h        *history.History
+	makers   Makers
+	values   Values
+	variable func(maker *history.Effect) string
+	texts    Memo[sentText, maskedText]
+}
+
+type sentText struct {
+	request int
+	text    string
+}
+
+// maskedText has a literal only if the text names an effect.
+type maskedText struct{ named, literal string }
+
+// Reader returns one that puts variables for some values, and for the ids of earlier effects. Variable names the latter.
+func (m Makers) Reader(h *history.History, values Values, variable func(maker *history.Effect) string) *Reader {
+	return &Reader{h, m, values, variable, Memo[sentText, maskedText]{}}
+}
+
+// Read returns an effect's fields with those variables.
+func (r *Reader) Read(e *history.Effect) history.Content {
+	c := history.Content{Params: map[string]string{}}
+	for name, text := range Unfolded(r.h.ParamsOf(e)) {
 		if text == "" {
 			continue
 		}
-		named := replace(text)
-		if named == text {
-			named = idLike.ReplaceAllStringFunc(text, replace)
-		}
-		name = values.Mask(name)
-		c.Params[name] = values.Mask(named)
-		if named != text {
+		masked := r.texts.Of(sentText{e.Request, text}, func() maskedText { return r.mask(text, r.h.Request(e.Request).Arrived) })
+		name = r.values.Mask(name)
+		c.Params[name] = masked.named
+		if masked.literal != "" {
 			if c.Literal == nil {
 				c.Literal = map[string]string{}
 			}
-			c.Literal[name] = values.Mask(text)
+			c.Literal[name] = masked.literal
 		}
 	}
 	return c
+}
+
+func (r *Reader) mask(text string, sent history.Moment) maskedText {
+	replace := func(id string) string {
+		if maker := r.makers[id]; maker != nil && maker.At.Before(sent) {
+			return r.variable(maker)
+		}
+		return id
+	}
+	named := replace(text)
+	if named == text {
+		named = idLike.ReplaceAllStringFunc(text, replace)
+	}
+	if named == text {
+		return maskedText{named: r.values.Mask(text)}
+	}
+	return maskedText{r.values.Mask(named), r.values.Mask(text)}
 }
 
 // Names reports whether one of an effect's identifiers stands in a text as a word of its own.

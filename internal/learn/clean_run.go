@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -27,11 +28,17 @@ type sample struct {
 	// key is masked.
 	key          string
 	afterWebhook bool
+	// sent is equal for two effects whose requests had the same fields.
+	sent string
 }
 
 func readCleanRun(h *history.History, expected history.Expectations) *cleanRun {
 	op, committed := *h.Operation(1), h.Committed()
-	run, values, makers := &cleanRun{h: h, params: op.Params}, content.ValuesOf(op), content.MakersOf(h)
+	run, values, digests := &cleanRun{h: h, params: op.Params}, content.ValuesOf(op), content.Memo[string, string]{}
+	reader := content.MakersOf(h).Reader(h, values, func(maker *history.Effect) string { return content.IDOf(maker.Kind) })
+	digest := func(text string) string {
+		return digests.Of(text, func() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) })
+	}
 	counted := map[string]bool{}
 	for _, e := range committed {
 		_, isExpected := expected.Of(e.Kind)
@@ -41,9 +48,10 @@ func readCleanRun(h *history.History, expected history.Expectations) *cleanRun {
 		r := h.Request(e.Request)
 		s := sample{
 			Endpoint: h.EndpointOf(e), effect: e, request: r, key: values.Mask(r.SentKey()),
-			Content:      makers.Read(h, e, values, func(maker *history.Effect) string { return content.IDOf(maker.Kind) }),
+			Content:      reader.Read(e),
 			afterWebhook: !r.ByPayer() && slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return w.Sent.Before(r.Arrived) }),
 		}
+		s.sent = fmt.Sprint(s.Endpoint, rewritten(s.Content, digest))
 		if counted[e.Kind] {
 			run.effects = append(run.effects, s)
 		} else {
@@ -90,9 +98,6 @@ func (run *cleanRun) count(kind string) int {
 	return n
 }
 
-// sent is equal for two effects whose requests had the same fields.
-func (s sample) sent() string { return fmt.Sprintf("%v %q %q", s.Endpoint, s.Params, s.Literal) }
-
 // sentTwice reports whether the runs of one parameter set show a duplicate at an endpoint, rather than equal parts.
 // Equal requests are parts if each has a key of its own that is derived from the operation, or if other parts go
 // with them, as when a sum is split in three.
@@ -100,13 +105,13 @@ func sentTwice(runs []*cleanRun, endpoint history.Endpoint) bool {
 	return slices.ContainsFunc(runs, func(run *cleanRun) bool {
 		seen, repeated := map[string]sample{}, false
 		for _, s := range run.at(endpoint) {
-			if earlier, found := seen[s.sent()]; found && earlier.request != s.request {
+			if earlier, found := seen[s.sent]; found && earlier.request != s.request {
 				if earlier.key == s.key {
 					return true
 				}
 				repeated = true
 			}
-			seen[s.sent()] = s
+			seen[s.sent] = s
 		}
 		derivedKeys := sameInAnyOrder(run.keysAt(endpoint), runs[0].keysAt(endpoint)) &&
 			sameInAnyOrder(run.keysAt(endpoint), runs[len(runs)-1].keysAt(endpoint))
@@ -119,10 +124,10 @@ func (run *cleanRun) dropRepeats(endpoints []history.Endpoint, stated history.Ex
 	all, sentIn := run.effects, map[string]*history.Request{}
 	run.effects = nil
 	for _, s := range all {
-		earlier := sentIn[s.sent()]
+		earlier := sentIn[s.sent]
 		repeats := earlier != nil && earlier != s.request && slices.Contains(endpoints, s.Endpoint)
 		if expected, _ := stated.Of(s.Kind); !repeats || run.count(s.Kind) < max(expected.Min, expected.Max) {
-			run.effects, sentIn[s.sent()] = append(run.effects, s), s.request
+			run.effects, sentIn[s.sent] = append(run.effects, s), s.request
 		}
 	}
 }

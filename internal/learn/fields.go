@@ -34,8 +34,9 @@ type trait struct {
 // cells are the values that one run has in a column.
 type cells struct {
 	run *cleanRun
-	// values is sorted. Named has each with the whole name of its field, and so shows the order of a list.
-	values, named []string
+	// values is sorted. Named counts each with the whole name of its field, and so shows the order of a list.
+	values []string
+	named  map[sentField]int
 }
 
 func (run *cleanRun) cells() map[column]*cells {
@@ -44,10 +45,11 @@ func (run *cleanRun) cells() map[column]*cells {
 		for name, value := range s.Params {
 			c := column{s.Endpoint, content.Column(name)}
 			if all[c] == nil {
-				all[c] = &cells{run: run}
+				all[c] = &cells{run: run, named: map[sentField]int{}}
 			}
 			value = content.Canonical(value)
-			all[c].values, all[c].named = append(all[c].values, value), append(all[c].named, name+"="+value)
+			all[c].values = append(all[c].values, value)
+			all[c].named[sentField{s.Endpoint, name, value}]++
 		}
 	}
 	for _, c := range all {
@@ -88,7 +90,7 @@ func traitOf(c column, again, sets []*cells) trait {
 		first := again[0]
 		t.unsteady.Presence = t.unsteady.Presence || len(first.values) != len(other.values)
 		t.unsteady.Value = t.unsteady.Value || !slices.Equal(first.values, other.values)
-		t.unsteady.Order = t.unsteady.Order || (!t.unsteady.Value && !sameInAnyOrder(first.named, other.named))
+		t.unsteady.Order = t.unsteady.Order || (!t.unsteady.Value && !maps.Equal(first.named, other.named))
 		t.carries = t.carries && slices.Equal(first.variables(), other.variables())
 	}
 	var distinct []string
@@ -106,10 +108,12 @@ func traitOf(c column, again, sets []*cells) trait {
 	return t
 }
 
-func (c *cells) variables() []string { return content.VariablesIn(strings.Join(c.values, " ")) }
+func (c *cells) variables() []string {
+	return content.VariablesIn(strings.Join(content.Set(c.values), " "))
+}
 
 func (c *cells) hasAmount() bool {
-	return slices.ContainsFunc(c.values, func(value string) bool {
+	return slices.ContainsFunc(content.Set(c.values), func(value string) bool {
 		return slices.ContainsFunc(content.NumbersIn(value), c.run.isAmount)
 	})
 }
@@ -121,10 +125,14 @@ func (run *cleanRun) isAmount(number string) bool {
 // sums adds up the numbers at each place, so that a total shows however it is split into parts or lines.
 func (c *cells) sums() map[string]float64 {
 	sums := map[string]float64{}
+	times := map[string]float64{}
 	for _, value := range c.values {
+		times[value]++
+	}
+	for _, value := range content.Set(c.values) {
 		for _, p := range content.PlacedIn(value) {
 			number, _ := content.NumberOf(p.Number)
-			sums[p.Place] += math.Abs(number)
+			sums[p.Place] += math.Abs(number) * times[value]
 		}
 	}
 	return sums
@@ -160,30 +168,45 @@ func risingPlaces(again, sets []*cells) (places []string) {
 	return places
 }
 
-// following returns the fields of an effect that follow the operation.
-func (runs cleanRuns) following(run *cleanRun, s sample) (fields []history.Field) {
+// sentField is a field of an endpoint with one of its values.
+type sentField struct {
+	history.Endpoint
+	name, value string
+}
+
+// following returns the fields of an effect that follow the operation. Known has those of the run's earlier effects.
+func (runs cleanRuns) following(run *cleanRun, s sample, known content.Memo[sentField, history.Field]) (fields []history.Field) {
 	for _, name := range content.FieldNames(s.Params) {
-		t, known := runs.columns[column{s.Endpoint, content.Column(name)}]
-		if !known { // only a further set has it
-			t = trait{carries: true, amount: true}
-		}
-		f, value := history.Field{Name: name}, s.Params[name]
-		for _, p := range content.PlacedIn(value) {
-			switch follows := slices.Contains(t.places, p.Place) || (t.amount && run.isAmount(p.Number)); {
-			case follows && p.Place == "":
-				f.Number = p.Number
-			case follows:
-				f.Numbers = appendNew(f.Numbers, p.Number)
-			}
-		}
-		if t.carries {
-			f.Carries = content.VariablesIn(value)
-		}
-		if f.HasNumbers() || len(f.Carries) > 0 || t.follows {
+		sent := sentField{s.Endpoint, name, s.Params[name]}
+		if f := known.Of(sent, func() history.Field { return runs.follows(run, sent) }); f.Name != "" {
 			fields = append(fields, f)
 		}
 	}
 	return fields
+}
+
+// follows returns how a field follows the operation, or a Field without a name if it does not.
+func (runs cleanRuns) follows(run *cleanRun, sent sentField) history.Field {
+	t, known := runs.columns[column{sent.Endpoint, content.Column(sent.name)}]
+	if !known { // only a further set has it
+		t = trait{carries: true, amount: true}
+	}
+	var f history.Field
+	for _, p := range content.PlacedIn(sent.value) {
+		switch follows := slices.Contains(t.places, p.Place) || (t.amount && run.isAmount(p.Number)); {
+		case follows && p.Place == "":
+			f.Number = p.Number
+		case follows:
+			f.Numbers = appendNew(f.Numbers, p.Number)
+		}
+	}
+	if t.carries {
+		f.Carries = content.VariablesIn(sent.value)
+	}
+	if f.HasNumbers() || len(f.Carries) > 0 || t.follows {
+		f.Name = sent.name
+	}
+	return f
 }
 
 func (runs cleanRuns) unsteady() (all []history.Unsteady) {

@@ -90,6 +90,8 @@ func (m *Model) Set(h *history.History) history.CleanSet {
 func (m *Model) set(own []*cleanRun) history.CleanSet {
 	run := own[0]
 	set := history.CleanSet{Params: run.params, Effects: []history.CleanEffect{}}
+	briefs, followed := content.Memo[string, string]{}, content.Memo[sentField, history.Field]{}
+	brief := func(value string) string { return briefs.Of(value, func() string { return content.Brief(value) }) }
 	for _, endpoint := range run.endpoints() {
 		var inFirst [][]map[string]string
 		for _, first := range m.runs.first {
@@ -98,7 +100,7 @@ func (m *Model) set(own []*cleanRun) history.CleanSet {
 		places := namingPlaces(inFirst)
 		for _, s := range run.at(endpoint) {
 			set.Effects = append(set.Effects, history.CleanEffect{
-				Endpoint: endpoint, Content: brief(s.Content), Follows: m.runs.following(run, s), Part: partName(s.Params, places),
+				Endpoint: endpoint, Content: rewritten(s.Content, brief), Follows: m.runs.following(run, s, followed), Part: partName(s.Params, places),
 				Request: s.request.N, Batch: s.effect.Params != nil, Update: s.effect.Update, AfterWebhook: s.afterWebhook, ByPayer: s.request.ByPayer(),
 			})
 		}
@@ -109,13 +111,14 @@ func (m *Model) set(own []*cleanRun) history.CleanSet {
 	return set
 }
 
-func brief(c history.Content) history.Content {
+// rewritten returns some fields with each value in a shorter form.
+func rewritten(c history.Content, form func(string) string) history.Content {
 	shorten := func(params map[string]string) (short map[string]string) {
 		for name, value := range params {
 			if short == nil {
 				short = map[string]string{}
 			}
-			short[name] = content.Brief(value)
+			short[name] = form(value)
 		}
 		return short
 	}

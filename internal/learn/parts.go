@@ -22,6 +22,9 @@ func namingPlaces(runs [][]map[string]string) []place {
 	}
 	var places []place
 	for _, field := range content.FieldNames(runs[0]...) {
+		if !slices.ContainsFunc(runs[0], func(params map[string]string) bool { return params[field] != runs[0][0][field] }) {
+			continue
+		}
 		words := make([][][]string, len(runs))
 		longest := 0
 		for i, run := range runs {
@@ -56,8 +59,17 @@ func wordsAt(values [][]string, at int) []string {
 	return column
 }
 
+// mostPlaces is how many naming places a name has in full. With more, it leaves out the fields that its effect lacks,
+// or effects that each have a field of their own would each be named by the fields of all.
+const mostPlaces = 20
+
 // partName returns the words that masked parameters have at the naming places.
 func partName(params map[string]string, places []place) []history.Word {
+	if len(places) > mostPlaces {
+		if own := slices.DeleteFunc(slices.Clone(places), func(p place) bool { return params[p.field] == "" }); len(own) > 0 {
+			places = own
+		}
+	}
 	var name []history.Word
 	for _, p := range places {
 		name = append(name, history.Word{Field: p.field, At: p.at, Text: content.WordAt(content.WordsOf(params[p.field]), p.at)})

@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/emersion/go-smtp"
@@ -22,6 +21,9 @@ type session struct {
 	stream *wire.Stream
 
 	envelope envelope
+	// named has its recipients in lower case, and listed is kept by listWith.
+	named  map[string]bool
+	listed strings.Builder
 	// source is the line that began the current mail.
 	source history.Source
 	// reused is set once the connection has carried a mail.
@@ -42,7 +44,10 @@ func streamOf(conn *smtp.Conn) *wire.Stream {
 	return under.(*wire.Stream)
 }
 
-func (s *session) Reset()      { s.envelope = envelope{} }
+func (s *session) Reset() {
+	s.envelope, s.named, s.listed = envelope{}, map[string]bool{}, strings.Builder{}
+}
+
 func (*session) Logout() error { return nil }
 
 func (s *session) Mail(from string, _ *smtp.MailOptions) error {
@@ -52,19 +57,29 @@ func (s *session) Mail(from string, _ *smtp.MailOptions) error {
 
 // Rcpt offers each recipient after the first to the gates, so that a fault can refuse one among several.
 func (s *session) Rcpt(to string, _ *smtp.RcptOptions) error {
-	if slices.ContainsFunc(s.envelope.to, func(known string) bool { return strings.EqualFold(known, to) }) {
+	if s.named[strings.ToLower(to)] {
 		return nil // who is named twice gets one copy
 	}
-	with := envelope{s.envelope.from, append(slices.Clone(s.envelope.to), to)}
 	if len(s.envelope.to) > 0 {
-		x := s.newExchange(envelope{with.from, []string{to}}.call(fake.RecipientRoute))
-		x.whole = new(with.call(fake.MailRoute))
+		x := s.newExchange(envelope{s.envelope.from, []string{to}}.call(fake.RecipientRoute))
+		x.whole = new(envelope{from: s.envelope.from}.call(fake.MailRoute))
+		x.whole.Params[history.RecipientField] = s.listWith(to)
 		if refusal := s.await(x); refusal != nil {
+			s.listed.Reset()
 			return refusal
 		}
 	}
-	s.envelope = with
+	s.envelope.to, s.named[strings.ToLower(to)] = append(s.envelope.to, to), true
 	return nil
+}
+
+// listWith returns the recipients so far and one more as a mail's parameter has them, without joining them all again.
+func (s *session) listWith(to string) string {
+	if s.listed.Len() == 0 {
+		s.listed.WriteString(strings.Join(s.envelope.to, ", "))
+	}
+	s.listed.WriteString(", " + to)
+	return s.listed.String()
 }
 
 // Data takes a mail through the gates once its final dot has come. One that breaks off before that is no attempt.

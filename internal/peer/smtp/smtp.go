@@ -97,7 +97,7 @@ func (p *Peer) listen(variables map[security]string, senderOf func(*wire.Stream)
 		p.listeners = append(p.listeners, listener)
 		p.serve(listener, kind, func(conn *smtp.Conn) (smtp.Session, error) {
 			stream := streamOf(conn)
-			return &session{peer: p, sender: senderOf(stream), stream: stream}, nil
+			return &session{peer: p, sender: senderOf(stream), stream: stream, named: map[string]bool{}}, nil
 		})
 		if err := p.disconnect(listener); err != nil {
 			return nil, err
