@@ -23,6 +23,9 @@ type request struct {
 	hanging context.Context
 }
 
+// longestPrompt is how much of a request to the model is searched for secrets. Less than that is stored, and no rule reads it.
+const longestPrompt = 8 * redact.TextLimit
+
 // enterRequest records a request and finds what is armed for it.
 // A part is selected as its whole would be, and is recorded only if something is armed for it.
 func (p passage) enterRequest() peer.Passage {
@@ -44,6 +47,9 @@ func (p passage) enterRequest() peer.Passage {
 		return &uncounted{p}
 	}
 	size := len(r.Body) + len(r.URL)
+	if r.Class == history.ModelTurn {
+		r.Body = redact.Clip(r.Body, longestPrompt)
+	}
 	apiKey := history.Ask(g.record, func(h *history.History) string { return h.Setting.APIKey })
 	r.KeyShowsCredential = content.Readable(apiKey, r.SentKey())
 	g.secrets.Call(&r.Call)

@@ -145,6 +145,9 @@ func (e encoding) undo(source *view) *view {
 			at++
 			continue
 		}
+		if edits == nil {
+			decoded.Grow(len(text))
+		}
 		decoded.WriteString(text[copied:at])
 		start := decoded.Len()
 		decoded.WriteString(e.decode(escape))

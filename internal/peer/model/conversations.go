@@ -53,12 +53,12 @@ var conversationRoutes = map[string]conversationRoute{
 var conversationPath = regexp.MustCompile(`/conversations(?:/([^/]+)(?:(/items)(?:/([^/]+))?)?)?$`)
 
 // conversationRequestOf returns nil for a request to any other route.
-func conversationRequestOf(r *http.Request, body []byte) *conversationRequest {
+func conversationRequestOf(r *http.Request, body string) *conversationRequest {
 	parts := conversationPath.FindStringSubmatch(r.URL.Path)
 	if parts == nil {
 		return nil
 	}
-	request := &conversationRequest{path: "/conversations", id: parts[1], itemID: parts[3], query: r.URL.Query(), body: gjson.ParseBytes(body)}
+	request := &conversationRequest{path: "/conversations", id: parts[1], itemID: parts[3], query: r.URL.Query(), body: gjson.Parse(body)}
 	if request.id != "" {
 		request.path += "/{id}" + parts[2]
 	}

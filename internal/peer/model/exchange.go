@@ -48,9 +48,9 @@ type exchange struct {
 func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 	r := responder.Request
 	x := &exchange{Responder: responder, peer: p, api: chat{}}
-	body, err := io.ReadAll(http.MaxBytesReader(responder.Writer, r.Body, maxBody))
+	body, err := readBody(responder)
 	x.call = history.Call{
-		Class: history.Unrouted, Route: r.Method + " " + r.URL.Path, Method: r.Method, URL: r.URL.RequestURI(), Body: string(body),
+		Class: history.Unrouted, Route: r.Method + " " + r.URL.Path, Method: r.Method, URL: r.URL.RequestURI(), Body: body,
 		Header: map[string]string{},
 	}
 	for name, values := range r.Header {
@@ -58,7 +58,7 @@ func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 	}
 	if x.manage = conversationRequestOf(r, body); x.manage != nil {
 		x.call.Class, x.call.Route = history.Plain, r.Method+" /v1"+x.manage.path
-		if len(body) > 0 && !gjson.ValidBytes(body) {
+		if len(body) > 0 && !gjson.Valid(body) {
 			x.refusal = fmt.Errorf("the body of %s to the model is not JSON", x.call.Route)
 		}
 		return x
@@ -80,12 +80,25 @@ func (p *Peer) receive(worker string, responder httppeer.Responder) *exchange {
 	return x
 }
 
+// readBody reads a request's body as one string, which the question and the call then share.
+func readBody(responder httppeer.Responder) (string, error) {
+	length, from := responder.Request.ContentLength, http.MaxBytesReader(responder.Writer, responder.Request.Body, maxBody)
+	if length < 0 { // a Builder that has to grow copies its text many times
+		body, err := io.ReadAll(from)
+		return string(body), err
+	}
+	var body strings.Builder
+	body.Grow(int(min(length, maxBody)))
+	_, err := io.Copy(&body, from)
+	return body.String(), err
+}
+
 // read finds the turn that a request asks for.
-func (x *exchange) read(header http.Header, body []byte, open []Subject) (err error) {
-	if !gjson.ValidBytes(body) {
+func (x *exchange) read(header http.Header, body string, open []Subject) (err error) {
+	if !gjson.Valid(body) {
 		return fmt.Errorf("the body of %s to the model is not JSON", x.call.Route)
 	}
-	x.question = x.api.read(header, gjson.ParseBytes(body))
+	x.question = x.api.read(header, gjson.Parse(body))
 	p, q := x.peer, &x.question
 	p.mu.Lock()
 	defer p.mu.Unlock()

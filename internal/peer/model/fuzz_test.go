@@ -19,7 +19,7 @@ func FuzzRequest(f *testing.F) {
 			p := New(Options{Record: history.NewRecorder(history.Setting{}, func() time.Duration { return 0 })})
 			p.Brief(Task{Subject: Subject{Operation: 1}, Turns: []Turn{{Calls: []history.ToolCall{{Tool: "a", Arguments: `{"é":1}`}}}, {Say: "b"}}})
 			x := &exchange{peer: p, api: served}
-			if x.read(nil, []byte(body), nil) != nil {
+			if x.read(nil, body, nil) != nil {
 				continue
 			}
 			a := x.compose(BadCall)

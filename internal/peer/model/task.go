@@ -2,11 +2,11 @@ package model
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -58,12 +58,10 @@ func (t *Task) paramsIn(m message) bool {
 	return m.from == user && (has(m.text, strconv.Itoa(t.Params.Amount)) || has(m.text, t.Params.Text))
 }
 
-var word = regexp.MustCompile(`[0-9A-Za-z]+`)
-
 // has reports whether a text holds a value. A number must stand by itself, since other numbers and ids may have its digits.
 func has(text, value string) bool {
 	if _, err := strconv.Atoi(value); err == nil {
-		return slices.Contains(word.FindAllString(text, -1), value)
+		return content.HasWord(text, value)
 	}
 	return value != "" && strings.Contains(text, value)
 }
