@@ -35,7 +35,9 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 		return first.concluded(), first.err
 	}
 	evidence := learn.Evidence{Clean: []*history.History{first.history}}
-	r.Known = first.learn(evidence)
+	if err := r.learn(first, evidence); err != nil {
+		return result.Trial{}, err
+	}
 	store := learn.StoreEvidence{Clean: evidence.Clean}
 	if !learning.OnlyClean || len(first.history.Committed())+len(first.history.Presumed()) > 1 {
 		further, held := r.playFurther(ctx, learning, first.history, r.surveyStore(ctx, first.history, &store))
@@ -51,18 +53,36 @@ func (r *Run) Clean(ctx context.Context, learning Learning) (result.Trial, error
 			evidence.Clean = append(evidence.Clean, run.history)
 		}
 		evidence.Held, store.Clean = held, []*history.History{first.history, further[len(further)-1].history}
-		r.Known = first.learn(evidence)
+		if err := r.learn(first, evidence); err != nil {
+			return result.Trial{}, err
+		}
 		r.Known.Later = further[0].later
 	} else {
 		r.target.Warm.TurnOff() // no run has tried it
 	}
 	h := first.current.record.Final()
 	h.Setting.Learned = r.Known.Learned
-	aim.NumberAll(h)
+	if !r.inTime(func() { aim.NumberAll(h) }) {
+		return result.Trial{}, errOverdue
+	}
 	if len(store.Clean) > 1 {
 		r.Known.LearnStore(store)
 	}
-	return first.concluded(), nil
+	clean := first.concluded()
+	if first.Interrupted() {
+		return clean, errOverdue
+	}
+	return clean, nil
+}
+
+// learn keeps what some evidence shows.
+func (r *Run) learn(first *cleanRun, evidence learn.Evidence) error {
+	known, ended := inTimeFor(r, func() Known { return first.learn(evidence) })
+	if !ended {
+		return errOverdue
+	}
+	r.Known = known
+	return nil
 }
 
 // playFurther makes the clean runs after the first, those that hold a write, and other work. They go on side by side,
@@ -170,12 +190,17 @@ func (r *Run) playClean(ctx context.Context, label Label, try try, before ...pla
 	if ctx.Err() != nil {
 		d.record.Fail(ctx.Err())
 	}
+	var ended bool
+	if run.history, ended = inTimeFor(r, d.stored); !ended {
+		run.history, run.err = &history.History{}, errOverdue
+		return run
+	}
 	if !d.record.Failed() {
-		if err := diagnose.Unusable(d.stored(), r.Config, r.Known.Learned); err != nil {
+		if err := diagnose.Unusable(run.history, r.Config, r.Known.Learned); err != nil {
 			d.record.Fail(d.workers.all[len(d.workers.all)-1].Blame(err))
+			run.history = d.stored()
 		}
 	}
-	run.history = d.stored()
 	if d.record.Failed() {
 		run.err = errors.New(run.concluded().Reason)
 		for _, stray := range diagnose.Strays(run.history) { // a worker may have died of one

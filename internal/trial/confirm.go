@@ -20,7 +20,8 @@ func (t *Trial) confirm() {
 		return t.run.playClean(t.ctx, Label{Scenario: "clean", Variant: variant, Repeat: t.label.Repeat}, try{operation: op, cold: true}, before...)
 	}
 	setting := &d.record.Final().Setting
-	for _, params := range attribute.UnknownSets(d.stored()) {
+	unknown, _ := inTimeFor(t.run, func() []history.Params { return attribute.UnknownSets(d.stored()) })
+	for _, params := range unknown {
 		if run := play(history.Operation{Params: params}); run.err != nil {
 			d.record.Mark(history.Doubt, "", "A further operation could not be judged, since its clean run failed: %v", run.err)
 		} else {
@@ -28,8 +29,10 @@ func (t *Trial) confirm() {
 		}
 	}
 	for t.ctx.Err() == nil {
-		op, wanted, found := attribute.Wanted(d.stored())
-		if !found {
+		var op history.Operation
+		var wanted history.Confirmation
+		var found bool
+		if !t.run.inTime(func() { op, wanted, found = attribute.Wanted(d.stored()) }) || !found {
 			break
 		}
 		var before []plan.Step

@@ -47,7 +47,8 @@ func (r *Run) playHeld(ctx context.Context, write int, first *history.History) *
 		}
 	}
 	d.close()
-	return d.stored()
+	h, _ := inTimeFor(r, d.stored)
+	return h
 }
 
 func hasEveryWrite(h *history.History) bool {

@@ -36,6 +36,8 @@ type Run struct {
 	payer bool
 	// services is filled by the clean runs.
 	services serviceUses
+	// overdue is closed shortly after the run has been stopped.
+	overdue <-chan struct{}
 }
 
 // Options change how trials are generated and judged.
@@ -64,7 +66,7 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{Config: c, options: options, sets: draw.Sets{Seed: cmp.Or(options.Seed, rand.Int64())}, target: t}
+	r := &Run{Config: c, options: options, sets: draw.Sets{Seed: cmp.Or(options.Seed, rand.Int64())}, target: t, overdue: overdueAfter(ctx)}
 	if err := r.migrate(ctx); err != nil {
 		r.Close()
 		return nil, err
@@ -75,7 +77,7 @@ func Open(ctx context.Context, c *config.Config, options Options) (*Run, error) 
 // For returns the Run of another operation of the same config. It shares the servers and the migrated database, and is closed with r.
 func (r *Run) For(ctx context.Context, c *config.Config) (*Run, error) {
 	t, err := r.target.For(ctx, c)
-	return &Run{Config: c, options: r.options, sets: r.sets, target: t}, err
+	return &Run{Config: c, options: r.options, sets: r.sets, target: t, overdue: r.overdue}, err
 }
 
 // Close ends whatever is left of the run.

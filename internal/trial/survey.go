@@ -43,7 +43,8 @@ func (r *Run) playIdle(ctx context.Context, first *history.History) *history.His
 		d.askIdle()
 	}
 	d.close()
-	return d.stored()
+	h, _ := inTimeFor(r, d.stored)
+	return h
 }
 
 // playStalled runs recover while a worker is paused at a write for longer than its lease.
@@ -55,5 +56,6 @@ func (r *Run) playStalled(ctx context.Context, write int, pause time.Duration) *
 		d.take(step)
 	}
 	d.close()
-	return d.stored()
+	h, _ := inTimeFor(r, d.stored)
+	return h
 }

@@ -173,7 +173,12 @@ func (t *Trial) Interrupted() bool { return t.current.interrupted }
 
 // conclude judges a closed trial by its history, as that will be stored.
 func (t *Trial) conclude() {
-	judged := explain.Conclude(t.current.stored())
+	d := t.current
+	judged, ended := inTimeFor(t.run, func() result.Trial { return explain.Conclude(d.stored()) })
+	if !ended {
+		d.interrupted = true
+		judged = result.Trial{Verdict: result.Inconclusive, Reason: errOverdue.Error(), Findings: []result.Finding{}, History: &history.History{}}
+	}
 	judged.Scenario, judged.Variant, judged.Repeat, judged.Story = t.label.Scenario, t.label.Variant, t.label.Repeat, t.label.Story
 	judged.Notes = slices.Concat(t.notes, judged.Notes)
 	judged.Plan, judged.Logs = new(t.plan), t.current.logs()
