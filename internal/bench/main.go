@@ -30,8 +30,11 @@ func main() {
 	}
 }
 
-// run takes the parts to measure: floor, catalogue, database, sandbox, shop, scale. None means all.
+// run takes the parts to measure: floor, catalogue, database, sandbox, shop, scale, growth. None means all.
 func run(parts []string) error {
+	if len(parts) == 3 && parts[0] == asWorker {
+		return work(parts[1], parts[2])
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	dir, err := os.MkdirTemp("", "retrydrill-bench-")
@@ -53,7 +56,10 @@ func run(parts []string) error {
 	for _, part := range []struct {
 		name    string
 		measure func() error
-	}{{"floor", b.againstFloor}, {"catalogue", b.againstHandMade}, {"database", b.database}, {"sandbox", b.sandbox}, {"shop", b.shop}, {"scale", b.scale}} {
+	}{
+		{"floor", b.againstFloor}, {"catalogue", b.againstHandMade}, {"database", b.database}, {"sandbox", b.sandbox}, {"shop", b.shop},
+		{"growth", b.growth}, {"scale", b.scale},
+	} {
 		if len(parts) == 0 || slices.Contains(parts, part.name) {
 			if err := part.measure(); err != nil {
 				return fmt.Errorf("%s: %w", part.name, err)
