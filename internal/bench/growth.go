@@ -73,6 +73,7 @@ type cost struct {
 
 // growth compares a run of one trial with the same run at ten times the load.
 func (b *bench) growth() error {
+	fmt.Println("\nEach size is run once.")
 	fmt.Println("\n| Load | Sizes | CPU time | Peak memory | report.json |\n|---|---|---|---|---|")
 	for _, l := range loads {
 		if l.needsDatabase() && os.Getenv(pgserver.URLVariable) == "" {
