@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/fake"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -15,7 +16,7 @@ type Facts struct {
 	// Writes are the writes of the clean run, in order. There are none only under destination: none without a real service.
 	Writes []Write
 	// Statements are those that the target's database got for one operation, in order, and then those of a recover that
-	// met a paused worker. If there are none, NoStatements says why.
+	// met a paused worker. The rounds of a loop past its third come last. If there are none, NoStatements says why.
 	Statements   []Statement
 	NoStatements string
 	// Services are those of target.services, in the order written.
@@ -121,6 +122,8 @@ type Statement struct {
 	After int
 	// Stalled, if not 0, says that it only comes while a worker is paused after that write's commit, for PastLease.
 	Stalled int
+	// Spared is set on most of many alike statements. The built-in scenarios aim at such a one only when its variant is named.
+	Spared bool
 }
 
 // Turn is one turn of the scripted model.
@@ -135,6 +138,8 @@ type Turn struct {
 	Reorders bool
 	// Writes is set if a write came after it, and before the next turn.
 	Writes bool
+	// Spared is set on most of many turns that call the same tools. The built-in scenarios aim at such a turn only when its variant is named.
+	Spared bool
 }
 
 // Facts returns what is known of the target before any fault.
@@ -154,9 +159,9 @@ func (t *Trial) Facts() Facts {
 	f.HandlerLooksUp, f.StatusLooksUp = clean.HandlerLooksUp, clean.StatusLooksUp
 	f.CommitsOnDelivery = clean.CommitsOnDelivery()
 	f.PastLease, f.NoLease = run.Stall()
-	spared := clean.Spared()
+	spared, stated := clean.Spared(), content.Memo[*fake.Contract, history.Contract]{}
 	for i := range clean.Writes {
-		w := writeOf(run, i)
+		w := writeOf(run, i, stated)
 		w.Spared, w.InBackground = spared[w.N], clean.Background && !slices.Contains(clean.Awaited, w.N)
 		w.StoreUnusedAfter = run.NoStatements() == "" && !clean.UsesStoreAfter(w.N)
 		f.Writes = append(f.Writes, w)
@@ -175,7 +180,7 @@ func (t *Trial) Facts() Facts {
 	for i, p := range clean.Store.Points {
 		f.Statements = append(f.Statements, Statement{
 			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: !p.Serializes, Races: p.Races, After: p.After, Stalled: p.Stalled,
-			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover,
+			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover, Spared: p.Spared,
 		})
 	}
 	if len(f.Statements) == 0 {
@@ -184,7 +189,8 @@ func (t *Trial) Facts() Facts {
 	return f
 }
 
-func writeOf(run *trial.Run, index int) Write {
+// writeOf describes a write. Stated remembers what each contract states, which takes long to list.
+func writeOf(run *trial.Run, index int, stated content.Memo[*fake.Contract, history.Contract]) Write {
 	clean, contracts := run.Known.Writes[index], run.Config.Contracts
 	w := Write{
 		N: index + 1, Destination: clean.Destination, Route: clean.Route, Kind: clean.Kind, Reused: clean.Reused, AfterWebhook: clean.AfterWebhook,
@@ -195,7 +201,8 @@ func writeOf(run *trial.Run, index int) Write {
 		return w
 	}
 	contract := contracts[slices.IndexFunc(contracts, func(c *fake.Contract) bool { return c.Name() == clean.Destination })]
-	w.Keyed, w.KeyLife = contract.Facts().Key != "", contract.Facts().KeyLife()
+	facts := stated.Of(contract, contract.Facts)
+	w.Keyed, w.KeyLife = facts.Key != "", facts.KeyLife()
 	w.Lags, w.Paged, w.SendsWebhooks = contract.Lag() > 0, contract.Paged(), contract.SendsWebhooks()
 	w.Announced = slices.Contains(run.Known.Announced, clean.Route)
 	w.DeclinesLater = contract.DeclinesLater(clean.Route)
