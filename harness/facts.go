@@ -122,6 +122,8 @@ type Statement struct {
 	After int
 	// Stalled, if not 0, says that it only comes while a worker is paused after that write's commit, for PastLease.
 	Stalled int
+	// Follows is set on a commit if dying before it could not differ from dying after the commit before it.
+	Follows bool
 	// Spared is set on most of many alike statements. The built-in scenarios aim at such a one only when its variant is named.
 	Spared bool
 }
@@ -181,6 +183,7 @@ func (t *Trial) Facts() Facts {
 		f.Statements = append(f.Statements, Statement{
 			N: i + 1, Name: p.Name, Commits: p.Commits, Pipelined: !p.Serializes, Races: p.Races, After: p.After, Stalled: p.Stalled,
 			Deadlocks: p.Deadlocks, Polled: p.Polled, InWebhook: p.During == history.InWebhook, InRecover: p.During == history.InRecover, Spared: p.Spared,
+			Follows: p.Follows && clean.Store.TriesEveryCommit() && len(target.Services) == 0, // what goes to a service is not seen
 		})
 	}
 	if len(f.Statements) == 0 {

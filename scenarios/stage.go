@@ -33,6 +33,8 @@ type variant struct {
 	slow bool
 	// onlyIfNamed is set on one that is aimed at a spared write, statement or turn.
 	onlyIfNamed bool
+	// repeats is set on one that could not differ from another of its scenario.
+	repeats bool
 }
 
 type play func(t *harness.Trial, op harness.Operation)

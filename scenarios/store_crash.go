@@ -21,6 +21,7 @@ var storeCrash = scenario{"store-crash", "A worker dies before or after each com
 		}
 		if !st.Polled {
 			crash("before-commit", harness.BeforeStatement, "with a commit on its way to the database, which is dropped")
+			s.variants[len(s.variants)-1].repeats = st.Follows
 		}
 		crash("after-commit", harness.AfterStatement, "between a commit in the database and its reply")
 	}

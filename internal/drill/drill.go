@@ -75,8 +75,10 @@ type Drill struct {
 	preparing sync.Once
 	jobs      []*job
 	positions int
-	slots     *slots
-	running   sync.WaitGroup
+	// spared has the names of the trials that were left out, as they could not differ from others.
+	spared  []string
+	slots   *slots
+	running sync.WaitGroup
 
 	mu      sync.Mutex
 	console *console.Console

@@ -8,6 +8,7 @@ import (
 	"github.com/retrydrill/retrydrill/internal/diagnose"
 	"github.com/retrydrill/retrydrill/internal/explain"
 	"github.com/retrydrill/retrydrill/internal/history"
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/sandbox"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
 )
@@ -112,4 +113,14 @@ func (op *operation) noteHorizon(p config.Plan) {
 	if horizon := op.config.Target.RetryHorizon; horizon > 0 && asked > horizon {
 		op.note("The plan %s advances by %s, but target.retry_horizon lets only %s pass.", p.Name, asked, horizon)
 	}
+}
+
+func (d *Drill) noteSpared() {
+	if len(d.spared) == 0 {
+		return
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.report.Notes = append(d.report.Notes, fmt.Sprintf("Left out: %s that would only repeat others, given what the target was seen to do. "+
+		"To run one, name it, as in --scenario %s.", phrase.Counted(len(d.spared), "trial"), d.spared[0]))
 }

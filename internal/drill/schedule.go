@@ -29,7 +29,9 @@ type Variant struct {
 	Rank int
 	// OnlyIfNamed leaves it out unless it is selected by its whole name.
 	OnlyIfNamed bool
-	Play        func(*trial.Trial)
+	// Repeats leaves it out where its whole scenario runs, which then has a trial that it could not differ from.
+	Repeats bool
+	Play    func(*trial.Trial)
 }
 
 type job struct {
@@ -82,6 +84,7 @@ func (d *Drill) schedule() error {
 		position++
 	}
 	d.positions = position
+	d.noteSpared()
 	if shard.Count > 0 {
 		d.report.Run.Shard.Trials = position
 	}

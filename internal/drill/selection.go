@@ -80,14 +80,16 @@ func (d *Drill) selected(s Scenario) (byOperation [][]Variant, _ error) {
 			continue
 		}
 		byOperation[i] = slices.DeleteFunc(all, func(v Variant) bool {
-			failed := d.failedLast[trialName{d.operations[i].config.Name, s.ID, v.Name}]
-			if d.options.Failed && !failed {
-				return true
+			inFamily := slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
+			switch {
+			case d.options.Failed:
+				return !d.failedLast[trialName{d.operations[i].config.Name, s.ID, v.Name}] || (!whole && !inFamily)
+			case slices.Contains(chosen, v.Name), inFamily && !v.OnlyIfNamed:
+				return false
+			case whole && v.Skip == "" && (v.OnlyIfNamed || v.Repeats):
+				d.spared = append(d.spared, s.ID+"/"+v.Name)
 			}
-			if v.OnlyIfNamed && !d.options.Failed {
-				return !slices.Contains(chosen, v.Name)
-			}
-			return !whole && !slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
+			return !whole || v.OnlyIfNamed || v.Repeats
 		})
 	}
 	return byOperation, nil

@@ -43,6 +43,9 @@ type Point struct {
 	Stalled int
 	// Spared is set on one that gets a fault only when it is asked for by name, as others are like it.
 	Spared bool
+	// Follows is set on a commit if its sender was seen to do nothing but read since the commit before it, which is a point too.
+	// To die before this one then leaves what it does to die after that one.
+	Follows bool
 
 	form string
 }
@@ -178,9 +181,10 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 	seen, latest, forms := map[string]int{}, map[string]history.Statement{}, formsOf(statements)
 	effects, after := slices.DeleteFunc(slices.Clone(h.Effects), func(e history.Effect) bool { return e.Own() }), 0
 	slices.SortFunc(effects, func(a, b history.Effect) int { return a.At.Seq - b.At.Seq })
+	var lastCommit *history.Statement
 	for i, statement := range statements {
 		if seen[statement.ID]++; seen[statement.ID] > sureRounds && waits(statement, latest[statement.ID]) {
-			s.waiting++
+			s.waiting, lastCommit = s.waiting+1, nil
 			continue
 		}
 		latest[statement.ID] = statement
@@ -201,9 +205,23 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 		if p.Polled { // a hold after it is one before the next statement, unless that is a poll too
 			p.Races = i+1 < len(statements) && slices.Contains(s.Polled, statements[i+1].ID)
 		}
+		if p.Commits {
+			p.Follows = lastCommit != nil && nothingBetween(h, *lastCommit, statement)
+			lastCommit = &statement
+		}
 		points = append(points, p)
 	}
 	return points
+}
+
+// nothingBetween reports whether two statements belong to one piece of work, with no request, reply or webhook between them.
+// Effects of the target's own may come at any time.
+func nothingBetween(h *history.History, a, b history.Statement) bool {
+	between := func(at history.Moment) bool { return a.Arrived.Before(at) && at.Before(b.Answered) }
+	return len(h.Setting.Own) == 0 && a.Worker == b.Worker && a.Role == b.Role && a.During == b.During &&
+		!slices.ContainsFunc(h.Requests, func(r history.Request) bool { return between(r.Arrived) || between(r.Answered) }) &&
+		!slices.ContainsFunc(h.Claims, func(c history.Claim) bool { return !c.IsStatus() && between(c.At) }) &&
+		!slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return between(w.Sent) })
 }
 
 // Notes says what is aimed at, and what is not.
@@ -236,4 +254,9 @@ func (s *Store) Notes() []string {
 		notes = append(notes, note)
 	}
 	return slices.Concat(notes, s.sparedNotes(), s.unfollowed)
+}
+
+// TriesEveryCommit reports whether no commit is left out or spared.
+func (s *Store) TriesEveryCommit() bool {
+	return !s.unsteadyCommits && s.waiting == 0 && !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Spared })
 }

@@ -79,3 +79,22 @@ func TestFaultPoints(t *testing.T) {
 		}
 	}
 }
+
+func TestACommitFollowsAnotherOnlyIfItsSenderHasMerelyReadSince(t *testing.T) {
+	h := runOf("deliver claim! read mark! send done! queue!/web take!/tasks")
+	h.Requests = []history.Request{{Arrived: h.Statements[3].Arrived}}
+	for i := range h.Statements {
+		h.Statements[i].Answered = h.Statements[i].Arrived
+	}
+	var m Model
+	m.LearnStore(StoreEvidence{Clean: []*history.History{h}})
+	var got []string
+	for _, p := range m.Store.Points {
+		if p.Follows {
+			got = append(got, p.ID)
+		}
+	}
+	if fmt.Sprint(got) != "[mark]" {
+		t.Errorf("%v follow another commit, want only mark", got)
+	}
+}
