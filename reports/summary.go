@@ -81,6 +81,9 @@ func (s *summary) problems(o *overview) {
 		if !c.IsNew() {
 			sign = signs[result.Skipped] + " " + capitalised(string(c.State)) + ":"
 		}
+		if c.Operation != "" {
+			sign += " " + prose(c.Operation) + ":"
+		}
 		piece := fmt.Sprintf("### %s %s (%s)\n\n", sign, prose(c.Message), code(c.Rule))
 		if c.Effect != "" || c.Operation != "" {
 			piece += item("", "Problem", c.Name())

@@ -62,7 +62,7 @@ type Drill struct {
 	// names are those of all the config's operations, selected or not.
 	names []string
 	// failedLast has the trials that did not pass in the report that this run replaces.
-	failedLast map[trialName]bool
+	failedLast map[result.TrialName]bool
 	// baseline is nil if there is none.
 	baseline *baseline.Baseline
 	ctx      context.Context

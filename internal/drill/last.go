@@ -3,17 +3,26 @@ package drill
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 
+	"github.com/retrydrill/retrydrill/internal/phrase"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/reports"
 )
 
-// trialName is what a trial is known by from one run to the next. A spec is known by its text alone.
-type trialName struct{ operation, scenario, variant string }
-
 // furtherTrial ends the name of each trial of a spec but its first.
 var furtherTrial = regexp.MustCompile(` #\d+$`)
+
+// nameOf knows a spec by its text alone.
+func nameOf(operation, scenario, variant string) result.TrialName {
+	if scenario == result.Specs {
+		return result.TrialName{Scenario: scenario, Variant: furtherTrial.ReplaceAllString(variant, "")}
+	}
+	return result.TrialName{Operation: operation, Scenario: scenario, Variant: variant}
+}
 
 // readLastReport notes what failed or was inconclusive there. Only --failed needs such a report.
 func (d *Drill) readLastReport() error {
@@ -26,14 +35,13 @@ func (d *Drill) readLastReport() error {
 	case d.options.Failed && d.options.Shard.Count > 0:
 		return errors.New("--failed cannot go with --shard, since each shard would count other trials")
 	}
-	d.failedLast = map[trialName]bool{}
+	d.failedLast = map[result.TrialName]bool{}
+	for _, name := range last.NotRerun {
+		d.failedLast[name] = true
+	}
 	for _, t := range last.Trials {
-		name := trialName{t.Operation, t.Scenario, t.Variant}
-		if t.Scenario == result.Specs {
-			name = trialName{scenario: result.Specs, variant: furtherTrial.ReplaceAllString(t.Variant, "")}
-		}
 		if t.Verdict == result.Fail || t.Verdict == result.Inconclusive {
-			d.failedLast[name] = true
+			d.failedLast[nameOf(t.Operation, t.Scenario, t.Variant)] = true
 		}
 	}
 	switch {
@@ -44,4 +52,20 @@ func (d *Drill) readLastReport() error {
 		d.notes = append(d.notes, "Nothing failed in the last report, so --failed ran only the clean trial.")
 	}
 	return nil
+}
+
+// keepFailures hands on to the next --failed what this one left out. A whole run leaves out only trials that no longer exist.
+func (d *Drill) keepFailures(r *result.Report) (notes []string) {
+	if !d.options.Failed || (len(d.options.Scenarios)+len(d.options.Operations)+r.NotRun == 0 && r.Error == "") {
+		return nil
+	}
+	left := maps.Clone(d.failedLast)
+	for _, t := range r.Trials {
+		delete(left, nameOf(t.Operation, t.Scenario, t.Variant))
+	}
+	r.NotRerun = slices.SortedFunc(maps.Keys(left), func(a, b result.TrialName) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	if len(left) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("This run left out %s that failed before. The next --failed still knows of that.", phrase.Counted(len(left), "trial"))}
 }

@@ -135,7 +135,7 @@ func (d *Drill) Finish() (*result.Report, error) {
 	if stopped = errors.Join(stopped, err); stopped != nil {
 		r.Error = stopped.Error()
 	}
-	r.Notes = slices.Concat(r.Notes, d.clocks.notes(), d.notes, excuses)
+	r.Notes = slices.Concat(r.Notes, d.clocks.notes(), d.notes, excuses, d.keepFailures(r))
 	r.Conclude()
 	if errors.Is(stopped, errUnwritable) {
 		return r, stopped

@@ -116,7 +116,7 @@ func (d *Drill) Start(scenarios ...string) {
 		likeliestFirst(queue)
 	}
 	queue = firstOf(queue, func(j *job) bool {
-		return j.isFree() || (j.repeat == 1 && d.failedLast[trialName{j.operation.config.Name, j.scenario, j.Name}])
+		return j.isFree() || (j.repeat == 1 && d.failedLast[nameOf(j.operation.config.Name, j.scenario, j.Name)])
 	})
 	d.running.Go(func() {
 		for _, j := range queue {

@@ -83,7 +83,7 @@ func (d *Drill) selected(s Scenario) (byOperation [][]Variant, _ error) {
 			inFamily := slices.ContainsFunc(chosen, func(name string) bool { return config.Covers(name, v.Name) })
 			switch {
 			case d.options.Failed:
-				return !d.failedLast[trialName{d.operations[i].config.Name, s.ID, v.Name}] || (!whole && !inFamily)
+				return !d.failedLast[nameOf(d.operations[i].config.Name, s.ID, v.Name)] || (!whole && !inFamily)
 			case slices.Contains(chosen, v.Name), inFamily && !v.OnlyIfNamed:
 				return false
 			case whole && v.Skip == "" && (v.OnlyIfNamed || v.Repeats):

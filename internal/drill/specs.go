@@ -15,7 +15,7 @@ func (d *Drill) Repeat() int { return d.options.Repeat }
 // SelectsSpec reports whether the user's spec with this text is to run. result.Specs belong to the first shard.
 func (d *Drill) SelectsSpec(text string) bool {
 	selected := len(d.options.Scenarios) == 0 || slices.ContainsFunc(d.options.Scenarios, func(name string) bool { return namesSpec(name, text) })
-	return selected && d.options.Shard.Index <= 1 && (!d.options.Failed || d.failedLast[trialName{scenario: result.Specs, variant: text}])
+	return selected && d.options.Shard.Index <= 1 && (!d.options.Failed || d.failedLast[nameOf("", result.Specs, text)])
 }
 
 func namesSpec(name, text string) bool {

@@ -68,7 +68,7 @@ func allowRepeats(a account, f judge.Finding, told result.Finding) string {
 	if f.Severity != result.Violation || expected.Stated || a.mayBeMoney(f.Kind) || a.H.Setting.Promise == history.Once || told.Cause == "changed-params-sent" || told.Cause == "sent-twice" {
 		return ""
 	}
-	return fmt.Sprintf("If repeats are acceptable, say expect: {%s: {min: %d}}.", quoted(f.Kind), expected.Min)
+	return fmt.Sprintf("If repeats are acceptable, write expect: {%s: {min: %d}}, which sets no upper limit.", quoted(f.Kind), expected.Min)
 }
 
 func makeOptional(a account, f judge.Finding, _ result.Finding) string {

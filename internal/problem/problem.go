@@ -87,6 +87,7 @@ func sumUp(operation string, sightings []sighting) result.Problem {
 			i, p.Causes = len(p.Causes), append(p.Causes, result.Cause{Cause: s.Cause, Finding: s.Finding})
 		}
 		p.Causes[i].Trials, p.Trials, p.Scenarios = last(p.Causes[i].Trials, s.trial), last(p.Trials, s.trial), with(p.Scenarios, s.scenario)
+		p.Causes[i].Finding.NotWaived = cmp.Or(p.Causes[i].Finding.NotWaived, s.NotWaived)
 		for _, source := range s.Code {
 			p.Code = with(p.Code, source)
 		}

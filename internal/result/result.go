@@ -22,6 +22,8 @@ type Report struct {
 	Run   Run    `json:"run"`
 	// NotRun counts the trials that --fail-fast left out or ended after the first failure. They are not listed.
 	NotRun int `json:"not_run,omitempty"`
+	// NotRerun has the trials that failed before, and that a run with --failed did not get to.
+	NotRerun []TrialName `json:"not_rerun,omitempty"`
 	// Notes say what the run learned or assumed, and what else limits the worth of its verdict.
 	Notes []string `json:"notes,omitempty"`
 	// Model is what the clean runs showed, as YAML that can be pasted into the config.
@@ -31,6 +33,13 @@ type Report struct {
 	// Exploration is set by the explore command.
 	Exploration *Exploration `json:"exploration,omitempty"`
 	Trials      []Trial      `json:"trials"`
+}
+
+// TrialName is what a trial is known by from one run to the next.
+type TrialName struct {
+	Operation string `json:"operation,omitempty"`
+	Scenario  string `json:"scenario"`
+	Variant   string `json:"variant"`
 }
 
 // Run says what was run.

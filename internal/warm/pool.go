@@ -5,7 +5,8 @@
 // takes the place of the process that the shell has started: it joins its group, its sandbox and its clock, and takes its
 // variables and its files. retrydrill_warm.py does that part.
 //
-// A template never runs the target's own code, and loads no library that reads a variable of a trial, so it carries no state.
+// A template never runs the target's own code, even where that is installed. It loads no library that reads a variable of a trial,
+// or that ends up with other values than it did in the clean run. So it carries no state.
 // No two processes of a trial share one. So each has its own hash seed and its own random numbers, as after a cold start.
 package warm
 
@@ -25,6 +26,8 @@ import (
 var (
 	//go:embed retrydrill_warm.py
 	asking []byte
+	//go:embed retrydrill_imports.py
+	noting []byte
 	//go:embed retrydrill_template.py
 	serving []byte
 )
@@ -68,6 +71,7 @@ func Open(dir string, start Starter) (*Pool, error) {
 	p.running.Go(p.accept)
 	err = errors.Join(
 		os.WriteFile(filepath.Join(dir, "retrydrill_warm.py"), asking, 0o644),
+		os.WriteFile(filepath.Join(dir, "retrydrill_imports.py"), noting, 0o644),
 		os.WriteFile(filepath.Join(dir, "retrydrill_template.py"), serving, 0o644),
 	)
 	if err != nil {

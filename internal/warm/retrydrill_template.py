@@ -1,4 +1,5 @@
 """Loads the libraries that a program was seen to import, and then forks itself for each start. pool.go tells the whole story."""
+import atexit
 import ctypes
 import gc
 import importlib.util
@@ -11,8 +12,12 @@ import sys
 
 import _socket
 
+import retrydrill_imports
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
     from typing import Callable, Dict, Iterator, List, Set, Tuple
 
 # The interpreter and the C library read these as they start, and no module shows that.
@@ -27,8 +32,8 @@ class _Touched(BaseException):
 class _Watch:
     """Stands in for the variables and the arguments while libraries are loaded."""
 
-    def __init__(self, varying: "Set[bytes]", refused: "Set[str]") -> None:
-        self.touched, self.refused = False, refused
+    def __init__(self, varying: "Set[bytes]", refused: "Set[str]", values: "Dict[str, str]") -> None:
+        self.touched, self.refused, self.values = False, refused, values
         self.read: "Set[bytes]" = set()
         watch = self
 
@@ -55,6 +60,7 @@ class _Watch:
         self.variables, self.arguments = getattr(os.environ, "_data"), sys.argv
         self._show(Variables(self.variables), Arguments(sys.argv))
         sys.meta_path.insert(0, self)
+        self.end_comparing = retrydrill_imports.around_imports(lambda spec: None, self._compare)
 
     @staticmethod
     def _show(variables: "Dict[bytes, bytes]", arguments: "List[str]") -> None:
@@ -70,7 +76,14 @@ class _Watch:
         if name in self.refused:
             self.touch()
 
+    def _compare(self, spec: "ModuleSpec", module: "ModuleType") -> None:
+        values = retrydrill_imports.values_of(spec, module)
+        if values != self.values.get(spec.name, values):
+            self.refused.add(spec.name)
+            self.touch()
+
     def end(self) -> None:
+        self.end_comparing()
         sys.meta_path.remove(self)
         self._show(self.variables, self.arguments)
 
@@ -81,7 +94,7 @@ def _holdings() -> "Tuple[int, int]":
 
 
 def _load(names: "List[str]", watch: _Watch) -> "List[str]":
-    """Imports libraries, and returns a note for each that a template cannot have."""
+    """Imports libraries. It refuses those that a template cannot have, and returns a note for each that is missing."""
     notes, holdings = [], _holdings()
     for name in names:
         if name in sys.modules:
@@ -95,7 +108,6 @@ def _load(names: "List[str]", watch: _Watch) -> "List[str]":
             watch.touched = True
         before, holdings = holdings, _holdings()
         if watch.touched or holdings != before:
-            notes.append("unfit\t%s\t\n" % name)
             watch.refused.add(name)
         elif missing:
             notes.append("missing\t%s\t\n" % name)
@@ -120,9 +132,12 @@ def _preload(path: str, varying: "Set[bytes]") -> "Set[bytes]":
             if os.waitpid(child, 0)[1] != 0:
                 break
             continue
-        watch = _Watch(varying, refused)
+        values = {name: value for kind, name, value in notes if kind == "values"}
+        watch = _Watch(varying, refused, values)
         untried = refused | {name for kind, name, _ in notes if kind == "missing"}
-        unfit = _load([name for name in origins if name not in untried], watch)
+        known = set(refused)
+        unfit = _load([name for name in origins if name in values and name not in untried], watch)
+        unfit += ["unfit\t%s\t\n" % name for name in refused - known]
         watch.end()
         if unfit:
             with open(path, "ab") as more:
@@ -165,6 +180,7 @@ def serve(connect: "Callable[[], _socket.socket]") -> None:
     read = _preload(path, set(os.fsencode(varying).split()))
     gc.freeze()  # or each collection in a fork would copy all pages
     gc.enable()
+    atexit.register(gc.unfreeze)  # or the globals of the main module would never be finalized, nor its files flushed
     harness = connect()
     harness.send(b"template " + number.encode())
     # forks has the id of each that lives and its program's connection, by a file that is readable once it has ended.

@@ -5,7 +5,6 @@ It runs at every start, so it imports only what the interpreter has built in.
 import marshal
 import os
 import sys
-import time
 
 import _signal  # type: ignore[import]
 import _socket
@@ -48,7 +47,9 @@ def begin() -> None:
         harness.send(b"start %d %d %s" % (os.getpid(), len(sys.argv) - 1, os.fsencode(sys.executable)))
         answer = harness.recv(8192)
         if answer.startswith(b"/"):
-            sys.meta_path.insert(0, _Imports(answer))
+            import retrydrill_imports
+
+            retrydrill_imports.note_in(answer)
         elif answer:
             _hand_over(harness, files)
     finally:
@@ -84,36 +85,3 @@ def _hand_over(template: "_socket.socket", opened: "List[str]") -> None:
     finally:
         os.close(network)
         _signal.pthread_sigmask(_signal.SIG_SETMASK, blocked)
-
-
-class _Imports:
-    """Notes each module that has been imported, and what the program has changed before. It finds none itself."""
-
-    def __init__(self, path: bytes) -> None:
-        self.path, self.name, self.variables = path, "", dict(os.environb)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        earlier, self.name = self.name, name
-        try:
-            self._note(earlier)
-        except Exception:  # such as a program that has dropped root; the template then lacks this module
-            pass
-
-    def _note(self, name: str) -> None:
-        lines: "List[str]" = []
-        variables = dict(getattr(os.environ, "_data"))
-        if variables != self.variables:
-            lines += ["variable\t%s\t" % os.fsdecode(key) for key, _ in variables.items() ^ self.variables.items()]
-            self.variables = variables
-        # gevent and its like replace these, and must do so before any library has taken them.
-        if any(type(function) is not type(len) for function in (time.sleep, time.time, os.fork)):
-            lines.append("patched\t\t")
-        origin = sys.modules[name].__spec__.origin if name in sys.modules else None  # type: ignore[union-attr]
-        if origin:
-            installed = origin.startswith(os.path.dirname(os.__file__) + "/") or "/site-packages/" in origin or "/dist-packages/" in origin
-            lines.append("%s\t%s\t%s" % ("library" if installed or "/" not in origin else "own", name, origin))
-        file = os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        try:
-            os.write(file, os.fsencode("".join(line + "\n" for line in lines)))
-        finally:
-            os.close(file)
