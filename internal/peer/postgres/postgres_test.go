@@ -315,3 +315,30 @@ func TestCommitIsKnownByWhatItEnds(t *testing.T) {
 	}
 	r.Expect(ids).To(HaveLen(3), "only the two that found nothing are alike")
 }
+
+func TestAServerProcessIsUsedAgainOnlyAsGoodAsNew(t *testing.T) {
+	r := newRig(t)
+	session := func(sql string) (pid uint32, seen string) {
+		conn := r.connect("a", "")
+		const traces = `SELECT concat(current_setting('lock_timeout'), to_regclass('scratch'), current_setting('shop.tenant', true) IS NULL,
+			(SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()))`
+		r.Expect(conn.QueryRow(r.ctx, traces).Scan(&seen)).To(Succeed())
+		r.Expect(r.exec(conn, sql)).To(Succeed())
+		r.Expect(conn.Close(r.ctx)).To(Succeed())
+		r.Eventually(func() int { workers, _ := r.peer.backends(); return len(workers) }, time.Minute).Should(Equal(1), "only setup's is left")
+		return conn.PgConn().PID(), seen
+	}
+	const untidy = "SET lock_timeout = '7s'; CREATE TEMP TABLE scratch (); SELECT pg_advisory_lock(pg_backend_pid())"
+	first, fresh := session(untidy)
+	for pid, used := uint32(0), []uint32{first}; !slices.Contains(used[:len(used)-1], pid); used = append(used, pid) {
+		var seen string
+		pid, seen = session(untidy)
+		r.Expect(seen).To(Equal(fresh))
+		r.Expect(len(used)).To(BeNumerically("<", 100), "no process is used again")
+	}
+	session("SET shop.tenant = 'a'")
+	for range 3 {
+		_, seen := session("SELECT 1")
+		r.Expect(seen).To(Equal(fresh))
+	}
+}

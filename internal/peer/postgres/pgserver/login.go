@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -76,8 +77,9 @@ type loggedIn struct {
 	backend *backend
 	spare   *spares
 	// marked is set once the session may have done what DISCARD ALL does not undo, and retired once it has ended well.
-	marked, retired atomic.Bool
-	closing         sync.Once
+	// unread is set once a Read has met that end, so that no other will follow.
+	marked, retired, unread atomic.Bool
+	closing                 sync.Once
 }
 
 // Retire stands for the client's last message, at a time when the server owes it nothing and has no transaction open.
@@ -90,17 +92,23 @@ func (c *loggedIn) Retire() bool {
 	return c.SetReadDeadline(time.Now()) == nil
 }
 
-// Close must follow the last Read of a connection that was retired.
+// Close may come at any time. It keeps the process only if nothing reads from that any more.
 func (c *loggedIn) Close() (err error) {
 	c.closing.Do(func() {
-		if !c.retired.Load() || !c.spare.keep(c.backend) {
+		if !c.unread.Load() || !c.spare.keep(c.backend) {
 			err = c.Conn.Close()
 		}
 	})
 	return err
 }
 
-func (c *loggedIn) Read(p []byte) (int, error) { return c.replies.Read(p) }
+func (c *loggedIn) Read(p []byte) (int, error) {
+	n, err := c.replies.Read(p)
+	if c.retired.Load() && errors.Is(err, os.ErrDeadlineExceeded) {
+		c.unread.Store(true)
+	}
+	return n, err
+}
 
 func (c *loggedIn) Write(p []byte) (int, error) {
 	dropped := min(c.unwanted, len(p))
