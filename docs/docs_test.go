@@ -94,7 +94,7 @@ func TestEveryCommandAndConfigRuns(t *testing.T) {
 			if !fenced.MatchString(text) {
 				return
 			}
-			if !strings.Contains(text, "\nretrydrill init") {
+			if !strings.Contains(text, "```sh\nretrydrill init") {
 				must(t, dir, "retrydrill init")
 			}
 			for _, block := range fenced.FindAllStringSubmatch(text, -1) {

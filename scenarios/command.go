@@ -24,16 +24,22 @@ var running = func() *Suite {
 	return s
 }()
 
+// hasSpecs is set if the command was built with a package of specs.
+var hasSpecs bool
+
 // OfCommand returns the Suite that the retrydrill command runs, for the specs that are built into it.
 // A suite in a module of your own comes from Register.
-func OfCommand() *Suite { return running }
+func OfCommand() *Suite {
+	hasSpecs = true
+	return running
+}
 
 // Run runs the suite outside go test, and silently. It is for the retrydrill command, and of no use elsewhere.
 func Run(d *drill.Drill) {
 	s := running
 	s.drill, s.err, s.rerun = d, nil, d.RerunSpec
-	if d.NamesSpecs() {
-		d.CheckSpecs(specTexts())
+	if !hasSpecs {
+		d.CheckSpecs(nil)
 	}
 	if d.Prepare() != nil {
 		return
@@ -97,21 +103,16 @@ func (s *Suite) account(spec ginkgo.SpecReport) {
 	s.record(specRun{text, spec.NumAttempts}, t)
 }
 
-// accountForSuite does the same for nodes such as BeforeSuite.
+// accountForSuite does the same for nodes such as BeforeSuite, and checks that the selected specs exist.
+// Ginkgo does not tell their texts before it runs them.
 func (s *Suite) accountForSuite(suite ginkgo.Report) {
+	var texts []string
 	for _, spec := range suite.SpecReports {
 		if spec.LeafNodeType != types.NodeTypeIt {
 			s.account(spec)
-		}
-	}
-}
-
-// specTexts lists the user's specs without running them.
-func specTexts() (texts []string) {
-	for _, spec := range ginkgo.PreviewSpecs("retrydrill").SpecReports {
-		if spec.LeafNodeType == types.NodeTypeIt {
+		} else if isUsers(spec) {
 			texts = append(texts, spec.FullText())
 		}
 	}
-	return texts
+	s.drill.CheckSpecs(texts)
 }

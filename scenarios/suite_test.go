@@ -122,7 +122,7 @@ func TestSpecsBuiltIntoTheCommand(t *testing.T) {
 	expectRun(t, dir, run+"--jobs 1 --scenario redelivery --scenario spec", 1, []string{"on purpose"}, redelivered, mine, odd)
 	expectRun(t, dir, run+"--scenario clean", 0, nil, clean)
 	expectRun(t, dir, run+"--scenario spec --shard 2/2", 0, nil)
-	expectRun(t, dir, run+"--scenario spec/nothing", 2, []string{"no spec has that text"})
+	expectRun(t, dir, run+"--scenario spec/nothing", 2, []string{"no spec has that text"}, clean)
 
 	const duplicates = `--scenario '"spec/mine duplicates, after a toxic"'`
 	expectRun(t, dir, run+duplicates, 1, []string{"Rerun: ./specs run " + duplicates}, clean, verdicts{"spec/mine duplicates, after a toxic": result.Fail})

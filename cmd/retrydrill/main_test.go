@@ -99,6 +99,7 @@ func TestScripts(t *testing.T) {
 		},
 	} {
 		t.Run(prefix, func(t *testing.T) {
+			t.Parallel()
 			needs(t)
 			files, _ := filepath.Glob("testdata/script/" + prefix + "_*.txtar")
 			testscript.Run(t, testscript.Params{Files: files, Cmds: commands, Setup: func(env *testscript.Env) error { return setUp(env, shop) }})

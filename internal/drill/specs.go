@@ -22,11 +22,6 @@ func namesSpec(name, text string) bool {
 	return name == result.Specs || strings.EqualFold(name, result.Specs+"/"+text)
 }
 
-// NamesSpecs reports whether --scenario names any of the user's specs.
-func (d *Drill) NamesSpecs() bool {
-	return slices.ContainsFunc(d.options.Scenarios, func(name string) bool { return strings.HasPrefix(name+"/", result.Specs+"/") })
-}
-
 // CheckSpecs stops the run if --scenario names a spec that is not among those with these texts.
 func (d *Drill) CheckSpecs(texts []string) {
 	for _, name := range d.options.Scenarios {

@@ -47,7 +47,7 @@ type Point struct {
 	// To die before this one then leaves what it does to die after that one.
 	Follows bool
 
-	form string
+	form, role string
 }
 
 // StoreEvidence is what Store is learned from.
@@ -73,13 +73,16 @@ func (m *Model) LearnStore(evidence StoreEvidence) {
 	for _, h := range evidence.Clean[1:] {
 		s.keepSteady(new(Store).points(h, m.ofTheOperation(h)))
 	}
+	for i := range s.Points {
+		s.Points[i].Follows = s.Points[i].Follows && (!m.Background || s.Points[i].role != s.Points[0].role)
+	}
 	clean := slices.Clone(s.Points)
 	for i, h := range evidence.Stalled {
 		if h == nil {
 			continue
 		}
 		for _, p := range s.points(h, m.ofRecover(h, clean)) {
-			p.Stalled = i + 1
+			p.Stalled, p.Follows = i+1, false
 			s.Points = append(s.Points, p)
 		}
 	}
@@ -181,10 +184,10 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 	seen, latest, forms := map[string]int{}, map[string]history.Statement{}, formsOf(statements)
 	effects, after := slices.DeleteFunc(slices.Clone(h.Effects), func(e history.Effect) bool { return e.Own() }), 0
 	slices.SortFunc(effects, func(a, b history.Effect) int { return a.At.Seq - b.At.Seq })
-	var lastCommit *history.Statement
+	lastCommit := map[string]history.Statement{} // by role
 	for i, statement := range statements {
 		if seen[statement.ID]++; seen[statement.ID] > sureRounds && waits(statement, latest[statement.ID]) {
-			s.waiting, lastCommit = s.waiting+1, nil
+			s.waiting++
 			continue
 		}
 		latest[statement.ID] = statement
@@ -194,7 +197,7 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 		p := Point{
 			ID: statement.ID, Name: statement.Name, Occurrence: seen[statement.ID], During: statement.During, Deadlocks: statement.Deadlocks,
 			Commits: statement.Result.Committed, Serializes: statement.Serializes(), Polled: slices.Contains(s.Polled, statement.ID),
-			After: after, form: forms[statement.ID],
+			After: after, form: forms[statement.ID], role: statement.Role,
 		}
 		// A worker that is held before it has done anything only comes second. One that is held before the end
 		// of a transaction which changed nothing has the same locks as before that transaction's last statement, or more.
@@ -206,22 +209,20 @@ func (s *Store) points(h *history.History, statements []history.Statement) (poin
 			p.Races = i+1 < len(statements) && slices.Contains(s.Polled, statements[i+1].ID)
 		}
 		if p.Commits {
-			p.Follows = lastCommit != nil && nothingBetween(h, *lastCommit, statement)
-			lastCommit = &statement
+			last, has := lastCommit[statement.Role]
+			p.Follows, lastCommit[statement.Role] = has && nothingBetween(h, last, statement, statements[0].Role), statement
 		}
 		points = append(points, p)
 	}
 	return points
 }
 
-// nothingBetween reports whether two statements belong to one piece of work, with no request, reply or webhook between them.
-// Effects of the target's own may come at any time.
-func nothingBetween(h *history.History, a, b history.Statement) bool {
+// nothingBetween reports whether one role made no request and gave no reply between two of its statements. The front is the role
+// that replies. Where that also works in the background, its replies come between them by chance, and so do effects of the target's own.
+func nothingBetween(h *history.History, a, b history.Statement, front string) bool {
 	between := func(at history.Moment) bool { return a.Arrived.Before(at) && at.Before(b.Answered) }
-	return len(h.Setting.Own) == 0 && a.Worker == b.Worker && a.Role == b.Role && a.During == b.During &&
-		!slices.ContainsFunc(h.Requests, func(r history.Request) bool { return between(r.Arrived) || between(r.Answered) }) &&
-		!slices.ContainsFunc(h.Claims, func(c history.Claim) bool { return !c.IsStatus() && between(c.At) }) &&
-		!slices.ContainsFunc(h.Webhooks, func(w history.Webhook) bool { return between(w.Sent) })
+	sent := slices.ContainsFunc(h.Requests, func(r history.Request) bool { return r.Role == a.Role && (between(r.Arrived) || between(r.Answered)) })
+	return len(h.Setting.Own) == 0 && !sent && (a.Role != front || (a.During == history.InDelivery && b.During == history.InDelivery))
 }
 
 // Notes says what is aimed at, and what is not.

@@ -81,7 +81,7 @@ func TestFaultPoints(t *testing.T) {
 }
 
 func TestACommitFollowsAnotherOnlyIfItsSenderHasMerelyReadSince(t *testing.T) {
-	h := runOf("deliver claim! read mark! send done! queue!/web take!/tasks")
+	h := runOf("deliver claim!@delivery read@delivery mark!@delivery send@delivery done!@delivery late! take!/tasks ack!/tasks")
 	h.Requests = []history.Request{{Arrived: h.Statements[3].Arrived}}
 	for i := range h.Statements {
 		h.Statements[i].Answered = h.Statements[i].Arrived
@@ -94,7 +94,7 @@ func TestACommitFollowsAnotherOnlyIfItsSenderHasMerelyReadSince(t *testing.T) {
 			got = append(got, p.ID)
 		}
 	}
-	if fmt.Sprint(got) != "[mark]" {
-		t.Errorf("%v follow another commit, want only mark", got)
+	if fmt.Sprint(got) != "[mark ack]" {
+		t.Errorf("%v follow another commit, want mark and ack", got)
 	}
 }

@@ -65,7 +65,7 @@ func (d *driver) terminate(w *worker) {
 
 func (d *driver) pause(w *worker) {
 	d.failOn(w.Signal(syscall.SIGSTOP))
-	w.paused = true
+	w.paused, w.frozen = true, false
 	d.markSignal(history.Paused, w, "SIGSTOP")
 }
 

@@ -59,7 +59,9 @@ func (d *driver) direct(w *worker, s plan.Step, op int) {
 	if w == nil {
 		return
 	}
-	d.thaw(w)
+	if s.Kill == "" && s.Pause == "" { // or its client could give up in the moment before that signal
+		d.thaw(w)
+	}
 	switch {
 	case s.Start != "":
 		d.ready(w)
