@@ -1,5 +1,11 @@
 """Serves one example of guides/fixes.md, which the test saves as example.py, and gives it the helpers that the page names."""
-import json, os, random, smtplib, sqlite3, time, uuid
+import json
+import os
+import random  # noqa: F401 (the examples use it)
+import smtplib
+import sqlite3
+import time  # noqa: F401 (the examples use it)
+import uuid  # noqa: F401 (the examples use it)
 from contextlib import closing
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
