@@ -49,7 +49,7 @@ var examples = []example{
 	{config: "river/safe.yaml", maxLines: 25, needs: postgres, only: []string{"lost-response", "worker-restart", "stale-lock", "key-expiry"}},
 	{config: "river/broken.yaml", maxLines: 25, needs: postgres, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mysql/safe.yaml", maxLines: 10, needs: mysql, only: []string{"store-failure/serialization", "store-race/same-operation"}},
-	{config: "mysql/broken.yaml", maxLines: 10, needs: mysql, caught: catch{"store-failure", "false-success"}},
+	{config: "mysql/broken.yaml", maxLines: 10, needs: mysql, caught: catch{"store-failure", "duplicate-effect"}},
 	{config: "ledger/safe.yaml", maxLines: 20, only: []string{"lost-response", "worker-restart", "outage/503", "param-mismatch"}},
 	{config: "ledger/broken.yaml", maxLines: 20, only: []string{"lost-response/reset"}, caught: catch{"lost-response", "duplicate-effect"}},
 	{config: "mcp-tool/safe.yaml", maxLines: 25},

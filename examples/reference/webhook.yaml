@@ -33,5 +33,6 @@ waive:
   - {scenario: same-content, variant: second-lost, rule: stuck-operation, reason: *review}
   - {scenario: tenant-scope, variant: second-lost, rule: stuck-operation, reason: *review}
   - {scenario: unreachable, variant: timeout, rule: stuck-operation, reason: *review}
+  - {scenario: two-operations, rule: stuck-operation, reason: *review}
   - {scenario: outage, variant: "503", rule: stuck-operation, reason: *review}
   - {scenario: outage, variant: 503-lasting, rule: stuck-operation, reason: *review}

@@ -30,7 +30,7 @@ func (d *Drill) readLastReport() error {
 	switch {
 	case err != nil && d.options.Failed:
 		return fmt.Errorf("--failed needs the last report: %w", err)
-	case err != nil:
+	case last == nil:
 		return nil
 	case d.options.Failed && d.options.Shard.Count > 0:
 		return errors.New("--failed cannot go with --shard, since each shard would count other trials")
