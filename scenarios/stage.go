@@ -33,7 +33,7 @@ type variant struct {
 	slow bool
 	// onlyIfNamed is set on one that is aimed at a spared write, statement or turn.
 	onlyIfNamed bool
-	// repeats is set on one that could not differ from another of its scenario.
+	// repeats is set on one that could not differ from another trial.
 	repeats bool
 }
 

@@ -29,7 +29,7 @@ var mine = verdicts{
 	"spec/mine misspells a rule": result.Fail, "spec/mine misspells a kind": result.Fail,
 }
 
-var redelivered = verdicts{"clean": result.Pass, "redelivery/same-worker": result.Fail, "redelivery/other-worker": result.Fail, "redelivery/next-day": result.Fail}
+var redelivered = verdicts{"clean": result.Pass, "redelivery/same-worker": result.Fail, "redelivery/other-worker": result.Fail}
 
 // brokenSample returns a folder with a config for the broken sample.
 func brokenSample(t *testing.T) string {

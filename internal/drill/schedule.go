@@ -29,7 +29,7 @@ type Variant struct {
 	Rank int
 	// OnlyIfNamed leaves it out unless it is selected by its whole name.
 	OnlyIfNamed bool
-	// Repeats leaves it out where its whole scenario runs, which then has a trial that it could not differ from.
+	// Repeats leaves it out unless it or its family is selected, since it could not differ from another trial.
 	Repeats bool
 	Play    func(*trial.Trial)
 }
