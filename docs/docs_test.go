@@ -86,7 +86,7 @@ func examples(t *testing.T) []string {
 
 // A reader follows each page from the top, in a folder in which "retrydrill init" has been run.
 func TestEveryCommandAndConfigRuns(t *testing.T) {
-	need.Retrydrill(t)
+	need.Released(t)
 	copies := examples(t)
 	for _, page := range slices.DeleteFunc(pages(), func(page string) bool { return page == tutorial }) {
 		t.Run(page, func(t *testing.T) {

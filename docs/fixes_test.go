@@ -17,7 +17,7 @@ var (
 
 // Each section names a rule and a trial. Its first example must break that rule in that trial, and its second must pass.
 func TestEveryFixWorks(t *testing.T) {
-	need.Retrydrill(t)
+	need.Released(t)
 	need.Command(t, "python3")
 	for _, section := range strings.Split(read(t, "guides/fixes.md"), "\n## ")[1:] {
 		title, _, _ := strings.Cut(section, "\n")

@@ -16,7 +16,7 @@ var step = regexp.MustCompile("(?ms)(?:`([\\w.]+)`:\n\n)?^```(\\w+)\n(.*?)^```$"
 
 // A reader saves each file, makes each change and runs each command. What the page shows next must be in its output.
 func TestTheTutorialRuns(t *testing.T) {
-	need.Retrydrill(t)
+	need.Released(t)
 	need.Command(t, "python3")
 	dir, output, code := t.TempDir(), "", 0
 	for _, block := range step.FindAllStringSubmatch(read(t, tutorial), -1) {

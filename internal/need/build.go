@@ -24,10 +24,21 @@ func Time(t testing.TB) {
 // Retrydrill builds the command as Build does, puts it first on the test's PATH, and returns its path.
 func Retrydrill(t testing.TB) string {
 	t.Helper()
+	return install(t)
+}
+
+// Released is Retrydrill without the race detector, as users build it.
+func Released(t testing.TB) string {
+	t.Helper()
+	return install(t, "-race=false")
+}
+
+func install(t testing.TB, flags ...string) string {
+	t.Helper()
 	Time(t)
 	dir := t.TempDir()
 	root := goCommand(t, "list", "-m", "-f", "{{.Dir}}", "github.com/retrydrill/retrydrill")
-	Build(t, "build", "-C", root, "-o", dir, "./cmd/retrydrill")
+	Build(t, slices.Concat([]string{"build", "-C", root, "-o", dir}, flags, []string{"./cmd/retrydrill"})...)
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return filepath.Join(dir, "retrydrill")
 }
