@@ -65,7 +65,7 @@ func (a account) mayBeMoney(kind string) bool {
 
 func allowRepeats(a account, f judge.Finding, told result.Finding) string {
 	expected := a.Expectation(f.Kind)
-	if f.Severity != result.Violation || expected.Stated || a.mayBeMoney(f.Kind) || a.H.Setting.Promise == history.Once || told.Cause == "changed-params-sent" || told.Cause == "sent-twice" {
+	if f.Severity != result.Violation || a.mayBeMoney(f.Kind) || a.H.Setting.Promise == history.Once || told.Cause == "changed-params-sent" || told.Cause == "sent-twice" {
 		return ""
 	}
 	return fmt.Sprintf("If repeats are acceptable, write expect: {%s: {min: %d}}, which sets no upper limit.", quoted(f.Kind), expected.Min)

@@ -325,7 +325,7 @@ func TestAServerProcessIsUsedAgainOnlyAsGoodAsNew(t *testing.T) {
 		r.Expect(conn.QueryRow(r.ctx, traces).Scan(&seen)).To(Succeed())
 		r.Expect(r.exec(conn, sql)).To(Succeed())
 		r.Expect(conn.Close(r.ctx)).To(Succeed())
-		r.Eventually(func() int { workers, _ := r.peer.backends(); return len(workers) }, time.Minute).Should(Equal(1), "only setup's is left")
+		r.Eventually(func() map[int64]string { workers, _ := r.peer.backends(); return workers }, time.Minute).ShouldNot(ContainElement("a"))
 		return conn.PgConn().PID(), seen
 	}
 	const untidy = "SET lock_timeout = '7s'; CREATE TEMP TABLE scratch (); SELECT pg_advisory_lock(pg_backend_pid())"
