@@ -29,7 +29,7 @@ func (s scenario) trials(run *trial.Run) (trials []drill.Variant) {
 	for _, v := range s.layOut(unplayed.Facts()) {
 		trials = append(trials, drill.Variant{
 			Name: v.name, Story: v.story, Write: v.write, Skip: v.skip, Play: v.play,
-			Slow: v.slow, Rank: rank(s.id, v.name), OnlyIfNamed: v.onlyIfNamed, Repeats: v.repeats,
+			Slow: v.slow, Rank: v.rank(s.id), OnlyIfNamed: v.onlyIfNamed, Repeats: v.repeats,
 		})
 	}
 	return trials

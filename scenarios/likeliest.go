@@ -29,6 +29,9 @@ var likeliest = []string{
 }
 
 // rank returns a trial's place among the likeliest, from 1, or 0.
-func rank(scenario, variant string) int {
-	return 1 + slices.IndexFunc(likeliest, func(name string) bool { return config.Covers(name, scenario+"/"+variant) })
+func (v *variant) rank(scenario string) int {
+	if v.unlikely {
+		return 0
+	}
+	return 1 + slices.IndexFunc(likeliest, func(name string) bool { return config.Covers(name, scenario+"/"+v.name) })
 }

@@ -33,6 +33,8 @@ type variant struct {
 	slow bool
 	// onlyIfNamed is set on one that is aimed at a spared write, statement or turn.
 	onlyIfNamed bool
+	// unlikely is set on one that is aimed at a write whose repeats do no harm, and so is not among the likeliest.
+	unlikely bool
 	// repeats is set on one that could not differ from another trial.
 	repeats bool
 }
@@ -128,6 +130,7 @@ func (w write) variantName(name string) string {
 // add adds a variant that tries its fault on this write.
 func (w write) add(name, story string, steps play) *variant {
 	v := w.stage.add(w.variantName(name), story, steps)
+	v.unlikely = w.Free
 	if writes := len(w.stage.Writes); writes > 1 {
 		v.write = fmt.Sprintf("write %d of %d: %s", w.N, writes, w.Route)
 	}
