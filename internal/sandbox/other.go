@@ -26,6 +26,7 @@ func (*Cell) open(Kind, []trap.Handler) error                   { return errSyst
 func (*Cell) openKept(context.Context, *process.Image) error    { return errSystem }
 func (*mounts) close()                                          {}
 func (*network) Dial(context.Context, string) (net.Conn, error) { return nil, errSystem }
+func (*network) Listen(string) (net.Listener, error)            { return nil, errSystem }
 func (*network) listening() []int                               { return nil }
 func (*network) close()                                         {}
 
