@@ -26,8 +26,8 @@ type Console struct {
 	terminal            bool
 	bar                 *progressbar.ProgressBar
 	total, done, failed int
-	// costly counts the trials that take time, and paid those of them that have ended.
-	costly, paid int
+	// costly counts the trials that take time.
+	costly int
 	// began is when the trials did, and told when a log was last told how far they are.
 	began, told time.Time
 	now         func() time.Time
@@ -63,7 +63,6 @@ func (c *Console) Finished(t result.Trial) {
 	if t.Verdict == result.Fail {
 		c.failed++
 	}
-	c.paid = max(0, c.done-(c.total-c.costly)) // the others come first
 	if c.bar != nil {
 		c.bar.Describe(fmt.Sprintf("%d failed%s", c.failed, c.timeLeft()))
 		_ = c.bar.Set(c.done)
@@ -81,10 +80,11 @@ func (c *Console) Finished(t result.Trial) {
 // timeLeft goes by the pace so far. It says nothing until a few trials have shown that.
 func (c *Console) timeLeft() string {
 	const enough = 3
-	if c.paid < enough || c.paid >= c.costly {
+	paid := max(0, c.done-(c.total-c.costly)) // the others come first
+	if paid < enough || paid >= c.costly {
 		return ""
 	}
-	left := c.now().Sub(c.began) / time.Duration(c.paid) * time.Duration(c.costly-c.paid)
+	left := c.now().Sub(c.began) / time.Duration(paid) * time.Duration(c.costly-paid)
 	if left >= 2*time.Minute {
 		return fmt.Sprintf(", about %.0f min left", left.Minutes())
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrydrill/retrydrill/internal/baseline"
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
 )
@@ -19,7 +20,7 @@ func (d *Drill) loadExcuses(configs []*config.Config) (err error) {
 	v := config.Vocabulary{Operations: d.names, Scenarios: append(d.Scenarios(), result.Specs, result.Explored), Rules: judge.AllRules()}
 	for _, c := range configs {
 		for _, kind := range c.Kinds() {
-			v.Kinds = with(v.Kinds, kind)
+			v.Kinds = content.AppendNew(v.Kinds, kind)
 		}
 	}
 	for _, c := range configs {

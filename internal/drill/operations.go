@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
@@ -85,9 +86,9 @@ func (d *Drill) describeOperations(run *result.Run) {
 		if op.config.Name != "" {
 			run.Operations = append(run.Operations, op.config.Name)
 		}
-		digests, promises = append(digests, op.config.Digest), with(promises, string(history.Promise(op.config.Promise).OrDefault()))
+		digests, promises = append(digests, op.config.Digest), content.AppendNew(promises, string(history.Promise(op.config.Promise).OrDefault()))
 		for _, destination := range op.config.Destinations() {
-			run.Destinations = with(run.Destinations, destination.Name)
+			run.Destinations = content.AppendNew(run.Destinations, destination.Name)
 		}
 	}
 	if len(run.Destinations) == 0 {
@@ -132,7 +133,7 @@ func (d *Drill) tellLearned() {
 			if slices.ContainsFunc(d.operations, func(other *operation) bool { return !slices.Contains(other.notes, note) }) {
 				note = "[" + op.config.Name + "] " + note
 			}
-			d.report.Notes = with(d.report.Notes, note)
+			d.report.Notes = content.AppendNew(d.report.Notes, note)
 		}
 		switch {
 		case op.config.Name == "":
@@ -147,11 +148,4 @@ func (d *Drill) tellLearned() {
 			}
 		}
 	}
-}
-
-func with(set []string, one string) []string {
-	if slices.Contains(set, one) {
-		return set
-	}
-	return append(set, one)
 }

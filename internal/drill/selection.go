@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrydrill/retrydrill/internal/config"
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/result"
 	"github.com/retrydrill/retrydrill/internal/trial"
 	"github.com/retrydrill/retrydrill/internal/yamlfile"
@@ -20,7 +21,7 @@ func (d *Drill) planScenario() Scenario {
 	}}
 	for _, op := range d.operations {
 		for _, p := range op.config.Plans {
-			s.Families = with(s.Families, config.Family(p.Name))
+			s.Families = content.AppendNew(s.Families, config.Family(p.Name))
 		}
 	}
 	return s
@@ -102,13 +103,13 @@ func choose(name, scenario string, all []Variant) (string, error) {
 		if v.OnlyIfNamed && !strings.EqualFold(v.Name, strings.TrimSpace(name)) {
 			continue
 		}
-		names = with(names, v.Name)
+		names = content.AppendNew(names, v.Name)
 		if family, _, onStatement := strings.Cut(v.Name, "-statement-"); onStatement {
-			names = with(names, family)
+			names = content.AppendNew(names, family)
 		}
 		// Only a later write or turn may have it, as a mail that follows a payment does.
 		if config.Covers(name, v.Name) {
-			names = with(names, strings.ToLower(name))
+			names = content.AppendNew(names, strings.ToLower(name))
 		}
 	}
 	return yamlfile.Choose(name, "variant of "+scenario, names...)

@@ -82,7 +82,7 @@ func (run *cleanRun) keysAt(endpoint history.Endpoint) (keys []string) {
 // endpoints lists those that the run made effects at, in the order of their first.
 func (run *cleanRun) endpoints() (endpoints []history.Endpoint) {
 	for _, s := range run.effects {
-		endpoints = appendNew(endpoints, s.Endpoint)
+		endpoints = content.AppendNew(endpoints, s.Endpoint)
 	}
 	return endpoints
 }
@@ -134,11 +134,4 @@ func (run *cleanRun) dropRepeats(endpoints []history.Endpoint, stated history.Ex
 
 func sameInAnyOrder(a, b []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-}
-
-func appendNew[T comparable](all []T, one T) []T {
-	if slices.Contains(all, one) {
-		return all
-	}
-	return append(all, one)
 }

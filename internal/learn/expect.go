@@ -52,16 +52,16 @@ func countsOf(runs []*cleanRun, kind string) (counts []int) {
 func (m *Model) kinds() (kinds []string) {
 	for _, w := range m.Writes {
 		if slices.Max(countsOf(m.runs.all(), w.Kind)) > 0 {
-			kinds = appendNew(kinds, w.Kind)
+			kinds = content.AppendNew(kinds, w.Kind)
 		}
 	}
 	for _, run := range m.runs.all() {
 		for _, s := range run.effects {
-			kinds = appendNew(kinds, s.Kind)
+			kinds = content.AppendNew(kinds, s.Kind)
 		}
 	}
 	for _, own := range m.Own {
-		kinds = appendNew(kinds, own.Kind)
+		kinds = content.AppendNew(kinds, own.Kind)
 	}
 	return kinds
 }

@@ -95,7 +95,7 @@ func traitOf(c column, again, sets []*cells) trait {
 	}
 	var distinct []string
 	for _, set := range sets {
-		distinct = appendNew(distinct, strings.Join(content.Set(set.values), "\n"))
+		distinct = content.AppendNew(distinct, strings.Join(content.Set(set.values), "\n"))
 	}
 	t.follows = !t.unsteady.Value && len(sets) > 1 && len(distinct) == len(sets)
 	t.unsteady.FewValues = !t.unsteady.Value && len(distinct) > 1 && !t.follows
@@ -197,7 +197,7 @@ func (runs cleanRuns) follows(run *cleanRun, sent sentField) history.Field {
 		case follows && p.Place == "":
 			f.Number = p.Number
 		case follows:
-			f.Numbers = appendNew(f.Numbers, p.Number)
+			f.Numbers = content.AppendNew(f.Numbers, p.Number)
 		}
 	}
 	if t.carries {

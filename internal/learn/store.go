@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 )
 
@@ -130,13 +131,13 @@ func (s *Store) learnIdle(h *history.History, until history.Moment) {
 	for _, statement := range h.Statements {
 		switch asked := statement.During == history.InQuestion; {
 		case statement.Blocking:
-			s.Polled = appendNew(s.Polled, statement.ID)
+			s.Polled = content.AppendNew(s.Polled, statement.ID)
 		case asked && (!until.Happened() || atRest.Before(statement.Arrived)):
-			s.Asked = appendNew(s.Asked, statement.ID)
+			s.Asked = content.AppendNew(s.Asked, statement.ID)
 		case !asked && statement.Arrived.Before(until):
-			s.Polled = appendNew(s.Polled, statement.ID)
+			s.Polled = content.AppendNew(s.Polled, statement.ID)
 			if statement.Result.Rows > 0 {
-				s.chores = appendNew(s.chores, statement.ID)
+				s.chores = content.AppendNew(s.chores, statement.ID)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/retrydrill/retrydrill/internal/content"
 	"github.com/retrydrill/retrydrill/internal/history"
 	"github.com/retrydrill/retrydrill/internal/judge"
 	"github.com/retrydrill/retrydrill/internal/result"
@@ -78,7 +79,7 @@ func sumUp(operation string, sightings []sighting) result.Problem {
 	for _, s := range sightings {
 		if s.State() != p.State {
 			if s.Known {
-				p.KnownIn = with(p.KnownIn, s.scenario)
+				p.KnownIn = content.AppendNew(p.KnownIn, s.scenario)
 			}
 			continue
 		}
@@ -86,10 +87,10 @@ func sumUp(operation string, sightings []sighting) result.Problem {
 		if i < 0 {
 			i, p.Causes = len(p.Causes), append(p.Causes, result.Cause{Cause: s.Cause, Finding: s.Finding})
 		}
-		p.Causes[i].Trials, p.Trials, p.Scenarios = last(p.Causes[i].Trials, s.trial), last(p.Trials, s.trial), with(p.Scenarios, s.scenario)
+		p.Causes[i].Trials, p.Trials, p.Scenarios = last(p.Causes[i].Trials, s.trial), last(p.Trials, s.trial), content.AppendNew(p.Scenarios, s.scenario)
 		p.Causes[i].Finding.NotWaived = cmp.Or(p.Causes[i].Finding.NotWaived, s.NotWaived)
 		for _, source := range s.Code {
-			p.Code = with(p.Code, source)
+			p.Code = content.AppendNew(p.Code, source)
 		}
 	}
 	slices.SortStableFunc(p.Causes, func(a, b result.Cause) int { return len(b.Trials) - len(a.Trials) })
@@ -107,14 +108,7 @@ func Count(problems []result.Problem, state result.State) (n int) {
 	return n
 }
 
-func with[T comparable](set []T, one T) []T {
-	if slices.Contains(set, one) {
-		return set
-	}
-	return append(set, one)
-}
-
-// last is with, for a list that is filled in order.
+// last is content.AppendNew, for a list that is filled in order.
 func last(trials []int, trial int) []int {
 	if len(trials) > 0 && trials[len(trials)-1] == trial {
 		return trials
